@@ -1,0 +1,26 @@
+#include "base/buffer.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+bool buffer_grow(Buffer *buffer, size_t more, Error *error) {
+    const size_t needed = buffer->size + more + 1, by_half = buffer->capacity + buffer->capacity / 2;
+    const size_t capacity = needed > by_half ? needed : by_half;
+    char *data = realloc(buffer->data, capacity);
+    if (!data) return fail_out_of_memory(error);
+    buffer->data = data;
+    buffer->capacity = capacity;
+    return true;
+}
+
+bool buffer_append(Buffer *buffer, const void *data, size_t size, Error *error) {
+    if (!buffer_reserve(buffer, size, error)) return false;
+    if (size > 0) memcpy(buffer->data + buffer->size, data, size);
+    buffer->size += size;
+    return true;
+}
+
+void buffer_free(Buffer *buffer) {
+    free(buffer->data);
+    *buffer = (Buffer){0};
+}

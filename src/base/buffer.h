@@ -1,0 +1,26 @@
+/* A growing run of bytes, or of structs. Buffers are reused from batch to batch, so they soon stop
+ * allocating. */
+#ifndef BASE_BUFFER_H
+#define BASE_BUFFER_H
+
+#include <stddef.h>
+
+#include "base/error.h"
+
+/* All zero is an empty buffer. */
+typedef struct {
+    char *data;
+    size_t size, capacity; /* in bytes */
+} Buffer;
+
+MUST_CHECK bool buffer_grow(Buffer *buffer, size_t more, Error *error);
+
+/* Makes room for `more` bytes after the present ones. `data` is not NULL afterwards. */
+MUST_CHECK static inline bool buffer_reserve(Buffer *buffer, size_t more, Error *error) {
+    return more < buffer->capacity - buffer->size || buffer_grow(buffer, more, error);
+}
+
+MUST_CHECK bool buffer_append(Buffer *buffer, const void *data, size_t size, Error *error);
+void buffer_free(Buffer *buffer);
+
+#endif

@@ -1,0 +1,37 @@
+/* Errors are values. A function that can fail returns false (or NULL) and fills in an Error. */
+#ifndef BASE_ERROR_H
+#define BASE_ERROR_H
+
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+/* These are also the program's exit statuses. */
+typedef enum {
+    STATUS_OK = 0,
+    STATUS_BAD_INPUT = 2, /* or bad usage */
+    STATUS_SYSTEM = 3,    /* out of memory, a device fault or a failed write */
+} Status;
+
+typedef struct {
+    Status status;
+    char message[1536]; /* one line */
+} Error;
+
+#define MUST_CHECK __attribute__((warn_unused_result))
+
+/* Like vsnprintf(), but control characters, which users' text may hold, become '?'. */
+__attribute__((format(printf, 3, 0))) void format_line(char *line, size_t size, const char *format,
+                                                       va_list values);
+
+/* Both return false, for `return fail(...)`. */
+__attribute__((format(printf, 3, 4))) bool fail(Error *error, Status status, const char *format, ...);
+bool fail_out_of_memory(Error *error);
+
+/* Puts where it happened, and a colon, before an error's message. Returns false. */
+__attribute__((format(printf, 2, 3))) bool fail_in(Error *error, const char *format, ...);
+
+/* Where a job sends the lines that the user should see while it runs. */
+__attribute__((format(printf, 1, 2))) typedef void Notify(const char *format, ...);
+
+#endif

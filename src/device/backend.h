@@ -1,0 +1,36 @@
+/* What a back end provides. device.c adds error keeping, pools and accounts on top. */
+#ifndef DEVICE_BACKEND_H
+#define DEVICE_BACKEND_H
+
+#include "device/device.h"
+
+typedef struct Stream Stream;
+
+typedef struct {
+    U64Span keys, spare_keys;
+    U32Span values, spare_values;
+    int key_bits;
+} SortJob;
+
+/* A stream may be used from any thread, but from one at a time. */
+typedef struct {
+    bool (*open_device)(int number, DeviceTraits *traits, Error *error);
+    bool (*open_stream)(int number, Stream **stream, Error *error);
+    void (*close_stream)(Stream *stream);
+    bool (*allocate)(Stream *stream, bool on_host, size_t size, void **address, Error *error);
+    void (*release)(bool on_host, void *address);
+    bool (*copy)(Stream *stream, void *to, const void *from, size_t size, Error *error);
+    bool (*clear)(Stream *stream, DeviceMemory memory, Error *error);
+    bool (*launch)(Stream *stream, const Kernel *kernel, Grid grid, const void *args, Error *error);
+    /* With no workspace address, these only set the size that they need. */
+    bool (*scan)(Stream *stream, U32Span numbers, DeviceMemory *workspace, Error *error);
+    bool (*sort)(Stream *stream, const SortJob *job, DeviceMemory *workspace, Error *error);
+    bool (*wait)(Stream *stream, Error *error);
+} Backend;
+
+extern const Backend CPU_BACKEND;
+
+/* NULL in a build without CUDA. */
+const Backend *cuda_backend(void);
+
+#endif

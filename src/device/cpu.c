@@ -1,0 +1,123 @@
+/* The CPU back end. Every step runs at once on the calling thread; more queues use more cores. */
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+#include "base/buffer.h"
+#include "device/backend.h"
+#include "device/lanes.h"
+
+enum {
+    CPU_BATCH_BASES = 200000, /* small enough for a core's own cache */
+    HUGE_PAGE = 2 << 20,      /* spares random reads of a large index most of their TLB misses */
+    RADIX_BITS = 11,
+    RADIX = 1 << RADIX_BITS,
+};
+
+struct Stream {
+    Buffer scratch;
+};
+
+static bool open_device(int number, DeviceTraits *traits, Error *error) {
+    (void)number, (void)error;
+    *traits = (DeviceTraits){.name = "CPU", .batch_bases = CPU_BATCH_BASES, .teams = 1, .queues = INT_MAX};
+    return true;
+}
+
+static bool open_stream(int number, Stream **stream, Error *error) {
+    (void)number;
+    *stream = calloc(1, sizeof **stream);
+    return *stream || fail_out_of_memory(error);
+}
+
+static void close_stream(Stream *stream) {
+    buffer_free(&stream->scratch);
+    free(stream);
+}
+
+/* "Device" memory is apart from the host's here too, so that a missed copy fails on any machine. */
+static bool allocate(Stream *stream, bool on_host, size_t size, void **address, Error *error) {
+    (void)stream, (void)on_host;
+    const bool large = size >= (size_t)4 * HUGE_PAGE;
+    if (posix_memalign(address, large ? HUGE_PAGE : 64, size) != 0) return fail_out_of_memory(error);
+    if (large) madvise(*address, size, MADV_HUGEPAGE);
+    poison(*address, size);
+    return true;
+}
+
+static void release(bool on_host, void *address) {
+    (void)on_host;
+    free(address);
+}
+
+static bool copy(Stream *stream, void *to, const void *from, size_t size, Error *error) {
+    (void)stream, (void)error;
+    memcpy(to, from, size);
+    return true;
+}
+
+static bool clear(Stream *stream, DeviceMemory memory, Error *error) {
+    (void)stream, (void)error;
+    memset(memory.address, 0, memory.size);
+    return true;
+}
+
+static bool launch(Stream *stream, const Kernel *kernel, Grid grid, const void *args, Error *error) {
+    if (!buffer_reserve(&stream->scratch, grid.scratch_size, error)) return false;
+    return run_teams(kernel, grid.items, (ByteView){(uint8_t *)stream->scratch.data, grid.scratch_size}, args,
+                     error);
+}
+
+static void exclusive_sums(uint32_t *numbers, size_t count) {
+    uint32_t sum = 0;
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t number = numbers[i];
+        numbers[i] = sum;
+        sum += number;
+    }
+}
+
+static bool scan(Stream *stream, U32Span numbers, DeviceMemory *workspace, Error *error) {
+    (void)stream, (void)error;
+    if (workspace->address) exclusive_sums(numbers.items, numbers.length);
+    return true;
+}
+
+/* One pass of a radix sort, into the spare arrays. */
+static void sort_by_digit(const SortJob *job, int shift) {
+    const uint64_t *keys = job->keys.items, mask = job->key_bits - shift < RADIX_BITS
+                                                       ? (1U << (job->key_bits - shift)) - 1
+                                                       : RADIX - 1;
+    uint32_t next[RADIX] = {0};
+    for (size_t i = 0; i < job->keys.length; i++) next[keys[i] >> shift & mask]++;
+    exclusive_sums(next, RADIX);
+    for (size_t i = 0; i < job->keys.length; i++) {
+        const uint32_t to = next[keys[i] >> shift & mask]++;
+        job->spare_keys.items[to] = keys[i];
+        job->spare_values.items[to] = job->values.items[i];
+    }
+}
+
+static bool sort(Stream *stream, const SortJob *job, DeviceMemory *workspace, Error *error) {
+    (void)stream, (void)error;
+    if (!workspace->address) return true;
+    SortJob pass = *job;
+    for (int shift = 0; shift < job->key_bits; shift += RADIX_BITS) {
+        sort_by_digit(&pass, shift);
+        pass = (SortJob){pass.spare_keys, pass.keys, pass.spare_values, pass.values, pass.key_bits};
+    }
+    if (pass.keys.items == job->keys.items) return true;
+    memcpy(job->keys.items, pass.keys.items, MEMORY_OF(job->keys).size);
+    memcpy(job->values.items, pass.values.items, MEMORY_OF(job->values).size);
+    return true;
+}
+
+static bool wait_for(Stream *stream, Error *error) {
+    (void)stream, (void)error;
+    return true;
+}
+
+const Backend CPU_BACKEND = {open_device, open_stream, close_stream, allocate, release, copy,
+                             clear,       launch,      scan,         sort,     wait_for};

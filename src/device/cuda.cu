@@ -1,0 +1,155 @@
+/* The CUDA back end. The runtime is linked statically and finds the driver only when asked,
+ * so the program also starts where there is none. */
+#include <cub/device/device_radix_sort.cuh>
+#include <cub/device/device_scan.cuh>
+
+extern "C" {
+#include "device/backend.h"
+#include "device/cuda_launch.h"
+}
+
+enum {
+    /* About 16,000 short reads: enough to fill an H100 several times, while one batch for each
+     * thread still fits the host's cache. */
+    GPU_BATCH_BASES = 2400000,
+    TEAMS_PER_MULTIPROCESSOR = 16,
+    BUSY_QUEUES = 3,
+};
+
+struct Stream {
+    int device;
+    cudaStream_t stream;
+    cudaEvent_t done; /* lets a waiting thread sleep, which leaves its core to the others */
+};
+
+static bool succeeded(cudaError_t result, Error *error) {
+    return result == cudaSuccess || fail(error, STATUS_SYSTEM, "CUDA: %s", cudaGetErrorString(result));
+}
+
+/* The current device belongs to the thread, and threads take turns at streams. */
+static bool enter(const Stream *stream, Error *error) {
+    return succeeded(cudaSetDevice(stream->device), error);
+}
+
+bool count_gpus(int *count, Error *error) {
+    int driver = 0;
+    const cudaError_t result = cudaGetDeviceCount(count);
+    if (result == cudaSuccess && *count > 0) return true;
+    if (cudaDriverGetVersion(&driver) != cudaSuccess || driver == 0)
+        return fail(error, STATUS_SYSTEM, "no GPU: no NVIDIA driver is installed");
+    return fail(error, STATUS_SYSTEM, "no GPU: %s",
+                cudaGetErrorString(result == cudaSuccess ? cudaErrorNoDevice : result));
+}
+
+static __global__ void do_nothing() {}
+
+static bool open_device(int number, DeviceTraits *traits, Error *error) {
+    cudaDeviceProp properties;
+    cudaFuncAttributes attributes;
+    if (!succeeded(cudaSetDevice(number), error) ||
+        !succeeded(cudaGetDeviceProperties(&properties, number), error))
+        return false;
+    if (cudaFuncGetAttributes(&attributes, do_nothing) != cudaSuccess)
+        return fail(error, STATUS_SYSTEM, "this build has no code for the %s (sm_%d%d)", properties.name,
+                    properties.major, properties.minor);
+    snprintf(traits->name, sizeof traits->name, "%s", properties.name);
+    traits->memory = properties.totalGlobalMem;
+    traits->batch_bases = GPU_BATCH_BASES;
+    traits->teams = properties.multiProcessorCount * TEAMS_PER_MULTIPROCESSOR;
+    traits->queues = BUSY_QUEUES;
+    return true;
+}
+
+static void close_stream(Stream *stream) {
+    if (stream->stream) cudaStreamSynchronize(stream->stream);
+    if (stream->done) cudaEventDestroy(stream->done);
+    if (stream->stream) cudaStreamDestroy(stream->stream);
+    free(stream);
+}
+
+static bool open_stream(int number, Stream **opened, Error *error) {
+    Stream *stream = *opened = (Stream *)calloc(1, sizeof *stream);
+    if (!stream) return fail_out_of_memory(error);
+    stream->device = number;
+    if (enter(stream, error) &&
+        succeeded(cudaStreamCreateWithFlags(&stream->stream, cudaStreamNonBlocking), error) &&
+        succeeded(cudaEventCreateWithFlags(&stream->done, cudaEventBlockingSync | cudaEventDisableTiming),
+                  error))
+        return true;
+    close_stream(stream);
+    return false;
+}
+
+static bool allocate(Stream *stream, bool on_host, size_t size, void **address, Error *error) {
+    if (!enter(stream, error)) return false;
+    const cudaError_t result = on_host ? cudaMallocHost(address, size) : cudaMalloc(address, size);
+    size_t free_memory = 0, total = 0;
+    if (result != cudaErrorMemoryAllocation) return succeeded(result, error);
+    if (on_host || cudaMemGetInfo(&free_memory, &total) != cudaSuccess) return fail_out_of_memory(error);
+    return fail(error, STATUS_SYSTEM,
+                "out of GPU memory: %zu MiB more are needed, and %zu of %zu MiB are free; try a smaller -K "
+                "or -t, or --device cpu",
+                (size >> 20) + 1, free_memory >> 20, total >> 20);
+}
+
+static void release(bool on_host, void *address) {
+    (void)(on_host ? cudaFreeHost(address) : cudaFree(address));
+}
+
+static bool copy(Stream *stream, void *to, const void *from, size_t size, Error *error) {
+    return enter(stream, error) &&
+           succeeded(cudaMemcpyAsync(to, from, size, cudaMemcpyDefault, stream->stream), error);
+}
+
+static bool clear(Stream *stream, DeviceMemory memory, Error *error) {
+    return enter(stream, error) &&
+           succeeded(cudaMemsetAsync(memory.address, 0, memory.size, stream->stream), error);
+}
+
+static bool wait_for(Stream *stream, Error *error) {
+    return enter(stream, error) && succeeded(cudaEventRecord(stream->done, stream->stream), error) &&
+           succeeded(cudaEventSynchronize(stream->done), error);
+}
+
+static bool launch(Stream *stream, const Kernel *kernel, Grid grid, const void *args, Error *error) {
+    const uint32_t threads = block_threads(kernel->team_size), teams_per_block = threads / kernel->team_size;
+    const uint32_t blocks = (grid.items + teams_per_block - 1) / teams_per_block;
+    void *parameters[] = {const_cast<void *>(args), &grid};
+    if (!enter(stream, error) ||
+        !succeeded(cudaLaunchKernel(kernel->cuda_entry(), blocks, threads, parameters,
+                                    grid.scratch_size * teams_per_block, stream->stream),
+                   error))
+        return false;
+#ifdef WFAGPU_CHECKED
+    return wait_for(stream, error);
+#else
+    return true;
+#endif
+}
+
+static bool scan(Stream *stream, U32Span numbers, DeviceMemory *workspace, Error *error) {
+    return enter(stream, error) &&
+           succeeded(cub::DeviceScan::ExclusiveSum(workspace->address, workspace->size, numbers.items,
+                                                   (uint32_t)numbers.length, stream->stream),
+                     error);
+}
+
+static bool sort(Stream *stream, const SortJob *job, DeviceMemory *workspace, Error *error) {
+    cub::DoubleBuffer<uint64_t> keys(job->keys.items, job->spare_keys.items);
+    cub::DoubleBuffer<uint32_t> values(job->values.items, job->spare_values.items);
+    const uint32_t count = (uint32_t)job->keys.length;
+    if (!enter(stream, error) ||
+        !succeeded(cub::DeviceRadixSort::SortPairs(workspace->address, workspace->size, keys, values, count,
+                                                   0, job->key_bits, stream->stream),
+                   error))
+        return false;
+    return keys.selector == 0 ||
+           (copy(stream, job->keys.items, keys.Current(), count * sizeof(uint64_t), error) &&
+            copy(stream, job->values.items, values.Current(), count * sizeof(uint32_t), error));
+}
+
+const Backend *cuda_backend(void) {
+    static const Backend backend = {open_device, open_stream, close_stream, allocate, release, copy,
+                                    clear,       launch,      scan,         sort,     wait_for};
+    return &backend;
+}

@@ -1,0 +1,192 @@
+#include "device/device.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+#include "base/buffer.h"
+#include "device/backend.h"
+
+struct Device {
+    const Backend *backend;
+    int number;
+    DeviceTraits traits;
+    pthread_mutex_t lock; /* for what follows */
+    Buffer lasting;       /* of DeviceMemory */
+    size_t memory, peak_memory;
+};
+
+typedef struct {
+    Buffer blocks; /* of DeviceMemory */
+    size_t lent;
+    bool on_host;
+} Pool;
+
+struct Queue {
+    Device *device;
+    const Backend *backend;
+    Stream *stream;
+    Pool device_pool, host_pool;
+    Error error;
+};
+
+bool cuda_built_in(void) { return cuda_backend() != NULL; }
+
+Device *device_open(int number, Error *error) {
+    int gpus = 0;
+    if (number != DEVICE_CPU && !count_gpus(&gpus, error)) return NULL;
+    if (number >= gpus)
+        return fail(error, STATUS_BAD_INPUT, "there is no GPU %d; `wfagpu devices` lists them", number), NULL;
+    Device *device = calloc(1, sizeof *device);
+    if (!device) return fail_out_of_memory(error), NULL;
+    device->backend = number == DEVICE_CPU ? &CPU_BACKEND : cuda_backend();
+    device->number = number;
+    pthread_mutex_init(&device->lock, NULL);
+    if (device->backend->open_device(number, &device->traits, error)) return device;
+    device_close(device);
+    return NULL;
+}
+
+static void release_block(Device *device, bool on_host, DeviceMemory block) {
+    if (!block.address) return;
+    device->backend->release(on_host, block.address);
+    pthread_mutex_lock(&device->lock);
+    if (!on_host) device->memory -= block.size;
+    pthread_mutex_unlock(&device->lock);
+}
+
+static void release_blocks(Device *device, bool on_host, Buffer *blocks) {
+    for (size_t i = 0; i < blocks->size / sizeof(DeviceMemory); i++)
+        release_block(device, on_host, ((DeviceMemory *)blocks->data)[i]);
+    buffer_free(blocks);
+}
+
+void device_close(Device *device) {
+    if (!device) return;
+    release_blocks(device, false, &device->lasting);
+    pthread_mutex_destroy(&device->lock);
+    free(device);
+}
+
+const DeviceTraits *device_traits(const Device *device) { return &device->traits; }
+size_t device_peak_memory(const Device *device) { return device->peak_memory; }
+
+Queue *queue_open(Device *device, Error *error) {
+    Queue *queue = malloc(sizeof *queue);
+    if (!queue) return fail_out_of_memory(error), NULL;
+    *queue = (Queue){.device = device, .backend = device->backend, .host_pool.on_host = true};
+    if (queue->backend->open_stream(device->number, &queue->stream, error)) return queue;
+    free(queue);
+    return NULL;
+}
+
+void queue_close(Queue *queue) {
+    if (!queue) return;
+    queue->backend->close_stream(queue->stream);
+    release_blocks(queue->device, false, &queue->device_pool.blocks);
+    release_blocks(queue->device, true, &queue->host_pool.blocks);
+    free(queue);
+}
+
+static bool healthy(const Queue *queue) { return queue->error.status == STATUS_OK; }
+
+bool queue_wait(Queue *queue, Error *error) {
+    if (healthy(queue) && queue->backend->wait(queue->stream, &queue->error)) return true;
+    *error = queue->error;
+    return false;
+}
+
+static DeviceMemory new_block(Queue *queue, bool on_host, size_t size) {
+    DeviceMemory block = {NULL, size > 0 ? size : 1};
+    if (!healthy(queue) ||
+        !queue->backend->allocate(queue->stream, on_host, block.size, &block.address, &queue->error))
+        return (DeviceMemory){0};
+    Device *device = queue->device;
+    pthread_mutex_lock(&device->lock);
+    if (!on_host) device->memory += block.size;
+    if (device->memory > device->peak_memory) device->peak_memory = device->memory;
+    pthread_mutex_unlock(&device->lock);
+    return block;
+}
+
+DeviceMemory queue_allocate(Queue *queue, size_t size) {
+    const DeviceMemory block = new_block(queue, false, size);
+    pthread_mutex_lock(&queue->device->lock);
+    const bool kept = buffer_append(&queue->device->lasting, &block, sizeof block, &queue->error);
+    pthread_mutex_unlock(&queue->device->lock);
+    if (kept) return block;
+    release_block(queue->device, false, block);
+    return (DeviceMemory){0};
+}
+
+/* A block is made a quarter larger than asked, as the next batch may be a little larger too. */
+static void *borrow_from(Queue *queue, Pool *pool, size_t size) {
+    const DeviceMemory none = {0};
+    if (!healthy(queue)) return NULL;
+    if (pool->lent * sizeof none == pool->blocks.size &&
+        !buffer_append(&pool->blocks, &none, sizeof none, &queue->error))
+        return NULL;
+    DeviceMemory *block = (DeviceMemory *)pool->blocks.data + pool->lent++;
+    if (!block->address || block->size < size) {
+        release_block(queue->device, pool->on_host, *block);
+        *block = new_block(queue, pool->on_host, size + size / 4);
+    }
+    return block->address;
+}
+
+DeviceMemory queue_borrow(Queue *queue, size_t size) {
+    return (DeviceMemory){borrow_from(queue, &queue->device_pool, size), size};
+}
+
+bool queue_borrow_host(Queue *queue, size_t size, HostBuffer *buffer, Error *error) {
+    *buffer = (HostBuffer){borrow_from(queue, &queue->host_pool, size), size};
+    return buffer->data || queue_wait(queue, error);
+}
+
+void queue_recycle(Queue *queue) { queue->device_pool.lent = queue->host_pool.lent = 0; }
+
+static void copy(Queue *queue, void *to, const void *from, size_t size, HostBuffer host) {
+    if (healthy(queue) && host.size < size)
+        fail(&queue->error, STATUS_SYSTEM, "internal error: a copy overruns its host buffer");
+    if (healthy(queue) && size > 0) queue->backend->copy(queue->stream, to, from, size, &queue->error);
+}
+
+void queue_upload(Queue *queue, DeviceMemory to, HostBuffer from) {
+    copy(queue, to.address, from.data, to.size, from);
+}
+void queue_download(Queue *queue, HostBuffer to, DeviceMemory from) {
+    copy(queue, to.data, from.address, from.size, to);
+}
+
+void queue_clear(Queue *queue, DeviceMemory memory) {
+    if (healthy(queue)) queue->backend->clear(queue->stream, memory, &queue->error);
+}
+
+const void *queue_fetch(Queue *queue, DeviceMemory from, Error *error) {
+    HostBuffer buffer;
+    if (!queue_borrow_host(queue, from.size, &buffer, error)) return NULL;
+    queue_download(queue, buffer, from);
+    return queue_wait(queue, error) ? buffer.data : NULL;
+}
+
+void queue_scan(Queue *queue, U32Span numbers) {
+    DeviceMemory workspace = {0};
+    if (healthy(queue)) queue->backend->scan(queue->stream, numbers, &workspace, &queue->error);
+    workspace = queue_borrow(queue, workspace.size);
+    if (healthy(queue)) queue->backend->scan(queue->stream, numbers, &workspace, &queue->error);
+}
+
+void queue_sort(Queue *queue, U64Span keys, U32Span values, int key_bits) {
+    SortJob job = {.keys = keys, .values = values, .key_bits = key_bits};
+    job.spare_keys = BORROW(U64, queue, keys.length);
+    job.spare_values = BORROW(U32, queue, keys.length);
+    DeviceMemory workspace = {0};
+    if (healthy(queue)) queue->backend->sort(queue->stream, &job, &workspace, &queue->error);
+    workspace = queue_borrow(queue, workspace.size);
+    if (healthy(queue)) queue->backend->sort(queue->stream, &job, &workspace, &queue->error);
+}
+
+void queue_launch(Queue *queue, const Kernel *kernel, Grid grid, const void *args) {
+    if (!healthy(queue) || grid.items == 0) return;
+    if (!queue->backend->launch(queue->stream, kernel, grid, args, &queue->error))
+        fail_in(&queue->error, "kernel %s", kernel->name);
+}

@@ -1,0 +1,109 @@
+/* A device runs kernels: a GPU, or the CPU running the same source. Jobs never ask which.
+ *
+ * Work goes through queues, one to a thread. A queue remembers its first error and ignores
+ * everything after it, so a job issues its steps plainly and checks once, at queue_wait(). */
+#ifndef DEVICE_DEVICE_H
+#define DEVICE_DEVICE_H
+
+#include "base/error.h"
+#include "kernels/team.h"
+
+typedef struct Device Device;
+typedef struct Queue Queue;
+
+/* Devices */
+
+enum { DEVICE_CPU = -1 };
+
+typedef struct {
+    char name[300];
+    size_t memory;      /* of a GPU */
+    size_t batch_bases; /* a batch large enough to keep it busy */
+    uint32_t teams;     /* that one launch can run at once */
+    int queues;         /* that fill it, if each has large launches */
+} DeviceTraits;
+
+bool cuda_built_in(void);
+
+/* Fails, saying why, if there is none. */
+MUST_CHECK bool count_gpus(int *count, Error *error);
+
+/* Opens a GPU by its number, or DEVICE_CPU. Close its queues before closing it. */
+MUST_CHECK Device *device_open(int number, Error *error);
+void device_close(Device *device);
+
+const DeviceTraits *device_traits(const Device *device);
+size_t device_peak_memory(const Device *device);
+
+/* Queues */
+
+MUST_CHECK Queue *queue_open(Device *device, Error *error);
+void queue_close(Queue *queue);
+
+/* Waits for everything issued so far. */
+MUST_CHECK bool queue_wait(Queue *queue, Error *error);
+
+/* Memory */
+
+typedef struct {
+    void *address;
+    size_t size;
+} DeviceMemory;
+
+/* Pinned, so that copies overlap with kernels. No kernel can be given one. */
+typedef struct {
+    void *data;
+    size_t size;
+} HostBuffer;
+
+/* These last until the device is closed. */
+DeviceMemory queue_allocate(Queue *queue, size_t size);
+
+/* These last until queue_recycle(). The nth request after it reuses the nth block before it, so a
+ * job that asks in the same order each batch soon stops allocating. */
+DeviceMemory queue_borrow(Queue *queue, size_t size);
+MUST_CHECK bool queue_borrow_host(Queue *queue, size_t size, HostBuffer *buffer, Error *error);
+
+/* Call only after queue_wait(). */
+void queue_recycle(Queue *queue);
+
+#define SPAN_FROM(source, Name, queue, count) \
+    ((Name##Span){source(queue, (size_t)(count) * sizeof(Name##Item)).address, (size_t)(count)})
+#define ALLOCATE(Name, queue, count) SPAN_FROM(queue_allocate, Name, queue, count)
+#define BORROW(Name, queue, count) SPAN_FROM(queue_borrow, Name, queue, count)
+
+#define SUBSPAN(Name, span, first, count) ((Name##Span){(span).items + (first), (size_t)(count)})
+#define MEMORY_OF(span) ((DeviceMemory){(span).items, (span).length * sizeof *(span).items})
+
+/* Steps. Each copies as much as the device memory holds; the host buffer must be as large. */
+
+void queue_upload(Queue *queue, DeviceMemory to, HostBuffer from);
+void queue_download(Queue *queue, HostBuffer to, DeviceMemory from);
+void queue_clear(Queue *queue, DeviceMemory memory);
+
+/* Downloads into a borrowed buffer and waits. Returns NULL on an error. */
+MUST_CHECK const void *queue_fetch(Queue *queue, DeviceMemory from, Error *error);
+
+/* Replaces each number by the sum of those before it. */
+void queue_scan(Queue *queue, U32Span numbers);
+
+/* A stable sort by the keys' low bits. */
+void queue_sort(Queue *queue, U64Span keys, U32Span values, int key_bits);
+
+/* Kernels. Launch them through the typed functions of launch.h. */
+
+typedef struct {
+    uint32_t items;
+    size_t scratch_size; /* for each team */
+} Grid;
+
+typedef struct {
+    const char *name;
+    TeamSize team_size;
+    void (*run_on_cpu)(Team team, const void *args, uint32_t item);
+    const void *(*cuda_entry)(void);
+} Kernel;
+
+void queue_launch(Queue *queue, const Kernel *kernel, Grid grid, const void *args);
+
+#endif

@@ -1,0 +1,40 @@
+/* DEFINE_ENTRY makes a kernel's entry point: a __global__ function under nvcc, and under the C
+ * compiler the CPU's entry and the Kernel that names both. */
+#ifndef DEVICE_ENTRY_H
+#define DEVICE_ENTRY_H
+
+#ifdef __CUDACC__
+
+#include "device/cuda_launch.h"
+
+#define DEFINE_ENTRY(name, Args, team_size) \
+    static __global__ void __launch_bounds__(block_threads(team_size), blocks_per_multiprocessor(team_size)) \
+        name##_on_gpu(const __grid_constant__ Args args, const Grid grid) { \
+        extern __shared__ __align__(16) uint8_t shared[]; \
+        const uint32_t teams = block_threads(team_size) / team_size, \
+                       team = teams > 1 ? threadIdx.x / team_size : 0; \
+        const uint32_t item = blockIdx.x * teams + team; \
+        const ByteView scratch = {shared + team * grid.scratch_size, grid.scratch_size}; \
+        if (item < grid.items) name(Team{scratch, (int)(threadIdx.x % team_size), team_size}, &args, item); \
+    } \
+    extern "C" const void *name##_cuda_entry(void) { return (const void *)name##_on_gpu; }
+
+#else
+
+#include "device/device.h"
+
+#ifdef WFAGPU_CUDA
+#define CUDA_ENTRY(name) name##_cuda_entry
+#else
+#define CUDA_ENTRY(name) NULL
+#endif
+
+#define DEFINE_ENTRY(name, Args, team_size) \
+    const void *name##_cuda_entry(void); \
+    __attribute__((flatten)) static void name##_on_cpu(Team team, const void *args, uint32_t item) { \
+        name(team, (const Args *)args, item); \
+    } \
+    const Kernel name##_kernel = {#name, team_size, name##_on_cpu, CUDA_ENTRY(name)};
+
+#endif
+#endif

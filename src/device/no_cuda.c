@@ -1,0 +1,9 @@
+/* Stands in for cuda.cu in a build without nvcc. */
+#include "device/backend.h"
+
+bool count_gpus(int *count, Error *error) {
+    *count = 0;
+    return fail(error, STATUS_SYSTEM, "no GPU: this wfagpu was built without CUDA");
+}
+
+const Backend *cuda_backend(void) { return NULL; }
