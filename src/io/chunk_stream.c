@@ -1,0 +1,134 @@
+#include "io/chunk_stream.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* More than any writer of two FIFOs gets ahead with one of them. */
+enum { READ_AHEAD = 16 << 20 };
+
+struct ChunkStream {
+    Chunker chunker;
+    Chunk *filling;
+    pthread_t thread;
+
+    pthread_mutex_t lock; /* guards the rest, and the chunks' links */
+    pthread_cond_t changed;
+    Chunk *first, *last, *spare;
+    const Chunk *untaken; /* the first chunk that nobody has seen */
+    size_t untaken_size;
+    bool ended, closing;
+    Error error;
+};
+
+/* Returns false if the stream is closing. */
+static bool wait_for_room(ChunkStream *stream) {
+    pthread_mutex_lock(&stream->lock);
+    while (!stream->closing && stream->untaken_size > READ_AHEAD)
+        pthread_cond_wait(&stream->changed, &stream->lock);
+    stream->filling = stream->spare;
+    if (stream->spare) stream->spare = stream->spare->next;
+    if (stream->filling) stream->filling->next = NULL;
+    const bool go_on = !stream->closing;
+    pthread_mutex_unlock(&stream->lock);
+    return go_on;
+}
+
+/* Only cancelling can wake a thread that waits on a pipe, so it is allowed here and nowhere else. */
+static bool fill(ChunkStream *stream, Error *error) {
+    if (!stream->filling) stream->filling = calloc(1, sizeof(Chunk));
+    if (!stream->filling) return fail_out_of_memory(error);
+    pthread_setcancelstate(PTHREAD_CANCEL_ENABLE, NULL);
+    const bool filled = chunker_next(&stream->chunker, stream->filling, error);
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, NULL);
+    return filled;
+}
+
+static void publish(ChunkStream *stream) {
+    Chunk *chunk = stream->filling;
+    stream->filling = NULL;
+    *(stream->last ? &stream->last->next : &stream->first) = chunk;
+    stream->last = chunk;
+    if (!stream->untaken) stream->untaken = chunk;
+    stream->untaken_size += chunk->text.size;
+}
+
+static void *read_ahead(void *argument) {
+    ChunkStream *stream = argument;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, NULL);
+    for (bool more = true; more && wait_for_room(stream);) {
+        more = fill(stream, &stream->error) && records_in(stream->filling) > 0;
+        pthread_mutex_lock(&stream->lock);
+        if (more) publish(stream);
+        stream->ended = !more;
+        pthread_cond_broadcast(&stream->changed);
+        pthread_mutex_unlock(&stream->lock);
+    }
+    return NULL;
+}
+
+ChunkStream *chunk_stream_open(const char *path, size_t chunk_weight, bool keep_pairs, Error *error) {
+    ChunkStream *stream = malloc(sizeof *stream);
+    if (!stream) return fail_out_of_memory(error), NULL;
+    *stream = (ChunkStream){
+        .chunker = {.path = path, .chunk_weight = chunk_weight, .keep_pairs = keep_pairs},
+        .lock = PTHREAD_MUTEX_INITIALIZER,
+        .changed = PTHREAD_COND_INITIALIZER,
+    };
+    const int result = pthread_create(&stream->thread, NULL, read_ahead, stream);
+    if (result == 0) return stream;
+    free(stream);
+    return fail(error, STATUS_SYSTEM, "cannot start a thread: %s", strerror(result)), NULL;
+}
+
+static void free_chunks(Chunk *chunk) {
+    while (chunk) {
+        Chunk *next = chunk->next;
+        buffer_free(&chunk->text);
+        buffer_free(&chunk->frames);
+        free(chunk);
+        chunk = next;
+    }
+}
+
+void chunk_stream_close(ChunkStream *stream) {
+    if (!stream) return;
+    pthread_mutex_lock(&stream->lock);
+    stream->closing = true;
+    if (!stream->ended) pthread_cancel(stream->thread);
+    pthread_cond_broadcast(&stream->changed);
+    pthread_mutex_unlock(&stream->lock);
+    pthread_join(stream->thread, NULL);
+    chunker_close(&stream->chunker);
+    free_chunks(stream->first);
+    free_chunks(stream->spare);
+    free_chunks(stream->filling);
+    free(stream);
+}
+
+bool chunk_stream_next(ChunkStream *stream, const Chunk **chunk, bool *ended, Error *error) {
+    pthread_mutex_lock(&stream->lock);
+    while (*chunk == stream->last && !stream->ended) pthread_cond_wait(&stream->changed, &stream->lock);
+    *ended = *chunk == stream->last;
+    if (!*ended) *chunk = *chunk ? (*chunk)->next : stream->first;
+    if (!*ended && *chunk == stream->untaken) {
+        stream->untaken = (*chunk)->next;
+        stream->untaken_size -= (*chunk)->text.size;
+        pthread_cond_broadcast(&stream->changed);
+    }
+    pthread_mutex_unlock(&stream->lock);
+    if (!*ended || stream->error.status == STATUS_OK) return true;
+    *error = stream->error;
+    return false;
+}
+
+void chunk_stream_release_before(ChunkStream *stream, const Chunk *chunk) {
+    pthread_mutex_lock(&stream->lock);
+    while (stream->first != chunk) {
+        Chunk *released = stream->first;
+        stream->first = released->next;
+        released->next = stream->spare;
+        stream->spare = released;
+    }
+    pthread_mutex_unlock(&stream->lock);
+}

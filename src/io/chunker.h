@@ -1,0 +1,40 @@
+/* Cuts a file of reads into chunks of whole records. */
+#ifndef IO_CHUNKER_H
+#define IO_CHUNKER_H
+
+#include "io/fastx.h"
+#include "io/source.h"
+
+typedef struct Chunk {
+    struct Chunk *next;
+    Buffer text;
+    Buffer frames; /* of Frame */
+    size_t weight; /* about its bases; a record never weighs nothing */
+} Chunk;
+
+static inline size_t records_in(const Chunk *chunk) { return chunk->frames.size / sizeof(Frame); }
+static inline const Frame *frame_at(const Chunk *chunk, size_t i) {
+    return (const Frame *)chunk->frames.data + i;
+}
+static inline Text name_at(const Chunk *chunk, size_t i) {
+    return name_in_header(text_in(chunk->text.data, frame_at(chunk, i)->header));
+}
+
+/* Set the first three, zero the rest. */
+typedef struct {
+    const char *path;
+    size_t chunk_weight;
+    bool keep_pairs; /* never cut between interleaved mates */
+
+    Source *source;
+    Buffer rest; /* read, but in no chunk yet */
+    bool source_ended;
+    char marker;
+    uint64_t records;
+} Chunker;
+
+/* Fills the chunk with the next records, or with none at the end. Errors name file and record. */
+MUST_CHECK bool chunker_next(Chunker *chunker, Chunk *chunk, Error *error);
+void chunker_close(Chunker *chunker);
+
+#endif

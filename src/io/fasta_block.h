@@ -1,0 +1,39 @@
+/* A genome's FASTA file, cut anywhere but in a header, so that blocks can be packed in parallel. */
+#ifndef IO_FASTA_BLOCK_H
+#define IO_FASTA_BLOCK_H
+
+#include <stdint.h>
+
+#include "io/names.h"
+#include "io/source.h"
+
+/* A stretch of one record. */
+typedef struct {
+    Text header; /* empty if the piece continues the last one */
+    size_t first_word, length;
+    int bad_byte; /* its first byte that is no base, or -1 */
+} FastaPiece;
+
+typedef struct {
+    Buffer text;
+    bool starts_line;
+    Buffer pieces; /* of FastaPiece */
+    Buffer words;  /* each piece's bases as in kernels/bases.h, then zeros to the end of its last word */
+} FastaBlock;
+
+/* Set the source, zero the rest. */
+typedef struct {
+    Source *source;
+    Buffer rest;
+    bool inside_line, ended;
+} FastaCutter;
+
+/* `*ended` is set, and the block unused, when there is no more. */
+MUST_CHECK bool fasta_cut(FastaCutter *cutter, FastaBlock *block, bool *ended, Error *error);
+
+/* Fills in the block's pieces and words. */
+MUST_CHECK bool fasta_pack(FastaBlock *block, Error *error);
+
+void fasta_block_free(FastaBlock *block);
+
+#endif

@@ -1,0 +1,31 @@
+/* The names of reads and contigs, and what SAM allows in them. */
+#ifndef IO_NAMES_H
+#define IO_NAMES_H
+
+#include <stddef.h>
+
+#include "base/error.h"
+
+/* Not terminated. */
+typedef struct {
+    const char *data;
+    size_t size;
+} Text;
+
+/* For "%.*s". Long text is cut, to keep a message to a line. */
+static inline int printed_size(Text text) { return text.size < 260 ? (int)text.size : 260; }
+
+/* A header line's first word, after its '>' or '@'. */
+Text name_in_header(Text header);
+
+/* How much of their names two mates share as QNAME: all if the names are equal, else all but an
+ * ending such as /1 and /2. Zero if they are not mates. */
+size_t shared_name_size(Text first, Text second);
+
+MUST_CHECK bool check_read_name(Text name, Error *error);
+MUST_CHECK bool check_contig_name(Text name, Error *error);
+
+/* Fails with "WHAT has 'x'", or "has byte 0x.." if that is not printable. */
+bool fail_on_byte(Error *error, const char *what, char byte, const char *advice);
+
+#endif

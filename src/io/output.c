@@ -1,0 +1,98 @@
+#include "io/output.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <htslib/hfile.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+struct Output {
+    const char *name;
+    hFILE *file;
+    char final_path[PATH_MAX], temporary_path[PATH_MAX + 64]; /* empty unless it is a regular file */
+};
+
+static bool is_standard_output(const char *path) { return !path || strcmp(path, "-") == 0; }
+
+static bool fail_to_write(const Output *output, Error *error) {
+    return fail(error, STATUS_SYSTEM, "%s: cannot write: %s", output->name, strerror(errno));
+}
+
+/* Beside the final file, since a rename cannot cross file systems. */
+static int create_temporary(Output *output) {
+    const char *slash = strrchr(output->final_path, '/');
+    const int folder_size = slash ? (int)(slash + 1 - output->final_path) : 0;
+    for (int attempt = 0;; attempt++) {
+        snprintf(output->temporary_path, sizeof output->temporary_path, "%.*s.wfagpu-%d-%d.tmp", folder_size,
+                 output->final_path, getpid(), attempt);
+        const int descriptor = open(output->temporary_path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        if (descriptor >= 0) return descriptor;
+        output->temporary_path[0] = '\0';
+        if (errno != EEXIST) return -1;
+    }
+}
+
+/* /dev/stdout and /dev/fd/N lead to a file that someone else has opened, and must be written there. */
+static int open_descriptor(Output *output, const char *path) {
+    struct stat old;
+    if (is_standard_output(path)) return dup(STDOUT_FILENO);
+    if (stat(path, &old) != 0) {
+        if (errno != ENOENT || !path[0]) return -1;
+        snprintf(output->final_path, sizeof output->final_path, "%s", path);
+        return create_temporary(output);
+    }
+    if (!S_ISREG(old.st_mode) || strcmp(path, "/dev/stdout") == 0 || strncmp(path, "/dev/fd/", 8) == 0)
+        return open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
+    if (access(path, W_OK) != 0 || !realpath(path, output->final_path)) return -1;
+    const int descriptor = create_temporary(output);
+    if (descriptor >= 0) fchmod(descriptor, old.st_mode & 0777);
+    return descriptor;
+}
+
+Output *output_open(const char *path, Error *error) {
+    Output *output = calloc(1, sizeof *output);
+    if (!output) return fail_out_of_memory(error), NULL;
+    output->name = is_standard_output(path) ? "standard output" : path;
+    const int descriptor = open_descriptor(output, path);
+    if (descriptor >= 0) output->file = hdopen(descriptor, "w");
+    if (output->file) return output;
+    fail_to_write(output, error);
+    if (descriptor >= 0) close(descriptor);
+    output_close(output);
+    return NULL;
+}
+
+bool output_write(Output *output, const void *data, size_t size, Error *error) {
+    return size == 0 || (hwrite(output->file, data, size) == (ssize_t)size && hflush(output->file) == 0) ||
+           fail_to_write(output, error);
+}
+
+bool output_commit(Output *output, Error *error) {
+    const int closed = hclose(output->file);
+    output->file = NULL;
+    if (closed != 0 || (output->temporary_path[0] && rename(output->temporary_path, output->final_path) != 0))
+        return fail_to_write(output, error);
+    output->temporary_path[0] = '\0';
+    return true;
+}
+
+void output_abandon(const Output *output) {
+    if (output && output->temporary_path[0]) unlink(output->temporary_path);
+}
+
+void output_close(Output *output) {
+    if (output && output->file) hclose_abruptly(output->file);
+    output_abandon(output);
+    free(output);
+}
+
+bool output_would_replace(const char *path, const char *input) {
+    struct stat written, read;
+    if ((is_standard_output(path) ? fstat(STDOUT_FILENO, &written) : stat(path, &written)) != 0) return false;
+    if ((strcmp(input, "-") == 0 ? fstat(STDIN_FILENO, &read) : stat(input, &read)) != 0) return false;
+    return S_ISREG(written.st_mode) && written.st_dev == read.st_dev && written.st_ino == read.st_ino;
+}

@@ -1,0 +1,81 @@
+#include "io/reads.h"
+
+#include <inttypes.h>
+
+/* A chunk this small is still in the cache when it is framed. */
+enum { MAX_CHUNK_WEIGHT = 100000 };
+
+bool reads_open(Reads *reads, const char *path, const char *mates, bool interleaved, size_t batch_bases,
+                Error *error) {
+    *reads = (Reads){.paths = {path, mates}, .files = mates ? 2 : 1, .interleaved = interleaved};
+    for (int file = 0; file < reads->files; file++) {
+        reads->streams[file] = chunk_stream_open(
+            reads->paths[file], batch_bases < MAX_CHUNK_WEIGHT ? batch_bases : MAX_CHUNK_WEIGHT, interleaved,
+            error);
+        if (!reads->streams[file]) return false;
+    }
+    return true;
+}
+
+void reads_close(Reads *reads) {
+    for (int file = 0; file < reads->files; file++) chunk_stream_close(reads->streams[file]);
+    *reads = (Reads){0};
+}
+
+/* Moves a cursor at the end of its chunk to the next, and tells how many records lie ahead there. */
+static bool records_ahead(Reads *reads, int file, size_t *records, Error *error) {
+    ReadCursor *cursor = &reads->next[file];
+    if (!cursor->chunk || cursor->index == records_in(cursor->chunk)) {
+        bool ended = false;
+        if (!chunk_stream_next(reads->streams[file], &cursor->chunk, &ended, error)) return false;
+        if (!ended) cursor->index = 0;
+    }
+    *records = cursor->chunk ? records_in(cursor->chunk) - cursor->index : 0;
+    return true;
+}
+
+static bool fail_on_lengths(const Reads *reads, int shorter, Error *error) {
+    return fail(error, STATUS_BAD_INPUT,
+                "%s: record %" PRIu64 ": the file ends, but %s goes on; mate files must have as many reads",
+                source_name(reads->paths[shorter]), reads->next_record + 1,
+                source_name(reads->paths[1 - shorter]));
+}
+
+/* How many records can be taken without leaving a chunk of either file. */
+static bool next_step(Reads *reads, size_t *step, Error *error) {
+    size_t mates = 0;
+    if (!records_ahead(reads, 0, step, error)) return false;
+    if (reads->files == 1) return true;
+    if (!records_ahead(reads, 1, &mates, error)) return false;
+    if ((*step == 0) != (mates == 0)) return fail_on_lengths(reads, mates == 0, error);
+    if (mates < *step) *step = mates;
+    return true;
+}
+
+/* An error that follows good records is met again by the next call, so that errors come in order. */
+bool reads_take(Reads *reads, size_t bases, ReadRange *range, Error *error) {
+    size_t step = 0, weight = 0;
+    if (!next_step(reads, &step, error)) return false;
+    *range = (ReadRange){{reads->next[0], reads->next[1]}, reads->next_record, 0};
+    for (Error later; step > 0;) {
+        for (int file = 0; file < reads->files; file++) {
+            ReadCursor *cursor = &reads->next[file];
+            weight += cursor->chunk->weight * step / records_in(cursor->chunk);
+            cursor->index += step;
+        }
+        range->records += step;
+        reads->next_record += step;
+        if (weight >= bases || !next_step(reads, &step, &later)) break;
+    }
+    return true;
+}
+
+void reads_release(const Reads *reads, const ReadRange *range) {
+    for (int file = 0; file < reads->files; file++)
+        chunk_stream_release_before(reads->streams[file], range->start[file].chunk);
+}
+
+void reads_rewind(Reads *reads) {
+    reads->next[0] = reads->next[1] = (ReadCursor){0};
+    reads->next_record = 0;
+}

@@ -1,0 +1,68 @@
+#include "io/sam_writer.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "wfagpu.h"
+
+sam_hdr_t *sam_header_start(Error *error) {
+    sam_hdr_t *header = sam_hdr_init();
+    if (header && sam_hdr_add_line(header, "HD", "VN", "1.6", "SO", "unsorted", "GO", "query", NULL) == 0)
+        return header;
+    sam_hdr_destroy(header);
+    return fail_out_of_memory(error), NULL;
+}
+
+bool sam_header_add_contig(sam_hdr_t *header, const char *name, int64_t length, Error *error) {
+    char digits[24];
+    snprintf(digits, sizeof digits, "%" PRId64, length);
+    return sam_hdr_add_line(header, "SQ", "SN", name, "LN", digits, NULL) == 0 || fail_out_of_memory(error);
+}
+
+/* Anything but printable ASCII is escaped: a tab or newline would break the header, and a path
+ * need not be UTF-8. */
+static bool append_argument(Buffer *line, const char *argument, Error *error) {
+    for (const char *c = argument; *c; c++) {
+        char escaped[8];
+        const int size =
+            snprintf(escaped, sizeof escaped, *c >= ' ' && *c <= '~' ? "%c" : "\\x%02x", (unsigned char)*c);
+        if (!buffer_append(line, escaped, (size_t)size, error)) return false;
+    }
+    return true;
+}
+
+static bool add_program_line(sam_hdr_t *header, int argc, char *const *argv, Error *error) {
+    Buffer line = {0};
+    bool added = true;
+    for (int i = 0; added && i < argc; i++)
+        added =
+            append_argument(&line, argv[i], error) && buffer_append(&line, i + 1 < argc ? " " : "", 1, error);
+    added = added && (sam_hdr_add_line(header, "PG", "ID", "wfagpu", "PN", "wfagpu", "VN", WFAGPU_VERSION,
+                                       "CL", line.data, NULL) == 0 ||
+                      fail_out_of_memory(error));
+    buffer_free(&line);
+    return added;
+}
+
+bool sam_header_write(sam_hdr_t *header, int argc, char *const *argv, Output *output, Error *error) {
+    if (!add_program_line(header, argc, argv, error)) return false;
+    const char *text = sam_hdr_str(header);
+    return text ? output_write(output, text, sam_hdr_length(header), error) : fail_out_of_memory(error);
+}
+
+bam1_t *sam_encoder_record(SamEncoder *encoder, Error *error) {
+    if (!encoder->record) encoder->record = bam_init1();
+    if (!encoder->record) fail_out_of_memory(error);
+    return encoder->record;
+}
+
+bool sam_encoder_append(SamEncoder *encoder, const sam_hdr_t *header, Buffer *out, Error *error) {
+    if (sam_format1(header, encoder->record, &encoder->line) < 0 || kputc_('\n', &encoder->line) < 0)
+        return fail_out_of_memory(error);
+    return buffer_append(out, encoder->line.s, encoder->line.l, error);
+}
+
+void sam_encoder_free(SamEncoder *encoder) {
+    bam_destroy1(encoder->record);
+    ks_free(&encoder->line);
+}

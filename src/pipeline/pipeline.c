@@ -1,0 +1,138 @@
+#include "pipeline/pipeline.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+typedef struct {
+    bool finished;
+    Error error;
+} Slot;
+
+typedef struct {
+    const Pipeline *pipeline;
+    Slot *slots;
+    size_t slot_count;
+    atomic_int workers_started;
+
+    pthread_mutex_t reading; /* held across a read; guards the next two */
+    size_t batches_read;
+    bool input_ended;
+
+    pthread_mutex_t lock; /* guards the rest, and each slot's `finished` */
+    pthread_cond_t slot_freed;
+    size_t batches_written;
+    bool writing, failed;
+    Error *error;
+} Run;
+
+static bool wait_for_free_slot(Run *run) {
+    pthread_mutex_lock(&run->lock);
+    while (!run->failed && run->batches_read - run->batches_written == run->slot_count)
+        pthread_cond_wait(&run->slot_freed, &run->lock);
+    const bool go_on = !run->failed;
+    pthread_mutex_unlock(&run->lock);
+    return go_on;
+}
+
+/* Returns the slot, or -1 at the end. A failed read fills a slot too, so that it is reported in order. */
+static int read_batch(Run *run) {
+    int slot = -1;
+    pthread_mutex_lock(&run->reading);
+    if (!run->input_ended && wait_for_free_slot(run)) {
+        slot = (int)(run->batches_read++ % run->slot_count);
+        if (!run->pipeline->read(run->pipeline->job, slot, &run->input_ended, &run->slots[slot].error))
+            run->input_ended = true;
+        else if (run->input_ended) slot = -1;
+    }
+    pthread_mutex_unlock(&run->reading);
+    return slot;
+}
+
+static bool write_batch(const Run *run, int slot) {
+    Error *error = &run->slots[slot].error;
+    return error->status == STATUS_OK &&
+           (!run->pipeline->write || run->pipeline->write(run->pipeline->job, slot, error));
+}
+
+static void finish_batch(Run *run, int finished) {
+    pthread_mutex_lock(&run->lock);
+    run->slots[finished].finished = true;
+    for (;;) {
+        const int due = (int)(run->batches_written % run->slot_count);
+        if (run->writing || run->failed || !run->slots[due].finished) break;
+        run->writing = true;
+        pthread_mutex_unlock(&run->lock);
+        const bool written = write_batch(run, due);
+        pthread_mutex_lock(&run->lock);
+        if (!written) *run->error = run->slots[due].error;
+        run->failed = !written;
+        run->writing = run->slots[due].finished = false;
+        run->batches_written++;
+        pthread_cond_signal(&run->slot_freed);
+    }
+    pthread_mutex_unlock(&run->lock);
+}
+
+static void *work(void *argument) {
+    Run *run = argument;
+    const int worker = atomic_fetch_add(&run->workers_started, 1);
+    for (int slot; (slot = read_batch(run)) >= 0;) {
+        Error *error = &run->slots[slot].error;
+        if (error->status == STATUS_OK) run->pipeline->work(run->pipeline->job, slot, worker, error);
+        finish_batch(run, slot);
+    }
+    return NULL;
+}
+
+/* If the system grants fewer threads than asked, those that it grants do the work. */
+bool pipeline_run(const Pipeline *pipeline, Error *error) {
+    Run run = {
+        .pipeline = pipeline,
+        .slot_count = (size_t)pipeline_slots(pipeline->workers),
+        .reading = PTHREAD_MUTEX_INITIALIZER,
+        .lock = PTHREAD_MUTEX_INITIALIZER,
+        .slot_freed = PTHREAD_COND_INITIALIZER,
+        .error = error,
+    };
+    run.slots = calloc(run.slot_count, sizeof *run.slots);
+    pthread_t *threads = calloc((size_t)pipeline->workers, sizeof *threads);
+    if (run.slots && threads) {
+        int helpers = 0;
+        while (helpers < pipeline->workers - 1 && pthread_create(&threads[helpers], NULL, work, &run) == 0)
+            helpers++;
+        work(&run);
+        while (helpers > 0) pthread_join(threads[--helpers], NULL);
+    } else {
+        run.failed = !fail_out_of_memory(error);
+    }
+    free(run.slots);
+    free(threads);
+    return !run.failed;
+}
+
+typedef struct {
+    size_t count, offered;
+    atomic_size_t taken;
+    Task *task;
+    void *job;
+} Tasks;
+
+static bool offer_task(void *job, int slot, bool *ended, Error *error) {
+    (void)slot, (void)error;
+    Tasks *tasks = job;
+    *ended = tasks->offered++ == tasks->count;
+    return true;
+}
+
+static bool run_task(void *job, int slot, int worker, Error *error) {
+    (void)slot;
+    Tasks *tasks = job;
+    return tasks->task(tasks->job, atomic_fetch_add(&tasks->taken, 1), worker, error);
+}
+
+bool pipeline_for_each(size_t count, int workers, Task *task, void *job, Error *error) {
+    Tasks tasks = {.count = count, .task = task, .job = job};
+    if (count > 0 && count < (size_t)workers) workers = (int)count;
+    return pipeline_run(&(Pipeline){&tasks, workers, offer_task, run_task, NULL}, error);
+}

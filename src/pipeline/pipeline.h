@@ -1,0 +1,34 @@
+/* Read, work in parallel, write in order.
+ *
+ * Each worker in turn reads a batch into a free slot, then works on it. Whoever finishes the batch
+ * that is due next writes it, and any finished ones behind it. So no thread stands by for reading
+ * or writing, and memory is bounded by the number of slots. */
+#ifndef PIPELINE_PIPELINE_H
+#define PIPELINE_PIPELINE_H
+
+#include <stddef.h>
+
+#include "base/error.h"
+
+typedef struct {
+    void *job;
+    int workers;
+    /* One call at a time. Sets `*ended`, and leaves the slot unused, when there is no more. */
+    bool (*read)(void *job, int slot, bool *ended, Error *error);
+    bool (*work)(void *job, int slot, int worker, Error *error);
+    /* One call at a time, in the order of reading. May be NULL. */
+    bool (*write)(void *job, int slot, Error *error);
+} Pipeline;
+
+/* Two for each worker, so that one slow batch does not stall the rest. */
+static inline int pipeline_slots(int workers) { return 2 * workers; }
+
+/* On failure, the error is that of the earliest failed batch, and all before it are written. */
+MUST_CHECK bool pipeline_run(const Pipeline *pipeline, Error *error);
+
+typedef bool Task(void *job, size_t item, int worker, Error *error);
+
+/* Runs a task for each of `count` items. */
+MUST_CHECK bool pipeline_for_each(size_t count, int workers, Task *task, void *job, Error *error);
+
+#endif
