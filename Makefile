@@ -1,0 +1,62 @@
+# `make help` lists the targets and settings.
+
+BUILD   ?= build
+PREFIX  ?= /usr/local
+CFLAGS  ?= -O3 -g
+NVCC    ?= $(firstword $(shell command -v nvcc) $(wildcard /usr/local/cuda/bin/nvcc))
+ARCH    ?= all
+ISAL    ?= $(shell pkg-config --exists libisal 2>/dev/null && echo yes)
+HTSLIB  ?= -lhts -lz
+
+.DEFAULT_GOAL := all
+.DELETE_ON_ERROR:
+.PHONY: all help deps demo test test-gpu lint format install clean programs test-programs FORCE
+
+include scripts/build.mk
+
+# Sub-makes look for the compiler and libraries afresh, after `deps` has installed them.
+SUBMAKE = $(MAKE) --no-print-directory $(if $(findstring -j,$(MAKEFLAGS)),,-j$(shell nproc))
+demo test test-gpu lint install all: | $(filter deps,$(MAKECMDGOALS))
+
+all: ## Build build/wfagpu
+	@$(if $(NVCC),,echo "nvcc was not found: building the CPU back end only.")
+	@$(SUBMAKE) programs
+
+deps: ## Install what is missing (Debian, Ubuntu), or print what to install
+	@scripts/install-deps $(or $(filter demo test test-gpu lint format,$(MAKECMDGOALS)),build)
+
+demo: all ## Map the sample in data/
+	$(BUILD)/wfagpu align -o $(BUILD)/demo.sam data/lambda.fa.gz data/lambda_1.fq.gz data/lambda_2.fq.gz
+	@head -n 5 $(BUILD)/demo.sam | cut -f 1-9
+
+test: ## Run the tests on the CPU, in the product and in a checked build under ASan and UBSan
+	@$(SUBMAKE) test-programs
+	@$(SUBMAKE) test-programs BUILD=$(BUILD)/checked CHECKED=yes SANITIZE=yes NVCC= ISAL=
+	@tests/run $(BUILD)
+
+test-gpu: ## Run them on the GPU, against the CPU, checked, and under compute-sanitizer
+	@$(SUBMAKE) test-programs
+	@$(SUBMAKE) test-programs BUILD=$(BUILD)/checked-gpu CHECKED=yes
+	@tests/run-gpu $(BUILD)
+
+lint: ## Check format, lint, and compile with warnings as errors
+	@scripts/lint $(CPPFLAGS_ALL)
+	@$(SUBMAKE) test-programs BUILD=$(BUILD)/lint WERROR=yes ARCH=75
+	@$(SUBMAKE) programs BUILD=$(BUILD)/lint-checked WERROR=yes CHECKED=yes NVCC= ISAL= CFLAGS=-O1
+
+format: ## Reformat the code
+	@scripts/lint --format
+
+install: all ## Copy the program to PREFIX/bin
+	install -D -m 755 $(BUILD)/wfagpu "$(DESTDIR)$(PREFIX)/bin/wfagpu"
+
+clean: ## Remove what was built
+	rm -rf $(BUILD)
+
+help: ## Show this list
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' Makefile
+	@echo
+	@echo "  ARCH=90       Build for one GPU architecture (default: sm_75 and later, plus PTX)"
+	@echo "  NVCC=         Build the CPU back end only"
+	@echo "  PREFIX=DIR    Where to install (default: /usr/local); DESTDIR works too"
+	@echo "  CHECKED=yes   Test every kernel's memory accesses"

@@ -1,0 +1,27 @@
+/* Every kernel: its name, its arguments and its team. Each back end expands this list. */
+#ifndef KERNELS_KERNEL_LIST_H
+#define KERNELS_KERNEL_LIST_H
+
+#include "kernels/map/choose.h"
+#include "kernels/map/index_build.h"
+#include "kernels/map/pack.h"
+#include "kernels/map/report.h"
+#include "kernels/map/rescue.h"
+#include "kernels/map/seed.h"
+#include "kernels/map/trace.h"
+
+#define KERNELS(KERNEL) \
+    KERNEL(count_samples, DealArgs, TEAM_WARP) \
+    KERNEL(deal_samples, DealArgs, TEAM_WARP) \
+    KERNEL(fetch_keys, PartitionArgs, TEAM_THREAD) \
+    KERNEL(store_entries, PartitionArgs, TEAM_THREAD) \
+    KERNEL(pack_reads, Batch, TEAM_WARP) \
+    KERNEL(find_anchors, Batch, TEAM_WARP) \
+    KERNEL(find_places, Batch, TEAM_WARP) \
+    KERNEL(measure_inserts, MeasureArgs, TEAM_WARP) \
+    KERNEL(rescue_mates, Batch, TEAM_WARP) \
+    KERNEL(choose_places, Batch, TEAM_WARP) \
+    KERNEL(trace_reads, TraceArgs, TEAM_WARP) \
+    KERNEL(report_reads, ReportArgs, TEAM_THREAD)
+
+#endif

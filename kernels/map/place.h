@@ -1,0 +1,95 @@
+/* From anchors to places: chains are taken best first, and WFA is spent on those that could still
+ * win or lower the winner's MAPQ. */
+#ifndef KERNELS_MAP_PLACE_H
+#define KERNELS_MAP_PLACE_H
+
+#include "kernels/map/align.h"
+#include "kernels/map/chain.h"
+
+enum {
+    RIVAL_MARGIN = 20,       /* in matches; a place further behind the best leaves its MAPQ at 60 */
+    MAX_ALIGNMENTS = 16,     /* WFA runs for one read; bounds the work on repeats */
+    MAX_WEAK_ALIGNMENTS = 3, /* of those, from chains so short that they may be chance */
+};
+
+KERNEL_FUNCTION size_t placing_scratch_size(const Batch *batch) {
+    return chaining_scratch_size() + alignment_scratch_size(batch);
+}
+
+/* Where the read's ends would lie if they were not clipped. */
+KERNEL_FUNCTION Interval unclipped_span(const Place *place, int32_t read_length) {
+    return (Interval){place->span.start - place->start, place->span.end + read_length - place->end};
+}
+
+/* Alignments that share an end differ only in how they explain the rest of the read. */
+KERNEL_FUNCTION bool same_place(const Place *a, const Place *b, int32_t read_length) {
+    const Interval in_a = unclipped_span(a, read_length), in_b = unclipped_span(b, read_length);
+    const int64_t distance = min64(abs64(in_a.start - in_b.start), abs64(in_a.end - in_b.end));
+    return a->anchor.reverse == b->anchor.reverse && a->contig == b->contig && distance <= read_length / 20;
+}
+
+/* A read's places as they are gathered. */
+typedef struct {
+    PlaceView room;
+    int32_t count;
+} PlaceList;
+
+/* Adds a place, unless the list has it already; then the better alignment stays. */
+KERNEL_FUNCTION void add_place(Team team, const Scoring *s, PlaceList *list, const Place *place,
+                               int32_t read_length) {
+    int32_t slot = list->count;
+    FOR_LANES (team, i, 0, list->count)
+        if (same_place(&AT(list->room, i), place, read_length)) slot = min32(slot, i);
+    slot = team_min(team, slot);
+    if (slot == MAX_PLACES) return;
+    if (team_leads(team) && (slot == list->count || merit_of(s, place, read_length) >
+                                                        merit_of(s, &AT(list->room, slot), read_length)))
+        AT(list->room, slot) = *place;
+    list->count += slot == list->count;
+    team_sync(team);
+}
+
+/* Whether gaps could lift a chain to `least_merit`. An anchor that spans the read is taken as it is:
+ * two gaps that cancel are too rare to look for in any but the winner. */
+KERNEL_FUNCTION bool gaps_could_matter(const Scoring *s, const Chain *chain, const Anchor *anchor,
+                                       int32_t read_length, int32_t least_merit) {
+    if (anchor->end - anchor->start == read_length) return false;
+    const int32_t uncovered = read_length - (chain->end - chain->start);
+    const int32_t another_gap = chain->score == anchor->score ? s->gap_open + s->gap_extend : 0;
+    return chain->score + s->match * uncovered - another_gap >= least_merit &&
+           2 * chain->score >= least_merit;
+}
+
+KERNEL_FUNCTION void place_anchors(Team team, const Batch *batch, const Read *read, AnchorView anchors,
+                                   PlaceList *places) {
+    const Mapper *mapper = &batch->mapper;
+    const Scoring *s = &mapper->scoring;
+    const LinkView links = link_anchors(&team, s, anchors);
+    Trace no_trace = {{NULL, 0}, {NULL, 0}, {{NULL, 0}, 0}};
+    int32_t least_merit = 0, alignments = 0;
+    for (Chain chain; (chain = take_best_chain(team, read, anchors, links)).anchor >= 0;) {
+        Place place = place_of_anchor(&mapper->reference, AT(anchors, chain.anchor));
+        const bool affordable =
+            alignments < (chain.score < mapper->min_score ? MAX_WEAK_ALIGNMENTS : MAX_ALIGNMENTS);
+        if (!inside_contig(&mapper->reference, &place) ||
+            (affordable && gaps_could_matter(s, &chain, &place.anchor, read->length, least_merit))) {
+            const int32_t ungapped =
+                inside_contig(&mapper->reference, &place) ? merit_of(s, &place, read->length) : 0;
+            const Place aligned = align_place(team, mapper, strand_of(batch, read, place.anchor.reverse),
+                                              place, max32(least_merit, ungapped), &no_trace);
+            if (ungapped == 0 || merit_of(s, &aligned, read->length) > ungapped) place = aligned;
+            alignments++;
+        }
+        add_place(team, s, places, &place, read->length);
+        least_merit = max32(least_merit, merit_of(s, &place, read->length) - s->match * RIVAL_MARGIN);
+    }
+}
+
+KERNEL_FUNCTION void find_places(Team team, const Batch *batch, uint32_t item) {
+    const Read read = AT(batch->reads, item);
+    PlaceList places = {places_of(batch, item, MAX_PLACES), 0};
+    place_anchors(team, batch, &read, anchors_of(batch, item, AT(batch->searches, item).anchors), &places);
+    if (team_leads(team)) AT(batch->searches, item).places = places.count;
+}
+
+#endif

@@ -1,0 +1,52 @@
+/* Puts a CIGAR's gaps as variant callers expect them, on one lane. */
+#ifndef KERNELS_MAP_TIDY_H
+#define KERNELS_MAP_TIDY_H
+
+#include "kernels/bases.h"
+#include "kernels/wfa/cigar.h"
+
+/* An insertion beside a deletion can be optimal, but many tools reject it. A base of each is paired
+ * up between them. */
+KERNEL_FUNCTION void separate_gaps(Cigar *cigar) {
+    for (int32_t i = 1; i < cigar->count; i++) {
+        if (!is_gap(AT(cigar->runs, i - 1)) || !is_gap(AT(cigar->runs, i))) continue;
+        for (int32_t j = cigar->count++; j > i; j--) AT(cigar->runs, j) = AT(cigar->runs, j - 1);
+        AT(cigar->runs, i - 1) -= cigar_run(CIGAR_MATCH, 1);
+        AT(cigar->runs, i) = cigar_run(CIGAR_MATCH, 1);
+        AT(cigar->runs, i + 1) -= cigar_run(CIGAR_MATCH, 1);
+    }
+    Cigar merged = {cigar->runs, 0};
+    for (int32_t i = 0; i < cigar->count; i++)
+        cigar_append(&merged, run_kind(AT(cigar->runs, i)), run_length(AT(cigar->runs, i)));
+    *cigar = merged;
+}
+
+/* How far a gap can slide left over the same bases, up to `limit`. */
+KERNEL_FUNCTION int32_t slide_room(U64View bases, int64_t start, int32_t length, int32_t limit) {
+    int32_t slide = 0;
+    while (slide < limit && base_at(bases, (uint64_t)(start - 1 - slide)) ==
+                                base_at(bases, (uint64_t)(start + length - 1 - slide)))
+        slide++;
+    return slide;
+}
+
+/* Moves each gap to its leftmost equal position. A matched base always stays before it. */
+KERNEL_FUNCTION void left_align_gaps(const Cigar *cigar, U64View read, U64View reference, int64_t position) {
+    int32_t in_read = 0;
+    for (int32_t i = 0; i + 1 < cigar->count; i++) {
+        const uint32_t run = AT(cigar->runs, i);
+        if (i > 0 && is_gap(run) && run_kind(AT(cigar->runs, i + 1)) == CIGAR_MATCH) {
+            const bool inserted = run_kind(run) == CIGAR_INSERTION;
+            const int32_t slide = slide_room(inserted ? read : reference, inserted ? in_read : position,
+                                             run_length(run), run_length(AT(cigar->runs, i - 1)) - 1);
+            AT(cigar->runs, i - 1) -= cigar_run(CIGAR_MATCH, slide);
+            AT(cigar->runs, i + 1) += cigar_run(CIGAR_MATCH, slide);
+            in_read -= slide;
+            position -= slide;
+        }
+        in_read += query_bases_in(run);
+        position += target_bases_in(run);
+    }
+}
+
+#endif

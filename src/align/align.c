@@ -1,0 +1,104 @@
+#include "align/align.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "align/indexer.h"
+#include "align/run.h"
+#include "base/system.h"
+#include "pipeline/pipeline.h"
+
+/* bwa's scores, band and z-drop, so that thresholds tuned on its output carry over. */
+static const Mapper DEFAULT_MAPPER = {
+    .scoring = {.match = 1,
+                .mismatch = 4,
+                .gap_open = 6,
+                .gap_extend = 1,
+                .end_bonus = 5,
+                .z_drop = 100,
+                .band = 100},
+    .min_score = 30,
+    .unpaired_penalty = 17,
+};
+
+/* Batches much larger than a device's own choice only take memory, and bwa users ask for huge ones. */
+enum { MAX_BATCH_FACTOR = 4 };
+
+static size_t choose_batch_bases(size_t asked, size_t suited) {
+    if (asked == 0) return suited;
+    return asked < MAX_BATCH_FACTOR * suited ? asked : MAX_BATCH_FACTOR * suited;
+}
+
+static bool make_header(AlignRun *run, const Genome *genome, Error *error) {
+    run->header = sam_header_start(error);
+    if (!run->header) return false;
+    const char *name = genome->names.data;
+    for (size_t i = 0; i < contig_count(genome); i++, name += strlen(name) + 1) {
+        const Interval contig = contig_interval(genome, i);
+        if (!sam_header_add_contig(run->header, name, contig.end - contig.start, error)) return false;
+    }
+    return true;
+}
+
+static bool prepare_reference(AlignRun *run, Device *device, double *clock, Error *error) {
+    const AlignOptions *options = run->options;
+    Genome genome;
+    bool ready = genome_load(&genome, options->reference, options->threads, options->notify, error) &&
+                 make_header(run, &genome, error);
+    run->report->times.reference = lap(clock);
+    ready = ready && index_genome(device, options->threads, &genome, &run->mapper.reference,
+                                  &run->mapper.index, error);
+    run->report->times.index = lap(clock);
+    genome_free(&genome);
+    return ready;
+}
+
+static bool start_workers(AlignRun *run, Device *device, Error *error) {
+    const int workers = run->options->threads;
+    run->workers = calloc((size_t)workers, sizeof *run->workers);
+    run->slots = calloc((size_t)pipeline_slots(workers), sizeof *run->slots);
+    return run->workers && run->slots ? queue_set_open(&run->queues, device, workers, error)
+                                      : fail_out_of_memory(error);
+}
+
+static bool run_stages(AlignRun *run, Device *device, Error *error) {
+    const AlignOptions *options = run->options;
+    double clock = now();
+    if (!reads_open(&run->reads, options->reads, options->mates, options->interleaved, run->batch_bases,
+                    error) ||
+        !prepare_reference(run, device, &clock, error) || !start_workers(run, device, error) ||
+        !measure_library(run, error))
+        return false;
+    run->report->times.insert_size = lap(&clock);
+    if (!sam_header_write(run->header, options->argc, options->argv, run->output, error) ||
+        !map_all_reads(run, error))
+        return false;
+    run->report->times.mapping = lap(&clock);
+    return true;
+}
+
+static void clean_up(AlignRun *run) {
+    for (int i = 0; i < run->queues.count; i++) {
+        read_batch_free(&run->workers[i].reads);
+        sam_encoder_free(&run->workers[i].encoder);
+    }
+    for (int i = 0; i < pipeline_slots(run->queues.count); i++) buffer_free(&run->slots[i].results);
+    free(run->workers);
+    free(run->slots);
+    queue_set_close(&run->queues);
+    sam_hdr_destroy(run->header);
+    reads_close(&run->reads);
+}
+
+bool align(const AlignOptions *options, Device *device, Output *output, AlignReport *report, Error *error) {
+    AlignRun run = {.options = options,
+                    .traits = device_traits(device),
+                    .mapper = DEFAULT_MAPPER,
+                    .output = output,
+                    .report = report};
+    run.batch_bases = choose_batch_bases(options->batch_bases, run.traits->batch_bases);
+    *report = (AlignReport){0};
+    const bool aligned = run_stages(&run, device, error);
+    clean_up(&run);
+    return aligned;
+}

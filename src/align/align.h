@@ -1,0 +1,38 @@
+/* The job behind `wfagpu align`. */
+#ifndef ALIGN_ALIGN_H
+#define ALIGN_ALIGN_H
+
+#include "device/device.h"
+#include "io/output.h"
+
+typedef struct {
+    const char *reference, *reads, *mates; /* paths; `mates` may be NULL */
+    bool interleaved;
+    int threads;
+    size_t batch_bases; /* 0 for the device's choice */
+    int argc;           /* the command line, for the header */
+    char *const *argv;
+    Notify *notify;
+    void (*progress)(uint64_t reads_written);
+} AlignOptions;
+
+typedef struct {
+    uint64_t reads, mapped, paired, properly_paired;
+} ReadCounts;
+
+/* In seconds. */
+typedef struct {
+    double reference, index, insert_size, mapping; /* one after another */
+    double read, parse, device, encode, write;     /* the parts of mapping, summed over threads */
+} AlignTimes;
+
+typedef struct {
+    ReadCounts counts;
+    AlignTimes times;
+} AlignReport;
+
+/* Writes every read's record, or fails. The caller commits the output. */
+MUST_CHECK bool align(const AlignOptions *options, Device *device, Output *output, AlignReport *report,
+                      Error *error);
+
+#endif

@@ -1,0 +1,69 @@
+#include "align/insert_size.h"
+#include "align/run.h"
+#include "pipeline/pipeline.h"
+
+/* A fixed number, so that batch size and threads cannot change the estimate. */
+enum { SAMPLE_READS = 16384 };
+
+typedef struct {
+    AlignRun *run;
+    Buffer inserts; /* of int32_t, one for each read */
+    uint64_t paired_reads;
+} Sample;
+
+static uint64_t records_in_sample(const Reads *reads) { return SAMPLE_READS / (uint64_t)reads->files; }
+
+static bool take_range(void *job, int slot, bool *ended, Error *error) {
+    AlignRun *run = ((Sample *)job)->run;
+    ReadRange *range = &run->slots[slot].range;
+    range->records = 0;
+    if (run->reads.next_record < records_in_sample(&run->reads) &&
+        !reads_take(&run->reads, run->batch_bases, range, error))
+        return false;
+    *ended = range->records == 0;
+    return true;
+}
+
+static bool measure_range(void *job, int slot, int worker, Error *error) {
+    AlignRun *run = ((Sample *)job)->run;
+    BatchSlot *batch = &run->slots[slot];
+    ReadBatch *reads = &run->workers[worker].reads;
+    if (!read_batch_parse(reads, &run->reads, &batch->range, MAX_READ_LENGTH, error)) return false;
+    const int32_t *inserts = measure_batch(run->queues.queues[worker], &run->mapper, reads, error);
+    batch->results.size = batch->report.counts.paired = 0;
+    for (size_t i = 0; i < read_count(reads); i++)
+        batch->report.counts.paired += read_at(reads, i)->mate != 0;
+    return inserts && buffer_append(&batch->results, inserts, read_count(reads) * sizeof *inserts, error);
+}
+
+static bool collect_inserts(void *job, int slot, Error *error) {
+    Sample *sample = job;
+    const BatchSlot *batch = &sample->run->slots[slot];
+    sample->paired_reads += batch->report.counts.paired;
+    return buffer_append(&sample->inserts, batch->results.data, batch->results.size, error);
+}
+
+static void settle_insert_size(AlignRun *run, const Sample *sample) {
+    InsertSize *size = &run->mapper.insert_size;
+    const size_t measured = sample->inserts.size / sizeof(int32_t);
+    if (estimate_insert_size((int32_t *)sample->inserts.data,
+                             measured < SAMPLE_READS ? measured : SAMPLE_READS, size))
+        run->options->notify("insert size %d, deviation %d; proper pairs from %d to %d", size->mean,
+                             size->deviation, size->low, size->high);
+    else if (sample->paired_reads > 0)
+        run->options->notify("too few leading pairs map to tell the insert size; taking %d, deviation %d, "
+                             "and proper pairs from %d to %d",
+                             size->mean, size->deviation, size->low, size->high);
+}
+
+bool measure_library(AlignRun *run, Error *error) {
+    run->mapper.insert_size = DEFAULT_INSERT_SIZE;
+    if (run->reads.files == 1 && !run->reads.interleaved) return true;
+    Sample sample = {.run = run};
+    const bool measured = pipeline_run(
+        &(Pipeline){&sample, run->queues.count, take_range, measure_range, collect_inserts}, error);
+    if (measured) settle_insert_size(run, &sample);
+    buffer_free(&sample.inserts);
+    reads_rewind(&run->reads);
+    return measured;
+}

@@ -1,0 +1,70 @@
+#include "align/run.h"
+#include "base/system.h"
+#include "pipeline/pipeline.h"
+
+static bool take_range(void *job, int slot, bool *ended, Error *error) {
+    AlignRun *run = job;
+    BatchSlot *batch = &run->slots[slot];
+    double clock = now();
+    if (!reads_take(&run->reads, run->batch_bases, &batch->range, error)) return false;
+    *ended = batch->range.records == 0;
+    batch->report.times.read = lap(&clock);
+    return true;
+}
+
+static ReadCounts count_reads(const ReadBatch *reads, const Mapping *mappings) {
+    ReadCounts counts = {.reads = read_count(reads)};
+    for (size_t i = 0; i < counts.reads; i++) {
+        counts.mapped += mappings[i].place >= 0;
+        counts.paired += read_at(reads, i)->mate != 0;
+        counts.properly_paired += mappings[i].proper_pair;
+    }
+    return counts;
+}
+
+static bool map_range(void *job, int slot, int worker_number, Error *error) {
+    const AlignRun *run = job;
+    BatchSlot *batch = &run->slots[slot];
+    Worker *worker = &run->workers[worker_number];
+    MappedBatch mapped;
+    double clock = now();
+    if (!read_batch_parse(&worker->reads, &run->reads, &batch->range, MAX_READ_LENGTH, error)) return false;
+    batch->report.times.parse = lap(&clock);
+    if (!map_batch(run->queues.queues[worker_number], run->traits->teams, &run->mapper, &worker->reads,
+                   &mapped, error))
+        return false;
+    batch->report.times.device = lap(&clock);
+    if (!encode_records(&worker->encoder, run->header, &worker->reads, mapped, &batch->results, error))
+        return false;
+    batch->report.counts = count_reads(&worker->reads, mapped.mappings);
+    batch->report.times.encode = lap(&clock);
+    return true;
+}
+
+static void add_report(AlignReport *total, const AlignReport *part) {
+    total->counts.reads += part->counts.reads;
+    total->counts.mapped += part->counts.mapped;
+    total->counts.paired += part->counts.paired;
+    total->counts.properly_paired += part->counts.properly_paired;
+    total->times.read += part->times.read;
+    total->times.parse += part->times.parse;
+    total->times.device += part->times.device;
+    total->times.encode += part->times.encode;
+    total->times.write += part->times.write;
+}
+
+static bool write_range(void *job, int slot, Error *error) {
+    const AlignRun *run = job;
+    BatchSlot *batch = &run->slots[slot];
+    double clock = now();
+    reads_release(&run->reads, &batch->range);
+    if (!output_write(run->output, batch->results.data, batch->results.size, error)) return false;
+    batch->report.times.write = lap(&clock);
+    add_report(run->report, &batch->report);
+    run->options->progress(run->report->counts.reads);
+    return true;
+}
+
+bool map_all_reads(AlignRun *run, Error *error) {
+    return pipeline_run(&(Pipeline){run, run->queues.count, take_range, map_range, write_range}, error);
+}

@@ -1,0 +1,120 @@
+#include "cli/command.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/system.h"
+#include "cli/messages.h"
+#include "io/source.h"
+
+enum { DEVICE_AUTO = DEVICE_CPU - 1, MAX_GPU_NUMBER = 1023 };
+
+static const Command *volatile running;
+
+static bool parse_device(const char *text, void *value, Error *error) {
+    char *end = NULL;
+    const long number = strtol(text, &end, 10);
+    int *choice = value;
+    if (strcmp(text, "auto") == 0) *choice = DEVICE_AUTO;
+    else if (strcmp(text, "cpu") == 0) *choice = DEVICE_CPU;
+    else if (strcmp(text, "gpu") == 0) *choice = 0;
+    else if (end > text && !*end && number >= 0 && number <= MAX_GPU_NUMBER) *choice = (int)number;
+    else return fail(error, STATUS_BAD_INPUT, "'%s' is not auto, gpu, cpu or one GPU's number", text);
+    return true;
+}
+
+static void clean_up_and_die(int signal_number) {
+    const Command *command = running;
+    if (command) output_abandon(command->output);
+    if (command) output_abandon(command->stats);
+    signal(signal_number, SIG_DFL);
+    raise(signal_number);
+}
+
+/* A signal that the parent ignores, as nohup does SIGHUP, stays ignored. But a closed pipe should
+ * end the run quietly, and a file size limit should be a failed write like any other. */
+static void handle_signals(void) {
+    static const int FATAL[] = {SIGINT, SIGTERM, SIGHUP};
+    for (size_t i = 0; i < sizeof FATAL / sizeof *FATAL; i++)
+        if (signal(FATAL[i], clean_up_and_die) == SIG_IGN) signal(FATAL[i], SIG_IGN);
+    signal(SIGPIPE, clean_up_and_die);
+    signal(SIGXFSZ, SIG_IGN);
+}
+
+void command_begin(Command *command, int argc, char *const *argv) {
+    *command = (Command){
+        .argc = argc,
+        .argv = argv,
+        .threads = usable_cpus(),
+        .device_choice = DEVICE_AUTO,
+        .options =
+            {
+                {"output", 'o', "FILE", parse_path, &command->output_path,
+                 "Write here, not to standard output"},
+                {"threads", 't', "N", parse_threads, &command->threads,
+                 "Host threads (default: the usable CPUs)"},
+                {"device", 0, "NAME", parse_device, &command->device_choice,
+                 "auto (default), gpu, cpu, or a GPU's number"},
+                {"batch-size", 'K', "SIZE", parse_count, &command->batch_size,
+                 "Bases in a batch; never changes the result"},
+                {"stats", 0, "FILE", parse_path, &command->stats_path,
+                 "Write counts, times and peak memory as JSON"},
+                {"quiet", 0, NULL, parse_flag, &command->quiet, "Print nothing but errors"},
+            },
+    };
+    running = command;
+    handle_signals();
+}
+
+static bool check_input(const Command *command, const char *input, Error *error) {
+    if (!source_check(input, error)) return false;
+    if (output_would_replace(command->output_path, input) ||
+        (command->stats_path && output_would_replace(command->stats_path, input)))
+        return fail(error, STATUS_BAD_INPUT, "%s: this is both an input and an output", source_name(input));
+    return true;
+}
+
+static bool check_files(const Command *command, const char *const *inputs, int input_count, Error *error) {
+    int from_standard_input = 0;
+    for (int i = 0; i < input_count; i++) {
+        if (!check_input(command, inputs[i], error)) return false;
+        from_standard_input += strcmp(inputs[i], "-") == 0;
+    }
+    if (from_standard_input > 1) return fail(error, STATUS_BAD_INPUT, "only one input can be standard input");
+    if (command->stats_path &&
+        strcmp(command->stats_path, command->output_path ? command->output_path : "-") == 0)
+        return fail(error, STATUS_BAD_INPUT, "--stats needs a file of its own");
+    return true;
+}
+
+static Device *open_device(int choice, Error *error) {
+    if (choice != DEVICE_AUTO) return device_open(choice, error);
+    Error why_not;
+    Device *gpu = device_open(0, &why_not);
+    if (!gpu) notice("using the CPU (%s)", why_not.message);
+    return gpu ? gpu : device_open(DEVICE_CPU, error);
+}
+
+bool command_open(Command *command, const char *const *inputs, int input_count, Error *error) {
+    if (command->quiet) be_quiet();
+    if (!check_files(command, inputs, input_count, error)) return false;
+    command->output = output_open(command->output_path, error);
+    if (command->output && command->stats_path) command->stats = output_open(command->stats_path, error);
+    if (!command->output || (command->stats_path && !command->stats)) return false;
+    command->device = open_device(command->device_choice, error);
+    return command->device != NULL;
+}
+
+bool command_commit(const Command *command, Error *error) {
+    return (!command->stats || output_commit(command->stats, error)) && output_commit(command->output, error);
+}
+
+void command_end(Command *command) {
+    output_abandon(command->output);
+    output_abandon(command->stats);
+    running = NULL;
+    output_close(command->output);
+    output_close(command->stats);
+    device_close(command->device);
+}

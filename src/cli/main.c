@@ -1,0 +1,59 @@
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/command.h"
+#include "cli/messages.h"
+#include "wfagpu.h"
+
+static const struct {
+    const char *name, *purpose;
+    bool (*run)(Command *command, int argc, char **argv, Error *error);
+} COMMANDS[] = {
+    {"align", "Map reads to a reference", run_align},
+    {"devices", "List the GPUs", run_devices},
+};
+
+enum { COMMAND_COUNT = sizeof COMMANDS / sizeof *COMMANDS };
+
+static void print_help(void) {
+    printf("Usage: wfagpu COMMAND [options]\n\nA sequence aligner for GPUs.\n\nCommands:\n");
+    for (int i = 0; i < COMMAND_COUNT; i++) printf("  %-10s%s\n", COMMANDS[i].name, COMMANDS[i].purpose);
+    printf(
+        "\nExamples:\n  wfagpu align ref.fa reads.fq > out.sam\n  wfagpu align --help\n  wfagpu --version\n");
+}
+
+/* The command gets a copy of the arguments, since parsing reorders them. */
+static bool run_command(int i, int argc, char **argv, Error *error) {
+    char **copy = malloc((size_t)argc * sizeof *copy);
+    if (!copy) return fail_out_of_memory(error);
+    memcpy(copy, argv + 1, (size_t)argc * sizeof *copy);
+    Command command;
+    command_begin(&command, argc, argv);
+    const bool done = COMMANDS[i].run(&command, argc - 1, copy, error);
+    command_end(&command);
+    free(copy);
+    return done;
+}
+
+static bool run(int argc, char **argv, Error *error) {
+    if (argc < 2) return fail(error, STATUS_BAD_INPUT, "a command is needed; see `wfagpu --help`");
+    for (int i = 0; i < COMMAND_COUNT; i++)
+        if (strcmp(argv[1], COMMANDS[i].name) == 0) return run_command(i, argc, argv, error);
+    if (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0) print_help();
+    else if (strcmp(argv[1], "--version") == 0)
+        printf("wfagpu %s (back ends: %s)\n", WFAGPU_VERSION, cuda_built_in() ? "cuda, cpu" : "cpu");
+    else return fail(error, STATUS_BAD_INPUT, "there is no command '%s'; see `wfagpu --help`", argv[1]);
+    return true;
+}
+
+int main(int argc, char **argv) {
+    Error error;
+    if (run(argc, argv, &error) &&
+        (fflush(stdout) == 0 ||
+         fail(&error, STATUS_SYSTEM, "standard output: cannot write: %s", strerror(errno))))
+        return STATUS_OK;
+    show_error(&error);
+    return (int)error.status;
+}

@@ -1,0 +1,114 @@
+#include "cli/options.h"
+
+#include <ctype.h>
+#include <getopt.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_OPTIONS = 64, FIRST_LONG_CODE = 256, MAX_THREADS = 1024, HELP_COLUMN = 26 };
+
+bool parse_flag(const char *text, void *value, Error *error) {
+    (void)text, (void)error;
+    *(bool *)value = true;
+    return true;
+}
+
+bool parse_path(const char *text, void *value, Error *error) {
+    *(const char **)value = text;
+    return text[0] || fail(error, STATUS_BAD_INPUT, "the file name is empty");
+}
+
+bool parse_threads(const char *text, void *value, Error *error) {
+    char *end = NULL;
+    const long threads = strtol(text, &end, 10);
+    if (*end || threads < 1 || threads > MAX_THREADS)
+        return fail(error, STATUS_BAD_INPUT, "'%s' is not a number from 1 to %d", text, MAX_THREADS);
+    *(int *)value = (int)threads;
+    return true;
+}
+
+bool parse_count(const char *text, void *value, Error *error) {
+    static const char SUFFIXES[] = "KMG";
+    char *end = NULL;
+    double count = strtod(text, &end);
+    const char *suffix = *end ? strchr(SUFFIXES, toupper((unsigned char)*end)) : NULL;
+    for (const char *s = SUFFIXES; suffix && s <= suffix; s++) count *= 1000;
+    if (end[suffix != NULL] || !(count >= 1 && count < 1e18))
+        return fail(error, STATUS_BAD_INPUT, "'%s' is not a size such as 500000 or 10M", text);
+    *(size_t *)value = (size_t)count;
+    return true;
+}
+
+bool fail_with_usage(const Usage *usage, Error *error) {
+    const Error cause = *error;
+    return fail(error, STATUS_BAD_INPUT, "%s; see `wfagpu %s --help`", cause.message, usage->name);
+}
+
+static void print_options(const Option *options) {
+    for (const Option *option = options; option->name; option++) {
+        int width = option->letter ? printf("  -%c, ", option->letter) : printf("      ");
+        width += printf("--%s %s", option->name, option->value_name ? option->value_name : "");
+        printf("%*s%s\n", width < HELP_COLUMN ? HELP_COLUMN - width : 1, "", option->help);
+    }
+}
+
+static void print_help(const Usage *usage) {
+    printf("Usage: wfagpu %s [options] %s\n\n%s\n\nOptions:\n", usage->name, usage->operands, usage->purpose);
+    print_options(usage->own);
+    print_options(usage->common);
+    printf("%-*s%s\n\nExamples:\n%s", HELP_COLUMN, "  -h, --help", "Show this help", usage->examples);
+}
+
+/* The tables as getopt_long() wants them. */
+typedef struct {
+    const Option *options[MAX_OPTIONS];
+    struct option long_options[MAX_OPTIONS + 2];
+    char letters[2 * MAX_OPTIONS + 3];
+    int count;
+} Grammar;
+
+static void add_options(Grammar *grammar, const Option *options) {
+    for (const Option *option = options; option->name; option++) {
+        const int code = option->letter ? option->letter : FIRST_LONG_CODE + grammar->count;
+        grammar->options[grammar->count] = option;
+        grammar->long_options[grammar->count++] =
+            (struct option){option->name, option->value_name ? required_argument : no_argument, NULL, code};
+        char *end = grammar->letters + strlen(grammar->letters);
+        if (option->letter) *end++ = option->letter;
+        if (option->letter && option->value_name) *end = ':';
+    }
+}
+
+static const Option *option_with_code(const Grammar *grammar, int code) {
+    for (int i = 0; i < grammar->count; i++)
+        if (grammar->long_options[i].val == code) return grammar->options[i];
+    return NULL;
+}
+
+static bool apply_option(const Grammar *grammar, int code, const char *word, Error *error) {
+    const Option *option = option_with_code(grammar, code == ':' || code == '?' ? optopt : code);
+    if (code == 'h') return fail(error, STATUS_BAD_INPUT, "-h asks for help, and takes no other arguments");
+    if (!option && optopt) return fail(error, STATUS_BAD_INPUT, "there is no option -%c", optopt);
+    if (!option) return fail(error, STATUS_BAD_INPUT, "there is no option %s", word);
+    if (code == ':' || code == '?')
+        return fail(error, STATUS_BAD_INPUT, "--%s %s", option->name,
+                    code == ':' ? "needs a value" : "takes no value");
+    return option->parse(optarg, option->value, error) || fail_in(error, "--%s", option->name);
+}
+
+bool parse_command_line(const Usage *usage, int argc, char **argv, Operands *operands, Error *error) {
+    enum { HELP_CODE = FIRST_LONG_CODE - 1 };
+    Grammar grammar = {.letters = ":h"};
+    add_options(&grammar, usage->own);
+    add_options(&grammar, usage->common);
+    grammar.long_options[grammar.count] = (struct option){"help", no_argument, NULL, HELP_CODE};
+    *operands = (Operands){0};
+    for (int code; (code = getopt_long(argc, argv, grammar.letters, grammar.long_options, NULL)) != -1;) {
+        operands->help_shown = code == HELP_CODE || (code == 'h' && argc == 2);
+        if (operands->help_shown) return print_help(usage), true;
+        if (!apply_option(&grammar, code, argv[optind - 1], error)) return fail_with_usage(usage, error);
+    }
+    *operands = (Operands){argv + optind, argc - optind, false};
+    return true;
+}

@@ -1,0 +1,46 @@
+/* A command's options are declared once, in tables. Parsing and --help both come from those. */
+#ifndef CLI_OPTIONS_H
+#define CLI_OPTIONS_H
+
+#include <stddef.h>
+
+#include "base/error.h"
+
+/* Stores an option's value, of the type that the parser's comment gives. */
+typedef bool OptionParser(const char *text, void *value, Error *error);
+
+OptionParser parse_flag;    /* bool */
+OptionParser parse_path;    /* const char * */
+OptionParser parse_threads; /* int */
+OptionParser parse_count;   /* size_t; K, M and G are powers of 1,000 */
+
+/* A table ends with an option that has no name. */
+typedef struct {
+    const char *name;
+    char letter;            /* or 0 */
+    const char *value_name; /* NULL if it takes none */
+    OptionParser *parse;
+    void *value;
+    const char *help;
+} Option;
+
+typedef struct {
+    const char *name, *operands, *purpose, *examples;
+    const Option *own, *common;
+} Usage;
+
+/* What is left of a command line after its options. */
+typedef struct {
+    char **items;
+    int count;
+    bool help_shown; /* then there is nothing more to do */
+} Operands;
+
+/* `argv[0]` is the command's name. Reorders `argv`. */
+MUST_CHECK bool parse_command_line(const Usage *usage, int argc, char **argv, Operands *operands,
+                                   Error *error);
+
+/* Adds where to find help to an error. Returns false. */
+bool fail_with_usage(const Usage *usage, Error *error);
+
+#endif
