@@ -74,7 +74,7 @@ KERNEL_FUNCTION int64_t team_min64(Team team, int64_t value) { return ~team_max6
 
 /* How many of the lanes in a ballot come before this one. */
 KERNEL_FUNCTION int team_rank_in(Team team, uint32_t ballot) {
-    return count_ones(ballot & ((1U << team_lane(team)) - 1));
+    return count_ones(ballot & ((1U << team_lane(team) % TEAM_WARP) - 1));
 }
 
 #endif

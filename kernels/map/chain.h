@@ -7,7 +7,7 @@
 /* The best chain that ends in one anchor. */
 typedef struct {
     int16_t score;
-    int8_t previous; /* or -1 */
+    int16_t previous; /* or -1 */
     bool taken;
 } Link;
 DEFINE_SPAN(Link, Link);
@@ -38,7 +38,7 @@ KERNEL_FUNCTION Link best_link(const Scoring *s, AnchorView anchors, LinkView li
     while (j > 0 && anchor.diagonal - AT(anchors, j - 1).diagonal <= s->band) j--;
     for (; j < (int32_t)anchors.length && AT(anchors, j).diagonal - anchor.diagonal <= s->band; j++) {
         const int32_t gain = link_gain(s, &AT(anchors, j), &anchor), score = AT(links, j).score + gain;
-        if (gain > 0 && score > best.score) best = (Link){(int16_t)score, (int8_t)j, false};
+        if (gain > 0 && score > best.score) best = (Link){(int16_t)score, (int16_t)j, false};
     }
     return best;
 }

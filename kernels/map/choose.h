@@ -11,7 +11,7 @@ enum {
     MAX_MAPQ = 60,
     MAPQ_PER_MATCH = 6, /* a factor of 4 in likelihood, as a Phred score */
     CHANCE_MARGIN = 2,  /* in matches; chance alone gives places this much better than a seed */
-    PAIRED_SHARE = 3,   /* a mate that is properly paired may score a third less than min_score */
+    PAIRED_SHARE = 3,   /* the mates of a proper pair may score a third less than min_score */
 };
 
 /* The places that compete with the chosen one. */
@@ -114,7 +114,7 @@ KERNEL_FUNCTION void choose_for_pair(Team team, const Batch *batch, uint32_t ite
 
     const int32_t score_a = chosen_score(&first, &a), score_b = chosen_score(&second, &b);
     const bool proper =
-        max32(score_a, score_b) >= mapper->min_score &&
+        a.place >= 0 && b.place >= 0 &&
         min32(score_a, score_b) >= mapper->min_score - mapper->min_score / PAIRED_SHARE &&
         is_proper(mapper, insert_between(&AT(first.places, a.place), &AT(second.places, b.place)));
     a.proper_pair = b.proper_pair = proper;

@@ -8,7 +8,7 @@
 
 enum {
     RIVAL_MARGIN = 20,       /* in matches; a place further behind the best leaves its MAPQ at 60 */
-    MAX_ALIGNMENTS = 16,     /* WFA runs for one read; bounds the work on repeats */
+    MAX_ALIGNMENTS = 16,     /* WFA runs in a read's search, and in its rescue; bounds the work on repeats */
     MAX_WEAK_ALIGNMENTS = 3, /* of those, from chains so short that they may be chance */
 };
 
@@ -32,6 +32,8 @@ KERNEL_FUNCTION bool same_place(const Place *a, const Place *b, int32_t read_len
 typedef struct {
     PlaceView room;
     int32_t count;
+    int32_t least_merit; /* that a place needs to matter */
+    int32_t alignments;  /* WFA runs spent so far */
 } PlaceList;
 
 /* Adds a place, unless the list has it already; then the better alignment stays. */
@@ -60,34 +62,42 @@ KERNEL_FUNCTION bool gaps_could_matter(const Scoring *s, const Chain *chain, con
            2 * chain->score >= least_merit;
 }
 
-KERNEL_FUNCTION void place_anchors(Team team, const Batch *batch, const Read *read, AnchorView anchors,
-                                   PlaceList *places) {
+/* The chain's strongest anchor, with gaps if they are worth looking for and help. An anchor that
+ * runs off its contig is always aligned, which clips it there. */
+KERNEL_FUNCTION Place place_chain(Team team, const Batch *batch, const Read *read, const Chain *chain,
+                                  Anchor anchor, PlaceList *list) {
     const Mapper *mapper = &batch->mapper;
     const Scoring *s = &mapper->scoring;
-    const LinkView links = link_anchors(&team, s, anchors);
+    const Place ungapped = place_of_anchor(&mapper->reference, anchor);
+    const bool valid = inside_contig(&mapper->reference, &ungapped);
+    const bool affordable =
+        list->alignments < (chain->score < mapper->min_score ? MAX_WEAK_ALIGNMENTS : MAX_ALIGNMENTS);
+    if (valid && !(affordable && gaps_could_matter(s, chain, &anchor, read->length, list->least_merit)))
+        return ungapped;
+
     Trace no_trace = {{NULL, 0}, {NULL, 0}, {{NULL, 0}, 0}};
-    int32_t least_merit = 0, alignments = 0;
+    const int32_t to_beat = valid ? merit_of(s, &ungapped, read->length) : 0;
+    const Place gapped = align_place(team, mapper, strand_of(batch, read, anchor.reverse), ungapped,
+                                     max32(list->least_merit, to_beat), &no_trace);
+    list->alignments++;
+    return valid && merit_of(s, &gapped, read->length) <= to_beat ? ungapped : gapped;
+}
+
+KERNEL_FUNCTION void place_anchors(Team team, const Batch *batch, const Read *read, AnchorView anchors,
+                                   PlaceList *list) {
+    const Scoring *s = &batch->mapper.scoring;
+    const LinkView links = link_anchors(&team, s, anchors);
     for (Chain chain; (chain = take_best_chain(team, read, anchors, links)).anchor >= 0;) {
-        Place place = place_of_anchor(&mapper->reference, AT(anchors, chain.anchor));
-        const bool affordable =
-            alignments < (chain.score < mapper->min_score ? MAX_WEAK_ALIGNMENTS : MAX_ALIGNMENTS);
-        if (!inside_contig(&mapper->reference, &place) ||
-            (affordable && gaps_could_matter(s, &chain, &place.anchor, read->length, least_merit))) {
-            const int32_t ungapped =
-                inside_contig(&mapper->reference, &place) ? merit_of(s, &place, read->length) : 0;
-            const Place aligned = align_place(team, mapper, strand_of(batch, read, place.anchor.reverse),
-                                              place, max32(least_merit, ungapped), &no_trace);
-            if (ungapped == 0 || merit_of(s, &aligned, read->length) > ungapped) place = aligned;
-            alignments++;
-        }
-        add_place(team, s, places, &place, read->length);
-        least_merit = max32(least_merit, merit_of(s, &place, read->length) - s->match * RIVAL_MARGIN);
+        const Place place = place_chain(team, batch, read, &chain, AT(anchors, chain.anchor), list);
+        add_place(team, s, list, &place, read->length);
+        list->least_merit =
+            max32(list->least_merit, merit_of(s, &place, read->length) - s->match * RIVAL_MARGIN);
     }
 }
 
 KERNEL_FUNCTION void find_places(Team team, const Batch *batch, uint32_t item) {
     const Read read = AT(batch->reads, item);
-    PlaceList places = {places_of(batch, item, MAX_PLACES), 0};
+    PlaceList places = {places_of(batch, item, MAX_PLACES), 0, 0, 0};
     place_anchors(team, batch, &read, anchors_of(batch, item, AT(batch->searches, item).anchors), &places);
     if (team_leads(team)) AT(batch->searches, item).places = places.count;
 }

@@ -87,7 +87,10 @@ KERNEL_FUNCTION int32_t best_pair_score(Team team, const Mapper *mapper, const M
 KERNEL_FUNCTION void rescue_read(Team team, const Batch *batch, uint32_t lost, const Mate *guide) {
     const Mapper *mapper = &batch->mapper;
     Mate found = mate_at(batch, lost);
-    PlaceList places = {places_of(batch, lost, MAX_PLACES), (int32_t)found.places.length};
+    const int32_t merit_to_matter = best_merit(team, mapper, &found) - mapper->unpaired_penalty -
+                                    mapper->scoring.match * RIVAL_MARGIN / 2;
+    PlaceList places = {places_of(batch, lost, MAX_PLACES), (int32_t)found.places.length,
+                        max32(merit_to_matter, 0), 0};
     const int32_t to_rival =
         best_pair_score(team, mapper, guide, &found) / POINT - mapper->scoring.match * RIVAL_MARGIN / 2;
     const int32_t least_merit = max32(to_rival - best_missed_score(batch, lost),

@@ -36,12 +36,17 @@ static bool append_bases(Genome *genome, const uint64_t *words, size_t length, E
 }
 
 /* At least `least` N, up to the end of a word. */
-static bool append_spacing(Genome *genome, int64_t least, Error *error) {
-    for (const int64_t end = genome->length + least; genome->length < end;) {
-        const int used = (int)(genome->length % BASES_PER_WORD);
-        const uint64_t unknown[2] = {UINT64_MAX << used * BITS_PER_BASE, 0};
-        if (!append_bases(genome, unknown, (size_t)(BASES_PER_WORD - used), error)) return false;
-    }
+static bool append_spacing(Genome *genome, size_t least, Error *error) {
+    const size_t used = (size_t)genome->length % BASES_PER_WORD;
+    const size_t first = (size_t)genome->length / BASES_PER_WORD,
+                 count = (used + least + BASES_PER_WORD - 1) / BASES_PER_WORD;
+    genome->words.size = (first + 1) * sizeof(uint64_t);
+    if (!buffer_reserve(&genome->words, count * sizeof(uint64_t), error)) return false;
+    uint64_t *to = (uint64_t *)genome->words.data + first;
+    to[0] |= UINT64_MAX >> used * BITS_PER_BASE;
+    for (size_t w = 1; w < count; w++) to[w] = UINT64_MAX;
+    to[count] = 0;
+    genome->length = (int64_t)(first + count) * BASES_PER_WORD;
     return true;
 }
 
@@ -65,7 +70,8 @@ static bool remember_name(Loader *loader, Error *error) {
     if (khash_str2int_has_key(loader->names_seen, open_name(loader)))
         return fail(error, STATUS_BAD_INPUT, "an earlier contig is also named '%s'", open_name(loader));
     char *name = strdup(open_name(loader));
-    if (name && khash_str2int_inc(loader->names_seen, name) >= 0) return true;
+    if (name && khash_str2int_inc(loader->names_seen, name) >= 0)
+        return true; /* NOLINT(clang-analyzer-unix.Malloc): the table owns it */
     free(name);
     return fail_out_of_memory(error);
 }

@@ -8,23 +8,20 @@ void format_line(char *line, size_t size, const char *format, va_list values) {
         if ((unsigned char)*c < ' ' || *c == 0x7f) *c = '?';
 }
 
-bool fail(Error *error, Status status, const char *format, ...) {
+void set_error(Error *error, Status status, const char *format, ...) {
     va_list values;
     va_start(values, format);
     format_line(error->message, sizeof error->message, format, values);
     va_end(values);
     error->status = status;
-    return false;
 }
 
-bool fail_out_of_memory(Error *error) { return fail(error, STATUS_SYSTEM, "out of memory"); }
-
-bool fail_in(Error *error, const char *format, ...) {
+void locate_error(Error *error, const char *format, ...) {
     const Error cause = *error;
     char where[sizeof error->message / 2];
     va_list values;
     va_start(values, format);
     vsnprintf(where, sizeof where, format, values);
     va_end(values);
-    return fail(error, cause.status, "%s: %s", where, cause.message);
+    set_error(error, cause.status, "%s: %s", where, cause.message);
 }

@@ -24,12 +24,17 @@ typedef struct {
 __attribute__((format(printf, 3, 0))) void format_line(char *line, size_t size, const char *format,
                                                        va_list values);
 
-/* Both return false, for `return fail(...)`. */
-__attribute__((format(printf, 3, 4))) bool fail(Error *error, Status status, const char *format, ...);
-bool fail_out_of_memory(Error *error);
+__attribute__((format(printf, 3, 4))) void set_error(Error *error, Status status, const char *format, ...);
 
-/* Puts where it happened, and a colon, before an error's message. Returns false. */
-__attribute__((format(printf, 2, 3))) bool fail_in(Error *error, const char *format, ...);
+/* Puts where it happened, and a colon, before an error's message. */
+__attribute__((format(printf, 2, 3))) void locate_error(Error *error, const char *format, ...);
+
+/* These give false, for `return fail(...)`. As macros they let the static analyser see that. */
+#define fail(...) (set_error(__VA_ARGS__), failure())
+#define fail_in(...) (locate_error(__VA_ARGS__), failure())
+
+static inline bool failure(void) { return false; }
+static inline bool fail_out_of_memory(Error *error) { return fail(error, STATUS_SYSTEM, "out of memory"); }
 
 /* Where a job sends the lines that the user should see while it runs. */
 __attribute__((format(printf, 1, 2))) typedef void Notify(const char *format, ...);

@@ -24,6 +24,7 @@ static bool parse_device(const char *text, void *value, Error *error) {
     return true;
 }
 
+/* NOLINTBEGIN(bugprone-signal-handler): output_abandon() only unlinks */
 static void clean_up_and_die(int signal_number) {
     const Command *command = running;
     if (command) output_abandon(command->output);
@@ -31,6 +32,7 @@ static void clean_up_and_die(int signal_number) {
     signal(signal_number, SIG_DFL);
     raise(signal_number);
 }
+/* NOLINTEND(bugprone-signal-handler) */
 
 /* A signal that the parent ignores, as nohup does SIGHUP, stays ignored. But a closed pipe should
  * end the run quietly, and a file size limit should be a failed write like any other. */

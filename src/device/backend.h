@@ -4,6 +4,10 @@
 
 #include "device/device.h"
 
+/* Reads differ a hundredfold in cost, and a CUDA block keeps its resources until its last warp is
+ * done. So a warp is a block of its own. */
+#define TEAMS_PER_BLOCK(team_size) ((team_size) == TEAM_THREAD ? 128U : 1U)
+
 typedef struct Stream Stream;
 
 typedef struct {

@@ -3,25 +3,31 @@
 #ifndef DEVICE_ENTRY_H
 #define DEVICE_ENTRY_H
 
+#include "device/backend.h"
+
 #ifdef __CUDACC__
 
-#include "device/cuda_launch.h"
+/* Kernels wait on memory, so more threads at once are worth more than more registers each. */
+#if __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000
+#define RESIDENT_THREADS 1024
+#else
+#define RESIDENT_THREADS 512
+#endif
+#define BLOCK_THREADS(team_size) (TEAMS_PER_BLOCK(team_size) * (team_size))
 
 #define DEFINE_ENTRY(name, Args, team_size) \
-    static __global__ void __launch_bounds__(block_threads(team_size), blocks_per_multiprocessor(team_size)) \
+    static __global__ void __launch_bounds__(BLOCK_THREADS(team_size), \
+                                             RESIDENT_THREADS / BLOCK_THREADS(team_size)) \
         name##_on_gpu(const __grid_constant__ Args args, const Grid grid) { \
         extern __shared__ __align__(16) uint8_t shared[]; \
-        const uint32_t teams = block_threads(team_size) / team_size, \
-                       team = teams > 1 ? threadIdx.x / team_size : 0; \
-        const uint32_t item = blockIdx.x * teams + team; \
+        const uint32_t team = TEAMS_PER_BLOCK(team_size) > 1 ? threadIdx.x / team_size : 0; \
+        const uint32_t item = blockIdx.x * TEAMS_PER_BLOCK(team_size) + team; \
         const ByteView scratch = {shared + team * grid.scratch_size, grid.scratch_size}; \
         if (item < grid.items) name(Team{scratch, (int)(threadIdx.x % team_size), team_size}, &args, item); \
     } \
     extern "C" const void *name##_cuda_entry(void) { return (const void *)name##_on_gpu; }
 
 #else
-
-#include "device/device.h"
 
 #ifdef WFAGPU_CUDA
 #define CUDA_ENTRY(name) name##_cuda_entry

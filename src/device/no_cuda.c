@@ -1,4 +1,4 @@
-/* Stands in for cuda.cu in a build without nvcc. */
+/* Stands in for cuda.c in a build without nvcc. */
 #include "device/backend.h"
 
 bool count_gpus(int *count, Error *error) {

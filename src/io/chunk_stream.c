@@ -17,7 +17,7 @@ struct ChunkStream {
     Chunk *first, *last, *spare;
     const Chunk *untaken; /* the first chunk that nobody has seen */
     size_t untaken_size;
-    bool ended, closing;
+    bool reading, ended, closing;
     Error error;
 };
 
@@ -29,19 +29,15 @@ static bool wait_for_room(ChunkStream *stream) {
     stream->filling = stream->spare;
     if (stream->spare) stream->spare = stream->spare->next;
     if (stream->filling) stream->filling->next = NULL;
-    const bool go_on = !stream->closing;
+    const bool go_on = stream->reading = !stream->closing;
     pthread_mutex_unlock(&stream->lock);
     return go_on;
 }
 
-/* Only cancelling can wake a thread that waits on a pipe, so it is allowed here and nowhere else. */
 static bool fill(ChunkStream *stream, Error *error) {
     if (!stream->filling) stream->filling = calloc(1, sizeof(Chunk));
-    if (!stream->filling) return fail_out_of_memory(error);
-    pthread_setcancelstate(PTHREAD_CANCEL_ENABLE, NULL);
-    const bool filled = chunker_next(&stream->chunker, stream->filling, error);
-    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, NULL);
-    return filled;
+    return stream->filling ? chunker_next(&stream->chunker, stream->filling, error)
+                           : fail_out_of_memory(error);
 }
 
 static void publish(ChunkStream *stream) {
@@ -53,17 +49,38 @@ static void publish(ChunkStream *stream) {
     stream->untaken_size += chunk->text.size;
 }
 
+static void free_chunks(Chunk *chunk) {
+    while (chunk) {
+        Chunk *next = chunk->next;
+        buffer_free(&chunk->text);
+        buffer_free(&chunk->frames);
+        free(chunk);
+        chunk = next;
+    }
+}
+
+static void free_stream(ChunkStream *stream) {
+    chunker_close(&stream->chunker);
+    free_chunks(stream->first);
+    free_chunks(stream->spare);
+    free_chunks(stream->filling);
+    free(stream);
+}
+
 static void *read_ahead(void *argument) {
     ChunkStream *stream = argument;
-    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, NULL);
-    for (bool more = true; more && wait_for_room(stream);) {
+    bool more = true, abandoned = false;
+    while (more && !abandoned && wait_for_room(stream)) {
         more = fill(stream, &stream->error) && records_in(stream->filling) > 0;
         pthread_mutex_lock(&stream->lock);
         if (more) publish(stream);
+        stream->reading = false;
         stream->ended = !more;
+        abandoned = stream->closing;
         pthread_cond_broadcast(&stream->changed);
         pthread_mutex_unlock(&stream->lock);
     }
+    if (abandoned) free_stream(stream);
     return NULL;
 }
 
@@ -81,29 +98,19 @@ ChunkStream *chunk_stream_open(const char *path, size_t chunk_weight, bool keep_
     return fail(error, STATUS_SYSTEM, "cannot start a thread: %s", strerror(result)), NULL;
 }
 
-static void free_chunks(Chunk *chunk) {
-    while (chunk) {
-        Chunk *next = chunk->next;
-        buffer_free(&chunk->text);
-        buffer_free(&chunk->frames);
-        free(chunk);
-        chunk = next;
-    }
-}
-
+/* A read from a pipe may never return. So a thread that is reading is not waited for, and frees
+ * the stream itself. */
 void chunk_stream_close(ChunkStream *stream) {
     if (!stream) return;
     pthread_mutex_lock(&stream->lock);
+    const bool abandon = stream->reading;
+    if (abandon) pthread_detach(stream->thread);
     stream->closing = true;
-    if (!stream->ended) pthread_cancel(stream->thread);
     pthread_cond_broadcast(&stream->changed);
     pthread_mutex_unlock(&stream->lock);
+    if (abandon) return;
     pthread_join(stream->thread, NULL);
-    chunker_close(&stream->chunker);
-    free_chunks(stream->first);
-    free_chunks(stream->spare);
-    free_chunks(stream->filling);
-    free(stream);
+    free_stream(stream);
 }
 
 bool chunk_stream_next(ChunkStream *stream, const Chunk **chunk, bool *ended, Error *error) {

@@ -1,12 +1,9 @@
 /* The CUDA back end. The runtime is linked statically and finds the driver only when asked,
  * so the program also starts where there is none. */
-#include <cub/device/device_radix_sort.cuh>
-#include <cub/device/device_scan.cuh>
+#include <stdio.h>
+#include <stdlib.h>
 
-extern "C" {
-#include "device/backend.h"
-#include "device/cuda_launch.h"
-}
+#include "device/cub.h"
 
 enum {
     /* About 16,000 short reads: enough to fill an H100 several times, while one batch for each
@@ -41,15 +38,12 @@ bool count_gpus(int *count, Error *error) {
                 cudaGetErrorString(result == cudaSuccess ? cudaErrorNoDevice : result));
 }
 
-static __global__ void do_nothing() {}
-
 static bool open_device(int number, DeviceTraits *traits, Error *error) {
-    cudaDeviceProp properties;
-    cudaFuncAttributes attributes;
+    struct cudaDeviceProp properties;
     if (!succeeded(cudaSetDevice(number), error) ||
         !succeeded(cudaGetDeviceProperties(&properties, number), error))
         return false;
-    if (cudaFuncGetAttributes(&attributes, do_nothing) != cudaSuccess)
+    if (probe_gpu_code() != cudaSuccess)
         return fail(error, STATUS_SYSTEM, "this build has no code for the %s (sm_%d%d)", properties.name,
                     properties.major, properties.minor);
     snprintf(traits->name, sizeof traits->name, "%s", properties.name);
@@ -68,7 +62,7 @@ static void close_stream(Stream *stream) {
 }
 
 static bool open_stream(int number, Stream **opened, Error *error) {
-    Stream *stream = *opened = (Stream *)calloc(1, sizeof *stream);
+    Stream *stream = *opened = calloc(1, sizeof *stream);
     if (!stream) return fail_out_of_memory(error);
     stream->device = number;
     if (enter(stream, error) &&
@@ -112,12 +106,12 @@ static bool wait_for(Stream *stream, Error *error) {
 }
 
 static bool launch(Stream *stream, const Kernel *kernel, Grid grid, const void *args, Error *error) {
-    const uint32_t threads = block_threads(kernel->team_size), teams_per_block = threads / kernel->team_size;
-    const uint32_t blocks = (grid.items + teams_per_block - 1) / teams_per_block;
-    void *parameters[] = {const_cast<void *>(args), &grid};
+    const uint32_t teams = TEAMS_PER_BLOCK(kernel->team_size);
+    const dim3 blocks = {(grid.items + teams - 1) / teams, 1, 1}, threads = {teams * kernel->team_size, 1, 1};
+    void *parameters[] = {(void *)args, &grid};
     if (!enter(stream, error) ||
         !succeeded(cudaLaunchKernel(kernel->cuda_entry(), blocks, threads, parameters,
-                                    grid.scratch_size * teams_per_block, stream->stream),
+                                    grid.scratch_size * teams, stream->stream),
                    error))
         return false;
 #ifdef WFAGPU_CHECKED
@@ -128,24 +122,11 @@ static bool launch(Stream *stream, const Kernel *kernel, Grid grid, const void *
 }
 
 static bool scan(Stream *stream, U32Span numbers, DeviceMemory *workspace, Error *error) {
-    return enter(stream, error) &&
-           succeeded(cub::DeviceScan::ExclusiveSum(workspace->address, workspace->size, numbers.items,
-                                                   (uint32_t)numbers.length, stream->stream),
-                     error);
+    return enter(stream, error) && succeeded(cub_scan(numbers, workspace, stream->stream), error);
 }
 
 static bool sort(Stream *stream, const SortJob *job, DeviceMemory *workspace, Error *error) {
-    cub::DoubleBuffer<uint64_t> keys(job->keys.items, job->spare_keys.items);
-    cub::DoubleBuffer<uint32_t> values(job->values.items, job->spare_values.items);
-    const uint32_t count = (uint32_t)job->keys.length;
-    if (!enter(stream, error) ||
-        !succeeded(cub::DeviceRadixSort::SortPairs(workspace->address, workspace->size, keys, values, count,
-                                                   0, job->key_bits, stream->stream),
-                   error))
-        return false;
-    return keys.selector == 0 ||
-           (copy(stream, job->keys.items, keys.Current(), count * sizeof(uint64_t), error) &&
-            copy(stream, job->values.items, values.Current(), count * sizeof(uint32_t), error));
+    return enter(stream, error) && succeeded(cub_sort(job, workspace, stream->stream), error);
 }
 
 const Backend *cuda_backend(void) {
