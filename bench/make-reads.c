@@ -56,7 +56,7 @@ static long copy_with_variants(const char *from, long length, Random *random, ch
 
 /* Q11, Q25 and Q37, mixed so that they average to this error rate. */
 static char draw_quality(double error, Random *random) {
-    return uniform(random) < (error - .0004) / .079 ? ',' : below(random, 16) ? 'F' : ':';
+    return (char)(uniform(random) < (error - .0004) / .079 ? ',' : below(random, 16) ? 'F' : ':');
 }
 
 static double error_at(char quality) { return quality == ',' ? .079 : quality == ':' ? .0032 : .0002; }

@@ -11,7 +11,8 @@ CFLAGS_ALL := -std=c11 -pthread $(WARNINGS) $(MACHINE) $(CFLAGS) $(SANITIZERS)
 LIBS := $(HTSLIB) $(if $(ISAL),-lisal) -lm
 
 # Of each pair of alternatives, the one that this variant does without.
-UNUSED := src/device/$(if $(CHECKED),one_lane,many_lanes).c src/io/inflater_$(if $(ISAL),zlib,isal).c $(if $(NVCC),src/device/no_cuda.c)
+UNUSED := src/device/$(if $(CHECKED),one_lane,many_lanes).c src/io/inflater_$(if $(ISAL),zlib,isal).c \
+          src/device/$(if $(NVCC),no_cuda,cuda).c
 
 objects_of = $(patsubst %,$(BUILD)/objects/%.o,$(filter-out $(UNUSED),$(1)))
 CORE := $(call objects_of,$(filter-out src/cli/%,$(wildcard src/*/*.c)))
@@ -26,7 +27,8 @@ GENCODE := $(foreach arch,$(ARCHS),-gencode arch=compute_$(arch),code=sm_$(arch)
 NVCCFLAGS_ALL := -std=c++17 -O3 -lineinfo --threads 0 $(GENCODE) -Xcompiler -Wall,-Wextra \
                  $(if $(WERROR),-Werror all-warnings) $(NVCCFLAGS)
 CUDA_HOME ?= $(dir $(realpath $(NVCC)))..
-CORE += $(BUILD)/objects/src/device/cuda.cu.gpu.o $(BUILD)/objects/src/device/entries.c.gpu.o
+CPPFLAGS_ALL += -isystem $(CUDA_HOME)/include
+CORE += $(BUILD)/objects/src/device/cub.cu.gpu.o $(BUILD)/objects/src/device/entries.c.gpu.o
 TESTS += $(BUILD)/objects/tests/unit/entries.c.gpu.o
 LIBS += -L$(CUDA_HOME)/lib64 -L$(CUDA_HOME)/lib -lcudart_static -lstdc++ -ldl -lrt
 endif

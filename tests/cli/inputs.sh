@@ -1,0 +1,106 @@
+# shellcheck shell=bash
+# Files as users have them give the clean file's result.
+
+# Leaves small clean inputs in 1.fq and 2.fq, and their result in expected.sam.
+start_clean() {
+    "$BUILD/make-reads" lambda.fa short 30 100 5 1.fq 2.fq
+    expected lambda.fa 1.fq 2.fq >expected.sam
+}
+
+# same_after FILTER...: with all three files passed through it.
+same_after() {
+    "$@" <lambda.fa >odd.fa
+    "$@" <1.fq >odd1.fq
+    "$@" <2.fq >odd2.fq
+    align odd.fa odd1.fq odd2.fq
+    gives_same expected.sam
+}
+
+with_bom() { printf '\xef\xbb\xbf' && cat; }
+with_blank_lines() { echo && sed G; }
+in_two_members() { cat >whole && head -c 1000 whole | gzip && tail -c +1001 whole | gzip; }
+
+test_line_ends_and_blank_space() {
+    start_clean
+    same_after sed 's/$/\r/'
+    same_after tr '\n' '\r'
+    same_after sed 's/$/  /'
+    same_after head -c -1
+    same_after with_bom
+    same_after with_blank_lines
+}
+
+test_case_uracil_and_wrapping() {
+    start_clean
+    same_after sed '/^[ACGT]*$/y/ACGT/acgu/'
+    same_after sed -E '/^[@>]/!s/.{33}/&\n/g'
+}
+
+test_gzip_is_known_by_content() {
+    start_clean
+    same_after gzip
+    same_after in_two_members
+    same_after bgzip
+}
+
+test_pipes_and_standard_input() {
+    start_clean
+    align <(gzip <lambda.fa) - <(cat 2.fq) <1.fq
+    gives_same expected.sam
+}
+
+test_two_fifos_with_one_writer() {
+    "$BUILD/make-reads" lambda.fa short 2000 50 5 1.fq 2.fq
+    expected lambda.fa 1.fq 2.fq >expected.sam
+    mkfifo a b
+    paste 1.fq 2.fq | awk -F '\t' '{ print $2 > "b"; print $1 > "a" }' &
+    align -K 1000 lambda.fa a b
+    gives_same expected.sam
+}
+
+test_mate_suffixes_are_dropped() {
+    start_clean
+    local mark
+    for mark in / . _ ' '; do
+        sed "1~4s|\$|${mark}1|" 1.fq >a.fq
+        sed "1~4s|\$|${mark}2|" 2.fq >b.fq
+        align lambda.fa a.fq b.fq
+        gives_same expected.sam
+    done
+}
+
+test_odd_paths_are_local_files_and_leave_the_header_valid() {
+    start_clean
+    cp 1.fq $'r\xc3\xa9ads one\n@SQ\tSN:x'
+    cp 2.fq data:,two
+    align lambda.fa $'r\xc3\xa9ads one\n@SQ\tSN:x' data:,two
+    gives_same expected.sam
+    equal "$(samtools view --no-PG -H out.sam | wc -l)" 3
+}
+
+test_fasta_reads_have_no_qualities() {
+    printf '>r\n%s\n' "$(bases NC_001416.1:1-80)" >reads.fa
+    align lambda.fa reads.fa
+    equal "$(columns 1,4,6,11)" "r 1 80M *,"
+}
+
+test_no_reads_give_a_header() {
+    : >empty.fq
+    align lambda.fa empty.fq empty.fq
+    equal "$(cut -c 1-3 out.sam | tr '\n' ' ')" "@HD @SQ @PG "
+}
+
+test_empty_contigs_are_skipped_and_unknown_ones_kept() {
+    printf '>empty\n>unknown\nNNNNN\n>last\n' >c.fa
+    align c.fa r1.fq
+    equal "$(grep '^@SQ' out.sam)" $'@SQ\tSN:unknown\tLN:5'
+    grep -q "skipping 'empty'" err
+    equal "$(samtools view -c -f 4 out.sam)" 600
+}
+
+test_many_contigs() {
+    awk 'NR > 1 { line[n++] = $0 } END { for (i = 0; i < 30000; i++) print ">c" i " with a long comment\n" (i == 29000 ? line[0] : substr(line[i % 600 + 1], i % 50 + 1, 20)) }' lambda.fa >c.fa
+    fastq r "$(bases NC_001416.1:11-70)" >reads.fq
+    align c.fa reads.fq
+    equal "$(grep -c '^@SQ' out.sam) $(columns 3,4,6)" "30000 c29000 11 60M,"
+}

@@ -1,0 +1,160 @@
+# shellcheck shell=bash
+# Where reads go, and what their records say.
+
+L=NC_001416.1
+
+# at_least RIGHT READS: in percent; and nothing may be wrong at MAPQ 30.
+at_least() {
+    "$BUILD/score-sam" "$2" <out.sam | awk -v right="$1" '{ print; exit !($3 + 0 >= right && $15 + 0 == 0) }'
+}
+
+test_reads_of_every_length_find_their_place() {
+    local length
+    for length in 36 75 150 500 1000; do
+        "$BUILD/make-reads" lambda.fa short 100 "$length" 2 1.fq 2.fq
+        align ref.fa 1.fq 2.fq
+        valid
+        at_least 97 200
+    done
+}
+
+test_repeats_are_valid_and_never_surely_wrong() {
+    align ref.fa r1.fq r2.fq
+    valid
+    at_least 92 1200
+    align ref.fa r1.fq
+    valid
+    at_least 85 600
+}
+
+test_noisy_reads_rescore() {
+    "$BUILD/make-reads" ref.fa ont 300 200 3 long.fq
+    awk 'NR % 2 == 0 { $0 = substr($0, 1, 400) } 1' long.fq >reads.fq
+    align ref.fa reads.fq
+    valid
+    (($(samtools view -c -F 4 out.sam) >= 290))
+}
+
+test_threads_and_batch_size_change_nothing() {
+    expected ref.fa r1.fq r2.fq >expected.sam
+    local options
+    for options in '-t 1' '-t 5 -K 1' '-t 3 -K 7k' '-K 1G'; do
+        # shellcheck disable=SC2086
+        align $options ref.fa r1.fq r2.fq
+        gives_same expected.sam
+    done
+}
+
+test_insert_size_comes_from_the_leading_pairs_alone() {
+    "$BUILD/make-reads" lambda.fa short 8300 40 4 1.fq 2.fq
+    expected lambda.fa 1.fq 2.fq >expected.sam
+    align -K 30k lambda.fa 1.fq 2.fq
+    gives_same expected.sam
+    grep -Eq 'insert size 2[89]., deviation [78].' err
+}
+
+test_interleaved_equals_two_files() {
+    expected ref.fa r1.fq r2.fq >expected.sam
+    paste <(paste - - - - <r1.fq) <(paste - - - - <r2.fq) | tr '\t' '\n' >both.fq
+    align -p -K 1000 ref.fa both.fq
+    gives_same expected.sam
+}
+
+test_interleaved_allows_single_reads() {
+    { fastq a "$(bases $L:101-200)" && fastq b/1 "$(bases $L:101-200)" && fastq b/2 "$(minus $L:301-400)" && fastq c "$(minus $L:101-200)"; } >reads.fq
+    align -p ref.fa reads.fq
+    equal "$(columns 1,2,4,9)" "a 0 101 0,b 99 101 300,b 147 301 -300,c 16 101 0,"
+    grep -q '2 reads had no mate' err
+    grep -q 'too few leading pairs' err
+    align -p ref.fa r1.fq
+    grep -q 'paired nothing' err
+}
+
+test_reverse_reads_are_written_forward() {
+    printf '@r\n%s\n+\n%s\n' "$(minus $L:1001-1040)" "0123456789012345678901234567890123456789" >reads.fq
+    align ref.fa reads.fq
+    equal "$(columns 2-6,10,11)" "16 $L 1001 60 40M $(bases $L:1001-1040) 9876543210987654321098765432109876543210,"
+}
+
+test_gaps_are_left_aligned_on_both_strands() {
+    local left right
+    left=$(bases $L:2001-2060)G right=G$(bases $L:3001-3060)
+    printf '>c\n%s\n' "${left}CACACACACA$right" >c.fa
+    { fastq deletion "${left}CACACACA$right" && fastq insertion "${left}CACACACACACACA$right"; } >reads.fq
+    fastq reverse "$(rev <<<"${left}CACACACA$right" | tr ACGT TGCA)" >>reads.fq
+    align c.fa reads.fq
+    equal "$(columns 6)" "61M2D69M,61M4I71M,61M2D69M,"
+    valid c.fa
+}
+
+test_long_gaps_are_bridged() {
+    { fastq deletion "$(bases $L:7001-7075)$(bases $L:7116-7190)" && fastq insertion "$(bases $L:7001-7060)$(bases $L:9001-9030)$(bases $L:7061-7120)"; } >reads.fq
+    align ref.fa reads.fq
+    [[ $(columns 4,6) =~ ^7001\ ..M40D..M,7001\ ..M30I..M,$ ]]
+}
+
+test_adapters_are_clipped_and_the_pair_is_proper() {
+    printf '>c\nCCCCC%sGGGGG\n' "$(bases $L:4001-4070)" >c.fa
+    fastq r "$(bases $L:4001-4070)AAATCGGAAGAGCACACGTCTGAACTCCAG" >1.fq
+    fastq r "$(minus $L:4001-4070)AAATCGGAAGAGCGTCGTGTAGGGAAAGAG" >2.fq
+    align c.fa 1.fq 2.fq
+    equal "$(columns 2,4,6,9)" "99 6 70M30S 70,147 6 30S70M -70,"
+}
+
+test_nothing_crosses_a_contig_end() {
+    local spacing=NNNNNNNNNNNNNNNNNNNNNNNNNNNNNNNN
+    { fastq start "ACGTTGCATG$(bases $L:1-60)" && fastq end "$(minus short9)ACGTTGCATG" && fastq both "$(bases short16)$spacing$(bases short17)"; } >reads.fq
+    align ref.fa reads.fq
+    equal "$(columns 3,4,6)" "$L 1 10S60M,short9 1 10S90M,short17 1 192S170M,"
+    valid
+}
+
+test_ambiguous_bases_match_nothing() {
+    { fastq same "$(bases ambiguous:1-200)" && fastq dotted "$(bases $L:1-50).$(bases $L:52-100)"; } >reads.fq
+    align ref.fa reads.fq
+    equal "$(columns 12,13)" "NM:i:3 MD:Z:60N60R60Y17,NM:i:1 MD:Z:50$(bases $L:51-51)49,"
+    valid
+}
+
+test_hopeless_reads_stay_unmapped_and_in_step() {
+    { fastq a "" && fastq b ACGTACG && fastq c "$(bases unknown:1-100)"; } >1.fq
+    { fastq a "$(bases $L:1-50)" && fastq b "" && fastq c "$(minus $L:101-200)"; } >2.fq
+    align ref.fa 1.fq 2.fq
+    equal "$(columns 1,2,4,7,8)" "a 69 1 = 1,a 137 1 = 1,b 77 0 * 0,b 141 0 * 0,c 101 101 = 101,c 153 101 = 101,"
+    valid
+}
+
+test_a_mate_with_no_seed_is_rescued() {
+    fastq r "$(bases $L:5001-5100)" >1.fq
+    fastq r "$(minus $L:5301-5400 | diverged)" >2.fq
+    align ref.fa 2.fq
+    equal "$(columns 2)" "4,"
+    align ref.fa 1.fq 2.fq
+    equal "$(columns 2,4,6)" "99 5001 100M,147 5301 100M,"
+}
+
+test_a_unique_mate_places_a_repeat() {
+    local copy
+    copy=$(bases $L:9001-9100)
+    printf '>c\n%s\n' "$(bases $L:1-2000)$copy$(bases $L:2001-4000)$copy$(bases $L:4001-5000)" >c.fa
+    fastq r "$copy" >1.fq
+    fastq r "$(minus $L:4201-4300)" >2.fq
+    align c.fa 1.fq 2.fq
+    equal "$(columns 2,4,5)" "99 4101 60,147 4401 60,"
+}
+
+test_equal_repeats_get_mapq_0_and_an_even_spread() {
+    local read i
+    read=$(bases twin1:1001-1100)
+    for i in {1..400}; do fastq "r$i" "$read"; done >reads.fq
+    align ref.fa reads.fq
+    equal "$(samtools view out.sam | cut -f 3,5 | sort | uniq -c | awk '$1 >= 70 { printf "%s %s,", $2, $3 }')" "twin1 0,twin2 0,twin3 0,twin4 0,"
+}
+
+test_reads_with_long_tags_come_out_whole() {
+    local i
+    for i in {1..20}; do fastq "r$i" "$(bases "$L:${i}001-${i}900" | sed 's/\(.\{19\}\)./\1N/g')"; done >reads.fq
+    align ref.fa reads.fq
+    equal "$(columns 12)" "$(printf 'NM:i:45,%.0s' {1..20})"
+    valid
+}

@@ -1,0 +1,27 @@
+# shellcheck shell=bash
+# The checks on kernels catch what they are there for. These need a checked build.
+
+# caught PATTERN COMMAND...
+caught() {
+    if "${@:2}" >log 2>&1; then echo "the fault went unnoticed" >&2 && false; fi
+    tr '\n' ' ' <log | grep -E "$1" || { cat log && false; }
+}
+
+test_an_index_out_of_range_is_caught() {
+    caught 'test_kernels.h:[0-9]+: index out of range' "$VARIANT/unit-tests" out_of_range
+    grep 'kernel reverse_numbers' log
+}
+
+test_a_misaligned_load_is_caught() {
+    caught 'test_kernels.h:[0-9]+: misaligned access' "$VARIANT/unit-tests" misaligned
+    grep 'kernel reverse_numbers' log
+}
+
+test_a_missing_sync_is_caught() {
+    if [[ $DEVICE == gpu ]]; then
+        caught 'Race reported' compute-sanitizer --tool racecheck --error-exitcode 9 "$BUILD/unit-tests" missing_sync
+    else
+        "$VARIANT/unit-tests" missing_sync # one lane cannot show it
+        caught 'reversed\[i\] is' env WFAGPU_LANES_SEED=1 "$VARIANT/unit-tests" missing_sync
+    fi
+}

@@ -1,0 +1,38 @@
+# shellcheck shell=bash
+# The command line.
+
+test_help_and_version() {
+    "$VARIANT/wfagpu" --help | grep 'align'
+    "$VARIANT/wfagpu" align -h | grep -- '--batch-size SIZE'
+    "$VARIANT/wfagpu" align ref.fa --help | grep Examples
+    "$VARIANT/wfagpu" --version | grep -E '^wfagpu [0-9.]+ \(back ends: .*cpu\)$'
+}
+
+test_bad_usage() {
+    refused 2 'takes a reference and one or two files' ref.fa
+    refused 2 'no option -k' -k 19 ref.fa r1.fq
+    refused 2 'no option --fast' --fast ref.fa r1.fq
+    refused 2 '-h asks for help' -h 5 ref.fa r1.fq
+    refused 2 "--threads: '0' is not" -t 0 ref.fa r1.fq
+    refused 2 '--threads needs a value' ref.fa r1.fq -t
+    refused 2 "--batch-size: '5x' is not" -K 5x ref.fa r1.fq
+    refused 2 "--device: 'tpu' is not" --device tpu ref.fa r1.fq
+    refused 2 'only one input can be standard input' ref.fa - -
+    refused 2 'out.bam: only SAM' -o out.bam ref.fa r1.fq
+}
+
+test_without_a_gpu() {
+    export CUDA_VISIBLE_DEVICES=
+    "$VARIANT/wfagpu" devices | grep '^no GPU: '
+    refused 3 'no GPU: ' --device gpu lambda.fa r1.fq
+    align lambda.fa r1.fq --device auto
+    equal "$(grep -c '^wfagpu: using the CPU (no GPU: ' err)" 1
+}
+
+test_quiet_and_stats() {
+    align --quiet --stats stats.json ref.fa r1.fq r2.fq
+    equal "$(cat err)" ""
+    grep '"reads": 1200,' stats.json
+    grep "\"mapped\": $(samtools view -c -F 4 out.sam)," stats.json
+    grep "\"properly_paired\": $(samtools view -c -f 2 out.sam)," stats.json
+}

@@ -1,0 +1,67 @@
+# shellcheck shell=bash
+# What tests/run and tests/run-gpu share: fixtures, running tests side by side, and the count.
+#
+# A test's environment: BUILD (the product), VARIANT (the build under test), DEVICE, and FIXTURES.
+
+TESTS=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+BUILD=$(cd "${1:?usage: $0 BUILD_FOLDER [PATTERN]}" && pwd)
+PATTERN=${2:-.}
+WORK=$(mktemp -d)
+FIXTURES=$WORK/fixtures
+export TESTS BUILD FIXTURES LC_ALL=C
+trap 'rm -rf "$WORK"' EXIT
+
+make_fixtures() {
+    command -v samtools >/dev/null || { echo "The tests need samtools: run 'make deps test'." >&2 && exit 2; }
+    mkdir "$FIXTURES"
+    gzip -dc "$TESTS/../data/lambda.fa.gz" >"$FIXTURES/lambda.fa"
+    awk -f "$TESTS/repeats.awk" "$FIXTURES/lambda.fa" >"$FIXTURES/ref.fa"
+    samtools faidx "$FIXTURES/ref.fa" || exit
+    "$BUILD/make-reads" "$FIXTURES/ref.fa" short 600 150 1 "$FIXTURES/r1.fq" "$FIXTURES/r2.fq"
+}
+
+# run_one LABEL COMMAND...: runs it in an empty folder, and leaves a .passed or .failed log.
+run_one() {
+    local folder
+    folder=$(mktemp -d "$WORK/test.XXXXXX")
+    if (cd "$folder" && timeout 600 "${@:2}") >"$folder.log" 2>&1 </dev/null; then
+        mv "$folder.log" "$folder.passed"
+    else
+        printf 'FAILED %s\n%s\n' "$1" "$(tail -n 25 "$folder.log" | cut -c 1-300 | sed 's/^/    /')"
+        mv "$folder.log" "$folder.failed"
+    fi
+    rm -rf "$folder"
+}
+
+start() {
+    [[ $1 =~ $PATTERN ]] || return 0
+    while (($(jobs -rp | wc -l) >= $(nproc))); do wait -n; done
+    run_one "$@" &
+}
+
+# unit_tests LABEL [WRAPPER...]
+unit_tests() {
+    local name
+    for name in $("$VARIANT/unit-tests" || echo cannot_list_the_tests); do
+        start "$1: $name" "${@:2}" "$VARIANT/unit-tests" "$name"
+    done
+}
+
+# cli_tests LABEL FILE...: each function named test_* in tests/cli/FILE.sh.
+cli_tests() {
+    local file name
+    for file in "${@:2}"; do
+        while read -r name; do
+            start "$1: $name" "$TESTS/cli/run" "$file" "$name"
+        done < <(sed -n 's/^\(test_[a-z0-9_]*\)() .*/\1/p' "$TESTS/cli/$file.sh")
+    done
+}
+
+finish() {
+    wait
+    local passed failed
+    passed=$(find "$WORK" -maxdepth 1 -name '*.passed' | wc -l)
+    failed=$(find "$WORK" -maxdepth 1 -name '*.failed' | wc -l)
+    echo "$passed passed, $failed failed"
+    ((passed > 0 && failed == 0))
+}

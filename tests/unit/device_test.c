@@ -1,0 +1,100 @@
+#include <stdlib.h>
+#include <string.h>
+
+#include "check.h"
+#include "test_kernels.h"
+
+static void scan_sums_what_comes_before(void) {
+    enum { COUNT = 5000 };
+    uint32_t numbers[COUNT], sum = 0;
+    for (int i = 0; i < COUNT; i++) numbers[i] = random_below(1000);
+    const U32Span span = BORROW(U32, test_queue(), COUNT);
+    upload(MEMORY_OF(span), numbers);
+    queue_scan(test_queue(), span);
+    const uint32_t *sums = download(MEMORY_OF(span));
+    for (int i = 0; i < COUNT; sum += numbers[i++]) CHECK_EQUAL(sums[i], sum);
+}
+
+static void check_sort(uint32_t count, int bits) {
+    static uint64_t keys[20000];
+    static uint32_t values[20000];
+    const uint64_t mask = ((uint64_t)1 << bits) - 1;
+    for (uint32_t i = 0; i < count; i++) keys[values[i] = i] = mix64(random_below(count));
+    const U64Span key_span = BORROW(U64, test_queue(), count);
+    const U32Span value_span = BORROW(U32, test_queue(), count);
+    upload(MEMORY_OF(key_span), keys);
+    upload(MEMORY_OF(value_span), values);
+    queue_sort(test_queue(), key_span, value_span, bits);
+    const uint64_t *sorted = download(MEMORY_OF(key_span));
+    const uint32_t *moved = download(MEMORY_OF(value_span));
+    for (uint32_t i = 0; i < count; i++) CHECK(sorted[i] == keys[moved[i]]);
+    for (uint32_t i = 1; i < count; i++)
+        CHECK((sorted[i - 1] & mask) < (sorted[i] & mask) ||
+              ((sorted[i - 1] & mask) == (sorted[i] & mask) && moved[i - 1] < moved[i]));
+    queue_recycle(test_queue());
+}
+
+static void sort_is_stable_on_the_low_bits(void) {
+    for (int bits = 3; bits < 60; bits += 8) {
+        check_sort(0, bits);
+        check_sort(1 + random_below(20000), bits);
+    }
+}
+
+static void collectives_agree_with_a_loop(void) {
+    enum { COUNT = 5 * TEAM_WARP };
+    int32_t numbers[COUNT], most = INT32_MIN, least = INT32_MAX, sum = 0, sum_of_sums = 0;
+    for (int i = 0; i < COUNT; i++) {
+        numbers[i] = (int32_t)random_below(2001) - 1000;
+        most = max32(most, numbers[i]);
+        least = min32(least, numbers[i]);
+        sum += numbers[i];
+        sum_of_sums += sum;
+    }
+    const CollectiveArgs args = {BORROW(I32, test_queue(), COUNT),
+                                 BORROW(I64, test_queue(), COLLECTIVE_RESULTS)};
+    upload(MEMORY_OF(args.numbers), numbers);
+    launch_reduce_numbers(test_queue(), (Grid){1, 0}, &args);
+    const int64_t *results = download(MEMORY_OF(args.results));
+    CHECK_EQUAL(results[0], most);
+    CHECK_EQUAL(results[1], (int64_t)least * INT32_MAX);
+    CHECK_EQUAL(results[2], sum);
+    CHECK_EQUAL(results[3], sum_of_sums);
+}
+
+static void an_error_stays_with_its_queue(void) {
+    Error error;
+    HostBuffer small;
+    const U32Span span = BORROW(U32, test_queue(), 100);
+    CHECK(queue_borrow_host(test_queue(), 10, &small, &test_error));
+    queue_upload(test_queue(), MEMORY_OF(span), small);
+    queue_clear(test_queue(), MEMORY_OF(span));
+    CHECK(!queue_wait(test_queue(), &error));
+    CHECK(error.status == STATUS_SYSTEM && strstr(error.message, "overruns"));
+    CHECK(!queue_fetch(test_queue(), MEMORY_OF(span), &error));
+}
+
+static void reverse_with(Fault fault) {
+    enum { COUNT = 100 };
+    uint32_t numbers[COUNT];
+    for (uint32_t i = 0; i < COUNT; i++) numbers[i] = i;
+    const ReverseArgs args = {BORROW(U32, test_queue(), COUNT), fault};
+    upload(MEMORY_OF(args.numbers), numbers);
+    launch_reverse_numbers(test_queue(), (Grid){1, SCRATCH_SIZE(U32, COUNT)}, &args);
+    const uint32_t *reversed = download(MEMORY_OF(args.numbers));
+    for (int i = 0; i < COUNT; i++) CHECK_EQUAL(reversed[i], COUNT - 1 - i);
+}
+
+static void lanes_share_scratch_memory(void) { reverse_with(NO_FAULT); }
+static void out_of_range(void) { reverse_with(OUT_OF_RANGE); }
+static void misaligned(void) { reverse_with(MISALIGNED); }
+static void missing_sync(void) { reverse_with(MISSING_SYNC); }
+
+const Test DEVICE_TESTS[] = {
+    TEST(scan_sums_what_comes_before),   TEST(sort_is_stable_on_the_low_bits),
+    TEST(collectives_agree_with_a_loop), TEST(an_error_stays_with_its_queue),
+    TEST(lanes_share_scratch_memory),    {0},
+};
+
+/* tests/cli/safety.sh expects these to be caught. */
+const Test PLANTED_FAULTS[] = {TEST(out_of_range), TEST(misaligned), TEST(missing_sync), {0}};

@@ -1,0 +1,96 @@
+/* The pipeline, and the insert size. */
+#include <sched.h>
+#include <string.h>
+
+#include "align/insert_size.h"
+#include "check.h"
+#include "pipeline/pipeline.h"
+
+enum { WORKERS = 7, BATCHES = 2000, NEVER = -1 };
+
+typedef struct {
+    int slots[2 * WORKERS], read, written;
+    int failing_read, failing_work, failing_write;
+} Counting;
+
+static bool read_number(void *job, int slot, bool *ended, Error *error) {
+    Counting *counting = job;
+    *ended = counting->read == BATCHES;
+    counting->slots[slot] = counting->read++;
+    return counting->slots[slot] != counting->failing_read || fail(error, STATUS_BAD_INPUT, "read");
+}
+
+static bool dawdle(void *job, int slot, int worker, Error *error) {
+    const Counting *counting = job;
+    CHECK(worker >= 0 && worker < WORKERS);
+    for (uint64_t turns = mix64((uint64_t)counting->slots[slot]) % 4; turns > 0; turns--) sched_yield();
+    return counting->slots[slot] != counting->failing_work || fail(error, STATUS_BAD_INPUT, "work");
+}
+
+static bool write_number(void *job, int slot, Error *error) {
+    Counting *counting = job;
+    CHECK_EQUAL(counting->slots[slot], counting->written);
+    if (counting->written == counting->failing_write) return fail(error, STATUS_SYSTEM, "write");
+    counting->written++;
+    return true;
+}
+
+static void check_run(int failing_read, int failing_work, int failing_write, int written,
+                      const char *message) {
+    Counting counting = {
+        .failing_read = failing_read, .failing_work = failing_work, .failing_write = failing_write};
+    Error error = {0};
+    CHECK_EQUAL(pipeline_run(&(Pipeline){&counting, WORKERS, read_number, dawdle, write_number}, &error),
+                message[0] == '\0');
+    CHECK_EQUAL(counting.written, written);
+    CHECK(strcmp(error.message, message) == 0);
+}
+
+static void pipeline_writes_in_order(void) { check_run(NEVER, NEVER, NEVER, BATCHES, ""); }
+
+static void pipeline_reports_the_earliest_failure(void) {
+    check_run(100, NEVER, NEVER, 100, "read");
+    check_run(103, 101, 102, 101, "work");
+    check_run(103, 102, 101, 101, "write");
+    check_run(0, NEVER, NEVER, 0, "read");
+}
+
+enum { INSERTS = 1000 };
+
+/* The sum of three uniform numbers: mean 300, deviation 50. */
+static int32_t draw_insert(void) {
+    return 150 + (int32_t)(random_below(101) + random_below(101) + random_below(101));
+}
+
+static void insert_size_ignores_outliers(void) {
+    int32_t inserts[INSERTS];
+    InsertSize size;
+    for (int i = 0; i < INSERTS; i++)
+        inserts[i] = i % 20 == 0 ? 9000 : i % 20 == 1 ? INT32_MIN : i % 20 == 2 ? -300 : draw_insert();
+    CHECK(estimate_insert_size(inserts, INSERTS, &size));
+    CHECK(size.mean >= 295 && size.mean <= 305 && size.deviation >= 46 && size.deviation <= 54);
+    CHECK(size.low == 1 && size.high >= 500 && size.high <= 600);
+}
+
+static void insert_window_covers_a_second_amplicon(void) {
+    int32_t inserts[INSERTS];
+    InsertSize size;
+    for (int i = 0; i < INSERTS; i++) inserts[i] = i % 10 ? 200 : 900;
+    CHECK(estimate_insert_size(inserts, INSERTS, &size));
+    CHECK(size.mean == 200 && size.deviation > 0 && size.high > 900);
+}
+
+static void mate_pair_libraries_face_outwards(void) {
+    int32_t inserts[INSERTS];
+    InsertSize size;
+    for (int i = 0; i < INSERTS; i++) inserts[i] = -2700 - draw_insert();
+    CHECK(estimate_insert_size(inserts, INSERTS, &size));
+    CHECK(size.low < -3150 && size.high <= 0 && size.mean > -3010 && size.mean < -2990);
+    CHECK(!estimate_insert_size(inserts, 5, &size));
+}
+
+const Test HOST_TESTS[] = {
+    TEST(pipeline_writes_in_order),          TEST(pipeline_reports_the_earliest_failure),
+    TEST(insert_size_ignores_outliers),      TEST(insert_window_covers_a_second_amplicon),
+    TEST(mate_pair_libraries_face_outwards), {0},
+};

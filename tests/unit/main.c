@@ -1,0 +1,93 @@
+/* `unit-tests` lists the tests; `unit-tests NAME` runs one, or a planted fault. */
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "check.h"
+#include "kernels/bases.h"
+
+Error test_error;
+static Device *device;
+static Queue *queue;
+
+void check(bool holds, const char *what, const char *file, int line) {
+    if (holds) return;
+    fprintf(stderr, "%s:%d: %s does not hold. %s\n", file, line, what, test_error.message);
+    _exit(1);
+}
+
+void check_equal(int64_t got, int64_t expected, const char *what, const char *file, int line) {
+    if (got == expected) return;
+    fprintf(stderr, "%s:%d: %s is %" PRId64 ", not %" PRId64 "\n", file, line, what, got, expected);
+    _exit(1);
+}
+
+Device *test_device(void) {
+    const char *name = getenv("DEVICE");
+    if (!device) device = device_open(name && strcmp(name, "gpu") == 0 ? 0 : DEVICE_CPU, &test_error);
+    CHECK(device != NULL);
+    return device;
+}
+
+Queue *test_queue(void) {
+    if (!queue) queue = queue_open(test_device(), &test_error);
+    CHECK(queue != NULL);
+    return queue;
+}
+
+int case_count(int usually) { return getenv("WFAGPU_LANES_SEED") ? usually / 50 + 1 : usually; }
+
+uint32_t random_below(uint32_t limit) {
+    static uint64_t draws;
+    return (uint32_t)(mix64(++draws * 0x9e3779b97f4a7c15U) % limit);
+}
+
+void upload(DeviceMemory to, const void *from) {
+    HostBuffer staged;
+    CHECK(queue_borrow_host(test_queue(), to.size, &staged, &test_error));
+    memcpy(staged.data, from, to.size);
+    queue_upload(test_queue(), to, staged);
+}
+
+const void *download(DeviceMemory from) {
+    const void *data = queue_fetch(test_queue(), from, &test_error);
+    CHECK(data != NULL);
+    return data;
+}
+
+void pack_letters(const char *letters, int32_t length, uint32_t unknown_code, uint64_t *words) {
+    memset(words, 0, (size_t)words_for(length) * sizeof *words);
+    for (int32_t i = 0; i < length; i++) {
+        const uint64_t code =
+            letters[i] == 'N' ? unknown_code : 1U << strcspn("ACGT", (char[]){letters[i], '\0'});
+        words[i / BASES_PER_WORD] |= code << (60 - i % BASES_PER_WORD * BITS_PER_BASE);
+    }
+}
+
+const char *temporary_file(Text contents) {
+    static char paths[1024][32]; /* a reader's thread may outlive its test */
+    const int descriptor = memfd_create("test", 0);
+    CHECK(descriptor >= 0 && descriptor < 1024 &&
+          write(descriptor, contents.data, contents.size) == (ssize_t)contents.size);
+    snprintf(paths[descriptor], sizeof *paths, "/proc/self/fd/%d", descriptor);
+    return paths[descriptor];
+}
+
+int main(int argc, char **argv) {
+    const Test *const suites[] = {DEVICE_TESTS, WFA_TESTS,    INDEX_TESTS,
+                                  HOST_TESTS,   READER_TESTS, PLANTED_FAULTS};
+    for (size_t i = 0; i < sizeof suites / sizeof(const Test *); i++) {
+        for (const Test *test = suites[i]; test->name; test++) {
+            if (argc == 1 && suites[i] != PLANTED_FAULTS) puts(test->name);
+            if (argc == 1 || strcmp(argv[1], test->name) != 0) continue;
+            test->run();
+            queue_close(queue);
+            device_close(device);
+            return 0;
+        }
+    }
+    return argc > 1;
+}

@@ -1,0 +1,135 @@
+/* The read parser gives back the records that were written, however they are laid out and cut. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "check.h"
+#include "io/read_batch.h"
+
+enum { RECORDS = 60, LONGEST = 90 };
+
+typedef struct {
+    char name[16], letters[LONGEST + 1], qualities[LONGEST + 1];
+    int mate;
+} Record;
+
+typedef struct {
+    bool fasta;
+    const char *newline;
+    uint32_t width;
+} Layout;
+
+/* Qualities start with '@' and '+' often, and a name may repeat over several pairs. */
+static void draw_records(Record *records) {
+    memset(records, 0, RECORDS * sizeof *records);
+    for (int i = 0, name = 0; i < RECORDS; i++) {
+        Record *record = &records[i];
+        record->mate = i > 0 && records[i - 1].mate > 0 ? -1 : i + 1 < RECORDS && random_below(3);
+        name += record->mate == 0 ||
+                (record->mate > 0 && (i == 0 || records[i - 1].mate == 0 || random_below(2)));
+        snprintf(record->name, sizeof record->name, "r%d", name);
+        for (uint32_t n = 0, length = random_below(5) ? random_below(LONGEST + 1) : random_below(3);
+             n < length; n++) {
+            record->letters[n] = "ACGTN"[random_below(5)];
+            record->qualities[n] = "@+>I!~"[random_below(6)];
+        }
+    }
+}
+
+static void write_wrapped(FILE *out, const char *text, Layout layout) {
+    for (size_t at = 0; at == 0 || at < strlen(text); at += layout.width)
+        fprintf(out, "%.*s%s", (int)layout.width, text + at, layout.newline);
+}
+
+static Text write_records(const Record *records, Layout layout) {
+    char *text = NULL;
+    size_t size = 0;
+    FILE *out = open_memstream(&text, &size);
+    for (int i = 0; i < RECORDS; i++) {
+        fprintf(out, "%c%s a comment%s", layout.fasta ? '>' : '@', records[i].name, layout.newline);
+        write_wrapped(out, records[i].letters, layout);
+        if (layout.fasta) continue;
+        fprintf(out, "+%s%s", random_below(2) ? records[i].name : "", layout.newline);
+        write_wrapped(out, records[i].qualities, layout);
+    }
+    fclose(out);
+    return (Text){text, size};
+}
+
+static void check_read(const ReadBatch *batch, const ParsedRead *read, const Record *record) {
+    CHECK(read->name.size == strlen(record->name) &&
+          memcmp(read->name.data, record->name, read->name.size) == 0);
+    CHECK(read->length == strlen(record->letters) &&
+          memcmp(batch->letters.data + read->first_letter, record->letters, read->length) == 0);
+    for (uint32_t i = 0; read->has_qualities && i < read->length; i++)
+        CHECK_EQUAL(batch->qualities.data[read->first_letter + i] + '!', record->qualities[i]);
+}
+
+/* Returns how many records were read, or -1 on an error. */
+static int read_back(Text text, const Record *records, size_t batch_bases, bool check_mates) {
+    Reads reads;
+    ReadBatch batch = {0};
+    ReadRange range = {.records = 1};
+    int count = 0;
+    bool good = reads_open(&reads, temporary_file(text), NULL, true, batch_bases, &test_error);
+    while (good && range.records > 0) {
+        good = reads_take(&reads, batch_bases, &range, &test_error) &&
+               read_batch_parse(&batch, &reads, &range, LONGEST, &test_error);
+        for (size_t i = 0; good && i < read_count(&batch); i++, count++) {
+            check_read(&batch, read_at(&batch, i), &records[count]);
+            if (check_mates) CHECK_EQUAL(read_at(&batch, i)->mate, records[count].mate);
+        }
+        if (good && range.records > 0) reads_release(&reads, &range);
+    }
+    read_batch_free(&batch);
+    reads_close(&reads);
+    return good ? count : -1;
+}
+
+static void any_layout_and_batch_size_give_the_same_reads(void) {
+    static const char *const NEWLINES[] = {"\n", "\n", "\r\n", "\r", " \n", "\n\n"};
+    for (int round = 0; round < 300; round++) {
+        Record records[RECORDS];
+        draw_records(records);
+        Layout layout = {.fasta = random_below(3) == 0};
+        layout.newline = NEWLINES[random_below(6)];
+        layout.width = random_below(2) ? LONGEST : 1 + random_below(LONGEST);
+        const Text text = write_records(records, layout);
+        CHECK(read_back(text, records, 1 + random_below(2000), true) == RECORDS);
+        free((char *)text.data);
+    }
+}
+
+/* read_back() checks that no shortened record comes out. */
+static void fastq_cut_inside_a_record_is_an_error(void) {
+    Record records[RECORDS];
+    draw_records(records);
+    const Text text = write_records(records, (Layout){false, "\n", LONGEST});
+    for (size_t size = 0, lines = 0; size < 600; lines += text.data[size++] == '\n') {
+        const int count = read_back((Text){text.data, size}, records, 100, false);
+        const bool at_end_of_record = (lines % 4 == 0 && (size == 0 || text.data[size - 1] == '\n')) ||
+                                      (lines % 4 == 3 && text.data[size] == '\n');
+        if (at_end_of_record) CHECK_EQUAL(count, (lines + 1) / 4);
+        else CHECK(count == -1 || (lines % 4 == 2 && records[lines / 4].letters[0] == '\0'));
+    }
+    free((char *)text.data);
+}
+
+static size_t shared(const char *first, const char *second) {
+    return shared_name_size((Text){first, strlen(first)}, (Text){second, strlen(second)});
+}
+
+static void mates_are_known_by_their_names(void) {
+    CHECK(shared("x/1", "x/2") == 1 && shared("x.1", "x.2") == 1 && shared("x_1", "x_2") == 1 &&
+          shared("x/1", "x/3") == 1);
+    CHECK(shared("SRR1.1", "SRR1.1") == 6 && shared("x", "x") == 1);
+    CHECK(shared("x1", "x2") == 0 && shared("x.2", "x.3") == 0 && shared("x/1", "y/2") == 0 &&
+          shared("x/1", "x.2") == 0 && shared("/1", "/2") == 0);
+}
+
+const Test READER_TESTS[] = {
+    TEST(any_layout_and_batch_size_give_the_same_reads),
+    TEST(fastq_cut_inside_a_record_is_an_error),
+    TEST(mates_are_known_by_their_names),
+    {0},
+};

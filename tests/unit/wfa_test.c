@@ -1,0 +1,166 @@
+/* WFA against full dynamic programming (Gotoh, 1982). */
+#include <stdlib.h>
+#include <string.h>
+
+#include "check.h"
+#include "test_kernels.h"
+
+enum { IMPOSSIBLE = -1000000, CASES_AT_ONCE = 200 };
+
+typedef struct {
+    char query[MAX_CASE_LENGTH + 1], target[MAX_CASE_LENGTH + 1];
+} Letters;
+
+static int32_t pair_value(const Scoring *s, char a, char b) {
+    return a == b && a != 'N' ? s->match : -s->mismatch;
+}
+
+/* Rows are visited in the order that ties must go, so only a higher score replaces the best. */
+static Extension extend_by_dp(const ExtensionCase *c, const Letters *letters) {
+    static int32_t any[MAX_CASE_LENGTH + 1][MAX_CASE_LENGTH + 1], inserting[MAX_CASE_LENGTH + 1];
+    const Scoring *s = &c->scoring;
+    Extension best = {0};
+    int32_t best_with_bonus = IMPOSSIBLE;
+    for (int32_t i = 0; i <= c->query_length; i++) {
+        int32_t deleting = IMPOSSIBLE;
+        for (int32_t j = 0; j <= c->target_length; j++) {
+            inserting[j] =
+                i > 0 ? max32(inserting[j], any[i - 1][j] - s->gap_open) - s->gap_extend : IMPOSSIBLE;
+            deleting = j > 0 ? max32(deleting, any[i][j - 1] - s->gap_open) - s->gap_extend : IMPOSSIBLE;
+            const int32_t paired = i > 0 && j > 0 ? any[i - 1][j - 1] + pair_value(s, letters->query[i - 1],
+                                                                                   letters->target[j - 1])
+                                                  : IMPOSSIBLE;
+            any[i][j] = i + j == 0 ? 0 : max32(paired, max32(inserting[j], deleting));
+            if (abs(j - i) > s->band) any[i][j] = inserting[j] = deleting = IMPOSSIBLE;
+            const int32_t with_bonus = any[i][j] + (i == c->query_length ? s->end_bonus : 0);
+            if (with_bonus <= best_with_bonus) continue;
+            best = (Extension){.end = {i, j - i}, .score = any[i][j]};
+            best_with_bonus = with_bonus;
+        }
+    }
+    return best;
+}
+
+static Extension rescore_cigar(const ExtensionCase *c, const Letters *letters) {
+    int32_t i = 0, j = 0, score = 0;
+    for (int32_t r = 0; r < c->run_count; r++) {
+        const int32_t length = run_length(c->runs[r]);
+        if (is_gap(c->runs[r])) score -= c->scoring.gap_open + length * c->scoring.gap_extend;
+        for (int32_t n = 0; !is_gap(c->runs[r]) && n < length; n++)
+            score += pair_value(&c->scoring, letters->query[i + n], letters->target[j + n]);
+        i += query_bases_in(c->runs[r]);
+        j += target_bases_in(c->runs[r]);
+    }
+    return (Extension){.end = {i, j - i}, .score = score};
+}
+
+/* Few letters make many ties; a high error rate makes unrelated sequences. */
+static void draw_letters(Letters *letters) {
+    static const char *const ALPHABETS[] = {"ACGT", "ACGT", "ACGTACGTACGTN", "AC", "AAAAAAC", "A", "N"};
+    static const uint32_t ERROR_PERCENT[] = {0, 2, 5, 10, 25, 100};
+    const char *alphabet = ALPHABETS[random_below(7)];
+    const uint32_t size = (uint32_t)strlen(alphabet), errors = ERROR_PERCENT[random_below(6)];
+    const uint32_t longest = random_below(8) ? MAX_CASE_LENGTH : 3, target_length = random_below(longest + 1),
+                   query_length = random_below(longest + 1);
+    memset(letters, 0, sizeof *letters);
+    for (uint32_t j = 0; j < target_length; j++) letters->target[j] = alphabet[random_below(size)];
+    for (uint32_t i = 0, j = 0, inserting = 0; i < query_length; i++) {
+        const uint32_t edit = random_below(100) < errors ? 1 + random_below(4) : 0,
+                       gap = random_below(4) ? 1 : random_below(30);
+        if (edit == 1) inserting = gap;
+        if (edit == 2) j += gap;
+        letters->query[i] = (char)(inserting || edit > 2 || j >= target_length ? alphabet[random_below(size)]
+                                                                               : letters->target[j]);
+        if (inserting) inserting--;
+        else j++;
+    }
+}
+
+static void draw_case(ExtensionCase *c, Letters *letters, int32_t band) {
+    *c = (ExtensionCase){.scoring = {1, 4, 6, 1, 5, -IMPOSSIBLE, band}};
+    if (random_below(2)) {
+        c->scoring.match += (int32_t)random_below(2);
+        c->scoring.mismatch = 1 + (int32_t)random_below(8);
+        c->scoring.gap_open = (int32_t)random_below(10);
+        c->scoring.gap_extend += (int32_t)random_below(3);
+        c->scoring.end_bonus = (int32_t)random_below(20);
+    }
+    draw_letters(letters);
+    c->query_length = (int32_t)strlen(letters->query);
+    c->target_length = (int32_t)strlen(letters->target);
+    pack_letters(letters->query, c->query_length, 0, c->query);
+    pack_letters(letters->target, c->target_length, CODE_N, c->target);
+}
+
+static const ExtensionCase *run_cases(const ExtensionCase *cases, int count) {
+    size_t origins = 0, scratch = 0;
+    for (int i = 0; i < count; i++) {
+        origins =
+            (size_t)max64((int64_t)origins, (int64_t)origins_size(&cases[i].scoring, cases[i].query_length));
+        scratch =
+            (size_t)max64((int64_t)scratch, (int64_t)wavefronts_scratch_size(penalties_of(&cases[i].scoring),
+                                                                             cases[i].scoring.band));
+    }
+    queue_recycle(test_queue());
+    ExtensionArgs args = {.cases = BORROW(ExtensionCase, test_queue(), count)};
+    args.origins = BORROW(Byte, test_queue(), origins * (size_t)count);
+    upload(MEMORY_OF(args.cases), cases);
+    launch_extend_cases(test_queue(), (Grid){(uint32_t)count, scratch}, &args);
+    return download(MEMORY_OF(args.cases));
+}
+
+static void check_same(Extension got, Extension expected, const Letters *letters) {
+    fail(&test_error, STATUS_OK, "query %s, target %s", letters->query, letters->target);
+    CHECK(got.score == expected.score && got.end.offset == expected.end.offset &&
+          got.end.diagonal == expected.end.diagonal);
+}
+
+static void compare_with_dp(int total, int32_t band) {
+    static ExtensionCase cases[CASES_AT_ONCE];
+    static Letters letters[CASES_AT_ONCE];
+    for (int left = case_count(total); left > 0; left -= CASES_AT_ONCE) {
+        const int count = min32(left, CASES_AT_ONCE);
+        for (int i = 0; i < count; i++) draw_case(&cases[i], &letters[i], band);
+        const ExtensionCase *results = run_cases(cases, count);
+        for (int i = 0; i < count; i++) {
+            check_same(results[i].extension, extend_by_dp(&cases[i], &letters[i]), &letters[i]);
+            check_same(rescore_cigar(&results[i], &letters[i]), results[i].extension, &letters[i]);
+        }
+    }
+}
+
+static void extension_equals_full_dp(void) { compare_with_dp(10000, MAX_CASE_LENGTH); }
+static void banded_extension_equals_banded_dp(void) { compare_with_dp(2000, 7); }
+
+/* 20 matches, 12 unknown bases, 100 matches: the score dips by 48 on the way to 72. */
+static void z_drop_stops_at_a_deep_dip(void) {
+    ExtensionCase cases[2] = {
+        {.scoring = {1, 4, 6, 1, 5, 100, 50}, .query_length = 132, .target_length = 132}};
+    char letters[132];
+    for (int i = 0; i < 132; i++) letters[i] = (char)(i >= 20 && i < 32 ? 'N' : "ACGT"[random_below(4)]);
+    pack_letters(letters, 132, 0, cases[0].query);
+    pack_letters(letters, 132, CODE_N, cases[0].target);
+    cases[1] = cases[0];
+    cases[1].scoring.z_drop = 10;
+    const ExtensionCase *results = run_cases(cases, 2);
+    CHECK_EQUAL(results[0].extension.end.offset, 132);
+    CHECK_EQUAL(results[1].extension.end.offset, 20);
+}
+
+static void gaps_of_both_kinds_never_touch(void) {
+    uint32_t runs[8] = {cigar_run(CIGAR_MATCH, 9), cigar_run(CIGAR_INSERTION, 4),
+                        cigar_run(CIGAR_DELETION, 1), cigar_run(CIGAR_MATCH, 7)};
+    Cigar cigar = {{runs, 8}, 4};
+    separate_gaps(&cigar);
+    CHECK_EQUAL(cigar.count, 3);
+    CHECK(runs[0] == cigar_run(CIGAR_MATCH, 9) && runs[1] == cigar_run(CIGAR_INSERTION, 3) &&
+          runs[2] == cigar_run(CIGAR_MATCH, 8));
+}
+
+const Test WFA_TESTS[] = {
+    TEST(extension_equals_full_dp),
+    TEST(banded_extension_equals_banded_dp),
+    TEST(z_drop_stops_at_a_deep_dip),
+    TEST(gaps_of_both_kinds_never_touch),
+    {0},
+};
