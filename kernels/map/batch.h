@@ -78,7 +78,7 @@ typedef struct {
     Reference reference;
     Index index;
     Scoring scoring;
-    int32_t min_score;
+    int32_t min_score, min_paired_score; /* of a mapped read, and of one in a proper pair */
     int32_t unpaired_penalty;
     InsertSize insert_size;
 } Mapper;

@@ -11,7 +11,6 @@ enum {
     MAX_MAPQ = 60,
     MAPQ_PER_MATCH = 6, /* a factor of 4 in likelihood, as a Phred score */
     CHANCE_MARGIN = 2,  /* in matches; chance alone gives places this much better than a seed */
-    PAIRED_SHARE = 3,   /* the mates of a proper pair may score a third less than min_score */
 };
 
 /* The places that compete with the chosen one. */
@@ -112,14 +111,12 @@ KERNEL_FUNCTION void choose_for_pair(Team team, const Batch *batch, uint32_t ite
     const Mate settled = {first.read, VIEW(Place, first.places, max32(a.place, 0), a.place >= 0)};
     Mapping b = choose_place(team, mapper, &second, &first, &settled, unread);
 
-    const int32_t score_a = chosen_score(&first, &a), score_b = chosen_score(&second, &b);
     const bool proper =
         a.place >= 0 && b.place >= 0 &&
-        min32(score_a, score_b) >= mapper->min_score - mapper->min_score / PAIRED_SHARE &&
         is_proper(mapper, insert_between(&AT(first.places, a.place), &AT(second.places, b.place)));
     a.proper_pair = b.proper_pair = proper;
-    if (!proper && score_a < mapper->min_score) a.place = -1;
-    if (!proper && score_b < mapper->min_score) b.place = -1;
+    if (!proper && chosen_score(&first, &a) < mapper->min_score) a.place = -1;
+    if (!proper && chosen_score(&second, &b) < mapper->min_score) b.place = -1;
     if (!team_leads(team)) return;
     AT(batch->mappings, item) = a;
     AT(batch->mappings, item + 1) = b;

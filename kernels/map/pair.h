@@ -10,6 +10,7 @@ enum {
      * mean costs z * z / (2 ln 4) points. This is that factor in 16ths. */
     INSERT_COST = 6,
     MAX_INSERT_COST = 6, /* in matches; real libraries have heavier tails than a bell curve */
+    WINDOW_CHANCE = 16,  /* in matches; what any read may score near a place, by chance */
     NO_INSERT = INT32_MIN,
 };
 
@@ -76,9 +77,10 @@ KERNEL_FUNCTION int32_t partner_score(const Mapper *mapper, const Place *place, 
     return best;
 }
 
-/* What the mate adds by going to its own best place instead, in 16ths. */
+/* What the mate adds by going to its own best place instead, or nowhere, in 16ths. */
 KERNEL_FUNCTION int32_t unpaired_score(Team team, const Mapper *mapper, const Mate *mate) {
-    return POINT * (best_merit(team, mapper, mate) - mapper->unpaired_penalty);
+    const int32_t by_chance = mapper->scoring.match * WINDOW_CHANCE - 2 * mapper->scoring.end_bonus;
+    return POINT * max32(best_merit(team, mapper, mate) - mapper->unpaired_penalty, by_chance);
 }
 
 /* The best score of any pair that has `own` at place i, in 16ths. */

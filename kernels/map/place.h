@@ -89,6 +89,7 @@ KERNEL_FUNCTION void place_anchors(Team team, const Batch *batch, const Read *re
     const LinkView links = link_anchors(&team, s, anchors);
     for (Chain chain; (chain = take_best_chain(team, read, anchors, links)).anchor >= 0;) {
         const Place place = place_chain(team, batch, read, &chain, AT(anchors, chain.anchor), list);
+        if (place.score < batch->mapper.min_paired_score) continue;
         add_place(team, s, list, &place, read->length);
         list->least_merit =
             max32(list->least_merit, merit_of(s, &place, read->length) - s->match * RIVAL_MARGIN);

@@ -12,7 +12,6 @@ enum {
     RESCUE_SEED = 8,  /* bases, which make 32 bits */
     RESCUE_STRIDE = 2,
     RESCUE_TABLE_BITS = 9,
-    RESCUE_MIN_SCORE = 15, /* in matches; chance seldom reaches it in a window */
 };
 
 KERNEL_FUNCTION size_t rescue_scratch_size(const Batch *batch) {
@@ -51,7 +50,7 @@ KERNEL_FUNCTION int32_t anchors_in_window(Team team, const Batch *batch, const R
                                           bool reverse, AnchorView anchors) {
     const Sequence strand = strand_of(batch, read, reverse);
     const U32View table = tabulate_seeds(&team, strand);
-    Shortlist list = shortlist_start(&team, batch, read, RESCUE_MIN_SCORE * batch->mapper.scoring.match);
+    Shortlist list = shortlist_start(&team, batch, read, WINDOW_CHANCE * batch->mapper.scoring.match);
     const int32_t seeds = (int32_t)(window.end - window.start - RESCUE_SEED + RESCUE_STRIDE) / RESCUE_STRIDE;
     FOR_ROUNDS (team, i, seeds) {
         const int64_t position = window.start + (int64_t)min32(i, seeds - 1) * RESCUE_STRIDE;
@@ -100,9 +99,7 @@ KERNEL_FUNCTION void rescue_read(Team team, const Batch *batch, uint32_t lost, c
         key = best_place_below(team, mapper, guide, key);
         if (ranked_score(key) < least_merit) break;
         const Place *place = &AT(guide->places, ranked_index(key));
-        if (partner_score(mapper, place, &found) >=
-            POINT * (best_merit(team, mapper, &found) - mapper->unpaired_penalty))
-            continue;
+        if (partner_score(mapper, place, &found) >= unpaired_score(team, mapper, &found)) continue;
         const int32_t anchors =
             anchors_in_window(team, batch, &found.read, partner_window(mapper, place, found.read.length),
                               !place->anchor.reverse, anchors_of(batch, lost, MAX_ANCHORS));

@@ -18,6 +18,7 @@ static const Mapper DEFAULT_MAPPER = {
                 .z_drop = 100,
                 .band = 100},
     .min_score = 30,
+    .min_paired_score = 20,
     .unpaired_penalty = 17,
 };
 
@@ -54,7 +55,7 @@ static bool prepare_reference(AlignRun *run, Device *device, double *clock, Erro
 }
 
 static bool start_workers(AlignRun *run, Device *device, Error *error) {
-    const int workers = run->options->threads;
+    const int workers = min32(run->options->threads, run->traits->max_workers);
     run->workers = calloc((size_t)workers, sizeof *run->workers);
     run->slots = calloc((size_t)pipeline_slots(workers), sizeof *run->slots);
     return run->workers && run->slots ? queue_set_open(&run->queues, device, workers, error)

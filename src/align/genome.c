@@ -139,7 +139,7 @@ static bool load(Loader *loader, int threads, Error *error) {
     if (!loader->blocks || !loader->names_seen) return fail_out_of_memory(error);
     if (!buffer_append(&genome->words, &empty_word, sizeof empty_word, error) ||
         !append_spacing(genome, REFERENCE_MARGIN, error) ||
-        !pipeline_run(&(Pipeline){loader, threads, read_block, pack_block, add_block}, error) ||
+        !pipeline_run(&(Pipeline){loader, threads, read_block, pack_block, add_block, NULL}, error) ||
         !end_contig(loader, error) || !append_spacing(genome, REFERENCE_MARGIN, error))
         return false;
     genome->words.size = (size_t)genome->length / BASES_PER_WORD * sizeof(uint64_t);

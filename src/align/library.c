@@ -1,3 +1,5 @@
+#include <stdlib.h>
+
 #include "align/insert_size.h"
 #include "align/run.h"
 #include "pipeline/pipeline.h"
@@ -43,13 +45,16 @@ static bool collect_inserts(void *job, int slot, Error *error) {
     return buffer_append(&sample->inserts, batch->results.data, batch->results.size, error);
 }
 
+static void interrupt(void *job) { reads_interrupt(&((Sample *)job)->run->reads); }
+
 static void settle_insert_size(AlignRun *run, const Sample *sample) {
     InsertSize *size = &run->mapper.insert_size;
     const size_t measured = sample->inserts.size / sizeof(int32_t);
     if (estimate_insert_size((int32_t *)sample->inserts.data,
                              measured < SAMPLE_READS ? measured : SAMPLE_READS, size))
-        run->options->notify("insert size %d, deviation %d; proper pairs from %d to %d", size->mean,
-                             size->deviation, size->low, size->high);
+        run->options->notify("insert size %d, deviation %d, facing %s; proper pairs up to %d",
+                             abs(size->mean), size->deviation, size->mean < 0 ? "outwards" : "inwards",
+                             max32(size->high, -size->low));
     else if (sample->paired_reads > 0)
         run->options->notify("too few leading pairs map to tell the insert size; taking %d, deviation %d, "
                              "and proper pairs from %d to %d",
@@ -61,7 +66,8 @@ bool measure_library(AlignRun *run, Error *error) {
     if (run->reads.files == 1 && !run->reads.interleaved) return true;
     Sample sample = {.run = run};
     const bool measured = pipeline_run(
-        &(Pipeline){&sample, run->queues.count, take_range, measure_range, collect_inserts}, error);
+        &(Pipeline){&sample, run->queues.count, take_range, measure_range, collect_inserts, interrupt},
+        error);
     if (measured) settle_insert_size(run, &sample);
     buffer_free(&sample.inserts);
     reads_rewind(&run->reads);

@@ -65,6 +65,9 @@ static bool write_range(void *job, int slot, Error *error) {
     return true;
 }
 
+static void interrupt(void *job) { reads_interrupt(&((AlignRun *)job)->reads); }
+
 bool map_all_reads(AlignRun *run, Error *error) {
-    return pipeline_run(&(Pipeline){run, run->queues.count, take_range, map_range, write_range}, error);
+    return pipeline_run(&(Pipeline){run, run->queues.count, take_range, map_range, write_range, interrupt},
+                        error);
 }

@@ -18,7 +18,8 @@ static const char EXAMPLES[] = "  wfagpu align ref.fa reads.fq > out.sam\n"
 
 /* A name that promises another format must not get SAM. */
 static bool check_output_name(const char *path, Error *error) {
-    static const char *const OTHER_FORMATS[] = {".bam", ".cram", ".paf", ".gz"};
+    static const char *const OTHER_FORMATS[] = {".bam", ".cram", ".paf", ".gz",
+                                                ".bgz", ".bz2",  ".xz",  ".zst"};
     const char *extension = path ? strrchr(path, '.') : NULL;
     for (size_t i = 0; extension && i < sizeof OTHER_FORMATS / sizeof *OTHER_FORMATS; i++)
         if (strcasecmp(extension, OTHER_FORMATS[i]) == 0)

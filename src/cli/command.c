@@ -84,8 +84,7 @@ static bool check_files(const Command *command, const char *const *inputs, int i
         from_standard_input += strcmp(inputs[i], "-") == 0;
     }
     if (from_standard_input > 1) return fail(error, STATUS_BAD_INPUT, "only one input can be standard input");
-    if (command->stats_path &&
-        strcmp(command->stats_path, command->output_path ? command->output_path : "-") == 0)
+    if (command->stats_path && outputs_collide(command->stats_path, command->output_path))
         return fail(error, STATUS_BAD_INPUT, "--stats needs a file of its own");
     return true;
 }

@@ -1,7 +1,9 @@
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "cli/command.h"
 #include "cli/messages.h"
@@ -48,8 +50,17 @@ static bool run(int argc, char **argv, Error *error) {
     return true;
 }
 
+/* Otherwise the first file opened would take a closed stream's number, and get its text. Opened the
+ * wrong way round, the stand-ins still fail on use. */
+static void fill_closed_streams(void) {
+    for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++)
+        if (fcntl(descriptor, F_GETFD) < 0)
+            open("/dev/null", descriptor == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+}
+
 int main(int argc, char **argv) {
     Error error;
+    fill_closed_streams();
     if (run(argc, argv, &error) &&
         (fflush(stdout) == 0 ||
          fail(&error, STATUS_SYSTEM, "standard output: cannot write: %s", strerror(errno))))

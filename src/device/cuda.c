@@ -11,6 +11,7 @@ enum {
     GPU_BATCH_BASES = 2400000,
     TEAMS_PER_MULTIPROCESSOR = 16,
     BUSY_QUEUES = 3,
+    MEMORY_PER_WORKER = 1 << 30, /* a batch takes a fifth of it, which leaves the rest to the index */
 };
 
 struct Stream {
@@ -51,6 +52,7 @@ static bool open_device(int number, DeviceTraits *traits, Error *error) {
     traits->batch_bases = GPU_BATCH_BASES;
     traits->teams = properties.multiProcessorCount * TEAMS_PER_MULTIPROCESSOR;
     traits->queues = BUSY_QUEUES;
+    traits->max_workers = (int)(traits->memory / MEMORY_PER_WORKER) + 1;
     return true;
 }
 

@@ -35,7 +35,7 @@ Device *device_open(int number, Error *error) {
     int gpus = 0;
     if (number != DEVICE_CPU && !count_gpus(&gpus, error)) return NULL;
     if (number >= gpus)
-        return fail(error, STATUS_BAD_INPUT, "there is no GPU %d; `wfagpu devices` lists them", number), NULL;
+        return fail(error, STATUS_SYSTEM, "there is no GPU %d; `wfagpu devices` lists them", number), NULL;
     Device *device = calloc(1, sizeof *device);
     if (!device) return fail_out_of_memory(error), NULL;
     device->backend = number == DEVICE_CPU ? &CPU_BACKEND : cuda_backend();

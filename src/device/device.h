@@ -21,6 +21,7 @@ typedef struct {
     size_t batch_bases; /* a batch large enough to keep it busy */
     uint32_t teams;     /* that one launch can run at once */
     int queues;         /* that fill it, if each has large launches */
+    int max_workers;    /* whose batches it has room for */
 } DeviceTraits;
 
 bool cuda_built_in(void);

@@ -17,7 +17,7 @@ struct ChunkStream {
     Chunk *first, *last, *spare;
     const Chunk *untaken; /* the first chunk that nobody has seen */
     size_t untaken_size;
-    bool reading, ended, closing;
+    bool reading, ended, interrupted, closing;
     Error error;
 };
 
@@ -115,7 +115,9 @@ void chunk_stream_close(ChunkStream *stream) {
 
 bool chunk_stream_next(ChunkStream *stream, const Chunk **chunk, bool *ended, Error *error) {
     pthread_mutex_lock(&stream->lock);
-    while (*chunk == stream->last && !stream->ended) pthread_cond_wait(&stream->changed, &stream->lock);
+    while (*chunk == stream->last && !stream->ended && !stream->interrupted)
+        pthread_cond_wait(&stream->changed, &stream->lock);
+    const bool interrupted = stream->interrupted;
     *ended = *chunk == stream->last;
     if (!*ended) *chunk = *chunk ? (*chunk)->next : stream->first;
     if (!*ended && *chunk == stream->untaken) {
@@ -124,9 +126,17 @@ bool chunk_stream_next(ChunkStream *stream, const Chunk **chunk, bool *ended, Er
         pthread_cond_broadcast(&stream->changed);
     }
     pthread_mutex_unlock(&stream->lock);
+    if (interrupted) return fail(error, STATUS_SYSTEM, "interrupted");
     if (!*ended || stream->error.status == STATUS_OK) return true;
     *error = stream->error;
     return false;
+}
+
+void chunk_stream_interrupt(ChunkStream *stream) {
+    pthread_mutex_lock(&stream->lock);
+    stream->interrupted = true;
+    pthread_cond_broadcast(&stream->changed);
+    pthread_mutex_unlock(&stream->lock);
 }
 
 void chunk_stream_release_before(ChunkStream *stream, const Chunk *chunk) {

@@ -18,6 +18,9 @@ void chunk_stream_close(ChunkStream *stream);
  * and leaves `*chunk` as it is. */
 MUST_CHECK bool chunk_stream_next(ChunkStream *stream, const Chunk **chunk, bool *ended, Error *error);
 
+/* Makes chunk_stream_next() fail rather than wait. */
+void chunk_stream_interrupt(ChunkStream *stream);
+
 /* Chunks stay valid until a later one is given here. */
 void chunk_stream_release_before(ChunkStream *stream, const Chunk *chunk);
 

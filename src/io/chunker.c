@@ -6,6 +6,7 @@ enum {
     LEAST_RECORD_WEIGHT = 64, /* even an empty read takes memory in a batch */
     BYTES_PER_BASE = 2,       /* FASTQ has a little more, so a chunk's text runs out before its weight */
     LEAST_READ_SIZE = 256,
+    LEAST_RECORDS = 3, /* which settle at least one */
     MAX_RECORD_SIZE = 16 << 20,
 };
 
@@ -13,16 +14,23 @@ static bool fail_in_next_record(const Chunker *chunker, const Chunk *chunk, Erro
     return fail_in(error, "record %" PRIu64, chunker->records + records_in(chunk) + 1);
 }
 
-static bool next_are_mates(const Chunk *chunk, size_t i) {
+static bool names_agree(const Chunk *chunk, size_t i) {
     return shared_name_size(name_at(chunk, i), name_at(chunk, i + 1)) > 0;
 }
 
-/* Reads pair off from the start of each run of matching names. So the last is still waiting for a
- * mate just when its run is odd. */
-static bool last_may_have_mate(const Chunk *chunk) {
-    size_t run = 1;
-    while (run < records_in(chunk) && next_are_mates(chunk, records_in(chunk) - run - 1)) run++;
-    return run % 2 == 1;
+bool starts_pair(const Chunk *chunk, size_t i) {
+    if (i + 1 >= records_in(chunk) || !names_agree(chunk, i)) return false;
+    return i + 2 == chunk->framed ||
+           !numbers_fragments(name_at(chunk, i), name_at(chunk, i + 1), name_at(chunk, i + 2));
+}
+
+/* How many records pair off alike whatever follows the chunk. Pairing begins afresh after any two
+ * names that do not agree, so only the last run of agreeing names needs a look. */
+static size_t settled_records(const Chunk *chunk) {
+    size_t i = records_in(chunk) - 1;
+    while (i > 0 && names_agree(chunk, i - 1)) i--;
+    while (i + 2 < records_in(chunk)) i += starts_pair(chunk, i) ? 2 : 1;
+    return i;
 }
 
 /* Frames records up to the chunk's weight, and sets `*used` to where the rest begins. */
@@ -30,7 +38,7 @@ static bool frame_records(Chunker *chunker, Chunk *chunk, size_t *used, Error *e
     Framer framer = {{chunk->text.data, chunk->text.size}, chunker->source_ended, 0, chunker->marker};
     chunk->frames.size = chunk->weight = 0;
     FrameResult result = FRAME_FOUND;
-    while (chunk->weight < chunker->chunk_weight || records_in(chunk) < 2) {
+    while (chunk->weight < chunker->chunk_weight || records_in(chunk) < LEAST_RECORDS) {
         if (!buffer_reserve(&chunk->frames, sizeof(Frame), error)) return false;
         Frame *frame = (Frame *)chunk->frames.data + records_in(chunk);
         result = next_frame(&framer, frame, error);
@@ -40,12 +48,13 @@ static bool frame_records(Chunker *chunker, Chunk *chunk, size_t *used, Error *e
         chunk->weight += bases > LEAST_RECORD_WEIGHT ? bases : LEAST_RECORD_WEIGHT;
     }
     chunker->marker = framer.marker;
+    chunk->framed = records_in(chunk);
     *used = framer.at;
     if (result == FRAME_MALFORMED) return framer.marker && fail_in_next_record(chunker, chunk, error);
 
     const bool file_is_done = result == FRAME_NONE && framer.ended;
-    if (chunker->keep_pairs && !file_is_done && records_in(chunk) > 0 && last_may_have_mate(chunk)) {
-        chunk->frames.size -= sizeof(Frame);
+    if (chunker->keep_pairs && !file_is_done && records_in(chunk) > 0) {
+        chunk->frames.size = settled_records(chunk) * sizeof(Frame);
         *used = frame_at(chunk, records_in(chunk))->header.start;
     }
     return true;

@@ -9,6 +9,7 @@ typedef struct Chunk {
     struct Chunk *next;
     Buffer text;
     Buffer frames; /* of Frame */
+    size_t framed; /* its records, and those after them whose frames can still be read */
     size_t weight; /* about its bases; a record never weighs nothing */
 } Chunk;
 
@@ -19,6 +20,9 @@ static inline const Frame *frame_at(const Chunk *chunk, size_t i) {
 static inline Text name_at(const Chunk *chunk, size_t i) {
     return name_in_header(text_in(chunk->text.data, frame_at(chunk, i)->header));
 }
+
+/* In an interleaved file: whether record i, if it has no mate yet, pairs with the next. */
+bool starts_pair(const Chunk *chunk, size_t i);
 
 /* Set the first three, zero the rest. */
 typedef struct {

@@ -22,6 +22,9 @@ Text name_in_header(Text header);
  * ending such as /1 and /2. Zero if they are not mates. */
 size_t shared_name_size(Text first, Text second);
 
+/* Whether x.1 and x.2 are no mates after all, because the next name is x.2 again, or x.3. */
+bool numbers_fragments(Text first, Text second, Text third);
+
 MUST_CHECK bool check_read_name(Text name, Error *error);
 MUST_CHECK bool check_contig_name(Text name, Error *error);
 

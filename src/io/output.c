@@ -36,16 +36,35 @@ static int create_temporary(Output *output) {
     }
 }
 
-/* /dev/stdout and /dev/fd/N lead to a file that someone else has opened, and must be written there. */
+static bool same_file(const struct stat *a, const struct stat *b) {
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+/* A rename would take such a file away from whoever opened it for us. */
+static bool is_already_open(const char *path, const struct stat *file) {
+    struct stat stream;
+    for (int descriptor = STDOUT_FILENO; descriptor <= STDERR_FILENO; descriptor++)
+        if (fstat(descriptor, &stream) == 0 && same_file(&stream, file)) return true;
+    return strncmp(path, "/dev/fd/", 8) == 0 || strncmp(path, "/proc/self/fd/", 14) == 0;
+}
+
+/* With the folder resolved, so that two spellings of a new file compare equal. */
+static bool resolve_new_path(const char *path, char resolved[PATH_MAX]) {
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    char folder[PATH_MAX];
+    snprintf(folder, sizeof folder, "%.*s.", (int)(name - path), path);
+    if (!realpath(folder, resolved)) return false;
+    const size_t used = strlen(resolved);
+    errno = ENAMETOOLONG;
+    return (size_t)snprintf(resolved + used, PATH_MAX - used, "/%s", name) < PATH_MAX - used;
+}
+
 static int open_descriptor(Output *output, const char *path) {
     struct stat old;
     if (is_standard_output(path)) return dup(STDOUT_FILENO);
-    if (stat(path, &old) != 0) {
-        if (errno != ENOENT || !path[0]) return -1;
-        snprintf(output->final_path, sizeof output->final_path, "%s", path);
-        return create_temporary(output);
-    }
-    if (!S_ISREG(old.st_mode) || strcmp(path, "/dev/stdout") == 0 || strncmp(path, "/dev/fd/", 8) == 0)
+    if (stat(path, &old) != 0)
+        return errno == ENOENT && resolve_new_path(path, output->final_path) ? create_temporary(output) : -1;
+    if (!S_ISREG(old.st_mode) || is_already_open(path, &old))
         return open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
     if (access(path, W_OK) != 0 || !realpath(path, output->final_path)) return -1;
     const int descriptor = create_temporary(output);
@@ -90,9 +109,24 @@ void output_close(Output *output) {
     free(output);
 }
 
+static bool stat_output(const char *path, struct stat *file) {
+    return (is_standard_output(path) ? fstat(STDOUT_FILENO, file) : stat(path, file)) == 0;
+}
+
 bool output_would_replace(const char *path, const char *input) {
     struct stat written, read;
-    if ((is_standard_output(path) ? fstat(STDOUT_FILENO, &written) : stat(path, &written)) != 0) return false;
-    if ((strcmp(input, "-") == 0 ? fstat(STDIN_FILENO, &read) : stat(input, &read)) != 0) return false;
-    return S_ISREG(written.st_mode) && written.st_dev == read.st_dev && written.st_ino == read.st_ino;
+    if (!stat_output(path, &written) ||
+        (strcmp(input, "-") == 0 ? fstat(STDIN_FILENO, &read) : stat(input, &read)) != 0)
+        return false;
+    return S_ISREG(written.st_mode) && same_file(&written, &read);
+}
+
+bool outputs_collide(const char *first, const char *second) {
+    struct stat a, b;
+    char resolved[2][PATH_MAX];
+    const bool first_exists = stat_output(first, &a), second_exists = stat_output(second, &b);
+    if (first_exists || second_exists)
+        return first_exists && second_exists && same_file(&a, &b) && !S_ISCHR(a.st_mode);
+    return first && second && resolve_new_path(first, resolved[0]) && resolve_new_path(second, resolved[1]) &&
+           strcmp(resolved[0], resolved[1]) == 0;
 }

@@ -25,4 +25,7 @@ void output_abandon(const Output *output);
 /* Whether writing `path` would overwrite the regular file `input`. */
 bool output_would_replace(const char *path, const char *input);
 
+/* Whether two outputs are one file or pipe. */
+bool outputs_collide(const char *first, const char *second);
+
 #endif

@@ -109,7 +109,9 @@ bool read_batch_parse(ReadBatch *batch, const Reads *reads, const ReadRange *ran
     for (size_t record = 0; record < range->records; record++) {
         for (int file = 0; file < reads->files; file++) {
             bool good = parse_read(batch, &cursors[file], max_length, error);
-            if (good && reads->interleaved) join_last_two(batch);
+            if (good && reads->interleaved && cursors[0].index > 1 &&
+                starts_pair(cursors[0].chunk, cursors[0].index - 2))
+                join_last_two(batch);
             if (good && file == 1) good = join_last_two(batch) || fail_out_of_step(batch, reads, error);
             if (!good)
                 return fail_in(error, "%s: record %" PRIu64, source_name(reads->paths[file]),

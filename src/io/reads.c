@@ -75,6 +75,10 @@ void reads_release(const Reads *reads, const ReadRange *range) {
         chunk_stream_release_before(reads->streams[file], range->start[file].chunk);
 }
 
+void reads_interrupt(const Reads *reads) {
+    for (int file = 0; file < reads->files; file++) chunk_stream_interrupt(reads->streams[file]);
+}
+
 void reads_rewind(Reads *reads) {
     reads->next[0] = reads->next[1] = (ReadCursor){0};
     reads->next_record = 0;

@@ -38,6 +38,9 @@ MUST_CHECK bool reads_take(Reads *reads, size_t bases, ReadRange *range, Error *
 /* Frees the text before this range. Ranges must be given in order. */
 void reads_release(const Reads *reads, const ReadRange *range);
 
+/* From any thread: makes reads_take() fail rather than wait. */
+void reads_interrupt(const Reads *reads);
+
 /* Starts again. Nothing may have been released. */
 void reads_rewind(Reads *reads);
 

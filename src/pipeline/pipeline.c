@@ -64,6 +64,7 @@ static void finish_batch(Run *run, int finished) {
         run->writing = true;
         pthread_mutex_unlock(&run->lock);
         const bool written = write_batch(run, due);
+        if (!written && run->pipeline->interrupt) run->pipeline->interrupt(run->pipeline->job);
         pthread_mutex_lock(&run->lock);
         if (!written) *run->error = run->slots[due].error;
         run->failed = !written;
@@ -134,5 +135,5 @@ static bool run_task(void *job, int slot, int worker, Error *error) {
 bool pipeline_for_each(size_t count, int workers, Task *task, void *job, Error *error) {
     Tasks tasks = {.count = count, .task = task, .job = job};
     if (count > 0 && count < (size_t)workers) workers = (int)count;
-    return pipeline_run(&(Pipeline){&tasks, workers, offer_task, run_task, NULL}, error);
+    return pipeline_run(&(Pipeline){&tasks, workers, offer_task, run_task, NULL, NULL}, error);
 }

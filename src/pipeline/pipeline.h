@@ -18,6 +18,8 @@ typedef struct {
     bool (*work)(void *job, int slot, int worker, Error *error);
     /* One call at a time, in the order of reading. May be NULL. */
     bool (*write)(void *job, int slot, Error *error);
+    /* Called on failure, to end a read that may be waiting on a pipe. May be NULL. */
+    void (*interrupt)(void *job);
 } Pipeline;
 
 /* Two for each worker, so that one slow batch does not stall the rest. */

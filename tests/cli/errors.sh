@@ -86,6 +86,9 @@ test_an_error_does_not_wait_for_a_silent_pipe() {
     : >bad.fa
     mkfifo silent
     refused 2 'the reference is empty' bad.fa silent
+    exec 3<>silent
+    sed '6s/./7/; 400q' r1.fq >&3
+    refused 2 "record 2: the sequence has '7'" -t 3 -K 1000 lambda.fa silent
 }
 
 test_failed_writes() {
@@ -102,6 +105,16 @@ test_inputs_and_older_output_survive() {
     head -c -20 r1.fq >bad.fq
     refused 2 'ends inside' -K 1000 -o kept.sam lambda.fa bad.fq
     equal "$(cat kept.sam)" older
+}
+
+test_nothing_else_gets_into_the_output() {
+    refused 2 '--stats needs a file of its own' --stats ./out.sam lambda.fa r1.fq
+    refused 2 '--stats needs a file of its own' -o - --stats /dev/stdout lambda.fa r1.fq >sam
+    echo earlier >log
+    "$VARIANT/wfagpu" align --device "$DEVICE" --stats /dev/stderr -o out.sam lambda.fa r1.fq 2>>log
+    equal "$(grep -c -e earlier -e '"reads"' log)" 2
+    "$VARIANT/wfagpu" align --device "$DEVICE" -o out.sam lambda.fa r1.fq r2.fq 2>&-
+    equal "$(samtools view -c out.sam)" 1200
 }
 
 test_a_signal_leaves_no_file() {

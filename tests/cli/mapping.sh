@@ -46,11 +46,22 @@ test_threads_and_batch_size_change_nothing() {
 }
 
 test_insert_size_comes_from_the_leading_pairs_alone() {
-    "$BUILD/make-reads" lambda.fa short 8300 40 4 1.fq 2.fq
+    "$BUILD/make-reads" lambda.fa short 8192 40 4 1.fq 2.fq
+    awk -v read="$(fastq far "$(bases $L:1-40)")" 'BEGIN { for (i = 0; i < 3000; i++) print read }' >>1.fq
+    awk -v read="$(fastq far "$(minus $L:1461-1500)")" 'BEGIN { for (i = 0; i < 3000; i++) print read }' >>2.fq
     expected lambda.fa 1.fq 2.fq >expected.sam
     align -K 30k lambda.fa 1.fq 2.fq
     gives_same expected.sam
-    grep -Eq 'insert size 2[89]., deviation [78].' err
+    grep -E 'insert size 2[89]., deviation [78]., facing inwards; proper pairs up to [67]..$' err
+}
+
+test_numbered_fragments_are_not_mates() {
+    local name size
+    for name in SRR1.1 SRR1.2 SRR1.2 SRR2.1 SRR2.2 SRR2.3 x.1 x.2 x.1 x.2; do fastq "$name" "$(bases $L:1-200)"; done >reads.fq
+    for size in 1 700 1M; do
+        align -p -K $size lambda.fa reads.fq
+        equal "$(columns 1,2)" "SRR1.1 0,SRR1.2 65,SRR1.2 129,SRR2.1 0,SRR2.2 0,SRR2.3 0,x 65,x 129,x 65,x 129,"
+    done
 }
 
 test_interleaved_equals_two_files() {
@@ -141,6 +152,9 @@ test_a_unique_mate_places_a_repeat() {
     fastq r "$(minus $L:4201-4300)" >2.fq
     align c.fa 1.fq 2.fq
     equal "$(columns 2,4,5)" "99 4101 60,147 4401 60,"
+    fastq r "$(minus $L:4201-4218)$(bases twin1:1-82)" >2.fq # too little to count
+    align c.fa 1.fq 2.fq
+    equal "$(columns 2,5)" "73 0,133 0,"
 }
 
 test_equal_repeats_get_mapq_0_and_an_even_spread() {

@@ -40,8 +40,9 @@ static void check_run(int failing_read, int failing_work, int failing_write, int
     Counting counting = {
         .failing_read = failing_read, .failing_work = failing_work, .failing_write = failing_write};
     Error error = {0};
-    CHECK_EQUAL(pipeline_run(&(Pipeline){&counting, WORKERS, read_number, dawdle, write_number}, &error),
-                message[0] == '\0');
+    CHECK_EQUAL(
+        pipeline_run(&(Pipeline){&counting, WORKERS, read_number, dawdle, write_number, NULL}, &error),
+        message[0] == '\0');
     CHECK_EQUAL(counting.written, written);
     CHECK(strcmp(error.message, message) == 0);
 }
