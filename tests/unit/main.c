@@ -83,6 +83,7 @@ int main(int argc, char **argv) {
         for (const Test *test = suites[i]; test->name; test++) {
             if (argc == 1 && suites[i] != PLANTED_FAULTS) puts(test->name);
             if (argc == 1 || strcmp(argv[1], test->name) != 0) continue;
+            test_device(); /* even if the test needs none: compute-sanitizer fails a run with no CUDA call */
             test->run();
             queue_close(queue);
             device_close(device);
