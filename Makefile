@@ -18,7 +18,7 @@ include scripts/build.mk
 SUBMAKE = $(MAKE) --no-print-directory $(if $(findstring -j,$(MAKEFLAGS)),,-j$(shell nproc))
 demo test test-gpu lint install all: | $(filter deps,$(MAKECMDGOALS))
 
-all: ## Build build/wfagpu
+all: ## Build build/wfagpu and build/libwfagpu.a
 	@$(if $(NVCC),,echo "nvcc was not found: building the CPU back end only.")
 	@$(SUBMAKE) programs
 
@@ -47,8 +47,8 @@ lint: ## Check format, lint, and compile with warnings as errors
 format: ## Reformat the code
 	@scripts/lint --format
 
-install: all ## Copy the program to PREFIX/bin
-	install -D -m 755 $(BUILD)/wfagpu "$(DESTDIR)$(PREFIX)/bin/wfagpu"
+install: all ## Copy the program, library, header and pkg-config file to PREFIX
+	@scripts/install $(BUILD) "$(DESTDIR)$(PREFIX)"
 
 clean: ## Remove what was built
 	rm -rf $(BUILD)

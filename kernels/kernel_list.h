@@ -9,6 +9,8 @@
 #include "kernels/map/rescue.h"
 #include "kernels/map/seed.h"
 #include "kernels/map/trace.h"
+#include "kernels/pairs/huge.h"
+#include "kernels/pairs/replay.h"
 
 #define KERNELS(KERNEL) \
     KERNEL(count_samples, DealArgs, TEAM_WARP) \
@@ -22,6 +24,15 @@
     KERNEL(rescue_mates, Batch, TEAM_WARP) \
     KERNEL(choose_places, Batch, TEAM_WARP) \
     KERNEL(trace_reads, TraceArgs, TEAM_WARP) \
-    KERNEL(report_reads, ReportArgs, TEAM_THREAD)
+    KERNEL(report_reads, ReportArgs, TEAM_THREAD) \
+    KERNEL(align_narrow_pairs, TierArgs, TEAM_WARP) \
+    KERNEL(align_wide_pairs, TierArgs, TEAM_BLOCK) \
+    KERNEL(steer_huge_pairs, HugeArgs, TEAM_BLOCK) \
+    KERNEL(advance_huge_pairs, HugeArgs, TEAM_BLOCK) \
+    KERNEL(finish_huge_pairs, HugeArgs, TEAM_BLOCK) \
+    KERNEL(replay_pairs, ReplayArgs, TEAM_THREAD)
+
+/* Every loop of kernels/loop.h: its name, its arguments, and the two kernels that take turns. */
+#define LOOPS(LOOP) LOOP(sweep_huge_pairs, HugeArgs, steer_huge_pairs, advance_huge_pairs)
 
 #endif

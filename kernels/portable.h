@@ -14,6 +14,13 @@
 #define KERNEL_FUNCTION static inline
 #endif
 
+/* Before a loop that reads nothing it writes, which gcc cannot tell for many arrays. */
+#if defined(__CUDACC__) || defined(__clang__) || defined(WFAGPU_CHECKED)
+#define INDEPENDENT_ITERATIONS
+#else
+#define INDEPENDENT_ITERATIONS _Pragma("GCC ivdep")
+#endif
+
 KERNEL_FUNCTION int32_t min32(int32_t a, int32_t b) { return a < b ? a : b; }
 KERNEL_FUNCTION int32_t max32(int32_t a, int32_t b) { return a > b ? a : b; }
 KERNEL_FUNCTION int64_t min64(int64_t a, int64_t b) { return a < b ? a : b; }
@@ -40,6 +47,7 @@ KERNEL_FUNCTION void prefetch(const void *) {}
 KERNEL_FUNCTION uint32_t atomic_add(uint32_t *cell, uint32_t n) { return atomicAdd(cell, n); }
 KERNEL_FUNCTION uint32_t atomic_swap(uint32_t *cell, uint32_t n) { return atomicExch(cell, n); }
 KERNEL_FUNCTION void atomic_max(uint32_t *cell, uint32_t n) { atomicMax(cell, n); }
+KERNEL_FUNCTION void atomic_max64(int64_t *cell, int64_t n) { atomicMax((long long *)cell, (long long)n); }
 
 #else
 
@@ -64,6 +72,7 @@ KERNEL_FUNCTION uint32_t atomic_swap(uint32_t *cell, uint32_t n) {
 }
 KERNEL_FUNCTION uint32_t atomic_add(uint32_t *cell, uint32_t n) { return atomic_swap(cell, *cell + n); }
 KERNEL_FUNCTION void atomic_max(uint32_t *cell, uint32_t n) { *cell = *cell > n ? *cell : n; }
+KERNEL_FUNCTION void atomic_max64(int64_t *cell, int64_t n) { *cell = max64(*cell, n); }
 
 #endif
 #endif

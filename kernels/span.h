@@ -25,6 +25,7 @@
 
 DEFINE_SPAN(Byte, uint8_t);
 DEFINE_SPAN(I32, int32_t);
+DEFINE_SPAN(I64, int64_t);
 DEFINE_SPAN(U32, uint32_t);
 DEFINE_SPAN(U64, uint64_t);
 
@@ -54,6 +55,15 @@ KERNEL_FUNCTION size_t checked_range(const void *items, size_t alignment, size_t
                   __FILE__, __LINE__)
 #else
 #define CHECK_RANGE(span, first, count) (first)
+#endif
+
+/* A child grid cannot see its parent's stack or shared memory. Use this on each span that it gets. */
+#if defined(WFAGPU_CHECKED) && defined(__CUDACC__)
+#define CHECK_GLOBAL(span) \
+    ((span).length == 0 || __isGlobal((span).items) ? (void)0 \
+                                                    : kernel_fault("not global memory", __FILE__, __LINE__))
+#else
+#define CHECK_GLOBAL(span) ((void)0)
 #endif
 
 /* An element of a span or view, to read or to assign. */

@@ -1,4 +1,4 @@
-/* A team is the lanes that work on one item: a thread or a warp on the GPU, one lane on the CPU.
+/* A team is the lanes that work on one item: a thread, a warp or a block on the GPU, one lane on the CPU.
  *
  * Every lane runs the whole kernel. All lanes must reach each team_* call together, and each such
  * call also makes what any lane wrote before it visible to all lanes after it. */
@@ -7,7 +7,7 @@
 
 #include "kernels/span.h"
 
-typedef enum { TEAM_THREAD = 1, TEAM_WARP = 32 } TeamSize;
+typedef enum { TEAM_THREAD = 1, TEAM_WARP = 32, TEAM_BLOCK = 256 } TeamSize;
 
 /* Passed by value, so scratch memory that a function takes is free again when it returns. */
 typedef struct {
@@ -51,7 +51,8 @@ KERNEL_FUNCTION void *scratch_take(Team *team, size_t size) {
 #define SCRATCH(Name, team, count) \
     ((Name##View){(Name##Item *)scratch_take(team, SCRATCH_SIZE(Name, count)), (size_t)(count)})
 
-/* Collectives: each back end supplies sync, ballot, match, broadcast, max, sum and prefix sum. */
+/* Collectives: each back end supplies sync, any and max, and for warps alone ballot, match, broadcast, sum
+ * and prefix sum. */
 
 #ifdef __CUDACC__
 #include "kernels/team_cuda.h"
@@ -59,9 +60,12 @@ KERNEL_FUNCTION void *scratch_take(Team *team, size_t size) {
 #include "kernels/team_cpu.h"
 #endif
 
-KERNEL_FUNCTION bool team_any(Team team, bool vote) { return team_ballot(team, vote) != 0; }
-
 KERNEL_FUNCTION int32_t team_min(Team team, int32_t value) { return ~team_max(team, ~value); }
+
+/* The leading lane's value. */
+KERNEL_FUNCTION int32_t team_leaders(Team team, int32_t value) {
+    return team_max(team, team_leads(team) ? value : INT32_MIN);
+}
 
 KERNEL_FUNCTION int64_t team_max64(Team team, int64_t value) {
     const int32_t high = team_max(team, (int32_t)(value >> 32));

@@ -31,6 +31,8 @@ KERNEL_FUNCTION uint32_t lanes_bringing(Team team, int64_t value, int64_t wanted
 /* The lanes that vote true. */
 KERNEL_FUNCTION uint32_t team_ballot(Team team, bool vote) { return lanes_bringing(team, vote, true); }
 
+KERNEL_FUNCTION bool team_any(Team team, bool vote) { return team_ballot(team, vote) != 0; }
+
 /* The lanes whose value equals this lane's. */
 KERNEL_FUNCTION uint32_t team_match(Team team, uint32_t value) { return lanes_bringing(team, value, value); }
 

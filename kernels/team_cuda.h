@@ -1,14 +1,21 @@
-/* The collectives of team.h on a warp. Only warp-sized teams may call them. */
+/* The collectives of team.h on a warp or a block. */
 #ifndef KERNELS_TEAM_CUDA_H
 #define KERNELS_TEAM_CUDA_H
 
 static const uint32_t WHOLE_WARP = 0xffffffffU;
 
-KERNEL_FUNCTION void team_sync(Team) { __syncwarp(); }
+KERNEL_FUNCTION void team_sync(Team team) {
+    if (team_size(team) == TEAM_BLOCK) __syncthreads();
+    else __syncwarp();
+}
 
 KERNEL_FUNCTION uint32_t team_ballot(Team team, bool vote) {
     team_sync(team);
     return __ballot_sync(WHOLE_WARP, vote);
+}
+
+KERNEL_FUNCTION bool team_any(Team team, bool vote) {
+    return team_size(team) == TEAM_BLOCK ? __syncthreads_or(vote) : team_ballot(team, vote);
 }
 
 KERNEL_FUNCTION uint32_t team_match(Team team, uint32_t value) {
@@ -21,8 +28,7 @@ KERNEL_FUNCTION int64_t team_broadcast(Team team, int64_t value, int lane) {
     return __shfl_sync(WHOLE_WARP, value, lane);
 }
 
-KERNEL_FUNCTION int32_t team_max(Team team, int32_t value) {
-    team_sync(team);
+KERNEL_FUNCTION int32_t warp_max(int32_t value) {
 #if __CUDA_ARCH__ >= 800
     return __reduce_max_sync(WHOLE_WARP, value);
 #else
@@ -30,6 +36,16 @@ KERNEL_FUNCTION int32_t team_max(Team team, int32_t value) {
         value = max32(value, __shfl_xor_sync(WHOLE_WARP, value, step));
     return value;
 #endif
+}
+
+KERNEL_FUNCTION int32_t team_max(Team team, int32_t value) {
+    team_sync(team);
+    value = warp_max(value);
+    if (team_size(team) != TEAM_BLOCK) return value;
+    __shared__ int32_t of_warps[TEAM_BLOCK / TEAM_WARP];
+    if (team_lane(team) % TEAM_WARP == 0) of_warps[team_lane(team) / TEAM_WARP] = value;
+    team_sync(team);
+    return warp_max(of_warps[team_lane(team) % (TEAM_BLOCK / TEAM_WARP)]);
 }
 
 KERNEL_FUNCTION int32_t team_sum(Team team, int32_t value) {

@@ -7,8 +7,7 @@ SANITIZERS := $(if $(SANITIZE),-O1 -fsanitize=address -fsanitize=undefined -fno-
 MACHINE := $(if $(filter x86_64,$(shell uname -m)),-mpopcnt -msse4.2)
 
 CPPFLAGS_ALL := -I. -Isrc -Iinclude -D_GNU_SOURCE $(if $(CHECKED),-DWFAGPU_CHECKED) $(if $(NVCC),-DWFAGPU_CUDA) $(CPPFLAGS)
-CFLAGS_ALL := -std=c11 -pthread $(WARNINGS) $(MACHINE) $(CFLAGS) $(SANITIZERS)
-LIBS := $(HTSLIB) $(if $(ISAL),-lisal) -lm
+CFLAGS_ALL := -std=c11 -pthread -fPIC -fno-semantic-interposition $(WARNINGS) $(MACHINE) $(CFLAGS) $(SANITIZERS)
 
 # Of each pair of alternatives, the one that this variant does without.
 UNUSED := src/device/$(if $(CHECKED),one_lane,many_lanes).c src/io/inflater_$(if $(ISAL),zlib,isal).c \
@@ -24,21 +23,26 @@ ifneq ($(NVCC),)
 ARCHS := $(if $(filter all,$(ARCH)),$(filter 75 80 90 100 120,$(subst sm_,,$(shell $(NVCC) --list-gpu-code))),$(ARCH:sm_%=%))
 GENCODE := $(foreach arch,$(ARCHS),-gencode arch=compute_$(arch),code=sm_$(arch)) \
            -gencode arch=compute_$(lastword $(ARCHS)),code=compute_$(lastword $(ARCHS))
-NVCCFLAGS_ALL := -std=c++17 -O3 -lineinfo --threads 0 $(GENCODE) -Xcompiler -Wall,-Wextra \
+NVCCFLAGS_ALL := -std=c++17 -O3 -lineinfo --threads 0 $(GENCODE) -Xcompiler -fPIC,-Wall,-Wextra \
                  $(if $(WERROR),-Werror all-warnings) $(NVCCFLAGS)
 CUDA_HOME ?= $(dir $(realpath $(NVCC)))..
 CPPFLAGS_ALL += -isystem $(CUDA_HOME)/include
 CORE += $(BUILD)/objects/src/device/cub.cu.gpu.o $(BUILD)/objects/src/device/entries.c.gpu.o
+CORE += $(BUILD)/objects/src/device/loops.cu.gpu.o $(BUILD)/objects/src/device/loops.linked.o
 TESTS += $(BUILD)/objects/tests/unit/entries.c.gpu.o
-LIBS += -L$(CUDA_HOME)/lib64 -L$(CUDA_HOME)/lib -lcudart_static -lstdc++ -ldl -lrt
+CUDA_LIBS := $(addprefix -L,$(abspath $(wildcard $(CUDA_HOME)/lib64 $(CUDA_HOME)/lib)))
+CORE_LIBS := $(CUDA_LIBS) -lcudadevrt -lcudart_static -lstdc++ -ldl -lrt
 endif
+
+CORE_LIBS += -lm -pthread
+LIBS := $(HTSLIB) $(if $(ISAL),-lisal) $(CORE_LIBS)
 
 TOOLS := $(patsubst bench/%.c,$(BUILD)/%,$(wildcard bench/*-*.c))
 
-programs: $(BUILD)/wfagpu
+programs: $(BUILD)/wfagpu $(BUILD)/libwfagpu.a $(BUILD)/wfagpu.pc
 	@:
 
-test-programs: $(BUILD)/wfagpu $(BUILD)/unit-tests $(if $(CHECKED),,$(TOOLS))
+test-programs: programs $(BUILD)/unit-tests $(if $(CHECKED),,$(TOOLS))
 	@:
 
 $(BUILD)/wfagpu: $(CLI)
@@ -46,6 +50,19 @@ $(BUILD)/unit-tests: $(TESTS)
 $(BUILD)/wfagpu $(BUILD)/unit-tests: $(CORE)
 	@echo "  link  $@"
 	@$(CC) $(CFLAGS_ALL) $(LDFLAGS) -o $@ $^ $(LIBS)
+
+# One object in which only the public names are global, so that ours cannot clash with a user's.
+$(BUILD)/libwfagpu.a: $(filter $(addprefix $(BUILD)/objects/src/,base/% device/% library/%),$(CORE))
+	@echo "  ar    $@"
+	@$(LD) -r --force-group-allocation -o $(@:.a=.o) $^
+	@objcopy --wildcard --keep-global-symbol='wfagpu_*' $(@:.a=.o)
+	@$(AR) rcs $@ $(@:.a=.o)
+
+# Its paths start from where it is installed, so the installed tree can be moved.
+VERSION := $(shell sed -n 's/.*WFAGPU_VERSION "\(.*\)"/\1/p' include/wfagpu.h)
+$(BUILD)/wfagpu.pc: include/wfagpu.h $(BUILD)/settings
+	@printf '%s\n' 'prefix=$${pcfiledir}/../..' 'Name: wfagpu' 'Description: Exact sequence alignment on GPUs' \
+	    'Version: $(VERSION)' 'Cflags: -I$${prefix}/include' 'Libs: -L$${prefix}/lib -lwfagpu $(CORE_LIBS)' > $@
 
 $(TOOLS): $(BUILD)/%: bench/%.c $(filter-out $(wildcard bench/*-*.c),$(wildcard bench/*.[ch]))
 	@echo "  cc    $<"
@@ -55,7 +72,10 @@ $(TOOLS): $(BUILD)/%: bench/%.c $(filter-out $(wildcard bench/*-*.c),$(wildcard 
 $(BUILD)/objects/%.gpu.o: % $(BUILD)/settings
 	@echo "  nvcc  $<"
 	@mkdir -p $(@D)
-	@$(NVCC) -x cu $(CPPFLAGS_ALL) $(NVCCFLAGS_ALL) -MMD -MP -MF $(@:.o=.d) -c -o $@ $<
+	@$(NVCC) -x cu $(CPPFLAGS_ALL) $(NVCCFLAGS_ALL) $(if $(filter %/loops.cu,$<),-rdc=true) -MMD -MP -MF $(@:.o=.d) -c -o $@ $<
+
+$(BUILD)/objects/%.linked.o: $(BUILD)/objects/%.cu.gpu.o
+	@$(NVCC) -dlink -Xcompiler -fPIC $(GENCODE) $(CUDA_LIBS) -o $@ $< -lcudadevrt
 
 $(BUILD)/objects/%.c.o: %.c $(BUILD)/settings
 	@echo "  cc    $<"

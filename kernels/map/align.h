@@ -3,7 +3,6 @@
 #define KERNELS_MAP_ALIGN_H
 
 #include "kernels/map/diagonal.h"
-#include "kernels/wfa/traceback.h"
 
 /* Where a traceback is kept and where its CIGAR goes. All empty for a score alone. */
 typedef struct {
@@ -15,8 +14,7 @@ typedef struct {
 KERNEL_FUNCTION size_t alignment_scratch_size(const Batch *batch) {
     const Scoring *s = &batch->mapper.scoring;
     return SCRATCH_SIZE(U64, words_for(batch->longest_read)) +
-           SCRATCH_SIZE(U64, words_for(batch->longest_read + s->band)) +
-           wavefronts_scratch_size(penalties_of(s), s->band);
+           SCRATCH_SIZE(U64, words_for(batch->longest_read + s->band)) + extension_scratch_size(s);
 }
 
 /* Copies the bases on one side of `origin` to scratch memory, so that they read away from it. */
@@ -42,11 +40,10 @@ KERNEL_FUNCTION Extension extend_side(Team team, const Mapper *mapper, Sequence 
     const Sequence query = stage_side(&team, read.words, core, read_bases, leftwards);
     const Sequence target =
         stage_side(&team, reference_bases(&mapper->reference), origin, reference_room, leftwards);
-    Wavefronts wavefronts = wavefronts_start(&team, penalties_of(s), s->band, query, target, trace->origins);
-    const Extension extension = extend_to_best_point(team, &wavefronts, s, max_penalty);
+    const Texts texts = {query, target, BITS_PER_BASE};
+    const Extension extension = extend_to_best_point(team, s, texts, trace->origins, max_penalty);
     if (trace->origins.length > 0 && team_leads(team)) {
-        trace_back(&wavefronts, (TraceCell){extension.penalty, extension.end.diagonal}, trace->edits,
-                   &trace->cigar);
+        trace_extension(s, &texts, trace->origins, extension, trace->edits, &trace->cigar);
         cigar_append(&trace->cigar, CIGAR_SOFT_CLIP, read_bases - extension.end.offset);
         if (leftwards) cigar_reverse(&trace->cigar);
     }

@@ -15,8 +15,6 @@ enum {
     ANCHOR_SHARE = 4,          /* anchors under a quarter of the best one's score are dropped */
 };
 
-DEFINE_SPAN(I64, int64_t);
-
 typedef struct {
     const Batch *batch;
     const Read *read;

@@ -9,6 +9,7 @@ typedef enum {
     CIGAR_INSERTION = 1,
     CIGAR_DELETION = 2,
     CIGAR_SOFT_CLIP = 4,
+    CIGAR_EQUAL = 7,
     CIGAR_MISMATCH = 8
 } CigarKind;
 

@@ -7,7 +7,7 @@
 #ifndef KERNELS_WFA_EXTENSION_H
 #define KERNELS_WFA_EXTENSION_H
 
-#include "kernels/wfa/wavefront.h"
+#include "kernels/wfa/traceback.h"
 
 /* All are magnitudes. A gap of k bases costs gap_open + k * gap_extend. */
 typedef struct {
@@ -24,7 +24,15 @@ typedef struct {
 } Extension;
 
 KERNEL_FUNCTION Penalties penalties_of(const Scoring *s) {
-    return (Penalties){s->match + s->mismatch, s->gap_open, s->gap_extend + s->match, s->gap_extend};
+    const GapPiece gap = {s->gap_open, s->gap_extend + s->match, s->gap_extend};
+    return (Penalties){s->match + s->mismatch, gap, gap, false};
+}
+
+/* The band, and a null diagonal on either side. */
+KERNEL_FUNCTION Diagonals columns_of(const Scoring *s) { return widened((Diagonals){0, 0}, s->band + 1); }
+
+KERNEL_FUNCTION size_t extension_scratch_size(const Scoring *s) {
+    return wavefronts_scratch_size(penalties_of(s), width_of(columns_of(s)));
 }
 
 /* No extension of a query this long goes past this penalty. */
@@ -33,30 +41,78 @@ KERNEL_FUNCTION int32_t highest_penalty(const Scoring *s, int32_t query_length) 
 }
 
 KERNEL_FUNCTION size_t origins_size(const Scoring *s, int32_t query_length) {
-    return (size_t)(highest_penalty(s, query_length) + 1) * row_width(s->band);
+    return (size_t)(highest_penalty(s, query_length) + 1) * width_of(columns_of(s));
 }
 
-/* Advances fresh wavefronts until no later point can win, and returns the best point. Ties go to
- * the fewest query bases, then the fewest target bases. Penalties above `max_penalty` are not
- * tried, which leaves a true alignment but perhaps not the best. */
-KERNEL_FUNCTION Extension extend_to_best_point(Team team, Wavefronts *w, const Scoring *s,
+KERNEL_FUNCTION Origins origins_in(const Scoring *s, ByteView bytes) {
+    return (Origins){bytes, 0, columns_of(s).lo, width_of(columns_of(s))};
+}
+
+KERNEL_FUNCTION void clear_diagonal(Team team, const Wavefronts *w, int32_t diagonal) {
+    FOR_LANES (team, row, 0, all_rows(w->penalties))
+        AT(row_at(w, row), diagonal - w->first_diagonal) = NO_OFFSET;
+}
+
+/* Takes in the next diagonal on each side once the next penalty pays for a gap that long. Clearing
+ * diagonals only now spares easy alignments most of the band. */
+KERNEL_FUNCTION Diagonals widen_range(Team team, const Wavefronts *w, Diagonals range, int32_t band) {
+    const GapPiece gap = w->penalties.first;
+    const int32_t for_bases = w->penalty + 1 - gap.open;
+    if (for_bases >= (1 - range.lo) * gap.insertion && -range.lo < min32(band, w->texts.query.length))
+        clear_diagonal(team, w, --range.lo - 1);
+    if (for_bases >= (range.hi + 1) * gap.deletion && range.hi < min32(band, w->texts.target.length))
+        clear_diagonal(team, w, ++range.hi + 1);
+    team_sync(team);
+    return range;
+}
+
+/* Extends the newest M. Returns its point with the most query bases, and among those the fewest
+ * target bases; the offset is negative if no alignment has this penalty. */
+KERNEL_FUNCTION WavefrontPoint extend_to_furthest(Team team, const Wavefronts *w, Diagonals range) {
+    WavefrontPoint furthest = {NO_OFFSET, 0};
+    FOR_LANES (team, k, range.lo, range.hi + 1) {
+        const int32_t offset = wavefronts_extend(w, k);
+        if (offset > furthest.offset) furthest = (WavefrontPoint){offset, k};
+    }
+    const int32_t offset = team_max(team, furthest.offset);
+    return (WavefrontPoint){offset,
+                            team_min(team, furthest.offset == offset ? furthest.diagonal : INT32_MAX)};
+}
+
+/* Advances until no later point can win, and returns the best point. Ties go to the fewest query
+ * bases, then the fewest target bases. Penalties above `max_penalty` are not tried, which leaves a
+ * true alignment but perhaps not the best. `origins` is empty, or has origins_size(). */
+KERNEL_FUNCTION Extension extend_to_best_point(Team team, const Scoring *s, Texts texts, ByteView origins,
                                                int32_t max_penalty) {
+    Wavefronts w = wavefronts_before(&team, 0, penalties_of(s), texts, columns_of(s), origins_in(s, origins));
     Extension best = {{0, 0}, 0, 0};
-    int32_t best_with_bonus = -1, reach = 0;
-    for (;;) {
-        const WavefrontPoint point = wavefronts_extend(team, w);
-        const int32_t score = s->match * point.offset - w->penalty;
-        const int32_t with_bonus = score + (point.offset == w->query.length ? s->end_bonus : 0);
+    Diagonals range = {0, 0};
+    for (int32_t diagonal = -1; diagonal <= 1; diagonal++) clear_diagonal(team, &w, diagonal);
+    for (int32_t best_with_bonus = -1, reach = 0;;) {
+        range = widen_range(team, &w, range, s->band);
+        wavefronts_update(team, &w, range);
+        if (w.penalty == 0) wavefronts_enter(team, &w, range);
+        const WavefrontPoint point = extend_to_furthest(team, &w, range);
+        const int32_t score = s->match * point.offset - w.penalty;
+        const int32_t with_bonus = score + (point.offset == texts.query.length ? s->end_bonus : 0);
         if (with_bonus > best_with_bonus) {
-            best = (Extension){point, w->penalty, score};
+            best = (Extension){point, w.penalty, score};
             best_with_bonus = with_bonus;
         }
         reach = max32(reach, point.offset);
-        const bool can_win = highest_penalty(s, w->query.length) - (w->penalty + 1) > best_with_bonus;
-        const bool dropped = s->match * reach - w->penalty < best.score - s->z_drop;
-        if (!can_win || dropped || w->penalty >= max_penalty) return best;
-        wavefronts_update(team, w);
+        const bool can_win = highest_penalty(s, texts.query.length) - (w.penalty + 1) > best_with_bonus;
+        const bool dropped = s->match * reach - w.penalty < best.score - s->z_drop;
+        if (!can_win || dropped || w.penalty >= max_penalty) return best;
     }
+}
+
+/* Appends an extension's path, on one lane. `edits` is room for most_edits(). */
+KERNEL_FUNCTION void trace_extension(const Scoring *s, const Texts *texts, ByteView origins,
+                                     Extension extension, U32View edits, Cigar *cigar) {
+    const Origins recorded = origins_in(s, origins);
+    Traceback walk = traceback_from(extension.penalty, extension.end.diagonal);
+    trace_edits(&walk, penalties_of(s), &recorded, edits);
+    replay_edits(texts, &walk, edits, false, cigar);
 }
 
 #endif

@@ -2,60 +2,70 @@
  *
  * The bytes tell the edits but not the matches between them. So the path is walked twice: backwards
  * to list the edits, then forwards, counting matches as the wavefronts did. That takes a byte a
- * cell, where keeping the offsets would take six. */
+ * cell, where keeping the offsets would take twelve. */
 #ifndef KERNELS_WFA_TRACEBACK_H
 #define KERNELS_WFA_TRACEBACK_H
 
 #include "kernels/wfa/cigar.h"
 #include "kernels/wfa/wavefront.h"
 
-/* Between two edits that use no query base there is one that does, or a match. */
-KERNEL_FUNCTION int32_t most_edits(int32_t query_length) { return 2 * query_length + 1; }
+/* On an optimal path, two gaps of one kind have a base of each text between them. */
+KERNEL_FUNCTION int32_t most_edits(int32_t shorter_length) { return 2 * shorter_length + 1; }
 
+/* A walk backwards, which can stop at any cell and go on later. */
 typedef struct {
     int32_t penalty, diagonal;
-} TraceCell;
+    int32_t wave;  /* or FROM_START once it is over */
+    int32_t edits; /* listed so far, last first */
+} Traceback;
 
-KERNEL_FUNCTION uint32_t origin_of(const Wavefronts *w, TraceCell cell) {
-    return AT(origins_row(w, cell.penalty), column_of(w, cell.diagonal));
+KERNEL_FUNCTION Traceback traceback_from(int32_t penalty, int32_t diagonal) {
+    return (Traceback){penalty, diagonal, WAVE_M, 0};
 }
 
-/* Steps back over a whole gap, and returns it as a run. */
-KERNEL_FUNCTION uint32_t trace_gap(const Wavefronts *w, TraceCell *cell, bool insertion) {
-    int32_t length = 0;
-    for (bool extends = true; extends; length++) {
-        extends = origin_of(w, *cell) & (insertion ? INSERTION_EXTENDS : DELETION_EXTENDS);
-        cell->penalty -= insertion ? w->penalties.insertion : w->penalties.deletion;
-        cell->diagonal += insertion ? 1 : -1;
+KERNEL_FUNCTION void leave_m(Traceback *walk, Penalties penalties, int32_t origin, U32View edits) {
+    walk->wave = origin & FROM_MASK;
+    if (walk->wave == FROM_START) return;
+    const CigarKind gap = inserts((Wave)walk->wave) ? CIGAR_INSERTION : CIGAR_DELETION;
+    AT(edits, walk->edits++) = walk->wave == WAVE_M ? cigar_run(CIGAR_MISMATCH, 1) : cigar_run(gap, 0);
+    if (walk->wave == WAVE_M) walk->penalty -= penalties.mismatch;
+}
+
+KERNEL_FUNCTION void leave_gap(Traceback *walk, Penalties penalties, int32_t origin, U32View edits) {
+    const Wave wave = (Wave)walk->wave;
+    AT(edits, walk->edits - 1) += cigar_run(CIGAR_MATCH, 1);
+    walk->penalty -= gap_step(penalties, wave);
+    walk->diagonal += inserts(wave) ? 1 : -1;
+    if (origin & extends_bit(wave)) return;
+    walk->penalty -= piece_of(penalties, wave).open;
+    walk->wave = WAVE_M;
+}
+
+/* Walks back to the alignment's start, or as far as the origins reach. */
+KERNEL_FUNCTION void trace_edits(Traceback *walk, Penalties penalties, const Origins *origins,
+                                 U32View edits) {
+    while (walk->wave != FROM_START && walk->penalty >= origins->first_penalty) {
+        const int32_t origin = *origin_at(origins, walk->penalty, walk->diagonal);
+        if (walk->wave == WAVE_M) leave_m(walk, penalties, origin, edits);
+        else leave_gap(walk, penalties, origin, edits);
     }
-    cell->penalty -= w->penalties.gap_open;
-    return cigar_run(insertion ? CIGAR_INSERTION : CIGAR_DELETION, length);
 }
 
-/* Lists the edits on the way to a cell of M, last first, and returns their number. */
-KERNEL_FUNCTION int32_t trace_edits(const Wavefronts *w, TraceCell cell, U32View edits) {
-    int32_t count = 0;
-    for (; cell.penalty > 0; count++) {
-        const uint32_t origin = origin_of(w, cell);
-        if (origin & (FROM_INSERTION | FROM_DELETION)) {
-            AT(edits, count) = trace_gap(w, &cell, origin & FROM_INSERTION);
-        } else {
-            AT(edits, count) = cigar_run(CIGAR_MISMATCH, 1);
-            cell.penalty -= w->penalties.mismatch;
-        }
-    }
-    return count;
+KERNEL_FUNCTION WavefrontPoint start_of(const Traceback *walk) {
+    return (WavefrontPoint){max32(-walk->diagonal, 0), walk->diagonal};
 }
 
-/* Appends the path to a cell of M, in M, I and D runs. `edits` is room for most_edits(). */
-KERNEL_FUNCTION void trace_back(const Wavefronts *w, TraceCell end, U32View edits, Cigar *cigar) {
-    WavefrontPoint point = {0, 0};
-    for (int32_t left = trace_edits(w, end, edits);; left--) {
-        const int32_t matches = matches_from(w, point);
-        cigar_append(cigar, CIGAR_MATCH, matches);
-        if (left == 0) return;
+/* Appends a finished walk's path, in = and X if `eqx`, else in M. Returns its matches. */
+KERNEL_FUNCTION int32_t replay_edits(const Texts *texts, const Traceback *walk, U32View edits, bool eqx,
+                                     Cigar *cigar) {
+    WavefrontPoint point = start_of(walk);
+    for (int32_t left = walk->edits, all_matches = 0;; left--) {
+        const int32_t matches = matches_from(texts, point);
+        cigar_append(cigar, eqx ? CIGAR_EQUAL : CIGAR_MATCH, matches);
+        all_matches += matches;
+        if (left == 0) return all_matches;
         const uint32_t edit = AT(edits, left - 1);
-        cigar_append(cigar, is_gap(edit) ? run_kind(edit) : CIGAR_MATCH, run_length(edit));
+        cigar_append(cigar, eqx || is_gap(edit) ? run_kind(edit) : CIGAR_MATCH, run_length(edit));
         point.offset += matches + query_bases_in(edit);
         point.diagonal += target_bases_in(edit) - query_bases_in(edit);
     }

@@ -8,21 +8,27 @@
  *     D[s][k] = max(M[s - open - deletion ][k - 1], D[s - deletion ][k - 1])
  *     M[s][k] = max(M[s - mismatch][k] + 1, I[s][k], D[s][k]), then on along matching bases
  *
- * Only the wavefronts that later ones need are kept, in three rings. For traceback, a byte per
- * cell records which term won. */
+ * Two-piece gaps add a second I and D. Only the wavefronts that later ones need are kept, in rings.
+ * For traceback, a byte per cell records which term won. */
 #ifndef KERNELS_WFA_WAVEFRONT_H
 #define KERNELS_WFA_WAVEFRONT_H
 
 #include "kernels/bases.h"
 #include "kernels/team.h"
 
-DEFINE_SPAN(Offset, int16_t);
+DEFINE_SPAN(Offset, int32_t);
 
-enum { NO_OFFSET = -16384 };
+enum { NO_OFFSET = -(1 << 20) };
 
-/* A gap of k bases costs gap_open plus k times insertion or deletion. All but gap_open are positive. */
+/* A gap of k bases costs open plus k times insertion or deletion, which are positive. */
 typedef struct {
-    int32_t mismatch, gap_open, insertion, deletion;
+    int32_t open, insertion, deletion;
+} GapPiece;
+
+typedef struct {
+    int32_t mismatch;
+    GapPiece first, second;
+    bool two_pieces;
 } Penalties;
 
 typedef struct {
@@ -30,154 +36,188 @@ typedef struct {
     int32_t length;
 } Sequence;
 
-/* The bits of a traceback byte. With neither FROM_ bit, M came from a mismatch. */
-enum { FROM_INSERTION = 1, FROM_DELETION = 2, INSERTION_EXTENDS = 4, DELETION_EXTENDS = 8 };
-
-/* Rows `first` to `first + rows` of the cells, reused in turn. */
 typedef struct {
-    int32_t first, rows, newest;
-} Ring;
-
-typedef struct {
-    Penalties penalties;
     Sequence query, target;
-    int32_t band;    /* no diagonal beyond -band or band is used */
-    int32_t penalty; /* of the newest wavefronts */
-    int32_t lo, hi;  /* the diagonals that this penalty can reach */
-    Ring m, i, d;
-    OffsetView cells;
-    ByteView origins; /* a row of traceback bytes for each penalty; empty for a score alone */
-} Wavefronts;
+    int symbol_bits;
+} Texts;
+
+/* From lo to hi, both included. */
+typedef struct {
+    int32_t lo, hi;
+} Diagonals;
 
 /* An offset and its diagonal. */
 typedef struct {
     int32_t offset, diagonal;
 } WavefrontPoint;
 
-/* Rows have a null column on either side of the band, so that the update needs no range tests. */
-KERNEL_FUNCTION int32_t row_width(int32_t band) { return 2 * band + 3; }
-KERNEL_FUNCTION int32_t column_of(const Wavefronts *w, int32_t diagonal) { return diagonal + w->band + 1; }
+/* In the order that ties go. The low bits of a traceback byte name the one that M came from: there,
+ * M means a mismatch, and FROM_START that the alignment begins. A bit for each of the others tells
+ * whether its gap was extended, which ties prefer, or opened. */
+typedef enum { WAVE_M, WAVE_D, WAVE_I, WAVE_D2, WAVE_I2, WAVES } Wave;
+enum { FROM_START = WAVES, FROM_MASK = 7 };
 
-KERNEL_FUNCTION int32_t m_rows(Penalties p) {
-    return max32(p.mismatch, p.gap_open + max32(p.insertion, p.deletion)) + 1;
-}
-KERNEL_FUNCTION int32_t all_rows(Penalties p) { return m_rows(p) + p.insertion + 1 + p.deletion + 1; }
+KERNEL_FUNCTION int32_t extends_bit(Wave wave) { return 4 << wave; }
+KERNEL_FUNCTION bool inserts(Wave wave) { return wave == WAVE_I || wave == WAVE_I2; }
+KERNEL_FUNCTION GapPiece piece_of(Penalties p, Wave wave) { return wave >= WAVE_D2 ? p.second : p.first; }
 
-KERNEL_FUNCTION size_t wavefronts_scratch_size(Penalties penalties, int32_t band) {
-    return SCRATCH_SIZE(Offset, all_rows(penalties) * row_width(band));
-}
-
-/* The wavefront whose penalty is `back` less than the newest. */
-KERNEL_FUNCTION OffsetView ring_row(const Wavefronts *w, Ring ring, int32_t back) {
-    const int32_t row = ring.newest - back + (ring.newest < back ? ring.rows : 0);
-    return VIEW(Offset, w->cells, (ring.first + row) * row_width(w->band), row_width(w->band));
+KERNEL_FUNCTION int32_t gap_step(Penalties p, Wave wave) {
+    return inserts(wave) ? piece_of(p, wave).insertion : piece_of(p, wave).deletion;
 }
 
-KERNEL_FUNCTION void ring_turn(Ring *ring) {
-    ring->newest = ring->newest + 1 < ring->rows ? ring->newest + 1 : 0;
+/* Traceback bytes: a row for each penalty from the first on. Empty for a score alone. */
+typedef struct {
+    ByteView bytes;
+    int32_t first_penalty, first_diagonal, width;
+} Origins;
+
+/* Rows `first` to `first + rows` of the cells. Penalty s has row s modulo `rows`. */
+typedef struct {
+    int32_t first, rows, newest;
+} Ring;
+
+/* Whoever drives them keeps the diagonals beside those it updates valid or null, so that the
+ * update needs no range tests. */
+typedef struct {
+    Penalties penalties;
+    Texts texts;
+    Origins origins;
+    OffsetView cells;
+    int32_t first_diagonal, width; /* of each row */
+    int32_t penalty;               /* of the newest wavefronts */
+    Ring rings[WAVES];
+} Wavefronts;
+
+KERNEL_FUNCTION int32_t ring_rows(Penalties p, Wave wave) {
+    if (wave != WAVE_M) return wave < WAVE_D2 || p.two_pieces ? gap_step(p, wave) + 1 : 0;
+    const int32_t second = p.two_pieces ? p.second.open + max32(p.second.insertion, p.second.deletion) : 0;
+    return max32(max32(p.mismatch, second), p.first.open + max32(p.first.insertion, p.first.deletion)) + 1;
 }
 
-KERNEL_FUNCTION ByteView origins_row(const Wavefronts *w, int32_t penalty) {
-    return VIEW(Byte, w->origins, (size_t)penalty * row_width(w->band), row_width(w->band));
+KERNEL_FUNCTION int32_t all_rows(Penalties p) {
+    int32_t rows = 0;
+    for (int wave = 0; wave < WAVES; wave++) rows += ring_rows(p, (Wave)wave);
+    return rows;
 }
 
-/* Nulls a diagonal in every row. Doing so as the range grows spares easy alignments the rest. */
-KERNEL_FUNCTION void clear_diagonal(Team team, const Wavefronts *w, int32_t diagonal) {
-    FOR_LANES (team, row, 0, all_rows(w->penalties))
-        AT(w->cells, row * row_width(w->band) + column_of(w, diagonal)) = NO_OFFSET;
+KERNEL_FUNCTION int32_t width_of(Diagonals range) { return range.hi - range.lo + 1; }
+KERNEL_FUNCTION bool holds(Diagonals range, int32_t diagonal) {
+    return diagonal >= range.lo && diagonal <= range.hi;
+}
+KERNEL_FUNCTION Diagonals widened(Diagonals range, int32_t by) {
+    return (Diagonals){range.lo - by, range.hi + by};
+}
+KERNEL_FUNCTION Diagonals overlap_of(Diagonals a, Diagonals b) {
+    return (Diagonals){max32(a.lo, b.lo), min32(a.hi, b.hi)};
 }
 
-/* The wavefronts of penalty 0, not yet extended. They live in the team's scratch memory. */
-KERNEL_FUNCTION Wavefronts wavefronts_start(Team *team, Penalties penalties, int32_t band, Sequence query,
-                                            Sequence target, ByteView origins) {
-    const Ring m = {0, m_rows(penalties), 0};
-    const Ring i = {m.rows, penalties.insertion + 1, 0};
-    const Ring d = {m.rows + i.rows, penalties.deletion + 1, 0};
-    const OffsetView cells = SCRATCH(Offset, team, all_rows(penalties) * row_width(band));
-    const Wavefronts w = {penalties, query, target, band, 0, 0, 0, m, i, d, cells, origins};
-    for (int32_t diagonal = -1; diagonal <= 1; diagonal++) clear_diagonal(*team, &w, diagonal);
-    team_sync(*team);
-    if (team_leads(*team)) AT(ring_row(&w, m, 0), column_of(&w, 0)) = 0;
+KERNEL_FUNCTION size_t wavefronts_scratch_size(Penalties penalties, int32_t width) {
+    return SCRATCH_SIZE(Offset, all_rows(penalties) * width);
+}
+
+/* Wavefronts in the team's scratch memory, whose next update gives `penalty`. No cell is set. */
+KERNEL_FUNCTION Wavefronts wavefronts_before(Team *team, int32_t penalty, Penalties penalties, Texts texts,
+                                             Diagonals columns, Origins origins) {
+    const OffsetView cells = SCRATCH(Offset, team, all_rows(penalties) * width_of(columns));
+    Wavefronts w = {penalties,         texts,       origins,    cells, columns.lo,
+                    width_of(columns), penalty - 1, {{0, 0, 0}}};
+    for (int wave = 0, first = 0; wave < WAVES; wave++) {
+        const int32_t rows = ring_rows(penalties, (Wave)wave);
+        w.rings[wave] = (Ring){first, rows, rows > 0 ? (penalty + rows - 1) % rows : 0};
+        first += rows;
+    }
     return w;
 }
 
+KERNEL_FUNCTION OffsetView row_at(const Wavefronts *w, int32_t row) {
+    return VIEW(Offset, w->cells, row * w->width, w->width);
+}
+
+/* The wavefront whose penalty is `back` less than the newest. */
+KERNEL_FUNCTION OffsetView wavefront_at(const Wavefronts *w, Wave wave, int32_t back) {
+    const Ring ring = w->rings[wave];
+    return row_at(w, ring.first + ring.newest - back + (ring.newest < back ? ring.rows : 0));
+}
+
+KERNEL_FUNCTION uint8_t *origin_at(const Origins *origins, int32_t penalty, int32_t diagonal) {
+    const ByteView row =
+        VIEW(Byte, origins->bytes, (penalty - origins->first_penalty) * origins->width, origins->width);
+    return &AT(row, diagonal - origins->first_diagonal);
+}
+
 /* The offset at which a diagonal runs out of query or of target. */
-KERNEL_FUNCTION int32_t last_offset(const Wavefronts *w, int32_t diagonal) {
-    return min32(w->query.length, w->target.length - diagonal);
+KERNEL_FUNCTION int32_t last_offset(const Texts *texts, int32_t diagonal) {
+    return min32(texts->query.length, texts->target.length - diagonal);
 }
 
 KERNEL_FUNCTION int32_t offset_or_null(int32_t offset, int32_t last) {
     return (uint32_t)offset <= (uint32_t)last ? offset : NO_OFFSET;
 }
 
-/* Takes in the next diagonal on each side once the penalty pays for a gap that long. */
-KERNEL_FUNCTION void widen_range(Team team, Wavefronts *w) {
-    const int32_t for_gap_bases = w->penalty - w->penalties.gap_open;
-    if (for_gap_bases >= (1 - w->lo) * w->penalties.insertion && -w->lo < min32(w->band, w->query.length))
-        clear_diagonal(team, w, --w->lo - 1);
-    if (for_gap_bases >= (w->hi + 1) * w->penalties.deletion && w->hi < min32(w->band, w->target.length))
-        clear_diagonal(team, w, ++w->hi + 1);
+/* A cell of M, as its terms are tried. */
+typedef struct {
+    int32_t offset, from, extends;
+} Cell;
+
+/* Computes one cell of I or D, and lets it compete for M. */
+KERNEL_FUNCTION Cell try_gap(const Wavefronts *w, Wave wave, int32_t column, int32_t last, Cell cell) {
+    const int32_t step = gap_step(w->penalties, wave), beside = inserts(wave) ? column + 1 : column - 1;
+    const int32_t opened = AT(wavefront_at(w, WAVE_M, piece_of(w->penalties, wave).open + step), beside);
+    const int32_t extended = AT(wavefront_at(w, wave, step), beside);
+    const int32_t offset = offset_or_null(max32(opened, extended) + inserts(wave), last);
+    AT(wavefront_at(w, wave, 0), column) = offset;
+    return (Cell){max32(offset, cell.offset), offset > cell.offset ? (int32_t)wave : cell.from,
+                  cell.extends | (extended >= opened ? extends_bit(wave) : 0)};
+}
+
+/* The flags are constants at each call, so each form compiles to a loop without branches. */
+KERNEL_FUNCTION void update_cells(Team team, const Wavefronts *w, Diagonals range, bool two_pieces,
+                                  bool traced) {
+    INDEPENDENT_ITERATIONS
+    FOR_LANES (team, k, range.lo, range.hi + 1) {
+        const int32_t column = k - w->first_diagonal, last = last_offset(&w->texts, k);
+        Cell cell = {offset_or_null(AT(wavefront_at(w, WAVE_M, w->penalties.mismatch), column) + 1, last),
+                     WAVE_M, 0};
+        cell = try_gap(w, WAVE_I, column, last, try_gap(w, WAVE_D, column, last, cell));
+        if (two_pieces) cell = try_gap(w, WAVE_I2, column, last, try_gap(w, WAVE_D2, column, last, cell));
+        AT(wavefront_at(w, WAVE_M, 0), column) = cell.offset;
+        if (traced) *origin_at(&w->origins, w->penalty, k) = (uint8_t)(cell.from | cell.extends);
+    }
+}
+
+/* The band update: computes the wavefronts of the next penalty, by the recurrence above. */
+KERNEL_FUNCTION void wavefronts_update(Team team, Wavefronts *w, Diagonals range) {
+    w->penalty++;
+    for (int wave = 0; wave < WAVES; wave++)
+        w->rings[wave].newest =
+            w->rings[wave].newest + 1 < w->rings[wave].rows ? w->rings[wave].newest + 1 : 0;
+    if (w->origins.bytes.length > 0) update_cells(team, w, range, w->penalties.two_pieces, true);
+    else if (w->penalties.two_pieces) update_cells(team, w, range, true, false);
+    else update_cells(team, w, range, false, false);
+}
+
+/* Lets alignments begin, at the newest penalty, where these diagonals enter the texts. */
+KERNEL_FUNCTION void wavefronts_enter(Team team, const Wavefronts *w, Diagonals starts) {
+    team_sync(team);
+    FOR_LANES (team, k, starts.lo, starts.hi + 1) {
+        AT(wavefront_at(w, WAVE_M, 0), k - w->first_diagonal) = max32(-k, 0);
+        if (w->origins.bytes.length > 0) *origin_at(&w->origins, w->penalty, k) = FROM_START;
+    }
     team_sync(team);
 }
 
-/* The band update: computes the wavefronts of the next penalty, by the recurrence above.
- * Ties go to a mismatch, then a deletion, and to extending a gap over opening one. */
-KERNEL_FUNCTION void wavefronts_update(Team team, Wavefronts *w) {
-    w->penalty++;
-    ring_turn(&w->m);
-    ring_turn(&w->i);
-    ring_turn(&w->d);
-    widen_range(team, w);
-
-    const Penalties p = w->penalties;
-    const OffsetView m_mismatch = ring_row(w, w->m, p.mismatch);
-    const OffsetView m_open_i = ring_row(w, w->m, p.gap_open + p.insertion),
-                     i_extend = ring_row(w, w->i, p.insertion);
-    const OffsetView m_open_d = ring_row(w, w->m, p.gap_open + p.deletion),
-                     d_extend = ring_row(w, w->d, p.deletion);
-    const OffsetView m_new = ring_row(w, w->m, 0), i_new = ring_row(w, w->i, 0), d_new = ring_row(w, w->d, 0);
-
-    FOR_LANES (team, k, w->lo, w->hi + 1) {
-        const int32_t c = column_of(w, k), last = last_offset(w, k);
-        const int32_t i_opened = AT(m_open_i, c + 1), i_extended = AT(i_extend, c + 1);
-        const int32_t d_opened = AT(m_open_d, c - 1), d_extended = AT(d_extend, c - 1);
-        const int32_t insertion = offset_or_null(max32(i_opened, i_extended) + 1, last);
-        const int32_t deletion = offset_or_null(max32(d_opened, d_extended), last);
-        const int32_t mismatch = offset_or_null(AT(m_mismatch, c) + 1, last);
-        const int32_t any = max32(mismatch, max32(insertion, deletion));
-        AT(i_new, c) = (int16_t)insertion;
-        AT(d_new, c) = (int16_t)deletion;
-        AT(m_new, c) = (int16_t)any;
-        if (w->origins.length == 0) continue;
-        const int32_t gap = any == deletion ? FROM_DELETION : FROM_INSERTION;
-        AT(origins_row(w, w->penalty), c) =
-            (uint8_t)((any == mismatch ? 0 : gap) | (i_extended >= i_opened ? INSERTION_EXTENDS : 0) |
-                      (d_extended >= d_opened ? DELETION_EXTENDS : 0));
-    }
+KERNEL_FUNCTION int32_t matches_from(const Texts *texts, WavefrontPoint point) {
+    return count_equal(texts->query.words, (uint32_t)point.offset, texts->target.words,
+                       (uint32_t)(point.offset + point.diagonal),
+                       last_offset(texts, point.diagonal) - point.offset, texts->symbol_bits);
 }
 
-KERNEL_FUNCTION int32_t matches_from(const Wavefronts *w, WavefrontPoint point) {
-    return count_matches(w->query.words, (uint32_t)point.offset, w->target.words,
-                         (uint32_t)(point.offset + point.diagonal),
-                         last_offset(w, point.diagonal) - point.offset);
-}
-
-/* Moves the newest M along matching bases. Returns its point with the most query bases, and among
- * those the fewest target bases; the offset is negative if no alignment has this penalty.
- * Each lane extends the diagonals that it has just updated, so no sync is needed in between. */
-KERNEL_FUNCTION WavefrontPoint wavefronts_extend(Team team, const Wavefronts *w) {
-    const OffsetView m = ring_row(w, w->m, 0);
-    WavefrontPoint furthest = {NO_OFFSET, 0};
-    FOR_LANES (team, k, w->lo, w->hi + 1) {
-        WavefrontPoint point = {AT(m, column_of(w, k)), k};
-        if (point.offset < 0) continue;
-        point.offset += matches_from(w, point);
-        AT(m, column_of(w, k)) = (int16_t)point.offset;
-        if (point.offset > furthest.offset) furthest = point;
-    }
-    const int32_t offset = team_max(team, furthest.offset);
-    return (WavefrontPoint){offset,
-                            team_min(team, furthest.offset == offset ? furthest.diagonal : INT32_MAX)};
+/* Moves one diagonal of the newest M along matching bases, and returns its offset. The lane that
+ * updated the diagonal needs no sync before this. */
+KERNEL_FUNCTION int32_t wavefronts_extend(const Wavefronts *w, int32_t diagonal) {
+    int32_t *offset = &AT(wavefront_at(w, WAVE_M, 0), diagonal - w->first_diagonal);
+    if (*offset >= 0) *offset += matches_from(&w->texts, (WavefrontPoint){*offset, diagonal});
+    return *offset;
 }
 
 #endif

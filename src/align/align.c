@@ -22,13 +22,7 @@ static const Mapper DEFAULT_MAPPER = {
     .unpaired_penalty = 17,
 };
 
-/* Batches much larger than a device's own choice only take memory, and bwa users ask for huge ones. */
-enum { MAX_BATCH_FACTOR = 4 };
-
-static size_t choose_batch_bases(size_t asked, size_t suited) {
-    if (asked == 0) return suited;
-    return asked < MAX_BATCH_FACTOR * suited ? asked : MAX_BATCH_FACTOR * suited;
-}
+enum { MAX_RECORD_SIZE = 16 << 20 }; /* so that a genome given as reads is refused at once */
 
 static bool make_header(AlignRun *run, const Genome *genome, Error *error) {
     run->header = sam_header_start(error);
@@ -64,15 +58,16 @@ static bool start_workers(AlignRun *run, Device *device, Error *error) {
 
 static bool run_stages(AlignRun *run, Device *device, Error *error) {
     const AlignOptions *options = run->options;
+    const Chunking chunking = {options->interleaved ? FILE_OF_MATES : FILE_OF_SEQUENCES, run->batch_bases,
+                               MAX_RECORD_SIZE};
     double clock = now();
-    if (!reads_open(&run->reads, options->reads, options->mates, options->interleaved, run->batch_bases,
-                    error) ||
+    if (!reads_open(&run->reads, options->reads, options->mates, chunking, error) ||
         !prepare_reference(run, device, &clock, error) || !start_workers(run, device, error) ||
         !measure_library(run, error))
         return false;
     run->report->times.insert_size = lap(&clock);
-    if (!sam_header_write(run->header, options->argc, options->argv, run->output, error) ||
-        !map_all_reads(run, error))
+    if (!sam_header_add_program(run->header, options->argc, options->argv, error) ||
+        !sam_header_write(run->header, run->output, error) || !map_all_reads(run, error))
         return false;
     run->report->times.mapping = lap(&clock);
     return true;
@@ -97,7 +92,7 @@ bool align(const AlignOptions *options, Device *device, Output *output, AlignRep
                     .mapper = DEFAULT_MAPPER,
                     .output = output,
                     .report = report};
-    run.batch_bases = choose_batch_bases(options->batch_bases, run.traits->batch_bases);
+    run.batch_bases = choose_batch_size(options->batch_bases, run.traits->batch_bases);
     *report = (AlignReport){0};
     const bool aligned = run_stages(&run, device, error);
     clean_up(&run);

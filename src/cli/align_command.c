@@ -1,12 +1,9 @@
 #include <inttypes.h>
-#include <stdio.h>
-#include <string.h>
-#include <strings.h>
 
 #include "align/align.h"
-#include "base/system.h"
 #include "cli/command.h"
 #include "cli/messages.h"
+#include "library/handle.h"
 
 static const char PURPOSE[] =
     "Maps reads to a reference and writes SAM. No index is needed. REF is FASTA;\n"
@@ -16,37 +13,24 @@ static const char EXAMPLES[] = "  wfagpu align ref.fa reads.fq > out.sam\n"
                                "  wfagpu align -o out.sam ref.fa.gz r1.fq.gz r2.fq.gz\n"
                                "  wfagpu align -p ref.fa interleaved.fq | samtools sort -o out.bam\n";
 
-/* A name that promises another format must not get SAM. */
-static bool check_output_name(const char *path, Error *error) {
-    static const char *const OTHER_FORMATS[] = {".bam", ".cram", ".paf", ".gz",
-                                                ".bgz", ".bz2",  ".xz",  ".zst"};
-    const char *extension = path ? strrchr(path, '.') : NULL;
-    for (size_t i = 0; extension && i < sizeof OTHER_FORMATS / sizeof *OTHER_FORMATS; i++)
-        if (strcasecmp(extension, OTHER_FORMATS[i]) == 0)
-            return fail(error, STATUS_BAD_INPUT, "%s: only SAM can be written; pipe it to `samtools view`",
-                        path);
-    return true;
-}
+static const char *const FORMATS[] = {"sam", NULL};
 
-static bool write_stats(const Command *command, const AlignReport *report, Error *error) {
+static bool commit(const Command *command, const AlignReport *report, Error *error) {
     const ReadCounts *counts = &report->counts;
     const AlignTimes *times = &report->times;
-    char json[2048];
-    const int size = snprintf(
-        json, sizeof json,
-        "{\n  \"device\": \"%s\",\n  \"threads\": %d,\n"
-        "  \"reads\": %" PRIu64 ",\n  \"mapped\": %" PRIu64 ",\n  \"paired\": %" PRIu64
-        ",\n  \"properly_paired\": %" PRIu64 ",\n"
+    return command_commit(
+        command, error,
+        "  \"reads\": %" PRIu64 ",\n  \"mapped\": %" PRIu64 ",\n"
+        "  \"paired\": %" PRIu64 ",\n  \"properly_paired\": %" PRIu64 ",\n"
         "  \"seconds\": {\"reference\": %.3f, \"index\": %.3f, \"insert_size\": %.3f, \"mapping\": %.3f},\n"
         "  \"thread_seconds\": {\"read\": %.3f, \"parse\": %.3f, \"device\": %.3f, \"encode\": %.3f, "
-        "\"write\": %.3f},\n"
-        "  \"peak_host_bytes\": %zu,\n  \"peak_device_bytes\": %zu\n}\n",
-        device_traits(command->device)->name, command->threads, counts->reads, counts->mapped, counts->paired,
-        counts->properly_paired, times->reference, times->index, times->insert_size, times->mapping,
-        times->read, times->parse, times->device, times->encode, times->write, peak_host_memory(),
-        device_peak_memory(command->device));
-    return output_write(command->stats, json, (size_t)size, error);
+        "\"write\": %.3f},\n",
+        counts->reads, counts->mapped, counts->paired, counts->properly_paired, times->reference,
+        times->index, times->insert_size, times->mapping, times->read, times->parse, times->device,
+        times->encode, times->write);
 }
+
+static void show_reads_done(uint64_t reads) { show_progress(reads, "reads"); }
 
 static void summarise(const Command *command, const AlignOptions *options, const AlignReport *report) {
     const ReadCounts *counts = &report->counts;
@@ -56,7 +40,7 @@ static void summarise(const Command *command, const AlignOptions *options, const
     else if (options->interleaved && counts->paired < counts->reads)
         notice("%" PRIu64 " reads had no mate beside them", counts->reads - counts->paired);
     notice("mapped %" PRIu64 " of %" PRIu64 " reads on the %s: %.1f s to start, %.1f s to map",
-           counts->mapped, counts->reads, device_traits(command->device)->name,
+           counts->mapped, counts->reads, wfagpu_device_name(command->device),
            times->reference + times->index + times->insert_size, times->mapping);
 }
 
@@ -73,7 +57,7 @@ static bool take_files(const Usage *usage, Operands files, AlignOptions *options
 
 bool run_align(Command *command, int argc, char **argv, Error *error) {
     AlignOptions options = {
-        .argc = command->argc, .argv = command->argv, .notify = notice, .progress = show_progress};
+        .argc = command->argc, .argv = command->argv, .notify = notice, .progress = show_reads_done};
     const Option own[] = {
         {"interleaved", 'p', NULL, parse_flag, &options.interleaved,
          "Neighbouring reads that share a name are mates"},
@@ -81,9 +65,11 @@ bool run_align(Command *command, int argc, char **argv, Error *error) {
     };
     const Usage usage = {"align", "REF READS [MATES]", PURPOSE, EXAMPLES, own, command->options};
     Operands files;
+    int format = 0;
     if (!parse_command_line(&usage, argc, argv, &files, error)) return false;
     if (files.help_shown) return true;
-    if (!take_files(&usage, files, &options, error) || !check_output_name(command->output_path, error) ||
+    if (!take_files(&usage, files, &options, error) ||
+        !command_choose_format(command, FORMATS, &format, error) ||
         !command_open(command, (const char *const *)files.items, files.count, error))
         return false;
     if (files.count == 3 && !options.mates)
@@ -92,8 +78,8 @@ bool run_align(Command *command, int argc, char **argv, Error *error) {
     options.batch_bases = command->batch_size;
 
     AlignReport report;
-    if (!align(&options, command->device, command->output, &report, error) ||
-        (command->stats && !write_stats(command, &report, error)) || !command_commit(command, error))
+    if (!align(&options, device_behind(command->device), command->output, &report, error) ||
+        !commit(command, &report, error))
         return false;
     summarise(command, &options, &report);
     return true;

@@ -1,14 +1,16 @@
 #include "cli/command.h"
 
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/system.h"
 #include "cli/messages.h"
 #include "io/source.h"
+#include "library/handle.h"
 
-enum { DEVICE_AUTO = DEVICE_CPU - 1, MAX_GPU_NUMBER = 1023 };
+enum { MAX_GPU_NUMBER = 1023, STATS_SIZE = 1024 };
 
 static const Command *volatile running;
 
@@ -16,8 +18,8 @@ static bool parse_device(const char *text, void *value, Error *error) {
     char *end = NULL;
     const long number = strtol(text, &end, 10);
     int *choice = value;
-    if (strcmp(text, "auto") == 0) *choice = DEVICE_AUTO;
-    else if (strcmp(text, "cpu") == 0) *choice = DEVICE_CPU;
+    if (strcmp(text, "auto") == 0) *choice = WFAGPU_DEVICE_AUTO;
+    else if (strcmp(text, "cpu") == 0) *choice = WFAGPU_DEVICE_CPU;
     else if (strcmp(text, "gpu") == 0) *choice = 0;
     else if (end > text && !*end && number >= 0 && number <= MAX_GPU_NUMBER) *choice = (int)number;
     else return fail(error, STATUS_BAD_INPUT, "'%s' is not auto, gpu, cpu or one GPU's number", text);
@@ -49,11 +51,13 @@ void command_begin(Command *command, int argc, char *const *argv) {
         .argc = argc,
         .argv = argv,
         .threads = usable_cpus(),
-        .device_choice = DEVICE_AUTO,
+        .device_choice = WFAGPU_DEVICE_AUTO,
         .options =
             {
                 {"output", 'o', "FILE", parse_path, &command->output_path,
                  "Write here, not to standard output"},
+                {"format", 0, "NAME", parse_word, &command->format,
+                 "Default: by the output's extension, else the first"},
                 {"threads", 't', "N", parse_threads, &command->threads,
                  "Host threads (default: the usable CPUs)"},
                 {"device", 0, "NAME", parse_device, &command->device_choice,
@@ -67,6 +71,22 @@ void command_begin(Command *command, int argc, char *const *argv) {
     };
     running = command;
     handle_signals();
+}
+
+/* A name that promises a format which the command lacks must not get another. */
+bool command_choose_format(const Command *command, const char *const *names, int *format, Error *error) {
+    static const char *const PROMISES[] = {"sam", "bam", "cram", "paf", "gz",
+                                           "bgz", "bz2", "xz",   "zst", NULL};
+    if (command->format)
+        return parse_choice(command->format, names, format, error) || fail_in(error, "--format");
+    const char *dot = command->output_path ? strrchr(command->output_path, '.') : NULL;
+    Error unknown;
+    int promised = 0;
+    *format = 0;
+    if (!dot || parse_choice(dot + 1, names, format, error) ||
+        !parse_choice(dot + 1, PROMISES, &promised, &unknown))
+        return true;
+    return fail_in(error, "%s: cannot write this format", command->output_path);
 }
 
 static bool check_input(const Command *command, const char *input, Error *error) {
@@ -89,12 +109,15 @@ static bool check_files(const Command *command, const char *const *inputs, int i
     return true;
 }
 
-static Device *open_device(int choice, Error *error) {
-    if (choice != DEVICE_AUTO) return device_open(choice, error);
-    Error why_not;
-    Device *gpu = device_open(0, &why_not);
-    if (!gpu) notice("using the CPU (%s)", why_not.message);
-    return gpu ? gpu : device_open(DEVICE_CPU, error);
+static bool open_device(Command *command, Error *error) {
+    wfagpu_error published;
+    int choice = command->device_choice;
+    if (choice == WFAGPU_DEVICE_AUTO) {
+        if (wfagpu_device_open(0, &command->device, &published) == WFAGPU_OK) return true;
+        notice("using the CPU (%s)", published.message);
+        choice = WFAGPU_DEVICE_CPU;
+    }
+    return adopt_outcome(wfagpu_device_open(choice, &command->device, &published), &published, error);
 }
 
 bool command_open(Command *command, const char *const *inputs, int input_count, Error *error) {
@@ -103,12 +126,27 @@ bool command_open(Command *command, const char *const *inputs, int input_count, 
     command->output = output_open(command->output_path, error);
     if (command->output && command->stats_path) command->stats = output_open(command->stats_path, error);
     if (!command->output || (command->stats_path && !command->stats)) return false;
-    command->device = open_device(command->device_choice, error);
-    return command->device != NULL;
+    return open_device(command, error);
 }
 
-bool command_commit(const Command *command, Error *error) {
-    return (!command->stats || output_commit(command->stats, error)) && output_commit(command->output, error);
+static bool write_stats(const Command *command, const char *own_lines, Error *error) {
+    char json[2 * STATS_SIZE];
+    const int size = snprintf(json, sizeof json,
+                              "{\n  \"device\": \"%s\",\n  \"threads\": %d,\n%s  \"peak_host_bytes\": %zu,\n "
+                              " \"peak_device_bytes\": %zu\n}\n",
+                              wfagpu_device_name(command->device), command->threads, own_lines,
+                              peak_host_memory(), device_peak_memory(device_behind(command->device)));
+    return output_write(command->stats, json, (size_t)size, error) && output_commit(command->stats, error);
+}
+
+bool command_commit(const Command *command, Error *error, const char *stats, ...) {
+    char own_lines[STATS_SIZE];
+    va_list values;
+    va_start(values, stats);
+    vsnprintf(own_lines, sizeof own_lines, stats, values);
+    va_end(values);
+    return (!command->stats || write_stats(command, own_lines, error)) &&
+           output_commit(command->output, error);
 }
 
 void command_end(Command *command) {
@@ -117,5 +155,5 @@ void command_end(Command *command) {
     running = NULL;
     output_close(command->output);
     output_close(command->stats);
-    device_close(command->device);
+    wfagpu_device_close(command->device);
 }

@@ -3,38 +3,44 @@
 #define CLI_COMMAND_H
 
 #include "cli/options.h"
-#include "device/device.h"
 #include "io/output.h"
+#include "wfagpu.h"
 
-enum { COMMON_OPTION_COUNT = 6 };
+enum { COMMON_OPTION_COUNT = 7 };
 
 typedef struct {
     int argc; /* the whole command line, as typed */
     char *const *argv;
 
-    const char *output_path, *stats_path;
+    const char *output_path, *format, *stats_path;
     int threads, device_choice;
     size_t batch_size;
     bool quiet;
     Option options[COMMON_OPTION_COUNT + 1]; /* which set those */
 
     Output *output, *stats;
-    Device *device;
+    wfagpu_device *device;
 } Command;
 
 /* The command must stay where it is until command_end(). */
 void command_begin(Command *command, int argc, char *const *argv);
 
+/* By --format, else by the output's extension, else the first of `names`, which end with NULL. */
+MUST_CHECK bool command_choose_format(const Command *command, const char *const *names, int *format,
+                                      Error *error);
+
 /* Checks the inputs, then opens the outputs and the device. */
 MUST_CHECK bool command_open(Command *command, const char *const *inputs, int input_count, Error *error);
 
-/* Makes the outputs final. */
-MUST_CHECK bool command_commit(const Command *command, Error *error);
+/* Writes --stats, with the command's own lines of JSON as given, and makes the outputs final. */
+__attribute__((format(printf, 3, 4))) MUST_CHECK bool command_commit(const Command *command, Error *error,
+                                                                     const char *stats, ...);
 
 void command_end(Command *command);
 
 /* The commands. `argv[0]` is the command's name. */
 bool run_align(Command *command, int argc, char **argv, Error *error);
+bool run_pairs(Command *command, int argc, char **argv, Error *error);
 bool run_devices(Command *command, int argc, char **argv, Error *error);
 
 #endif

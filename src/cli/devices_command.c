@@ -1,6 +1,7 @@
 #include <stdio.h>
 
 #include "cli/command.h"
+#include "device/device.h"
 
 static void print_gpu(int number) {
     Error why_not;

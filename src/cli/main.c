@@ -7,13 +7,14 @@
 
 #include "cli/command.h"
 #include "cli/messages.h"
-#include "wfagpu.h"
+#include "device/device.h"
 
 static const struct {
     const char *name, *purpose;
     bool (*run)(Command *command, int argc, char **argv, Error *error);
 } COMMANDS[] = {
     {"align", "Map reads to a reference", run_align},
+    {"pairs", "Align pairs of sequences exactly", run_pairs},
     {"devices", "List the GPUs", run_devices},
 };
 

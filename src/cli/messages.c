@@ -29,19 +29,19 @@ void notice(const char *format, ...) {
     if (!quiet) show_line(line.message);
 }
 
-void show_progress(uint64_t reads) {
+void show_progress(uint64_t done, const char *things) {
     static double start, last_shown;
-    static uint64_t reads_at_start;
+    static uint64_t done_at_start;
     static bool terminal;
     const double time = now();
     if (start == 0) {
         start = last_shown = time;
-        reads_at_start = reads;
+        done_at_start = done;
         terminal = isatty(STDERR_FILENO);
     }
     if (quiet || time - last_shown < (terminal ? TERMINAL_INTERVAL : LOG_INTERVAL)) return;
     last_shown = time;
-    fprintf(stderr, "%swfagpu: %" PRIu64 " reads, %.0f a second%s", terminal ? "\r" : "", reads,
-            (double)(reads - reads_at_start) / (time - start), terminal ? "\033[K" : "\n");
+    fprintf(stderr, "%swfagpu: %" PRIu64 " %s, %.0f a second%s", terminal ? "\r" : "", done, things,
+            (double)(done - done_at_start) / (time - start), terminal ? "\033[K" : "\n");
     progress_on_screen = terminal;
 }

@@ -2,9 +2,11 @@
 
 #include <ctype.h>
 #include <getopt.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 enum { MAX_OPTIONS = 64, FIRST_LONG_CODE = 256, MAX_THREADS = 1024, HELP_COLUMN = 26 };
 
@@ -19,13 +21,39 @@ bool parse_path(const char *text, void *value, Error *error) {
     return text[0] || fail(error, STATUS_BAD_INPUT, "the file name is empty");
 }
 
-bool parse_threads(const char *text, void *value, Error *error) {
-    char *end = NULL;
-    const long threads = strtol(text, &end, 10);
-    if (*end || threads < 1 || threads > MAX_THREADS)
-        return fail(error, STATUS_BAD_INPUT, "'%s' is not a number from 1 to %d", text, MAX_THREADS);
-    *(int *)value = (int)threads;
+bool parse_word(const char *text, void *value, Error *error) {
+    (void)error;
+    *(const char **)value = text;
     return true;
+}
+
+static bool parse_within(const char *text, int least, int most, int *value, Error *error) {
+    char *end = NULL;
+    const long number = strtol(text, &end, 10);
+    if (end == text || *end || number < least || number > most)
+        return fail(error, STATUS_BAD_INPUT, "'%s' is not a number from %d to %d", text, least, most);
+    *value = (int)number;
+    return true;
+}
+
+bool parse_number(const char *text, void *value, Error *error) {
+    return parse_within(text, 0, INT_MAX, value, error);
+}
+bool parse_threads(const char *text, void *value, Error *error) {
+    return parse_within(text, 1, MAX_THREADS, value, error);
+}
+
+bool parse_choice(const char *text, const char *const *names, int *choice, Error *error) {
+    char all[256] = "";
+    for (int i = 0; names[i]; i++) {
+        if (strcasecmp(text, names[i]) == 0) return *choice = i, true;
+        snprintf(all + strlen(all), sizeof all - strlen(all), "%s%s",
+                 i == 0         ? ""
+                 : names[i + 1] ? ", "
+                                : " or ",
+                 names[i]);
+    }
+    return fail(error, STATUS_BAD_INPUT, "'%s' is not %s", text, all);
 }
 
 bool parse_count(const char *text, void *value, Error *error) {

@@ -11,8 +11,13 @@ typedef bool OptionParser(const char *text, void *value, Error *error);
 
 OptionParser parse_flag;    /* bool */
 OptionParser parse_path;    /* const char * */
+OptionParser parse_word;    /* const char * */
+OptionParser parse_number;  /* int, from 0 */
 OptionParser parse_threads; /* int */
 OptionParser parse_count;   /* size_t; K, M and G are powers of 1,000 */
+
+/* Sets `*choice` to the text's place among `names`, which end with NULL. */
+MUST_CHECK bool parse_choice(const char *text, const char *const *names, int *choice, Error *error);
 
 /* A table ends with an option that has no name. */
 typedef struct {

@@ -120,5 +120,5 @@ static bool wait_for(Stream *stream, Error *error) {
     return true;
 }
 
-const Backend CPU_BACKEND = {open_device, open_stream, close_stream, allocate, release, copy,
-                             clear,       launch,      scan,         sort,     wait_for};
+const Backend CPU_BACKEND = {open_device, open_stream, close_stream, allocate, release,  copy,
+                             clear,       launch,      scan,         sort,     wait_for, NULL};

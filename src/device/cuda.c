@@ -123,6 +123,27 @@ static bool launch(Stream *stream, const Kernel *kernel, Grid grid, const void *
 #endif
 }
 
+/* All blocks of a cooperative grid must be resident at once. */
+static bool launch_loop(Stream *stream, const Loop *loop, LoopStyle style, Grid rounds, const void *args,
+                        Error *error) {
+    const void *entry = loop->cuda_entry(style);
+    const dim3 one = {1, 1, 1}, threads = {TEAM_BLOCK, 1, 1};
+    void *parameters[] = {(void *)args, &rounds};
+    int multiprocessors = 0, blocks_each = 0;
+    if (!enter(stream, error)) return false;
+    if (style == LOOP_BY_CHILD_GRIDS)
+        return succeeded(cudaLaunchKernel(entry, one, threads, parameters, 0, stream->stream), error);
+    return succeeded(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, stream->device),
+                     error) &&
+           succeeded(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks_each, entry, TEAM_BLOCK,
+                                                                   rounds.scratch_size),
+                     error) &&
+           succeeded(cudaLaunchCooperativeKernel(entry,
+                                                 (dim3){(unsigned)(multiprocessors * blocks_each), 1, 1},
+                                                 threads, parameters, rounds.scratch_size, stream->stream),
+                     error);
+}
+
 static bool scan(Stream *stream, U32Span numbers, DeviceMemory *workspace, Error *error) {
     return enter(stream, error) && succeeded(cub_scan(numbers, workspace, stream->stream), error);
 }
@@ -132,7 +153,7 @@ static bool sort(Stream *stream, const SortJob *job, DeviceMemory *workspace, Er
 }
 
 const Backend *cuda_backend(void) {
-    static const Backend backend = {open_device, open_stream, close_stream, allocate, release, copy,
-                                    clear,       launch,      scan,         sort,     wait_for};
+    static const Backend backend = {open_device, open_stream, close_stream, allocate, release,  copy,
+                                    clear,       launch,      scan,         sort,     wait_for, launch_loop};
     return &backend;
 }

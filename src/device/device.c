@@ -118,7 +118,9 @@ DeviceMemory queue_allocate(Queue *queue, size_t size) {
     return (DeviceMemory){0};
 }
 
-/* A block is made a quarter larger than asked, as the next batch may be a little larger too. */
+/* A smaller block is made a quarter larger than asked, as the next batch may be a little larger too. */
+enum { LARGE_BLOCK = 1 << 30 };
+
 static void *borrow_from(Queue *queue, Pool *pool, size_t size) {
     const DeviceMemory none = {0};
     if (!healthy(queue)) return NULL;
@@ -128,7 +130,7 @@ static void *borrow_from(Queue *queue, Pool *pool, size_t size) {
     DeviceMemory *block = (DeviceMemory *)pool->blocks.data + pool->lent++;
     if (!block->address || block->size < size) {
         release_block(queue->device, pool->on_host, *block);
-        *block = new_block(queue, pool->on_host, size + size / 4);
+        *block = new_block(queue, pool->on_host, size + (size < LARGE_BLOCK ? size / 4 : 0));
     }
     return block->address;
 }
@@ -143,6 +145,16 @@ bool queue_borrow_host(Queue *queue, size_t size, HostBuffer *buffer, Error *err
 }
 
 void queue_recycle(Queue *queue) { queue->device_pool.lent = queue->host_pool.lent = 0; }
+
+size_t queue_mark(const Queue *queue) { return queue->device_pool.lent; }
+
+void queue_free_since(Queue *queue, size_t mark) {
+    for (Pool *pool = &queue->device_pool; pool->lent > mark;) {
+        DeviceMemory *block = (DeviceMemory *)pool->blocks.data + --pool->lent;
+        release_block(queue->device, false, *block);
+        *block = (DeviceMemory){0};
+    }
+}
 
 static void copy(Queue *queue, void *to, const void *from, size_t size, HostBuffer host) {
     if (healthy(queue) && host.size < size)
@@ -189,4 +201,31 @@ void queue_launch(Queue *queue, const Kernel *kernel, Grid grid, const void *arg
     if (!healthy(queue) || grid.items == 0) return;
     if (!queue->backend->launch(queue->stream, kernel, grid, args, &queue->error))
         fail_in(&queue->error, "kernel %s", kernel->name);
+}
+
+/* Keeps a chain of launches well under CUDA's limit of 2,048 pending ones. */
+enum { ROUNDS_WITHOUT_HOST = 256 };
+
+uint32_t queue_loop(Queue *queue, const Loop *loop, LoopStyle style, LoopControlSpan control,
+                    size_t scratch_size, const void *args) {
+    const bool from_host = style == LOOP_FROM_HOST || !queue->backend->launch_loop;
+    HostBuffer fetched;
+    queue_clear(queue, MEMORY_OF(control));
+    if (!queue_borrow_host(queue, sizeof(LoopControl), &fetched, &queue->error)) return 0;
+    for (const LoopControl *state = fetched.data;;) {
+        if (from_host) queue_launch(queue, loop->steer, (Grid){1, 0}, args);
+        else
+            queue->backend->launch_loop(queue->stream, loop, style, (Grid){ROUNDS_WITHOUT_HOST, scratch_size},
+                                        args, &queue->error);
+        queue_download(queue, fetched, MEMORY_OF(control));
+        if (!queue_wait(queue, &queue->error)) break;
+        if (state->items == 0) return state->child_launches;
+        if (state->launch_error)
+            set_error(&queue->error, STATUS_SYSTEM, "a child launch failed with CUDA error %d",
+                      state->launch_error);
+        if (state->launch_error) break;
+        if (from_host) queue_launch(queue, loop->work, (Grid){state->items, scratch_size}, args);
+    }
+    locate_error(&queue->error, "loop of kernel %s", loop->work->name);
+    return 0;
 }

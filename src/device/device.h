@@ -6,6 +6,7 @@
 #define DEVICE_DEVICE_H
 
 #include "base/error.h"
+#include "kernels/loop.h"
 #include "kernels/team.h"
 
 typedef struct Device Device;
@@ -68,6 +69,10 @@ MUST_CHECK bool queue_borrow_host(Queue *queue, size_t size, HostBuffer *buffer,
 /* Call only after queue_wait(). */
 void queue_recycle(Queue *queue);
 
+/* For blocks too large to keep: frees the device memory borrowed after a mark. Wait first. */
+size_t queue_mark(const Queue *queue);
+void queue_free_since(Queue *queue, size_t mark);
+
 #define SPAN_FROM(source, Name, queue, count) \
     ((Name##Span){source(queue, (size_t)(count) * sizeof(Name##Item)).address, (size_t)(count)})
 #define ALLOCATE(Name, queue, count) SPAN_FROM(queue_allocate, Name, queue, count)
@@ -106,5 +111,18 @@ typedef struct {
 } Kernel;
 
 void queue_launch(Queue *queue, const Kernel *kernel, Grid grid, const void *args);
+
+/* Loops, as in kernels/loop.h. The CPU runs every style as LOOP_FROM_HOST. */
+
+typedef enum { LOOP_BY_CHILD_GRIDS, LOOP_FROM_HOST, LOOP_IN_ONE_GRID } LoopStyle;
+
+typedef struct {
+    const Kernel *steer, *work;
+    const void *(*cuda_entry)(LoopStyle style);
+} Loop;
+
+/* Runs to the loop's end, and returns how many child grids it launched. */
+uint32_t queue_loop(Queue *queue, const Loop *loop, LoopStyle style, LoopControlSpan control,
+                    size_t scratch_size, const void *args);
 
 #endif

@@ -3,3 +3,4 @@
 #include "device/launch.h"
 
 KERNELS(DEFINE_ENTRY)
+LOOPS(DEFINE_LOOP)

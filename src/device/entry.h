@@ -15,19 +15,39 @@
 #endif
 #define BLOCK_THREADS(team_size) (TEAMS_PER_BLOCK(team_size) * (team_size))
 
+#define BOUNDS(team_size) \
+    __launch_bounds__(BLOCK_THREADS(team_size), RESIDENT_THREADS / BLOCK_THREADS(team_size))
+
+KERNEL_FUNCTION uint32_t team_in_block(TeamSize size) {
+    return TEAMS_PER_BLOCK(size) > 1 ? threadIdx.x / size : 0;
+}
+
+KERNEL_FUNCTION Team team_here(TeamSize size, size_t scratch_size) {
+    extern __shared__ __align__(16) uint8_t shared[];
+    return Team{{shared + team_in_block(size) * scratch_size, scratch_size}, (int)(threadIdx.x % size), size};
+}
+
+#define DEFINE_GLOBAL(global, name, Args, team_size) \
+    static __global__ void BOUNDS(team_size) global(const __grid_constant__ Args args, const Grid grid) { \
+        const uint32_t item = blockIdx.x * TEAMS_PER_BLOCK(team_size) + team_in_block(team_size); \
+        if (item < grid.items) name(team_here(team_size, grid.scratch_size), &args, item); \
+    }
+
 #define DEFINE_ENTRY(name, Args, team_size) \
-    static __global__ void __launch_bounds__(BLOCK_THREADS(team_size), \
-                                             RESIDENT_THREADS / BLOCK_THREADS(team_size)) \
-        name##_on_gpu(const __grid_constant__ Args args, const Grid grid) { \
-        extern __shared__ __align__(16) uint8_t shared[]; \
-        const uint32_t team = TEAMS_PER_BLOCK(team_size) > 1 ? threadIdx.x / team_size : 0; \
-        const uint32_t item = blockIdx.x * TEAMS_PER_BLOCK(team_size) + team; \
-        const ByteView scratch = {shared + team * grid.scratch_size, grid.scratch_size}; \
-        if (item < grid.items) name(Team{scratch, (int)(threadIdx.x % team_size), team_size}, &args, item); \
-    } \
+    DEFINE_GLOBAL(name##_on_gpu, name, Args, team_size) \
     extern "C" const void *name##_cuda_entry(void) { return (const void *)name##_on_gpu; }
 
+/* In loops.cu. */
+#define DEFINE_LOOP(name, Args, steer, work)
+
 #else
+
+/* Inlining makes constants of a team's size and a symbol's width. A checked build does without. */
+#ifdef WFAGPU_CHECKED
+#define INLINE_ALL
+#else
+#define INLINE_ALL __attribute__((flatten))
+#endif
 
 #ifdef WFAGPU_CUDA
 #define CUDA_ENTRY(name) name##_cuda_entry
@@ -37,10 +57,14 @@
 
 #define DEFINE_ENTRY(name, Args, team_size) \
     const void *name##_cuda_entry(void); \
-    __attribute__((flatten)) static void name##_on_cpu(Team team, const void *args, uint32_t item) { \
+    INLINE_ALL static void name##_on_cpu(Team team, const void *args, uint32_t item) { \
         name(team, (const Args *)args, item); \
     } \
     const Kernel name##_kernel = {#name, team_size, name##_on_cpu, CUDA_ENTRY(name)};
+
+#define DEFINE_LOOP(name, Args, steer, work) \
+    const void *name##_cuda_entry(LoopStyle style); \
+    const Loop name##_loop = {&steer##_kernel, &work##_kernel, CUDA_ENTRY(name)};
 
 #endif
 #endif

@@ -14,6 +14,14 @@
         queue_launch(queue, &name##_kernel, grid, args); \
     }
 
+#define DECLARE_LOOP(name, Args, steer, work) \
+    extern const Loop name##_loop; \
+    static inline uint32_t loop_##name(Queue *queue, LoopStyle style, size_t scratch_size, \
+                                       const Args *args) { \
+        return queue_loop(queue, &name##_loop, style, args->control, scratch_size, args); \
+    }
+
 KERNELS(DECLARE_KERNEL)
+LOOPS(DECLARE_LOOP)
 
 #endif

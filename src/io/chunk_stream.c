@@ -84,11 +84,11 @@ static void *read_ahead(void *argument) {
     return NULL;
 }
 
-ChunkStream *chunk_stream_open(const char *path, size_t chunk_weight, bool keep_pairs, Error *error) {
+ChunkStream *chunk_stream_open(const char *path, Chunking chunking, Error *error) {
     ChunkStream *stream = malloc(sizeof *stream);
     if (!stream) return fail_out_of_memory(error), NULL;
     *stream = (ChunkStream){
-        .chunker = {.path = path, .chunk_weight = chunk_weight, .keep_pairs = keep_pairs},
+        .chunker = {.path = path, .chunking = chunking},
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .changed = PTHREAD_COND_INITIALIZER,
     };

@@ -10,8 +10,7 @@
 typedef struct ChunkStream ChunkStream;
 
 /* The path must stay valid even after the stream is closed. */
-MUST_CHECK ChunkStream *chunk_stream_open(const char *path, size_t chunk_weight, bool keep_pairs,
-                                          Error *error);
+MUST_CHECK ChunkStream *chunk_stream_open(const char *path, Chunking chunking, Error *error);
 void chunk_stream_close(ChunkStream *stream);
 
 /* Waits for the chunk after `*chunk`, or for the first if that is NULL. At the end sets `*ended`

@@ -7,7 +7,6 @@ enum {
     BYTES_PER_BASE = 2,       /* FASTQ has a little more, so a chunk's text runs out before its weight */
     LEAST_READ_SIZE = 256,
     LEAST_RECORDS = 3, /* which settle at least one */
-    MAX_RECORD_SIZE = 16 << 20,
 };
 
 static bool fail_in_next_record(const Chunker *chunker, const Chunk *chunk, Error *error) {
@@ -38,12 +37,13 @@ static bool frame_records(Chunker *chunker, Chunk *chunk, size_t *used, Error *e
     Framer framer = {{chunk->text.data, chunk->text.size}, chunker->source_ended, 0, chunker->marker};
     chunk->frames.size = chunk->weight = 0;
     FrameResult result = FRAME_FOUND;
-    while (chunk->weight < chunker->chunk_weight || records_in(chunk) < LEAST_RECORDS) {
+    while (chunk->weight < chunker->chunking.weight || records_in(chunk) < LEAST_RECORDS) {
         if (!buffer_reserve(&chunk->frames, sizeof(Frame), error)) return false;
         Frame *frame = (Frame *)chunk->frames.data + records_in(chunk);
         result = next_frame(&framer, frame, error);
         if (result != FRAME_FOUND) break;
-        const size_t bases = frame->bases.end - frame->bases.start;
+        const size_t bases = frame->bases.end - frame->bases.start +
+                             (framer.marker == SEQ_MARKER ? frame->query.end - frame->query.start : 0);
         chunk->frames.size += sizeof *frame;
         chunk->weight += bases > LEAST_RECORD_WEIGHT ? bases : LEAST_RECORD_WEIGHT;
     }
@@ -53,7 +53,7 @@ static bool frame_records(Chunker *chunker, Chunk *chunk, size_t *used, Error *e
     if (result == FRAME_MALFORMED) return framer.marker && fail_in_next_record(chunker, chunk, error);
 
     const bool file_is_done = result == FRAME_NONE && framer.ended;
-    if (chunker->keep_pairs && !file_is_done && records_in(chunk) > 0) {
+    if (chunker->chunking.kind == FILE_OF_MATES && !file_is_done && records_in(chunk) > 0) {
         chunk->frames.size = settled_records(chunk) * sizeof(Frame);
         *used = frame_at(chunk, records_in(chunk))->header.start;
     }
@@ -62,13 +62,15 @@ static bool frame_records(Chunker *chunker, Chunk *chunk, size_t *used, Error *e
 
 static bool fill_chunk(Chunker *chunker, Chunk *chunk, Error *error) {
     chunk->frames.size = 0;
+    if (chunker->chunking.kind == FILE_OF_PAIRS) chunker->marker = SEQ_MARKER;
     if (!chunker->source) chunker->source = source_open(chunker->path, error);
     if (!chunker->source) return false;
-    for (size_t wanted = BYTES_PER_BASE * chunker->chunk_weight;; wanted = 2 * chunker->rest.size) {
+    for (size_t wanted = BYTES_PER_BASE * chunker->chunking.weight;; wanted = 2 * chunker->rest.size) {
         size_t used = 0;
         chunk->text.size = 0;
         if (!buffer_append(&chunk->text, chunker->rest.data, chunker->rest.size, error)) return false;
-        if (wanted < BYTES_PER_BASE * chunker->chunk_weight) wanted = BYTES_PER_BASE * chunker->chunk_weight;
+        if (wanted < BYTES_PER_BASE * chunker->chunking.weight)
+            wanted = BYTES_PER_BASE * chunker->chunking.weight;
         if (!chunker->source_ended && chunk->text.size <= wanted &&
             !source_read_text(chunker->source, &chunk->text, wanted - chunk->text.size + LEAST_READ_SIZE,
                               &chunker->source_ended, error))
@@ -78,9 +80,9 @@ static bool fill_chunk(Chunker *chunker, Chunk *chunk, Error *error) {
             !buffer_append(&chunker->rest, chunk->text.data + used, chunk->text.size - used, error))
             return false;
         if (records_in(chunk) > 0 || chunker->source_ended) return true;
-        if (chunker->rest.size > MAX_RECORD_SIZE) {
-            fail(error, STATUS_BAD_INPUT, "it is over %d MiB long; are the reference and the reads swapped?",
-                 MAX_RECORD_SIZE >> 20);
+        if (chunker->rest.size > chunker->chunking.max_record_size) {
+            fail(error, STATUS_BAD_INPUT, "it is over %zu MiB long; are the files in the right order?",
+                 chunker->chunking.max_record_size >> 20);
             return fail_in_next_record(chunker, chunk, error);
         }
     }

@@ -24,11 +24,22 @@ static inline Text name_at(const Chunk *chunk, size_t i) {
 /* In an interleaved file: whether record i, if it has no mate yet, pairs with the next. */
 bool starts_pair(const Chunk *chunk, size_t i);
 
-/* Set the first three, zero the rest. */
+typedef enum {
+    FILE_OF_SEQUENCES, /* FASTQ or FASTA */
+    FILE_OF_MATES,     /* the same, interleaved: no chunk ends between mates */
+    FILE_OF_PAIRS,     /* .seq */
+} FileKind;
+
+typedef struct {
+    FileKind kind;
+    size_t weight;          /* of a chunk */
+    size_t max_record_size; /* in bytes; under 1 GiB */
+} Chunking;
+
+/* Set the first two, zero the rest. */
 typedef struct {
     const char *path;
-    size_t chunk_weight;
-    bool keep_pairs; /* never cut between interleaved mates */
+    Chunking chunking;
 
     Source *source;
     Buffer rest; /* read, but in no chunk yet */

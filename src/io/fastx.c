@@ -79,6 +79,32 @@ static FrameResult frame_fasta(const Framer *framer, size_t at, Frame *frame) {
     return framer->ended ? FRAME_FOUND : FRAME_NONE;
 }
 
+/* A '>' line and a '<' line, in either order, as WFA2-lib's generator writes both. */
+static FrameResult frame_pair(Framer *framer, Frame *frame, Error *error) {
+    const Text text = framer->text;
+    size_t at = framer->at;
+    Extent lines[2];
+    const char first = text.data[at];
+    if (first != '>' && first != '<')
+        return malformed(error, "a line starts with neither '>' nor '<'; FASTA and FASTQ need two files, the "
+                                "targets and the queries");
+    if (!take_line(text, &at, &lines[0])) return FRAME_NONE;
+    while (at < text.size && is_white(text.data[at])) at++;
+    if (at == text.size && !framer->ended) return FRAME_NONE;
+    if (at == text.size || text.data[at] != ('>' ^ '<' ^ first))
+        return malformed(
+            error,
+            first == '>'
+                ? "the '<' line with the query is missing; FASTA needs two files, the targets and the queries"
+                : "the '>' line with the target is missing");
+    if (!take_line(text, &at, &lines[1])) return FRAME_NONE;
+    const Extent target = lines[first == '<'], query = lines[first == '>'];
+    *frame = (Frame){
+        .header = lines[0], .bases = {target.start + 1, target.end}, .query = {query.start + 1, query.end}};
+    framer->at = at;
+    return FRAME_FOUND;
+}
+
 static bool check_marker(Framer *framer, char first, Error *error) {
     if (!framer->marker && (first == '@' || first == '>')) framer->marker = first;
     if (!framer->marker) return fail_on_format(error, "FASTQ or FASTA", first);
@@ -89,6 +115,7 @@ FrameResult next_frame(Framer *framer, Frame *frame, Error *error) {
     while (framer->at < framer->text.size && is_white(framer->text.data[framer->at])) framer->at++;
     size_t at = framer->at;
     if (at == framer->text.size) return FRAME_NONE;
+    if (framer->marker == SEQ_MARKER) return frame_pair(framer, frame, error);
     if (!check_marker(framer, framer->text.data[at], error)) return FRAME_MALFORMED;
     if (!take_line(framer->text, &at, &frame->header)) return FRAME_NONE;
     const bool fastq = framer->marker == '@';

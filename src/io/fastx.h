@@ -1,4 +1,4 @@
-/* Finds where FASTQ and FASTA records lie in text. It checks their shape only, which is little
+/* Finds where FASTQ, FASTA and .seq records lie in text. It checks their shape only, which is little
  * enough work for one thread; read_batch.c checks what is in them. Lines may be wrapped or blank. */
 #ifndef IO_FASTX_H
 #define IO_FASTX_H
@@ -13,14 +13,19 @@ typedef struct {
 
 /* Bases and qualities may have white space inside. FASTA records have qualities {0, 0}. */
 typedef struct {
-    Extent header, bases, qualities;
+    Extent header, bases; /* in a .seq file, the bases are the target's */
+    union {
+        Extent qualities, query;
+    };
 } Frame;
+
+enum { SEQ_MARKER = '<' };
 
 typedef struct {
     Text text;
     bool ended; /* no more text follows, and this ends in a newline */
     size_t at;
-    char marker; /* '@' or '>', as the file's first record has it; 0 before that */
+    char marker; /* '@' or '>', as the file's first record has it; 0 before that; or set to SEQ_MARKER */
 } Framer;
 
 typedef enum { FRAME_FOUND, FRAME_NONE, FRAME_MALFORMED } FrameResult;

@@ -13,12 +13,13 @@
 struct Output {
     const char *name;
     hFILE *file;
+    int descriptor;
     char final_path[PATH_MAX], temporary_path[PATH_MAX + 64]; /* empty unless it is a regular file */
 };
 
 static bool is_standard_output(const char *path) { return !path || strcmp(path, "-") == 0; }
 
-static bool fail_to_write(const Output *output, Error *error) {
+bool fail_to_write(const Output *output, Error *error) {
     return fail(error, STATUS_SYSTEM, "%s: cannot write: %s", output->name, strerror(errno));
 }
 
@@ -76,7 +77,7 @@ Output *output_open(const char *path, Error *error) {
     Output *output = calloc(1, sizeof *output);
     if (!output) return fail_out_of_memory(error), NULL;
     output->name = is_standard_output(path) ? "standard output" : path;
-    const int descriptor = open_descriptor(output, path);
+    const int descriptor = output->descriptor = open_descriptor(output, path);
     if (descriptor >= 0) output->file = hdopen(descriptor, "w");
     if (output->file) return output;
     fail_to_write(output, error);
@@ -89,6 +90,8 @@ bool output_write(Output *output, const void *data, size_t size, Error *error) {
     return size == 0 || (hwrite(output->file, data, size) == (ssize_t)size && hflush(output->file) == 0) ||
            fail_to_write(output, error);
 }
+
+int output_descriptor(const Output *output) { return output->descriptor; }
 
 bool output_commit(Output *output, Error *error) {
     const int closed = hclose(output->file);

@@ -15,6 +15,10 @@ MUST_CHECK Output *output_open(const char *path, Error *error);
 /* Passes the bytes on at once. */
 MUST_CHECK bool output_write(Output *output, const void *data, size_t size, Error *error);
 
+/* For a library that writes by itself, to a duplicate; and the error for its failure, from errno. */
+int output_descriptor(const Output *output);
+bool fail_to_write(const Output *output, Error *error);
+
 /* Call once everything is written. Without it, closing discards a regular file. */
 MUST_CHECK bool output_commit(Output *output, Error *error);
 void output_close(Output *output);

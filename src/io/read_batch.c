@@ -54,8 +54,7 @@ static bool convert_qualities(Text from, unsigned char *to, uint32_t length, Err
 }
 
 static bool parse_read(ReadBatch *batch, ReadCursor *cursor, uint32_t max_length, Error *error) {
-    if (cursor->index == records_in(cursor->chunk)) *cursor = (ReadCursor){cursor->chunk->next, 0};
-    const Frame *frame = frame_at(cursor->chunk, cursor->index);
+    const Frame *frame = take_frame(cursor);
     const Text bases = text_in(cursor->chunk->text.data, frame->bases),
                qualities = text_in(cursor->chunk->text.data, frame->qualities);
     if (!buffer_reserve(&batch->reads, sizeof(ParsedRead), error) ||
@@ -64,7 +63,7 @@ static bool parse_read(ReadBatch *batch, ReadCursor *cursor, uint32_t max_length
         return false;
 
     ParsedRead *read = (ParsedRead *)batch->reads.data + read_count(batch);
-    *read = (ParsedRead){name_at(cursor->chunk, cursor->index++), (uint32_t)batch->letters.size, 0, 0,
+    *read = (ParsedRead){name_at(cursor->chunk, cursor->index - 1), (uint32_t)batch->letters.size, 0, 0,
                          frame->qualities.end > 0};
     if (!check_read_name(read->name, error) ||
         !convert_letters(bases, batch->letters.data + read->first_letter, &read->length, error))

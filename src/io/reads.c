@@ -5,13 +5,12 @@
 /* A chunk this small is still in the cache when it is framed. */
 enum { MAX_CHUNK_WEIGHT = 100000 };
 
-bool reads_open(Reads *reads, const char *path, const char *mates, bool interleaved, size_t batch_bases,
-                Error *error) {
-    *reads = (Reads){.paths = {path, mates}, .files = mates ? 2 : 1, .interleaved = interleaved};
+bool reads_open(Reads *reads, const char *path, const char *second, Chunking chunking, Error *error) {
+    *reads = (Reads){
+        .paths = {path, second}, .files = second ? 2 : 1, .interleaved = chunking.kind == FILE_OF_MATES};
+    if (chunking.weight > MAX_CHUNK_WEIGHT) chunking.weight = MAX_CHUNK_WEIGHT;
     for (int file = 0; file < reads->files; file++) {
-        reads->streams[file] = chunk_stream_open(
-            reads->paths[file], batch_bases < MAX_CHUNK_WEIGHT ? batch_bases : MAX_CHUNK_WEIGHT, interleaved,
-            error);
+        reads->streams[file] = chunk_stream_open(reads->paths[file], chunking, error);
         if (!reads->streams[file]) return false;
     }
     return true;
@@ -20,6 +19,22 @@ bool reads_open(Reads *reads, const char *path, const char *mates, bool interlea
 void reads_close(Reads *reads) {
     for (int file = 0; file < reads->files; file++) chunk_stream_close(reads->streams[file]);
     *reads = (Reads){0};
+}
+
+bool reads_lone_record(const Reads *reads, const Chunk **chunk, Error *error) {
+    const Chunk *first = NULL;
+    bool ended = false;
+    *chunk = NULL;
+    if (!chunk_stream_next(reads->streams[0], &first, &ended, error)) return false;
+    if (ended || records_in(first) > 1) return true;
+    if (!chunk_stream_next(reads->streams[0], &first, &ended, error)) return false;
+    if (ended) *chunk = first;
+    return true;
+}
+
+void reads_drop_first_file(Reads *reads) {
+    chunk_stream_close(reads->streams[0]);
+    *reads = (Reads){.paths = {reads->paths[1]}, .files = 1, .streams = {reads->streams[1]}};
 }
 
 /* Moves a cursor at the end of its chunk to the next, and tells how many records lie ahead there. */
@@ -36,7 +51,7 @@ static bool records_ahead(Reads *reads, int file, size_t *records, Error *error)
 
 static bool fail_on_lengths(const Reads *reads, int shorter, Error *error) {
     return fail(error, STATUS_BAD_INPUT,
-                "%s: record %" PRIu64 ": the file ends, but %s goes on; mate files must have as many reads",
+                "%s: record %" PRIu64 ": the file ends, but %s goes on; the two must have as many records",
                 source_name(reads->paths[shorter]), reads->next_record + 1,
                 source_name(reads->paths[1 - shorter]));
 }

@@ -26,11 +26,23 @@ typedef struct {
     uint64_t next_record;
 } Reads;
 
-/* `mates` may be NULL. `batch_bases` is the least that reads_take() will be asked for.
+/* Steps over a record of a range. The cursor is then in that record's chunk. */
+static inline const Frame *take_frame(ReadCursor *cursor) {
+    if (cursor->index == records_in(cursor->chunk)) *cursor = (ReadCursor){cursor->chunk->next, 0};
+    return frame_at(cursor->chunk, cursor->index++);
+}
+
+/* `second` may be NULL. The weight is the least that reads_take() will be asked for.
  * Close the reads even if this fails. */
-MUST_CHECK bool reads_open(Reads *reads, const char *path, const char *mates, bool interleaved,
-                           size_t batch_bases, Error *error);
+MUST_CHECK bool reads_open(Reads *reads, const char *path, const char *second, Chunking chunking,
+                           Error *error);
 void reads_close(Reads *reads);
+
+/* Before any reads are taken: the first file's only chunk if it has just one record, else NULL. */
+MUST_CHECK bool reads_lone_record(const Reads *reads, const Chunk **chunk, Error *error);
+
+/* Goes on with the second file alone. */
+void reads_drop_first_file(Reads *reads);
 
 /* Takes about `bases` bases. The range is empty at the end. */
 MUST_CHECK bool reads_take(Reads *reads, size_t bases, ReadRange *range, Error *error);

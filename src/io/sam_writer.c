@@ -6,6 +6,7 @@
 #include "wfagpu.h"
 
 sam_hdr_t *sam_header_start(Error *error) {
+    hts_set_log_level(HTS_LOG_OFF); /* errors are ours to word */
     sam_hdr_t *header = sam_hdr_init();
     if (header && sam_hdr_add_line(header, "HD", "VN", "1.6", "SO", "unsorted", "GO", "query", NULL) == 0)
         return header;
@@ -31,7 +32,7 @@ static bool append_argument(Buffer *line, const char *argument, Error *error) {
     return true;
 }
 
-static bool add_program_line(sam_hdr_t *header, int argc, char *const *argv, Error *error) {
+bool sam_header_add_program(sam_hdr_t *header, int argc, char *const *argv, Error *error) {
     Buffer line = {0};
     bool added = true;
     for (int i = 0; added && i < argc; i++)
@@ -44,8 +45,7 @@ static bool add_program_line(sam_hdr_t *header, int argc, char *const *argv, Err
     return added;
 }
 
-bool sam_header_write(sam_hdr_t *header, int argc, char *const *argv, Output *output, Error *error) {
-    if (!add_program_line(header, argc, argv, error)) return false;
+bool sam_header_write(sam_hdr_t *header, Output *output, Error *error) {
     const char *text = sam_hdr_str(header);
     return text ? output_write(output, text, sam_hdr_length(header), error) : fail_out_of_memory(error);
 }

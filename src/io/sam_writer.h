@@ -10,10 +10,10 @@
 /* A header with only its @HD line, for records grouped by read. NULL on an error. */
 MUST_CHECK sam_hdr_t *sam_header_start(Error *error);
 MUST_CHECK bool sam_header_add_contig(sam_hdr_t *header, const char *name, int64_t length, Error *error);
+MUST_CHECK bool sam_header_add_program(sam_hdr_t *header, int argc, char *const *argv, Error *error);
 
-/* Adds the @PG line, and writes the header. After that, threads may share it. */
-MUST_CHECK bool sam_header_write(sam_hdr_t *header, int argc, char *const *argv, Output *output,
-                                 Error *error);
+/* After this, threads may share the header. */
+MUST_CHECK bool sam_header_write(sam_hdr_t *header, Output *output, Error *error);
 
 /* One for each thread; all zero to begin with. */
 typedef struct {

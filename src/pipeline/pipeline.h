@@ -25,6 +25,11 @@ typedef struct {
 /* Two for each worker, so that one slow batch does not stall the rest. */
 static inline int pipeline_slots(int workers) { return 2 * workers; }
 
+/* Batches much larger than suits the device only take memory, and bwa's users ask for huge ones. */
+static inline size_t choose_batch_size(size_t asked, size_t suited) {
+    return asked == 0 ? suited : asked < 4 * suited ? asked : 4 * suited;
+}
+
 /* On failure, the error is that of the earliest failed batch, and all before it are written. */
 MUST_CHECK bool pipeline_run(const Pipeline *pipeline, Error *error);
 

@@ -15,7 +15,8 @@ typedef struct {
     { #function, function }
 
 /* Each ends with an empty entry. */
-extern const Test DEVICE_TESTS[], WFA_TESTS[], INDEX_TESTS[], HOST_TESTS[], READER_TESTS[], PLANTED_FAULTS[];
+extern const Test DEVICE_TESTS[], WFA_TESTS[], PAIRS_TESTS[], INDEX_TESTS[], HOST_TESTS[], READER_TESTS[],
+    PLANTED_FAULTS[];
 
 void check(bool holds, const char *what, const char *file, int line);
 void check_equal(int64_t got, int64_t expected, const char *what, const char *file, int line);
@@ -30,7 +31,7 @@ extern Error test_error;
 Device *test_device(void);
 Queue *test_queue(void);
 
-/* How many cases a property test should draw: fewer when every lane is a fiber. */
+/* How many cases a property test should draw: fewer when every lane is a fiber, or FEW_CASES is set. */
 int case_count(int usually);
 
 /* Seeded alike for every test. */

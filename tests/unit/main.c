@@ -38,7 +38,9 @@ Queue *test_queue(void) {
     return queue;
 }
 
-int case_count(int usually) { return getenv("WFAGPU_LANES_SEED") ? usually / 50 + 1 : usually; }
+int case_count(int usually) {
+    return getenv("WFAGPU_LANES_SEED") || getenv("FEW_CASES") ? usually / 50 + 1 : usually;
+}
 
 uint32_t random_below(uint32_t limit) {
     static uint64_t draws;
@@ -77,7 +79,7 @@ const char *temporary_file(Text contents) {
 }
 
 int main(int argc, char **argv) {
-    const Test *const suites[] = {DEVICE_TESTS, WFA_TESTS,    INDEX_TESTS,
+    const Test *const suites[] = {DEVICE_TESTS, WFA_TESTS,    PAIRS_TESTS,   INDEX_TESTS,
                                   HOST_TESTS,   READER_TESTS, PLANTED_FAULTS};
     for (size_t i = 0; i < sizeof suites / sizeof(const Test *); i++) {
         for (const Test *test = suites[i]; test->name; test++) {

@@ -71,7 +71,8 @@ static int read_back(Text text, const Record *records, size_t batch_bases, bool 
     ReadBatch batch = {0};
     ReadRange range = {.records = 1};
     int count = 0;
-    bool good = reads_open(&reads, temporary_file(text), NULL, true, batch_bases, &test_error);
+    bool good = reads_open(&reads, temporary_file(text), NULL,
+                           (Chunking){FILE_OF_MATES, batch_bases, 1 << 20}, &test_error);
     while (good && range.records > 0) {
         good = reads_take(&reads, batch_bases, &range, &test_error) &&
                read_batch_parse(&batch, &reads, &range, LONGEST, &test_error);

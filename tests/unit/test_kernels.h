@@ -30,13 +30,13 @@ KERNEL_FUNCTION void extend_cases(Team team, const ExtensionArgs *args, uint32_t
     const size_t share = args->origins.length / args->cases.length;
     const Sequence query = {{c->query, CASE_WORDS}, c->query_length},
                    target = {{c->target, CASE_WORDS}, c->target_length};
-    Wavefronts wavefronts = wavefronts_start(&team, penalties_of(&c->scoring), c->scoring.band, query, target,
-                                             VIEW(Byte, args->origins, item * share, share));
-    const Extension extension = extend_to_best_point(team, &wavefronts, &c->scoring, INT32_MAX);
+    const Texts texts = {query, target, BITS_PER_BASE};
+    const ByteView origins = VIEW(Byte, args->origins, item * share, share);
+    const Extension extension = extend_to_best_point(team, &c->scoring, texts, origins, INT32_MAX);
     if (!team_leads(team)) return;
     Cigar cigar = {{c->runs, CASE_RUNS}, 0};
-    trace_back(&wavefronts, (TraceCell){extension.penalty, extension.end.diagonal},
-               (U32View){c->edits, (size_t)most_edits(c->query_length)}, &cigar);
+    trace_extension(&c->scoring, &texts, origins, extension,
+                    (U32View){c->edits, (size_t)most_edits(c->query_length)}, &cigar);
     c->extension = extension;
     c->run_count = cigar.count;
 }

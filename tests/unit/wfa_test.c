@@ -97,9 +97,7 @@ static const ExtensionCase *run_cases(const ExtensionCase *cases, int count) {
     for (int i = 0; i < count; i++) {
         origins =
             (size_t)max64((int64_t)origins, (int64_t)origins_size(&cases[i].scoring, cases[i].query_length));
-        scratch =
-            (size_t)max64((int64_t)scratch, (int64_t)wavefronts_scratch_size(penalties_of(&cases[i].scoring),
-                                                                             cases[i].scoring.band));
+        scratch = (size_t)max64((int64_t)scratch, (int64_t)extension_scratch_size(&cases[i].scoring));
     }
     queue_recycle(test_queue());
     ExtensionArgs args = {.cases = BORROW(ExtensionCase, test_queue(), count)};

@@ -1,0 +1,68 @@
+/* Traceback without stored origins. To walk back through an epoch, it is computed again from the
+ * nearest snapshot, but only within the cone that leads to the walk's cell. Those cells come out as
+ * they did in the sweep, so the path is the one that a full traceback would give. */
+#ifndef KERNELS_PAIRS_RETRACE_H
+#define KERNELS_PAIRS_RETRACE_H
+
+#include "kernels/pairs/sweep.h"
+
+/* The cone of one epoch at its widest, which must fit one tile. */
+enum { TRACED_WIDTH = 2 * EPOCH_STEPS + 1, LEAST_TILE_WIDTH = 3 * EPOCH_STEPS };
+
+KERNEL_FUNCTION size_t pair_scratch_size(Penalties penalties, int32_t tile_width) {
+    const size_t sweeping = wavefronts_scratch_size(penalties, tile_width);
+    const size_t tracing =
+        SCRATCH_SIZE(Byte, EPOCH_STEPS * TRACED_WIDTH) + wavefronts_scratch_size(penalties, TRACED_WIDTH + 2);
+    return sweeping > tracing ? sweeping : tracing;
+}
+
+/* Epoch `number` again, as far as it bears on the walk's cell. */
+KERNEL_FUNCTION Epoch epoch_towards(const Problem *p, const Snapshots *snapshots, int32_t spacing,
+                                    int32_t number, const Traceback *walk) {
+    const int32_t first = number * EPOCH_STEPS, from = slot_of(snapshots, spacing, number);
+    const int32_t centre = snapshots->centres.length > 0 ? AT(snapshots->centres, number) : 0;
+    const Diagonals before = number > 0 ? AT(snapshots->ranges, from) : starts_at(p, 0);
+    const Diagonals cone =
+        overlap_of(cone_of(p, (Diagonals){walk->diagonal, walk->diagonal}, walk->penalty - first),
+                   cone_of(p, end_diagonals(p), p->max_penalty - first));
+    const bool last = walk->penalty < first + EPOCH_STEPS;
+    return (Epoch){number,
+                   last ? walk->penalty - first + 1 : EPOCH_STEPS,
+                   before,
+                   next_range(p, number, before, centre, cone),
+                   centre,
+                   from,
+                   last ? NO_SLOT : slot_of(snapshots, spacing, number + 1)};
+}
+
+KERNEL_FUNCTION Traceback walk_through_epoch(Team team, const Problem *p, const Snapshots *snapshots,
+                                             const Epoch *epoch, Traceback walk, U32View edits) {
+    const Origins origins = {SCRATCH(Byte, &team, EPOCH_STEPS * TRACED_WIDTH), epoch->number * EPOCH_STEPS,
+                             epoch->range.lo, TRACED_WIDTH};
+    run_tile(team, p, snapshots, epoch, 0, LEAST_TILE_WIDTH, origins);
+    if (team_leads(team)) trace_edits(&walk, p->rules.penalties, &origins, edits);
+    walk.penalty = team_leaders(team, walk.penalty);
+    walk.diagonal = team_leaders(team, walk.diagonal);
+    walk.wave = team_leaders(team, walk.wave);
+    return walk;
+}
+
+/* The number of edits is true on the leading lane only. */
+KERNEL_FUNCTION Traceback retrace(Team team, const Problem *p, const Snapshots *snapshots, const Sweep *sweep,
+                                  int32_t tile_width, U32View edits) {
+    const int32_t spacing = spacing_at(snapshots->checkpoints, sweep->epoch.number);
+    Traceback walk = traceback_from(sweep->penalty, sweep->end.diagonal);
+    for (int32_t number = sweep->epoch.number; walk.wave != FROM_START;) {
+        number = kept_before(spacing, number, walk.penalty / EPOCH_STEPS);
+        const Epoch epoch = epoch_towards(p, snapshots, spacing, number, &walk);
+        if (epoch.to == NO_SLOT) {
+            walk = walk_through_epoch(team, p, snapshots, &epoch, walk, edits);
+        } else {
+            run_epoch(team, p, snapshots, &epoch, tile_width);
+            number++;
+        }
+    }
+    return walk;
+}
+
+#endif

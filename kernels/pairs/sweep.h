@@ -1,0 +1,94 @@
+/* The sweep for a pair's best end point, an epoch at a time. These functions only decide what comes
+ * next; each tier runs the epochs in its own way. */
+#ifndef KERNELS_PAIRS_SWEEP_H
+#define KERNELS_PAIRS_SWEEP_H
+
+#include "kernels/pairs/tile.h"
+
+typedef enum { SWEEP_GOES_ON, SWEEP_DONE, SWEEP_OUTGROWN } SweepState;
+
+typedef struct {
+    SweepState state;
+    Epoch epoch;     /* the next, or when done the last */
+    int32_t penalty; /* of the best end point so far; negative before the first */
+    WavefrontPoint end;
+    int32_t progress;
+} Sweep;
+DEFINE_SPAN(Sweep, Sweep);
+
+/* The diagonals of an epoch that follows those of `before`, and must lead into `cone`. */
+KERNEL_FUNCTION Diagonals next_range(const Problem *p, int32_t number, Diagonals before, int32_t centre,
+                                     Diagonals cone) {
+    const Drift drift = drift_within(p, EPOCH_STEPS);
+    if (p->rules.band > 0 && number > 0)
+        before = overlap_of(before, widened((Diagonals){centre, centre}, p->rules.band));
+    return overlap_of(overlap_of((Diagonals){before.lo - drift.down, before.hi + drift.up}, all_diagonals(p)),
+                      cone);
+}
+
+KERNEL_FUNCTION int32_t value_of(const Problem *p, WavefrontPoint end, int32_t penalty) {
+    return p->rules.reward * end.offset - penalty;
+}
+
+/* The highest penalty that could still give a better end point. */
+KERNEL_FUNCTION int32_t last_useful_penalty(const Problem *p, const Sweep *sweep) {
+    if (sweep->penalty < 0) return p->max_penalty;
+    return min32(p->max_penalty,
+                 p->rules.reward * p->texts.query.length - value_of(p, sweep->end, sweep->penalty) - 1);
+}
+
+KERNEL_FUNCTION void plan_epoch(const Problem *p, const Snapshots *snapshots, Sweep *sweep, int32_t number,
+                                Diagonals before, int32_t centre) {
+    const int32_t first = number * EPOCH_STEPS,
+                  steps = min32(last_useful_penalty(p, sweep) - first + 1, EPOCH_STEPS);
+    const Diagonals range =
+        next_range(p, number, before, centre, cone_of(p, end_diagonals(p), p->max_penalty - first));
+    sweep->state = steps <= 0 || width_of(range) <= 0   ? SWEEP_DONE
+                   : width_of(range) > snapshots->width ? SWEEP_OUTGROWN
+                                                        : SWEEP_GOES_ON;
+    if (sweep->state == SWEEP_DONE) return;
+    const int32_t to = slot_of(snapshots, spacing_at(snapshots->checkpoints, number + 1), number + 1);
+    sweep->epoch = (Epoch){number, steps, before, range, centre, sweep->epoch.to, to};
+}
+
+KERNEL_FUNCTION Sweep sweep_start(const Problem *p, const Snapshots *snapshots) {
+    Sweep sweep = {SWEEP_GOES_ON, {0, 0, {0, 0}, {0, 0}, 0, NO_SLOT, NO_SLOT}, -1, {0, 0}, 1};
+    plan_epoch(p, snapshots, &sweep, 0, starts_at(p, 0), 0);
+    return sweep;
+}
+
+/* Takes in what the epoch found, and plans the next. The band follows the furthest point. */
+KERNEL_FUNCTION void sweep_advance(const Problem *p, const Snapshots *snapshots, Sweep *sweep,
+                                   Sighting sighting) {
+    if (sighting.end > 0) {
+        const int32_t penalty = sweep->epoch.number * EPOCH_STEPS + step_in(sighting.end);
+        const WavefrontPoint end = end_in(p, sighting.end);
+        if (sweep->penalty < 0 || value_of(p, end, penalty) > value_of(p, sweep->end, sweep->penalty)) {
+            sweep->penalty = penalty;
+            sweep->end = end;
+        }
+    }
+    sweep->progress = max32(sweep->progress, (int32_t)(sighting.furthest >> DIAGONAL_BITS));
+    const int32_t centre = sighting.furthest > 0 ? diagonal_in(p, sighting.furthest) : sweep->epoch.centre;
+    plan_epoch(p, snapshots, sweep, sweep->epoch.number + 1, sweep->epoch.range, centre);
+}
+
+/* For the traceback, which must move the band as the sweep did. */
+KERNEL_FUNCTION void remember_centre(const Snapshots *snapshots, const Epoch *epoch) {
+    if (snapshots->centres.length > 0) AT(snapshots->centres, epoch->number) = epoch->centre;
+}
+
+/* The width that an outgrown sweep will likely need, if the rest is as hard as what it has done;
+ * and half as much again as it has, at least, so that wrong guesses cost a bounded share. */
+KERNEL_FUNCTION int32_t likely_width(const Problem *p, const Sweep *sweep) {
+    const WavefrontPoint corner = {p->texts.query.length, p->texts.target.length - p->texts.query.length};
+    const int64_t width = width_of(sweep->epoch.range),
+                  grown = min64(width, (int64_t)2 * EPOCH_STEPS * sweep->epoch.number);
+    const int64_t likely = width + grown * (progress_of(p, corner) - sweep->progress) / sweep->progress;
+    const int64_t most =
+        p->rules.band > 0 ? max64(width, 2 * ((int64_t)p->rules.band + EPOCH_STEPS) + 1) : INT32_MAX;
+    return (int32_t)min64(min64(max64(likely + likely / 4, width + width / 2), most),
+                          width_of(all_diagonals(p)));
+}
+
+#endif

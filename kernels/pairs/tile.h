@@ -1,0 +1,150 @@
+/* Takes some diagonals through one epoch, in scratch memory. Every tier does its work here.
+ *
+ * A cell depends on its neighbours, a diagonal further out for each step back. So a tile also
+ * computes a halo of its neighbours' diagonals, which shrinks to nothing by the epoch's end. Tiles
+ * then need nothing from each other, and any cut into tiles gives the same cells. */
+#ifndef KERNELS_PAIRS_TILE_H
+#define KERNELS_PAIRS_TILE_H
+
+#include "kernels/pairs/problem.h"
+#include "kernels/pairs/snapshots.h"
+
+enum { NO_SLOT = -1 };
+
+typedef struct {
+    int32_t number, steps;
+    Diagonals before, range; /* the last epoch's diagonals, and this one's */
+    int32_t centre;          /* of the band that led from those to these */
+    int32_t from, to;        /* slots */
+} Epoch;
+
+/* What an epoch found, as keys of which the highest wins, so that tiles can pool them. 0 is nothing. */
+typedef struct {
+    int64_t end, furthest;
+} Sighting;
+DEFINE_SPAN(Sighting, Sighting);
+
+enum { DIAGONAL_BITS = LENGTH_BITS + 1, DIAGONAL_MASK = (1 << DIAGONAL_BITS) - 1 };
+
+/* Keys end in a diagonal, so that ties go to the lowest. */
+KERNEL_FUNCTION int64_t with_diagonal(const Problem *p, int64_t key, int32_t diagonal) {
+    return key << DIAGONAL_BITS | (all_diagonals(p).hi - diagonal);
+}
+KERNEL_FUNCTION int32_t diagonal_in(const Problem *p, int64_t key) {
+    return all_diagonals(p).hi - (int32_t)(key & DIAGONAL_MASK);
+}
+
+/* By value, then by the earlier step. */
+KERNEL_FUNCTION int64_t end_key(const Problem *p, WavefrontPoint point, int32_t step) {
+    const int64_t value = p->rules.reward * point.offset + EPOCH_STEPS - step;
+    return with_diagonal(p, value << EPOCH_BITS | (EPOCH_STEPS - 1 - step), point.diagonal);
+}
+
+KERNEL_FUNCTION int32_t step_in(int64_t key) {
+    return EPOCH_STEPS - 1 - (int32_t)(key >> DIAGONAL_BITS & (EPOCH_STEPS - 1));
+}
+
+KERNEL_FUNCTION WavefrontPoint end_in(const Problem *p, int64_t key) {
+    const int32_t diagonal = diagonal_in(p, key),
+                  rewarded = (int32_t)(key >> (DIAGONAL_BITS + EPOCH_BITS)) - EPOCH_STEPS + step_in(key);
+    return (WavefrontPoint){
+        p->rules.reward > 0 ? rewarded / p->rules.reward : last_offset(&p->texts, diagonal), diagonal};
+}
+
+/* How far a point has come. Only a global alignment must use up the target too. */
+KERNEL_FUNCTION int32_t progress_of(const Problem *p, WavefrontPoint point) {
+    return 1 + (p->rules.mode == MODE_GLOBAL ? 2 * point.offset + point.diagonal : point.offset);
+}
+
+/* A range that fits one tile needs no halo, only a null diagonal on either side. */
+KERNEL_FUNCTION int32_t diagonals_per_tile(Diagonals range, int32_t tile_width) {
+    return width_of(range) + 2 <= tile_width ? tile_width : tile_width - 2 * EPOCH_STEPS;
+}
+
+KERNEL_FUNCTION int32_t tiles_in(Diagonals range, int32_t tile_width) {
+    const int32_t each = diagonals_per_tile(range, tile_width);
+    return (width_of(range) + each - 1) / each;
+}
+
+KERNEL_FUNCTION void load_tile(Team team, const Wavefronts *w, const Snapshots *snapshots,
+                               const Epoch *epoch) {
+    const int32_t rows = all_rows(w->penalties);
+    const Diagonals kept = epoch->number > 0 ? overlap_of(epoch->before, epoch->range) : (Diagonals){1, 0};
+    FOR_LANES (team, column, 0, w->width) {
+        const int32_t k = w->first_diagonal + column;
+        for (int32_t row = 0; row < rows; row++)
+            AT(row_at(w, row), column) =
+                holds(kept, k) ? AT(snapshot_row(snapshots, rows, epoch->from, row), k - epoch->before.lo)
+                               : NO_OFFSET;
+    }
+    team_sync(team);
+}
+
+/* Returns this lane's key for the furthest point. */
+KERNEL_FUNCTION int64_t store_tile(Team team, const Problem *p, const Wavefronts *w,
+                                   const Snapshots *snapshots, const Epoch *epoch, Diagonals own) {
+    const int32_t rows = all_rows(w->penalties);
+    int64_t furthest = 0;
+    FOR_LANES (team, k, own.lo, own.hi + 1) {
+        WavefrontPoint point = {NO_OFFSET, k};
+        for (int32_t row = 0; row < rows; row++) {
+            const int32_t offset = AT(row_at(w, row), k - w->first_diagonal);
+            AT(snapshot_row(snapshots, rows, epoch->to, row), k - epoch->range.lo) = offset;
+            point.offset = max32(point.offset, offset);
+        }
+        if (point.offset >= 0) furthest = max64(furthest, with_diagonal(p, progress_of(p, point), k));
+    }
+    if (team_leads(team) && own.lo == epoch->range.lo) AT(snapshots->ranges, epoch->to) = epoch->range;
+    return furthest;
+}
+
+/* One penalty. Returns whether an alignment has ended with the whole query, which none can beat. */
+KERNEL_FUNCTION bool take_step(Team team, const Problem *p, Wavefronts *w, Diagonals range,
+                               Sighting *sighting) {
+    wavefronts_update(team, w, range);
+    const Diagonals starts = overlap_of(starts_at(p, w->penalty), range);
+    if (width_of(starts) > 0) wavefronts_enter(team, w, starts);
+    bool complete = false;
+    FOR_LANES (team, k, range.lo, range.hi + 1) {
+        const WavefrontPoint point = {wavefronts_extend(w, k), k};
+        if (!may_end_at(p, point)) continue;
+        sighting->end = max64(sighting->end, end_key(p, point, w->penalty % EPOCH_STEPS));
+        complete |= point.offset == p->texts.query.length;
+    }
+    return team_any(team, complete);
+}
+
+/* Each lane returns what it has seen itself. */
+KERNEL_FUNCTION Sighting run_tile(Team team, const Problem *p, const Snapshots *snapshots, const Epoch *epoch,
+                                  int32_t tile, int32_t tile_width, Origins origins) {
+    const int32_t each = diagonals_per_tile(epoch->range, tile_width), lo = epoch->range.lo + tile * each;
+    const Diagonals own = {lo, min32(lo + each - 1, epoch->range.hi)};
+    const Diagonals columns = overlap_of(widened(own, EPOCH_STEPS), widened(epoch->range, 1));
+    Wavefronts w =
+        wavefronts_before(&team, epoch->number * EPOCH_STEPS, p->rules.penalties, p->texts, columns, origins);
+    Sighting sighting = {0, 0};
+    bool complete = false;
+    load_tile(team, &w, snapshots, epoch);
+    for (int32_t step = 0; step < epoch->steps && !complete; step++) {
+        const Diagonals reached = overlap_of(widened(epoch->before, step + 1), epoch->range);
+        complete =
+            take_step(team, p, &w, overlap_of(reached, widened(own, EPOCH_STEPS - 1 - step)), &sighting);
+    }
+    if (!complete && epoch->to != NO_SLOT) sighting.furthest = store_tile(team, p, &w, snapshots, epoch, own);
+    team_sync(team);
+    return sighting;
+}
+
+/* One team takes all of an epoch's tiles in turn. */
+KERNEL_FUNCTION Sighting run_epoch(Team team, const Problem *p, const Snapshots *snapshots,
+                                   const Epoch *epoch, int32_t tile_width) {
+    Sighting all = {0, 0};
+    for (int32_t tile = 0, tiles = tiles_in(epoch->range, tile_width); tile < tiles; tile++) {
+        const Sighting one =
+            run_tile(team, p, snapshots, epoch, tile, tile_width, (Origins){{NULL, 0}, 0, 0, 0});
+        all = (Sighting){max64(all.end, one.end), max64(all.furthest, one.furthest)};
+    }
+    return all;
+}
+
+#endif

@@ -1,0 +1,19 @@
+/* What lies behind wfagpu.h's device and errors. */
+#ifndef LIBRARY_HANDLE_H
+#define LIBRARY_HANDLE_H
+
+#include "device/device.h"
+#include "wfagpu.h"
+
+Device *device_behind(const wfagpu_device *handle);
+
+/* Lends the calling thread a queue, waiting if the device is full. NULL on an error. A queue that
+ * has failed is closed on its return, so that the next call starts clean. */
+MUST_CHECK Queue *take_queue(wfagpu_device *handle, Error *error);
+void return_queue(wfagpu_device *handle, Queue *queue);
+
+/* The public form of a call's outcome, and back. */
+wfagpu_status publish_outcome(bool succeeded, const Error *error, wfagpu_error *published);
+MUST_CHECK bool adopt_outcome(wfagpu_status status, const wfagpu_error *published, Error *error);
+
+#endif
