@@ -21,8 +21,17 @@
 #define INDEPENDENT_ITERATIONS _Pragma("GCC ivdep")
 #endif
 
-KERNEL_FUNCTION int32_t min32(int32_t a, int32_t b) { return a < b ? a : b; }
-KERNEL_FUNCTION int32_t max32(int32_t a, int32_t b) { return a > b ? a : b; }
+/* For sm_90, CUDA 13.0's assembler fuses max(max(a, -b), c) into one instruction and loses the minus;
+ * min likewise. Passing each result through a byte shuffle that changes nothing keeps them apart. */
+KERNEL_FUNCTION int32_t unfused(int32_t value) {
+#ifdef __CUDACC__
+    asm("prmt.b32 %0, %0, 0, 0x3210;" : "+r"(value));
+#endif
+    return value;
+}
+
+KERNEL_FUNCTION int32_t min32(int32_t a, int32_t b) { return unfused(a < b ? a : b); }
+KERNEL_FUNCTION int32_t max32(int32_t a, int32_t b) { return unfused(a > b ? a : b); }
 KERNEL_FUNCTION int64_t min64(int64_t a, int64_t b) { return a < b ? a : b; }
 KERNEL_FUNCTION int64_t max64(int64_t a, int64_t b) { return a > b ? a : b; }
 KERNEL_FUNCTION int64_t abs64(int64_t a) { return a < 0 ? -a : a; }

@@ -154,6 +154,9 @@ KERNEL_FUNCTION int32_t offset_or_null(int32_t offset, int32_t last) {
     return (uint32_t)offset <= (uint32_t)last ? offset : NO_OFFSET;
 }
 
+/* Offsets are never negated, so unlike max32() this may be fused. */
+KERNEL_FUNCTION int32_t further(int32_t a, int32_t b) { return a > b ? a : b; }
+
 /* A cell of M, as its terms are tried. */
 typedef struct {
     int32_t offset, from, extends;
@@ -164,9 +167,9 @@ KERNEL_FUNCTION Cell try_gap(const Wavefronts *w, Wave wave, int32_t column, int
     const int32_t step = gap_step(w->penalties, wave), beside = inserts(wave) ? column + 1 : column - 1;
     const int32_t opened = AT(wavefront_at(w, WAVE_M, piece_of(w->penalties, wave).open + step), beside);
     const int32_t extended = AT(wavefront_at(w, wave, step), beside);
-    const int32_t offset = offset_or_null(max32(opened, extended) + inserts(wave), last);
+    const int32_t offset = offset_or_null(further(opened, extended) + inserts(wave), last);
     AT(wavefront_at(w, wave, 0), column) = offset;
-    return (Cell){max32(offset, cell.offset), offset > cell.offset ? (int32_t)wave : cell.from,
+    return (Cell){further(offset, cell.offset), offset > cell.offset ? (int32_t)wave : cell.from,
                   cell.extends | (extended >= opened ? extends_bit(wave) : 0)};
 }
 

@@ -8,7 +8,7 @@
 
 static const char PURPOSE[] =
     "Aligns pairs of sequences exactly. In a .seq file a '>' line is a target, and the\n"
-    "'<' line beside it the query. Two FASTA or FASTQ files pair up record by record,\n"
+    "'<' line after it the query. Two FASTA or FASTQ files pair up record by record,\n"
     "and a single target serves every query. Formats: tsv, wfa, paf, pretty, sam, bam.";
 
 static const char EXAMPLES[] =

@@ -79,28 +79,25 @@ static FrameResult frame_fasta(const Framer *framer, size_t at, Frame *frame) {
     return framer->ended ? FRAME_FOUND : FRAME_NONE;
 }
 
-/* A '>' line and a '<' line, in either order, as WFA2-lib's generator writes both. */
+/* A '>' line, then a '<' line. */
 static FrameResult frame_pair(Framer *framer, Frame *frame, Error *error) {
     const Text text = framer->text;
     size_t at = framer->at;
-    Extent lines[2];
-    const char first = text.data[at];
-    if (first != '>' && first != '<')
+    Extent target, query;
+    if (text.data[at] == '<') return malformed(error, "the '>' line with the target is missing");
+    if (text.data[at] != '>')
         return malformed(error, "a line starts with neither '>' nor '<'; FASTA and FASTQ need two files, the "
                                 "targets and the queries");
-    if (!take_line(text, &at, &lines[0])) return FRAME_NONE;
+    if (!take_line(text, &at, &target)) return FRAME_NONE;
     while (at < text.size && is_white(text.data[at])) at++;
     if (at == text.size && !framer->ended) return FRAME_NONE;
-    if (at == text.size || text.data[at] != ('>' ^ '<' ^ first))
+    if (at == text.size || text.data[at] != '<')
         return malformed(
             error,
-            first == '>'
-                ? "the '<' line with the query is missing; FASTA needs two files, the targets and the queries"
-                : "the '>' line with the target is missing");
-    if (!take_line(text, &at, &lines[1])) return FRAME_NONE;
-    const Extent target = lines[first == '<'], query = lines[first == '>'];
+            "the '<' line with the query is missing; FASTA needs two files, the targets and the queries");
+    if (!take_line(text, &at, &query)) return FRAME_NONE;
     *frame = (Frame){
-        .header = lines[0], .bases = {target.start + 1, target.end}, .query = {query.start + 1, query.end}};
+        .header = target, .bases = {target.start + 1, target.end}, .query = {query.start + 1, query.end}};
     framer->at = at;
     return FRAME_FOUND;
 }

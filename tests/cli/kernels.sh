@@ -23,3 +23,15 @@ test_noisy_and_odd_reads_equal_the_cpu() {
     gives_same expected.sam
     valid
 }
+
+# An infix starts as wide as its target, so long targets reach the wider tiers in few steps.
+test_every_tier_of_pairs_equals_the_cpu() {
+    local query end
+    query=$(bases NC_001416.1:201-330 | diverged)
+    for end in 340 2000 9000 10000; do printf '>%s\n<%s\n' "$(bases NC_001416.1:1-$end)" "${query:0:60}${query:65}"; done >in.seq
+    "$BUILD/wfagpu" pairs --device cpu --mode infix -g 7,6,2 in.seq >expected.tsv
+    pairs --mode infix -g 7,6,2 --launch "${LAUNCH:-child}" --stats stats.json in.seq
+    cmp out.sam expected.tsv
+    grep '"narrow": 1, "wide": 1, "huge": 2' stats.json
+    if [[ $DEVICE == gpu && -z ${LAUNCH:-} ]]; then grep '"child_launches": [1-9]' stats.json; else grep '"child_launches": 0' stats.json; fi
+}

@@ -28,3 +28,22 @@ test_the_sample_maps() {
     align "$TESTS"/../data/lambda{.fa,_1.fq,_2.fq}.gz
     "$BUILD/score-sam" 1000 <out.sam | grep '^Q0 right 100.000% wrong 0.0000%'
 }
+
+test_the_example_builds_against_the_installed_library() {
+    "$TESTS/../scripts/install" "$BUILD" prefix
+    # shellcheck disable=SC2046 # the flags are a list of words
+    "${CC:-cc}" -std=c99 -Wall -Wextra -Werror "$TESTS/../docs/example.c" $(PKG_CONFIG_PATH=prefix/lib/pkgconfig pkg-config --cflags --libs wfagpu)
+    equal "$(./a.out | tr '\n' ';')" "penalty 4, CIGAR 3=1X3=;penalty 12, CIGAR 3=3D3=;"
+    equal "$(nm -g --defined-only prefix/lib/libwfagpu.a | awk 'NF == 3 && $3 !~ /^wfagpu_/')" ""
+}
+
+test_long_pairs_cost_what_wfa2_lib_says() {
+    local penalties
+    "${CC:-cc}" -O2 -I/usr/include/wfa2lib -o oracle "$TESTS/wfa2_oracle.c" -lwfa2 -lm
+    { "$BUILD/make-pairs" lambda.fa 1 32767 0.01 1 && "$BUILD/make-pairs" ref.fa 1 65536 0.005 2 && "$BUILD/make-pairs" ref.fa 1 12000 0.15 3; } >in.seq
+    for penalties in 4,6,2 1,0,1 4,4,2,24,1; do
+        pairs -g $penalties --stats "$penalties.json" in.seq
+        cut -f 3 out.sam | cmp - <(./oracle $penalties <in.seq)
+    done
+    grep '"wide": 2, "huge": 1' 4,6,2.json
+}

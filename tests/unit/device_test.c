@@ -62,6 +62,16 @@ static void collectives_agree_with_a_loop(void) {
     CHECK_EQUAL(results[3], sum_of_sums);
 }
 
+static void min_and_max_keep_a_minus(void) {
+    const int32_t numbers[] = {30, -7, -5};
+    const CollectiveArgs args = {BORROW(I32, test_queue(), 3), BORROW(I64, test_queue(), 2)};
+    upload(MEMORY_OF(args.numbers), numbers);
+    launch_compare_negated(test_queue(), (Grid){1, 0}, &args);
+    const int64_t *results = download(MEMORY_OF(args.results));
+    CHECK_EQUAL(results[0], -5);
+    CHECK_EQUAL(results[1], 5);
+}
+
 static void an_error_stays_with_its_queue(void) {
     Error error;
     HostBuffer small;
@@ -91,9 +101,13 @@ static void misaligned(void) { reverse_with(MISALIGNED); }
 static void missing_sync(void) { reverse_with(MISSING_SYNC); }
 
 const Test DEVICE_TESTS[] = {
-    TEST(scan_sums_what_comes_before),   TEST(sort_is_stable_on_the_low_bits),
-    TEST(collectives_agree_with_a_loop), TEST(an_error_stays_with_its_queue),
-    TEST(lanes_share_scratch_memory),    {0},
+    TEST(scan_sums_what_comes_before),
+    TEST(sort_is_stable_on_the_low_bits),
+    TEST(collectives_agree_with_a_loop),
+    TEST(min_and_max_keep_a_minus),
+    TEST(an_error_stays_with_its_queue),
+    TEST(lanes_share_scratch_memory),
+    {0},
 };
 
 /* tests/cli/safety.sh expects these to be caught. */

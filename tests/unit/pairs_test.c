@@ -128,7 +128,7 @@ static wfagpu_pair_options draw_options(int round) {
     o.mode = (wfagpu_mode)(round % 4);
     o.mismatch = p[0], o.gap_open = p[1], o.gap_extend = p[2], o.gap_open2 = p[3], o.gap_extend2 = p[4];
     o.match_reward = 1 + (int32_t)random_below(3);
-    o.launch = getenv("HOST_LAUNCHES_ONLY") ? WFAGPU_HOST_LAUNCHES : (wfagpu_launch)random_below(3);
+    o.launch = (wfagpu_launch)random_below(3);
     return o;
 }
 

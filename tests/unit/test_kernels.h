@@ -70,6 +70,14 @@ KERNEL_FUNCTION void reduce_numbers(Team team, const CollectiveArgs *args, uint3
     AT(args->results, 3) = sum_of_sums;
 }
 
+/* The form that an assembler has got wrong: see unfused(). */
+KERNEL_FUNCTION void compare_negated(Team team, const CollectiveArgs *args, uint32_t item) {
+    (void)team, (void)item;
+    const int32_t a = AT(args->numbers, 0), b = AT(args->numbers, 1), c = AT(args->numbers, 2);
+    AT(args->results, 0) = max32(max32(-a, b), c);
+    AT(args->results, 1) = min32(min32(a, -b), -c);
+}
+
 typedef enum { NO_FAULT, OUT_OF_RANGE, MISALIGNED, MISSING_SYNC } Fault;
 
 typedef struct {
@@ -92,6 +100,7 @@ KERNEL_FUNCTION void reverse_numbers(Team team, const ReverseArgs *args, uint32_
 #define TEST_KERNELS(KERNEL) \
     KERNEL(extend_cases, ExtensionArgs, TEAM_WARP) \
     KERNEL(reduce_numbers, CollectiveArgs, TEAM_WARP) \
+    KERNEL(compare_negated, CollectiveArgs, TEAM_THREAD) \
     KERNEL(reverse_numbers, ReverseArgs, TEAM_WARP)
 
 TEST_KERNELS(DECLARE_KERNEL)
