@@ -17,14 +17,10 @@ KERNEL_FUNCTION uint64_t join_words(uint64_t first, uint64_t second, int skipped
     return first << skipped_bits | second >> 1 >> (63 - skipped_bits);
 }
 
-/* A word's worth of symbols of any width, from `position` on. */
-KERNEL_FUNCTION uint64_t symbols_at(U64View words, uint64_t position, int symbol_bits) {
-    const uint64_t per_word = 64 / symbol_bits, word = position / per_word;
-    return join_words(AT(words, word), AT(words, word + 1), (int)(position % per_word) * symbol_bits);
-}
-
+/* The 16 bases from `position` on. */
 KERNEL_FUNCTION uint64_t bases_at(U64View words, uint64_t position) {
-    return symbols_at(words, position, BITS_PER_BASE);
+    const uint64_t word = position / BASES_PER_WORD;
+    return join_words(AT(words, word), AT(words, word + 1), (int)(position % BASES_PER_WORD) * BITS_PER_BASE);
 }
 
 /* The reverse complement of the 16 bases before `position`. */
@@ -51,19 +47,13 @@ KERNEL_FUNCTION uint64_t mismatch_bits(uint64_t a, uint64_t b) {
 KERNEL_FUNCTION int leading_matches(uint64_t differ) { return leading_zeros(differ) / BITS_PER_BASE; }
 KERNEL_FUNCTION int trailing_matches(uint64_t differ) { return trailing_zeros(differ) / BITS_PER_BASE; }
 
-/* How many symbols agree from the two positions on, up to `limit`. */
-KERNEL_FUNCTION int32_t count_equal(U64View a, uint64_t in_a, U64View b, uint64_t in_b, int32_t limit,
-                                    int symbol_bits) {
-    for (uint32_t count = 0;;) {
-        const uint64_t differ =
-            symbols_at(a, in_a + count, symbol_bits) ^ symbols_at(b, in_b + count, symbol_bits);
-        count += (uint32_t)leading_zeros(differ) / symbol_bits;
-        if (differ || (int32_t)count >= limit) return min32((int32_t)count, limit);
-    }
-}
-
+/* How many bases agree from the two positions on, up to `limit`. */
 KERNEL_FUNCTION int32_t count_matches(U64View a, uint64_t in_a, U64View b, uint64_t in_b, int32_t limit) {
-    return count_equal(a, in_a, b, in_b, limit, BITS_PER_BASE);
+    for (int32_t count = 0;;) {
+        const uint64_t differ = bases_at(a, in_a + count) ^ bases_at(b, in_b + count);
+        count += leading_matches(differ);
+        if (differ || count >= limit) return min32(count, limit);
+    }
 }
 
 /* Whether a word of the reference holds only A, C, G and T. */

@@ -26,7 +26,7 @@
     KERNEL(trace_reads, TraceArgs, TEAM_WARP) \
     KERNEL(report_reads, ReportArgs, TEAM_THREAD) \
     KERNEL(align_narrow_pairs, TierArgs, TEAM_WARP) \
-    KERNEL(align_wide_pairs, TierArgs, TEAM_BLOCK) \
+    KERNEL(align_wide_pairs, TierArgs, TEAM_SMALL_BLOCK) \
     KERNEL(steer_huge_pairs, HugeArgs, TEAM_BLOCK) \
     KERNEL(advance_huge_pairs, HugeArgs, TEAM_BLOCK) \
     KERNEL(finish_huge_pairs, HugeArgs, TEAM_BLOCK) \

@@ -7,7 +7,7 @@
 
 #include "kernels/span.h"
 
-typedef enum { TEAM_THREAD = 1, TEAM_WARP = 32, TEAM_BLOCK = 256 } TeamSize;
+typedef enum { TEAM_THREAD = 1, TEAM_WARP = 32, TEAM_SMALL_BLOCK = 128, TEAM_BLOCK = 256 } TeamSize;
 
 /* Passed by value, so scratch memory that a function takes is free again when it returns. */
 typedef struct {

@@ -5,7 +5,7 @@
 static const uint32_t WHOLE_WARP = 0xffffffffU;
 
 KERNEL_FUNCTION void team_sync(Team team) {
-    if (team_size(team) == TEAM_BLOCK) __syncthreads();
+    if (team_size(team) > TEAM_WARP) __syncthreads();
     else __syncwarp();
 }
 
@@ -15,7 +15,7 @@ KERNEL_FUNCTION uint32_t team_ballot(Team team, bool vote) {
 }
 
 KERNEL_FUNCTION bool team_any(Team team, bool vote) {
-    return team_size(team) == TEAM_BLOCK ? __syncthreads_or(vote) : team_ballot(team, vote);
+    return team_size(team) > TEAM_WARP ? __syncthreads_or(vote) : team_ballot(team, vote);
 }
 
 KERNEL_FUNCTION uint32_t team_match(Team team, uint32_t value) {
@@ -41,11 +41,11 @@ KERNEL_FUNCTION int32_t warp_max(int32_t value) {
 KERNEL_FUNCTION int32_t team_max(Team team, int32_t value) {
     team_sync(team);
     value = warp_max(value);
-    if (team_size(team) != TEAM_BLOCK) return value;
+    if (team_size(team) == TEAM_WARP) return value;
     __shared__ int32_t of_warps[TEAM_BLOCK / TEAM_WARP];
     if (team_lane(team) % TEAM_WARP == 0) of_warps[team_lane(team) / TEAM_WARP] = value;
     team_sync(team);
-    return warp_max(of_warps[team_lane(team) % (TEAM_BLOCK / TEAM_WARP)]);
+    return warp_max(of_warps[team_lane(team) % (team_size(team) / TEAM_WARP)]);
 }
 
 KERNEL_FUNCTION int32_t team_sum(Team team, int32_t value) {

@@ -23,7 +23,7 @@ ifneq ($(NVCC),)
 ARCHS := $(if $(filter all,$(ARCH)),$(filter 75 80 90 100 120,$(subst sm_,,$(shell $(NVCC) --list-gpu-code))),$(ARCH:sm_%=%))
 GENCODE := $(foreach arch,$(ARCHS),-gencode arch=compute_$(arch),code=sm_$(arch)) \
            -gencode arch=compute_$(lastword $(ARCHS)),code=compute_$(lastword $(ARCHS))
-NVCCFLAGS_ALL := -std=c++17 -O3 -lineinfo --threads 0 $(GENCODE) -Xcompiler -fPIC,-Wall,-Wextra \
+NVCCFLAGS_ALL := -std=c++17 -O3 -lineinfo --threads 0 $(GENCODE) -Xcompiler -fPIC,-fno-gnu-unique,-Wall,-Wextra \
                  $(if $(WERROR),-Werror all-warnings) $(NVCCFLAGS)
 CUDA_HOME ?= $(dir $(realpath $(NVCC)))..
 CPPFLAGS_ALL += -isystem $(CUDA_HOME)/include
@@ -54,7 +54,7 @@ $(BUILD)/wfagpu $(BUILD)/unit-tests: $(CORE)
 # One object in which only the public names are global, so that ours cannot clash with a user's.
 $(BUILD)/libwfagpu.a: $(filter $(addprefix $(BUILD)/objects/src/,base/% device/% library/%),$(CORE))
 	@echo "  ar    $@"
-	@$(LD) -r --force-group-allocation -o $(@:.a=.o) $^
+	@$(LD) -r --force-group-allocation -o $(@:.a=.o) $^ $(if $(NVCC),$(CUDA_LIBS) -lcudadevrt)
 	@objcopy --wildcard --keep-global-symbol='wfagpu_*' $(@:.a=.o)
 	@$(AR) rcs $@ $(@:.a=.o)
 
@@ -62,7 +62,7 @@ $(BUILD)/libwfagpu.a: $(filter $(addprefix $(BUILD)/objects/src/,base/% device/%
 VERSION := $(shell sed -n 's/.*WFAGPU_VERSION "\(.*\)"/\1/p' include/wfagpu.h)
 $(BUILD)/wfagpu.pc: include/wfagpu.h $(BUILD)/settings
 	@printf '%s\n' 'prefix=$${pcfiledir}/../..' 'Name: wfagpu' 'Description: Exact sequence alignment on GPUs' \
-	    'Version: $(VERSION)' 'Cflags: -I$${prefix}/include' 'Libs: -L$${prefix}/lib -lwfagpu $(CORE_LIBS)' > $@
+	    'Version: $(VERSION)' 'Cflags: -I$${prefix}/include' 'Libs: -L$${prefix}/lib -lwfagpu $(filter-out -lcudadevrt,$(CORE_LIBS))' > $@
 
 $(TOOLS): $(BUILD)/%: bench/%.c $(filter-out $(wildcard bench/*-*.c),$(wildcard bench/*.[ch]))
 	@echo "  cc    $<"

@@ -40,7 +40,7 @@ KERNEL_FUNCTION Extension extend_side(Team team, const Mapper *mapper, Sequence 
     const Sequence query = stage_side(&team, read.words, core, read_bases, leftwards);
     const Sequence target =
         stage_side(&team, reference_bases(&mapper->reference), origin, reference_room, leftwards);
-    const Texts texts = {query, target, BITS_PER_BASE};
+    const Texts texts = {query, target, PACKED_BASES};
     const Extension extension = extend_to_best_point(team, s, texts, trace->origins, max_penalty);
     if (trace->origins.length > 0 && team_leads(team)) {
         trace_extension(s, &texts, trace->origins, extension, trace->edits, &trace->cigar);

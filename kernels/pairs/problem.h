@@ -8,11 +8,7 @@
 
 #include "kernels/wfa/traceback.h"
 
-enum {
-    LETTER_BITS = 8, /* any alphabet fits */
-    LETTERS_PER_WORD = 64 / LETTER_BITS,
-    LENGTH_BITS = 28, /* as in a CIGAR's runs */
-};
+enum { LENGTH_BITS = 28 }; /* as in a CIGAR's runs */
 
 typedef enum { MODE_GLOBAL, MODE_INFIX, MODE_OVERLAP, MODE_EXTEND } PairMode;
 
@@ -56,8 +52,6 @@ typedef struct {
     int32_t max_penalty;
 } Problem;
 
-KERNEL_FUNCTION int32_t words_for_letters(int32_t length) { return length / LETTERS_PER_WORD + 2; }
-
 KERNEL_FUNCTION Problem problem_of(const PairBatch *batch, uint32_t item) {
     const Pair pair = AT(batch->pairs, item);
     const Sequence query = {VIEW(U64, batch->letters, pair.query_word, words_for_letters(pair.query_length)),
@@ -65,7 +59,7 @@ KERNEL_FUNCTION Problem problem_of(const PairBatch *batch, uint32_t item) {
     const Sequence target = {
         VIEW(U64, batch->letters, pair.target_word, words_for_letters(pair.target_length)),
         pair.target_length};
-    return (Problem){batch->rules, {query, target, LETTER_BITS}, pair.max_penalty};
+    return (Problem){batch->rules, {query, target, LETTERS}, pair.max_penalty};
 }
 
 KERNEL_FUNCTION U32View edits_of(const PairBatch *batch, uint32_t item) {
@@ -91,9 +85,10 @@ KERNEL_FUNCTION Diagonals end_diagonals(const Problem *p) {
     return (Diagonals){p->rules.mode == MODE_GLOBAL ? corner : all_diagonals(p).lo, corner};
 }
 
+/* An extension may end anywhere; the others only where a text does. Most points fail the first test. */
 KERNEL_FUNCTION bool may_end_at(const Problem *p, WavefrontPoint point) {
-    if (p->rules.mode == MODE_EXTEND) return point.offset >= 0;
-    return point.offset == last_offset(&p->texts, point.diagonal) && holds(end_diagonals(p), point.diagonal);
+    return point.offset >= (p->rules.mode == MODE_EXTEND ? 0 : last_offset(&p->texts, point.diagonal)) &&
+           holds(end_diagonals(p), point.diagonal);
 }
 
 /* The most diagonals that an alignment can cross for some penalty, downwards and upwards. */

@@ -78,6 +78,15 @@ KERNEL_FUNCTION void remember_centre(const Snapshots *snapshots, const Epoch *ep
     if (snapshots->centres.length > 0) AT(snapshots->centres, epoch->number) = epoch->centre;
 }
 
+/* No sweep gets wider. A global one widens from its start and narrows again towards its end. */
+KERNEL_FUNCTION int64_t greatest_width(const Problem *p) {
+    const Drift drift = drift_within(p, EPOCH_STEPS);
+    const int64_t diamond = (int64_t)(p->max_penalty / EPOCH_STEPS + 2) * (drift.down + drift.up) / 2 + 3;
+    const int64_t banded = p->rules.band > 0 ? 2 * ((int64_t)p->rules.band + EPOCH_STEPS) + 1 : INT32_MAX;
+    return min64(min64(p->rules.mode == MODE_GLOBAL ? diamond : INT32_MAX, banded),
+                 width_of(all_diagonals(p)));
+}
+
 /* The width that an outgrown sweep will likely need, if the rest is as hard as what it has done;
  * and half as much again as it has, at least, so that wrong guesses cost a bounded share. */
 KERNEL_FUNCTION int32_t likely_width(const Problem *p, const Sweep *sweep) {
@@ -85,10 +94,7 @@ KERNEL_FUNCTION int32_t likely_width(const Problem *p, const Sweep *sweep) {
     const int64_t width = width_of(sweep->epoch.range),
                   grown = min64(width, (int64_t)2 * EPOCH_STEPS * sweep->epoch.number);
     const int64_t likely = width + grown * (progress_of(p, corner) - sweep->progress) / sweep->progress;
-    const int64_t most =
-        p->rules.band > 0 ? max64(width, 2 * ((int64_t)p->rules.band + EPOCH_STEPS) + 1) : INT32_MAX;
-    return (int32_t)min64(min64(max64(likely + likely / 4, width + width / 2), most),
-                          width_of(all_diagonals(p)));
+    return (int32_t)max64(min64(max64(likely + likely / 4, width + width / 2), greatest_width(p)), width);
 }
 
 #endif

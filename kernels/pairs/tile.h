@@ -102,8 +102,8 @@ KERNEL_FUNCTION int64_t store_tile(Team team, const Problem *p, const Wavefronts
 KERNEL_FUNCTION bool take_step(Team team, const Problem *p, Wavefronts *w, Diagonals range,
                                Sighting *sighting) {
     wavefronts_update(team, w, range);
-    const Diagonals starts = overlap_of(starts_at(p, w->penalty), range);
-    if (width_of(starts) > 0) wavefronts_enter(team, w, starts);
+    if (w->penalty == 0 || p->rules.mode == MODE_OVERLAP)
+        wavefronts_enter(team, w, overlap_of(starts_at(p, w->penalty), range));
     bool complete = false;
     FOR_LANES (team, k, range.lo, range.hi + 1) {
         const WavefrontPoint point = {wavefronts_extend(w, k), k};

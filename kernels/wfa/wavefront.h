@@ -14,6 +14,7 @@
 #define KERNELS_WFA_WAVEFRONT_H
 
 #include "kernels/bases.h"
+#include "kernels/letters.h"
 #include "kernels/team.h"
 
 DEFINE_SPAN(Offset, int32_t);
@@ -36,9 +37,11 @@ typedef struct {
     int32_t length;
 } Sequence;
 
+typedef enum { PACKED_BASES, LETTERS } Encoding;
+
 typedef struct {
     Sequence query, target;
-    int symbol_bits;
+    Encoding encoding;
 } Texts;
 
 /* From lo to hi, both included. */
@@ -145,17 +148,18 @@ KERNEL_FUNCTION uint8_t *origin_at(const Origins *origins, int32_t penalty, int3
     return &AT(row, diagonal - origins->first_diagonal);
 }
 
+/* Offsets are never negated, so unlike max32() and min32() these may be fused. */
+KERNEL_FUNCTION int32_t further(int32_t a, int32_t b) { return a > b ? a : b; }
+KERNEL_FUNCTION int32_t nearer(int32_t a, int32_t b) { return a < b ? a : b; }
+
 /* The offset at which a diagonal runs out of query or of target. */
 KERNEL_FUNCTION int32_t last_offset(const Texts *texts, int32_t diagonal) {
-    return min32(texts->query.length, texts->target.length - diagonal);
+    return nearer(texts->query.length, texts->target.length - diagonal);
 }
 
 KERNEL_FUNCTION int32_t offset_or_null(int32_t offset, int32_t last) {
     return (uint32_t)offset <= (uint32_t)last ? offset : NO_OFFSET;
 }
-
-/* Offsets are never negated, so unlike max32() this may be fused. */
-KERNEL_FUNCTION int32_t further(int32_t a, int32_t b) { return a > b ? a : b; }
 
 /* A cell of M, as its terms are tried. */
 typedef struct {
@@ -210,9 +214,11 @@ KERNEL_FUNCTION void wavefronts_enter(Team team, const Wavefronts *w, Diagonals 
 }
 
 KERNEL_FUNCTION int32_t matches_from(const Texts *texts, WavefrontPoint point) {
-    return count_equal(texts->query.words, (uint32_t)point.offset, texts->target.words,
-                       (uint32_t)(point.offset + point.diagonal),
-                       last_offset(texts, point.diagonal) - point.offset, texts->symbol_bits);
+    const uint32_t in_query = (uint32_t)point.offset, in_target = (uint32_t)(point.offset + point.diagonal);
+    const int32_t limit = last_offset(texts, point.diagonal) - point.offset;
+    if (texts->encoding == LETTERS)
+        return count_equal_letters(texts->query.words, in_query, texts->target.words, in_target, limit);
+    return count_matches(texts->query.words, in_query, texts->target.words, in_target, limit);
 }
 
 /* Moves one diagonal of the newest M along matching bases, and returns its offset. The lane that

@@ -7,9 +7,9 @@
 
 #ifdef __CUDACC__
 
-/* Kernels wait on memory, so more threads at once are worth more than more registers each. */
+/* About as many threads as shared memory has room for, which leaves each 80 registers. */
 #if __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000
-#define RESIDENT_THREADS 1024
+#define RESIDENT_THREADS 768
 #else
 #define RESIDENT_THREADS 512
 #endif
@@ -42,7 +42,7 @@ KERNEL_FUNCTION Team team_here(TeamSize size, size_t scratch_size) {
 
 #else
 
-/* Inlining makes constants of a team's size and a symbol's width. A checked build does without. */
+/* Inlining makes constants of a team's size and a text's encoding. A checked build does without. */
 #ifdef WFAGPU_CHECKED
 #define INLINE_ALL
 #else

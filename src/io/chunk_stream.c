@@ -5,7 +5,7 @@
 #include <string.h>
 
 /* More than any writer of two FIFOs gets ahead with one of them. */
-enum { READ_AHEAD = 16 << 20 };
+enum { READ_AHEAD = 32 << 20 };
 
 struct ChunkStream {
     Chunker chunker;

@@ -4,7 +4,8 @@
 
 enum {
     LEAST_RECORD_WEIGHT = 64, /* even an empty read takes memory in a batch */
-    BYTES_PER_BASE = 2,       /* FASTQ has a little more, so a chunk's text runs out before its weight */
+    BYTES_PER_BASE = 2,       /* about, in FASTQ */
+    MOST_WEIGHT = 3,          /* times that asked for; only tiny records get there before the text runs out */
     LEAST_READ_SIZE = 256,
     LEAST_RECORDS = 3, /* which settle at least one */
 };
@@ -37,7 +38,7 @@ static bool frame_records(Chunker *chunker, Chunk *chunk, size_t *used, Error *e
     Framer framer = {{chunk->text.data, chunk->text.size}, chunker->source_ended, 0, chunker->marker};
     chunk->frames.size = chunk->weight = 0;
     FrameResult result = FRAME_FOUND;
-    while (chunk->weight < chunker->chunking.weight || records_in(chunk) < LEAST_RECORDS) {
+    while (chunk->weight < MOST_WEIGHT * chunker->chunking.weight || records_in(chunk) < LEAST_RECORDS) {
         if (!buffer_reserve(&chunk->frames, sizeof(Frame), error)) return false;
         Frame *frame = (Frame *)chunk->frames.data + records_in(chunk);
         result = next_frame(&framer, frame, error);

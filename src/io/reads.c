@@ -2,13 +2,15 @@
 
 #include <inttypes.h>
 
-/* A chunk this small is still in the cache when it is framed. */
-enum { MAX_CHUNK_WEIGHT = 100000 };
+/* A small chunk is still in the cache when it is framed, and keeps two files close in step. A .seq
+ * file is aligned faster than one thread can read, so its chunks are large enough for several. */
+enum { MAX_CHUNK_WEIGHT = 100000, MAX_SEQ_CHUNK_WEIGHT = 5000000 };
 
 bool reads_open(Reads *reads, const char *path, const char *second, Chunking chunking, Error *error) {
     *reads = (Reads){
         .paths = {path, second}, .files = second ? 2 : 1, .interleaved = chunking.kind == FILE_OF_MATES};
-    if (chunking.weight > MAX_CHUNK_WEIGHT) chunking.weight = MAX_CHUNK_WEIGHT;
+    const size_t most = chunking.kind == FILE_OF_PAIRS ? MAX_SEQ_CHUNK_WEIGHT : MAX_CHUNK_WEIGHT;
+    if (chunking.weight > most) chunking.weight = most;
     for (int file = 0; file < reads->files; file++) {
         reads->streams[file] = chunk_stream_open(reads->paths[file], chunking, error);
         if (!reads->streams[file]) return false;

@@ -8,11 +8,16 @@
 #include <unistd.h>
 
 #include "io/gzip.h"
+#include "pipeline/pipeline.h"
+
+/* One thread copies only 3 to 8 GB/s out of the page cache. */
+enum { SHARED_READ_PIECE = 1 << 20, SHARED_READ_THREADS = 5 };
 
 struct Source {
     hFILE *file;
+    int descriptor;
     Gzip *gzip;
-    bool started;
+    bool from_start, started;
 };
 
 static bool is_standard_input(const char *path) { return strcmp(path, "-") == 0; }
@@ -38,7 +43,11 @@ Source *source_open(const char *path, Error *error) {
     if (descriptor < 0) return fail_with_errno(error), NULL;
     Source *source = calloc(1, sizeof *source);
     if (source) source->file = hdopen(descriptor, "r");
-    if (source && source->file) return source;
+    if (source && source->file) {
+        source->descriptor = descriptor;
+        source->from_start = lseek(descriptor, 0, SEEK_CUR) == 0;
+        return source;
+    }
     close(descriptor);
     free(source);
     return fail_out_of_memory(error), NULL;
@@ -64,11 +73,55 @@ static bool detect_compression(Source *source, Error *error) {
     return source->gzip != NULL;
 }
 
-static bool read_bytes(Source *source, char *to, size_t size, size_t *got, Error *error) {
-    if (source->gzip) return gzip_read(source->gzip, to, size, got, error);
-    const ssize_t result = hread(source->file, to, size);
-    *got = (size_t)result;
-    return result >= 0 || fail_with_errno(error);
+static void unify_newlines(char *text, size_t size) {
+    if (memchr(text, '\r', size))
+        for (size_t i = 0; i < size; i++) text[i] = (char)(text[i] == '\r' ? '\n' : text[i]);
+}
+
+typedef struct {
+    int descriptor;
+    off_t start;
+    char *to;
+    size_t size;
+} SharedRead;
+
+static bool read_piece(void *job, size_t piece, int worker, Error *error) {
+    (void)worker;
+    const SharedRead *read = job;
+    const size_t first = piece * SHARED_READ_PIECE,
+                 end = first + SHARED_READ_PIECE < read->size ? first + SHARED_READ_PIECE : read->size;
+    for (size_t at = first; at < end;) {
+        const ssize_t got = pread(read->descriptor, read->to + at, end - at, read->start + (off_t)at);
+        if (got <= 0)
+            return got < 0 ? fail_with_errno(error)
+                           : fail(error, STATUS_BAD_INPUT, "the file shrank while it was read");
+        at += (size_t)got;
+    }
+    unify_newlines(read->to + first, end - first);
+    return true;
+}
+
+/* Only a long stretch that lies wholly inside a plain regular file. Standard input may have been
+ * opened part of the way in, which htslib would not know. */
+static bool can_share_read(const Source *source, size_t size) {
+    struct stat file;
+    return size >= 2 * SHARED_READ_PIECE && source->from_start && !source->gzip &&
+           fstat(source->descriptor, &file) == 0 && S_ISREG(file.st_mode) &&
+           htell(source->file) + (off_t)size <= file.st_size;
+}
+
+static bool read_text(Source *source, char *to, size_t size, size_t *got, Error *error) {
+    if (can_share_read(source, size)) {
+        SharedRead read = {source->descriptor, htell(source->file), to, *got = size};
+        return pipeline_for_each((size + SHARED_READ_PIECE - 1) / SHARED_READ_PIECE, SHARED_READ_THREADS,
+                                 read_piece, &read, error) &&
+               (hseek(source->file, read.start + (off_t)size, SEEK_SET) >= 0 || fail_with_errno(error));
+    }
+    if (source->gzip && !gzip_read(source->gzip, to, size, got, error)) return false;
+    const ssize_t result = source->gzip ? (ssize_t)*got : hread(source->file, to, size);
+    if (result < 0) return fail_with_errno(error);
+    unify_newlines(to, *got = (size_t)result);
+    return true;
 }
 
 static bool check_first_bytes(char *text, size_t size, Error *error) {
@@ -97,12 +150,10 @@ bool source_read_text(Source *source, Buffer *text, size_t size, bool *ended, Er
     if (!buffer_reserve(text, size + 1, error) || (!source->started && !detect_compression(source, error)))
         return false;
     char *fresh = text->data + text->size;
-    if (!read_bytes(source, fresh, size, &got, error) ||
+    if (!read_text(source, fresh, size, &got, error) ||
         (!source->started && !check_first_bytes(fresh, got, error)))
         return false;
     source->started = true;
-    if (memchr(fresh, '\r', got))
-        for (size_t i = 0; i < got; i++) fresh[i] = (char)(fresh[i] == '\r' ? '\n' : fresh[i]);
     *ended = got < size;
     if (*ended) fresh[got++] = '\n';
     text->size += got;

@@ -1,6 +1,5 @@
 #include "library/pair_batch.h"
 
-#include <endian.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,26 +9,11 @@
  * its offsets within 32 bits. */
 enum { BATCH_WORDS = 4 << 20, BATCH_EDITS = 32 << 20, BATCH_PAIRS = 1 << 20 };
 
-/* Eight letters at once: the top bit of a byte comes out set in just one of the sums if it is a to z. */
-static uint64_t upper_case(uint64_t letters) {
-    const uint64_t ones = 0x0101010101010101U, low_bits = letters & 0x7f * ones;
-    const uint64_t lower =
-        (low_bits + (0x80 - 'a') * ones) & ~(low_bits + (0x7f - 'z') * ones) & ~letters & 0x80 * ones;
-    return letters ^ lower >> 2;
-}
-
-static void pack_letters(const char *letters, size_t length, uint64_t *restrict words) {
-    const size_t whole = length / LETTERS_PER_WORD;
-    uint64_t word = 0;
-    for (size_t w = 0; w < whole; w++) {
-        memcpy(&word, letters + w * sizeof word, sizeof word);
-        words[w] = upper_case(be64toh(word));
-    }
-    word = 0;
-    for (size_t i = whole * LETTERS_PER_WORD; i < length; i++)
-        word |= (uint64_t)(uint8_t)letters[i] << (56 - i % LETTERS_PER_WORD * LETTER_BITS);
-    words[whole] = upper_case(word);
-    words[whole + 1] = 0;
+static void copy_in_upper_case(const char *letters, size_t length, uint64_t *words) {
+    uint8_t *restrict to = (uint8_t *)words;
+    for (size_t i = 0; i < length; i++)
+        to[i] = (uint8_t)(letters[i] - ((uint8_t)(letters[i] - 'a') < 26 ? 'a' - 'A' : 0));
+    memset(to + length, 0, (size_t)words_for_letters((int32_t)length) * sizeof *words - length);
 }
 
 typedef struct {
@@ -66,8 +50,8 @@ static void pack_pairs(const Rules *rules, const wfagpu_pair *pairs, const Pair 
     for (size_t i = 0; i < count; i++) {
         const wfagpu_pair posed = pose_pair(rules, &pairs[i]);
         if (i == 0 || laid[i].target_word != laid[i - 1].target_word)
-            pack_letters(posed.target, posed.target_length, words + laid[i].target_word);
-        pack_letters(posed.query, posed.query_length, words + laid[i].query_word);
+            copy_in_upper_case(posed.target, posed.target_length, words + laid[i].target_word);
+        copy_in_upper_case(posed.query, posed.query_length, words + laid[i].query_word);
     }
 }
 

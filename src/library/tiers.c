@@ -9,8 +9,8 @@
  * that, one pair would hold up its batch. Small tiles spread a single huge pair over the GPU. */
 const TierShapes TIER_SHAPES = {
     .narrow = {512, 256, 7},
-    .wide = {8192, 1024, 15},
-    .huge = {INT32_MAX, 512, 127},
+    .wide = {8192, 1000, 15},
+    .huge = {INT32_MAX, 512, 255},
 };
 
 enum {
@@ -129,7 +129,7 @@ static bool run_wide_tier(const TierJob *job, Remaining *remaining, Error *error
  * get more checkpoints, as far as the budget goes. */
 static SnapshotStore plan_huge_store(const TierJob *job, int32_t width) {
     SnapshotStore store = plan_store(
-        job, width, max32(min32((int32_t)sqrt(width) / 4, job->shapes->huge.checkpoints), LEAST_CHECKPOINTS));
+        job, width, max32(min32((int32_t)sqrt(width) / 3, job->shapes->huge.checkpoints), LEAST_CHECKPOINTS));
     while (store.checkpoints > LEAST_CHECKPOINTS && share_size(job, &store) > HUGE_SNAPSHOT_BUDGET)
         store = plan_store(job, width, store.checkpoints - 2);
     return store;

@@ -75,6 +75,13 @@ test_any_input_form_threads_and_launch_give_the_same() {
     cmp out.sam expected.tsv
 }
 
+test_a_large_file_is_read_by_several_threads() {
+    "$BUILD/make-pairs" lambda.fa 1200 5000 0.0005 3 | sed 's/$/\r/' >in.seq
+    "$BUILD/wfagpu" pairs --device cpu <(cat in.seq) >expected.tsv
+    pairs -K 2M in.seq
+    cmp out.sam expected.tsv
+}
+
 test_one_target_serves_every_query() {
     { fastq a "$(bases NC_001416.1:101-160)" && fastq b "$(bases NC_001416.1:40001-40060)"; } >reads.fq
     pairs --mode infix lambda.fa reads.fq
@@ -93,7 +100,7 @@ test_malformed_pairs() {
     refused 2 'lambda.fa: record 1: .*FASTA needs two files' lambda.fa
     refused 2 'r1.fq: record 1: .*FASTQ need two files' r1.fq
     printf '>a\nAC\n>a\nAG\n' >two.fa
-    refused 2 'two.fa: record 3: the file ends, but r1.fq goes on' two.fa r1.fq
+    refused 2 'two.fa: record 3: the file ends, but r1.fq goes on' --format tsv two.fa r1.fq
     refused 2 "pair 2: another target is also named 'a'" two.fa two.fa
     refused 3 'nowhere: cannot keep a temporary file' --temp-dir nowhere two.fa two.fa
     refused 3 '/dev/full: cannot write' --format bam -o /dev/full <(printf '>AC\n<AC\n')

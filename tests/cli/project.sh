@@ -40,7 +40,7 @@ test_the_example_builds_against_the_installed_library() {
 test_long_pairs_cost_what_wfa2_lib_says() {
     local penalties
     "${CC:-cc}" -O2 -I/usr/include/wfa2lib -o oracle "$TESTS/wfa2_oracle.c" -lwfa2 -lm
-    { "$BUILD/make-pairs" lambda.fa 1 32767 0.01 1 && "$BUILD/make-pairs" ref.fa 1 65536 0.005 2 && "$BUILD/make-pairs" ref.fa 1 12000 0.15 3; } >in.seq
+    { "$BUILD/make-pairs" lambda.fa 1 32767 0.01 1 && "$BUILD/make-pairs" ref.fa 1 65536 0.005 2 && "$BUILD/make-pairs" ref.fa 1 24000 0.15 3; } >in.seq
     for penalties in 4,6,2 1,0,1 4,4,2,24,1; do
         pairs -g $penalties --stats "$penalties.json" in.seq
         cut -f 3 out.sam | cmp - <(./oracle $penalties <in.seq)

@@ -132,10 +132,12 @@ static wfagpu_pair_options draw_options(int round) {
     return o;
 }
 
-/* Tiers so small that short pairs reach each, with several tiles and few checkpoints. */
+/* Tiers so small that short pairs reach each, with several tiles and few checkpoints. The last
+ * leaves the narrow tier just room to scout. */
 static const TierShapes ONLY_NARROW = {{4096, 100, 3}, {8192, 1024, 15}, {INT32_MAX, 512, 127}};
 static const TierShapes MOSTLY_WIDE = {{1, 96, 3}, {4096, 130, 5}, {INT32_MAX, 512, 127}};
 static const TierShapes MOSTLY_HUGE = {{1, 96, 3}, {1, 96, 3}, {INT32_MAX, 96, 3}};
+static const TierShapes SCOUTED = {{100, 96, 3}, {1, 96, 3}, {INT32_MAX, 96, 3}};
 
 static wfagpu_results *align_with(const TierShapes *shapes, const wfagpu_pair_options *o,
                                   const wfagpu_pair *pairs, size_t count) {
@@ -166,9 +168,9 @@ static void free_pairs(const wfagpu_pair *pairs) {
 /* Every tier must give the very same alignments, which are returned. */
 static wfagpu_results *align_in_every_tier(const wfagpu_pair_options *o, const wfagpu_pair *pairs,
                                            wfagpu_work *work) {
-    const TierShapes *const others[] = {&ONLY_NARROW, &MOSTLY_WIDE, &MOSTLY_HUGE};
+    const TierShapes *const others[] = {&ONLY_NARROW, &MOSTLY_WIDE, &MOSTLY_HUGE, &SCOUTED};
     wfagpu_results *usual = align_with(&TIER_SHAPES, o, pairs, PAIRS);
-    for (int tier = 0; tier < 3; tier++) {
+    for (int tier = 0; tier < 4; tier++) {
         wfagpu_results *other = align_with(others[tier], o, pairs, PAIRS);
         for (size_t i = 0; i < PAIRS; i++)
             check_same(wfagpu_results_at(usual, i), wfagpu_results_at(other, i));

@@ -30,7 +30,7 @@ KERNEL_FUNCTION void extend_cases(Team team, const ExtensionArgs *args, uint32_t
     const size_t share = args->origins.length / args->cases.length;
     const Sequence query = {{c->query, CASE_WORDS}, c->query_length},
                    target = {{c->target, CASE_WORDS}, c->target_length};
-    const Texts texts = {query, target, BITS_PER_BASE};
+    const Texts texts = {query, target, PACKED_BASES};
     const ByteView origins = VIEW(Byte, args->origins, item * share, share);
     const Extension extension = extend_to_best_point(team, &c->scoring, texts, origins, INT32_MAX);
     if (!team_leads(team)) return;
