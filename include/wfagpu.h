@@ -55,7 +55,7 @@ typedef enum { WFAGPU_CHILD_GRIDS, WFAGPU_HOST_LAUNCHES, WFAGPU_COOPERATIVE_GRID
 
 /* Start from WFAGPU_PAIR_OPTIONS_DEFAULT. Penalties and the reward are at most 1,000. */
 typedef struct {
-    size_t size; /* of this struct, so that later versions can add to it */
+    uint32_t size; /* of this struct, so that later versions can add to it */
     wfagpu_mode mode;
     int32_t mismatch, gap_open, gap_extend; /* a gap of k costs gap_open + k * gap_extend, */
     int32_t gap_open2, gap_extend2;         /* or this, if that is less and gap_extend2 is not 0 */

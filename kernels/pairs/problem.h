@@ -103,6 +103,10 @@ KERNEL_FUNCTION Drift drift_within(const Problem *p, int32_t penalty) {
     return (Drift){(penalty + down - 1) / down, (penalty + cheapest.deletion - 1) / cheapest.deletion};
 }
 
+KERNEL_FUNCTION Diagonals drifted(Diagonals from, Drift drift) {
+    return (Diagonals){from.lo - drift.down, from.hi + drift.up};
+}
+
 /* The diagonals from which one of `goal` can be reached for some penalty. Leaving out the others
  * changes no cell of any path that gets there. A gap may have been paid for in part already. */
 KERNEL_FUNCTION Diagonals cone_of(const Problem *p, Diagonals goal, int32_t penalty) {

@@ -19,11 +19,11 @@ DEFINE_SPAN(Sweep, Sweep);
 /* The diagonals of an epoch that follows those of `before`, and must lead into `cone`. */
 KERNEL_FUNCTION Diagonals next_range(const Problem *p, int32_t number, Diagonals before, int32_t centre,
                                      Diagonals cone) {
-    const Drift drift = drift_within(p, EPOCH_STEPS);
+    const Drift drift = drift_within(p, EPOCH_STEPS), so_far = drift_within(p, (number + 1) * EPOCH_STEPS);
+    const Diagonals reachable = overlap_of(drifted(starts_at(p, 0), so_far), all_diagonals(p));
     if (p->rules.band > 0 && number > 0)
         before = overlap_of(before, widened((Diagonals){centre, centre}, p->rules.band));
-    return overlap_of(overlap_of((Diagonals){before.lo - drift.down, before.hi + drift.up}, all_diagonals(p)),
-                      cone);
+    return overlap_of(overlap_of(drifted(before, drift), reachable), cone);
 }
 
 KERNEL_FUNCTION int32_t value_of(const Problem *p, WavefrontPoint end, int32_t penalty) {

@@ -141,7 +141,8 @@ DeviceMemory queue_borrow(Queue *queue, size_t size) {
 
 bool queue_borrow_host(Queue *queue, size_t size, HostBuffer *buffer, Error *error) {
     *buffer = (HostBuffer){borrow_from(queue, &queue->host_pool, size), size};
-    return buffer->data || queue_wait(queue, error);
+    if (!buffer->data) *error = queue->error;
+    return buffer->data != NULL;
 }
 
 void queue_recycle(Queue *queue) { queue->device_pool.lent = queue->host_pool.lent = 0; }

@@ -103,13 +103,13 @@ static bool fail_out_of_step(const ReadBatch *batch, const Reads *reads, Error *
 
 bool read_batch_parse(ReadBatch *batch, const Reads *reads, const ReadRange *range, uint32_t max_length,
                       Error *error) {
-    ReadCursor cursors[2] = {range->start[0], range->start[1]};
+    ReadRange rest = *range;
     batch->reads.size = batch->letters.size = batch->qualities.size = 0;
     for (size_t record = 0; record < range->records; record++) {
         for (int file = 0; file < reads->files; file++) {
-            bool good = parse_read(batch, &cursors[file], max_length, error);
-            if (good && reads->interleaved && cursors[0].index > 1 &&
-                starts_pair(cursors[0].chunk, cursors[0].index - 2))
+            bool good = parse_read(batch, &rest.start[file], max_length, error);
+            if (good && reads->interleaved && rest.start[0].index > 1 &&
+                starts_pair(rest.start[0].chunk, rest.start[0].index - 2))
                 join_last_two(batch);
             if (good && file == 1) good = join_last_two(batch) || fail_out_of_step(batch, reads, error);
             if (!good)

@@ -20,13 +20,18 @@ typedef struct {
     size_t pairs, words, edits;
 } BatchSize;
 
+/* The first target does not count, as all the pairs may share it. */
+static bool is_full(const BatchSize *size, const Pair *laid) {
+    return size->pairs > 0 && (size->words - laid[0].query_word >= BATCH_WORDS || size->edits >= BATCH_EDITS);
+}
+
 /* Measures pairs and gives them their places, until the batch is full. */
 static bool lay_out(TierJob *job, const Rules *rules, const wfagpu_pair *pairs, size_t count, Pair *laid,
                     BatchSize *size, Error *error) {
     wfagpu_pair previous = {0};
     *size = (BatchSize){0};
     job->most_diagonals = job->max_penalty = 0;
-    for (; size->pairs < count && size->words < BATCH_WORDS && size->edits < BATCH_EDITS; size->pairs++) {
+    for (; size->pairs < count && !is_full(size, laid); size->pairs++) {
         const wfagpu_pair posed = pose_pair(rules, &pairs[size->pairs]);
         Pair *pair = &laid[size->pairs];
         if (!measure_pair(rules, &posed, pair, error)) return false;

@@ -9,6 +9,9 @@ _Static_assert((int)WFAGPU_BAD_INPUT == STATUS_BAD_INPUT && (int)WFAGPU_SYSTEM_E
                    (int)WFAGPU_COOPERATIVE_GRID == LOOP_IN_ONE_GRID && WFAGPU_MAX_LENGTH < 1 << LENGTH_BITS,
                "public constants are cast to the inner ones");
 
+_Static_assert(_Alignof(wfagpu_pair_options) == sizeof(int32_t),
+               "padding would hide an added option from the size");
+
 wfagpu_status wfagpu_pair_options_check(const wfagpu_pair_options *options, wfagpu_error *error) {
     Rules rules;
     Error cause;

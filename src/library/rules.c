@@ -70,8 +70,8 @@ bool make_rules(const wfagpu_pair_options *options, Rules *rules, Error *error) 
                              scale_piece(p.second, reward, unit), p.two_pieces},
         .kernel.reward = reward / unit,
         .kernel.band = min32(options->band, 2 * WFAGPU_MAX_LENGTH),
-        .kernel.traced =
-            !options->score_only || options->mode != WFAGPU_GLOBAL, /* for the start, and the matches */
+        /* Even a score alone may need the path: for its start, its matches, or to rescore it. */
+        .kernel.traced = !options->score_only || options->mode != WFAGPU_GLOBAL || options->band > 0,
         .unit = unit,
         .max_penalty = options->max_penalty < 0 ? INT64_MAX : options->max_penalty,
         .with_cigar = !options->score_only,
@@ -83,13 +83,19 @@ static bool is_swapped(const Rules *rules, const wfagpu_pair *pair) {
     return rules->kernel.mode == MODE_OVERLAP && pair->query_length > pair->target_length;
 }
 
+/* An extension cannot pay for more gap letters than these out of all its matches. */
+static size_t usable_length(const PairRules *rules, size_t length, size_t other) {
+    const size_t usable = other + other * (size_t)rules->reward / (size_t)rules->penalties.second.deletion;
+    return length < usable ? length : usable;
+}
+
 wfagpu_pair pose_pair(const Rules *rules, const wfagpu_pair *pair) {
     if (is_swapped(rules, pair))
         return (wfagpu_pair){pair->query, pair->query_length, pair->target, pair->target_length};
-    const size_t usable = pair->target_length + pair->target_length * (size_t)rules->kernel.reward /
-                                                    (size_t)rules->kernel.penalties.second.deletion;
     wfagpu_pair posed = *pair;
-    if (rules->kernel.mode == MODE_EXTEND && posed.query_length > usable) posed.query_length = usable;
+    if (rules->kernel.mode != MODE_EXTEND) return posed;
+    posed.query_length = usable_length(&rules->kernel, pair->query_length, pair->target_length);
+    posed.target_length = usable_length(&rules->kernel, pair->target_length, pair->query_length);
     return posed;
 }
 
@@ -134,10 +140,23 @@ static wfagpu_alignment swap_back(wfagpu_alignment a, uint32_t *runs) {
                               a.query_end, a.cigar,        a.cigar_length};
 }
 
+/* A band can cut a gap off and let it open again later. The CIGAR has it as one, which costs less. */
+static int64_t rescore(const PairRules *rules, const uint32_t *runs, int32_t count) {
+    int64_t penalty = 0;
+    for (int32_t i = 0; i < count; i++) {
+        if (is_gap(runs[i])) penalty += gap_cost(rules->penalties, run_length(runs[i]));
+        if (run_kind(runs[i]) == CIGAR_MISMATCH)
+            penalty += (int64_t)(rules->penalties.mismatch - rules->reward) * run_length(runs[i]);
+    }
+    return penalty;
+}
+
 wfagpu_alignment read_result(const Rules *rules, const wfagpu_pair *pair, const PairResult *result,
                              uint32_t *runs) {
     const int64_t paid_back = (int64_t)rules->kernel.reward * (result->end.offset - result->matches);
-    const int64_t penalty = (result->penalty - paid_back) * rules->unit;
+    const int64_t penalty =
+        rules->unit *
+        (rules->kernel.band > 0 ? rescore(&rules->kernel, runs, result->runs) : result->penalty - paid_back);
     if (result->penalty < 0 || penalty > rules->max_penalty) return (wfagpu_alignment){.penalty = -1};
     const WavefrontPoint start = start_of(&result->walk), end = result->end;
     const wfagpu_alignment alignment = {penalty,

@@ -16,7 +16,7 @@ typedef struct {
 MUST_CHECK bool make_rules(const wfagpu_pair_options *options, Rules *rules, Error *error);
 
 /* The pair as the kernels get it, which has the same best alignment: an overlap has the shorter
- * sequence as its query, and an extension loses any query that it could never use. */
+ * sequence as its query, and an extension loses the letters that it could never use. */
 wfagpu_pair pose_pair(const Rules *rules, const wfagpu_pair *pair);
 
 /* Sets a posed pair's lengths, max_penalty and edit_room. Fails if it is past a limit. */

@@ -10,7 +10,7 @@
 const TierShapes TIER_SHAPES = {
     .narrow = {512, 256, 7},
     .wide = {8192, 1000, 15},
-    .huge = {INT32_MAX, 512, 255},
+    .huge = {INT32_MAX, 512, 511},
 };
 
 enum {
@@ -25,13 +25,10 @@ enum {
 static const size_t SNAPSHOT_BUDGET = (size_t)1 << 30, HUGE_SNAPSHOT_BUDGET = (size_t)5 << 29;
 
 static int32_t rows_of(const TierJob *job) { return all_rows(job->batch.rules.penalties); }
-static size_t snapshot_size(const TierJob *job, int32_t width) {
-    return (size_t)rows_of(job) * (size_t)width * sizeof(OffsetItem);
-}
 
 /* 0 if no tile fits. */
 static int32_t fit_tile(const TierJob *job, const TierShape *shape, int32_t width, size_t scratch) {
-    const int32_t fitting = (int32_t)(scratch / snapshot_size(job, 1)),
+    const int32_t fitting = (int32_t)(scratch / sizeof(OffsetItem) / (size_t)rows_of(job)),
                   wanted = max32(min32(shape->tile_width, width + 2), LEAST_TILE_WIDTH);
     return fitting < LEAST_TILE_WIDTH ? 0 : min32(fitting, wanted);
 }
@@ -44,8 +41,16 @@ static SnapshotStore plan_store(const TierJob *job, int32_t width, int32_t check
         .width = width, .checkpoints = checkpoints, .slots = slots_needed(checkpoints, last_snapshot)};
 }
 
+static size_t centres_per_share(const TierJob *job) {
+    return job->batch.rules.band > 0 ? (size_t)job->max_penalty / EPOCH_STEPS + 1 : 0;
+}
+
+static size_t cells_per_share(const TierJob *job, const SnapshotStore *store) {
+    return (size_t)store->slots * (size_t)rows_of(job) * (size_t)store->width;
+}
+
 static size_t share_size(const TierJob *job, const SnapshotStore *store) {
-    return (size_t)store->slots * snapshot_size(job, store->width);
+    return cells_per_share(job, store) * sizeof(OffsetItem) + centres_per_share(job) * sizeof(I32Item);
 }
 
 static uint32_t shares_within(const TierJob *job, const SnapshotStore *store, size_t budget, size_t wanted) {
@@ -53,10 +58,9 @@ static uint32_t shares_within(const TierJob *job, const SnapshotStore *store, si
 }
 
 static void borrow_store(const TierJob *job, SnapshotStore *store) {
-    const size_t epochs = job->batch.rules.band > 0 ? (size_t)job->max_penalty / EPOCH_STEPS + 1 : 0;
-    store->cells = BORROW(Offset, job->queue, store->shares * share_size(job, store) / sizeof(OffsetItem));
+    store->cells = BORROW(Offset, job->queue, store->shares * cells_per_share(job, store));
     store->ranges = BORROW(Diagonals, job->queue, (size_t)store->shares * (size_t)store->slots);
-    store->centres = BORROW(I32, job->queue, store->shares * epochs);
+    store->centres = BORROW(I32, job->queue, store->shares * centres_per_share(job));
 }
 
 /* Sets the tile width, borrows spill memory for `teams` if no tile fits, and returns the scratch size. */
@@ -129,7 +133,7 @@ static bool run_wide_tier(const TierJob *job, Remaining *remaining, Error *error
  * get more checkpoints, as far as the budget goes. */
 static SnapshotStore plan_huge_store(const TierJob *job, int32_t width) {
     SnapshotStore store = plan_store(
-        job, width, max32(min32((int32_t)sqrt(width) / 3, job->shapes->huge.checkpoints), LEAST_CHECKPOINTS));
+        job, width, max32(min32((int32_t)sqrt(width), job->shapes->huge.checkpoints), LEAST_CHECKPOINTS));
     while (store.checkpoints > LEAST_CHECKPOINTS && share_size(job, &store) > HUGE_SNAPSHOT_BUDGET)
         store = plan_store(job, width, store.checkpoints - 2);
     return store;

@@ -127,7 +127,7 @@ static bool reserve_room(PairList *list, const Reads *reads, const ReadRange *ra
 
 bool pair_list_parse(PairList *list, const PairInput *input, const ReadRange *range, Error *error) {
     const Reads *reads = &input->reads;
-    ReadCursor cursors[2] = {range->start[0], range->start[1]};
+    ReadRange rest = *range;
     if (!reserve_room(list, reads, range, error)) return false;
     for (uint64_t record = range->first_record + 1; record <= range->first_record + range->records;
          record++) {
@@ -135,7 +135,7 @@ bool pair_list_parse(PairList *list, const PairInput *input, const ReadRange *ra
                        .labels.target = {input->target_name.data, input->target_name.size}};
         if (input->numbered) parts.labels.target = parts.labels.query = put_number(&list->text, record);
         for (int file = 0; file < reads->files; file++)
-            if (!parse_record(input, &cursors[file], file == reads->files - 1, &list->text, &parts, error))
+            if (!parse_record(input, &rest.start[file], file == reads->files - 1, &list->text, &parts, error))
                 return fail_in(error, "%s: record %" PRIu64, source_name(reads->paths[file]), record);
         const wfagpu_pair pair = {parts.target.data, parts.target.size, parts.query.data, parts.query.size};
         if (!buffer_append(&list->pairs, &pair, sizeof pair, error) ||

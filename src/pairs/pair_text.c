@@ -103,7 +103,7 @@ static char *put_rows(char *at, AlignedPair p) {
 
 static char *put_place(char *at, const char *role, Text name, int64_t start, int64_t end) {
     at = stpcpy(mempcpy(stpcpy(at, role), name.data, name.size), " ");
-    return put_number(put_number(at, start, '-'), end, ',');
+    return end == start ? stpcpy(at, "*,") : put_number(put_number(at, start, '-'), end, ',');
 }
 
 static char *put_pretty(char *at, AlignedPair p) {

@@ -22,6 +22,7 @@ test_modes_and_penalties() {
     equal "$(result CCCCGATTACA GATTACAGGGGGG --mode overlap)" "0 7= 0 7 4 11,"
     equal "$(result GATTACAGCC GATTACATCC --mode extend)" "0 7= 0 7 0 7,"
     equal "$(result GATTACAGCC GATTACATCC --mode extend -A 3)" "4 7=1X2= 0 10 0 10,"
+    equal "$(result ACGTTTGCA ACGGCA -g 1000,1000,999)" "3997 3=3D3= 0 6 0 9,"
     equal "$(result MKVLAAGN mkvlsagn)" "4 4=1X3= 0 8 0 8,"
     equal "$(result '' '')$(result '' AC)" "0 * 0 0 0 0,10 2I 0 2 0 0,"
 }
@@ -30,6 +31,9 @@ test_score_only_max_penalty_and_band() {
     equal "$(result GATTACA GATCACA --score-only)" "4 * 0 7 0 7,"
     equal "$(result GATTACA GATCACA --max-penalty 4)" "4 3=1X3= 0 7 0 7,"
     equal "$(result GATTACA GATCACA --max-penalty 3)" "* * * * * *,"
+    local long=GACACTAATGAAAGCAGCATATTGGGCGAATTAA # the band cuts its gap in two
+    equal "$(result GGCGACT $long -g 9,6,7 --band 3)" "210 1=24I4=1X1=3I 0 34 0 7,"
+    equal "$(result GGCGACT $long -g 9,6,7 --band 3 --score-only)" "210 * 0 34 0 7,"
     "$BUILD/make-pairs" lambda.fa 3 3000 0.05 1 >in.seq
     pairs -o exact.tsv in.seq
     pairs --band 100 --stats stats.json in.seq
