@@ -1,6 +1,5 @@
 #include "io/source.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,10 +7,7 @@
 #include <unistd.h>
 
 #include "io/gzip.h"
-#include "pipeline/pipeline.h"
-
-/* One thread copies only 3 to 8 GB/s out of the page cache. */
-enum { SHARED_READ_PIECE = 1 << 20, SHARED_READ_THREADS = 5 };
+#include "io/shared_read.h"
 
 struct Source {
     hFILE *file;
@@ -23,10 +19,6 @@ struct Source {
 static bool is_standard_input(const char *path) { return strcmp(path, "-") == 0; }
 
 const char *source_name(const char *path) { return is_standard_input(path) ? "standard input" : path; }
-
-static bool fail_with_errno(Error *error) {
-    return fail(error, errno == ENOMEM ? STATUS_SYSTEM : STATUS_BAD_INPUT, "%s", strerror(errno));
-}
 
 bool source_check(const char *path, Error *error) {
     struct stat status;
@@ -78,29 +70,6 @@ static void unify_newlines(char *text, size_t size) {
         for (size_t i = 0; i < size; i++) text[i] = (char)(text[i] == '\r' ? '\n' : text[i]);
 }
 
-typedef struct {
-    int descriptor;
-    off_t start;
-    char *to;
-    size_t size;
-} SharedRead;
-
-static bool read_piece(void *job, size_t piece, int worker, Error *error) {
-    (void)worker;
-    const SharedRead *read = job;
-    const size_t first = piece * SHARED_READ_PIECE,
-                 end = first + SHARED_READ_PIECE < read->size ? first + SHARED_READ_PIECE : read->size;
-    for (size_t at = first; at < end;) {
-        const ssize_t got = pread(read->descriptor, read->to + at, end - at, read->start + (off_t)at);
-        if (got <= 0)
-            return got < 0 ? fail_with_errno(error)
-                           : fail(error, STATUS_BAD_INPUT, "the file shrank while it was read");
-        at += (size_t)got;
-    }
-    unify_newlines(read->to + first, end - first);
-    return true;
-}
-
 /* Only a long stretch that lies wholly inside a plain regular file. Standard input may have been
  * opened part of the way in, which htslib would not know. */
 static bool can_share_read(const Source *source, size_t size) {
@@ -112,9 +81,8 @@ static bool can_share_read(const Source *source, size_t size) {
 
 static bool read_text(Source *source, char *to, size_t size, size_t *got, Error *error) {
     if (can_share_read(source, size)) {
-        SharedRead read = {source->descriptor, htell(source->file), to, *got = size};
-        return pipeline_for_each((size + SHARED_READ_PIECE - 1) / SHARED_READ_PIECE, SHARED_READ_THREADS,
-                                 read_piece, &read, error) &&
+        const SharedRead read = {source->descriptor, htell(source->file), to, *got = size, unify_newlines};
+        return shared_read(read, error) &&
                (hseek(source->file, read.start + (off_t)size, SEEK_SET) >= 0 || fail_with_errno(error));
     }
     if (source->gzip && !gzip_read(source->gzip, to, size, got, error)) return false;

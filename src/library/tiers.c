@@ -18,7 +18,7 @@ enum {
     BLOCK_SCRATCH = 46 << 10, /* any GPU gives a block 48 KiB */
     SPILLED_TILE_WIDTH = 256,
     LEAST_CHECKPOINTS = 3,
-    WARPS_PER_BLOCK_TEAM = 4, /* as a share of the device's teams, which are half of its warps */
+    WARPS_PER_BLOCK_TEAM = TEAM_SMALL_BLOCK / TEAM_WARP,
 };
 
 /* For one tier's snapshots, in bytes. A single pair may take more, if the fewest checkpoints do. */
