@@ -1,4 +1,4 @@
-/* wfagpu: exact alignment of pairs of sequences, on a GPU or the CPU.
+/* wfagpu: exact alignment of pairs of sequences, and search for many patterns, on a GPU or the CPU.
  *
  * Build with `pkg-config --cflags --libs wfagpu`. Nothing here prints or exits. */
 #ifndef WFAGPU_H
@@ -50,7 +50,7 @@ typedef enum {
     WFAGPU_EXTEND   /* from both starts to wherever that same score is highest */
 } wfagpu_mode;
 
-/* How a GPU launches the widest band updates. Results are the same. */
+/* How a GPU launches the widest band updates, and the heaviest buckets of a search. Results are the same. */
 typedef enum { WFAGPU_CHILD_GRIDS, WFAGPU_HOST_LAUNCHES, WFAGPU_COOPERATIVE_GRID } wfagpu_launch;
 
 /* Start from WFAGPU_PAIR_OPTIONS_DEFAULT. Penalties and the reward are at most 1,000. */
@@ -108,6 +108,65 @@ wfagpu_status wfagpu_pairs_align(wfagpu_device *device, const wfagpu_pair_option
 const wfagpu_alignment *wfagpu_results_at(const wfagpu_results *results, size_t index);
 const wfagpu_work *wfagpu_results_work(const wfagpu_results *results);
 void wfagpu_results_free(wfagpu_results *results);
+
+/* Search */
+
+typedef enum {
+    WFAGPU_BYTES,      /* compared as they are */
+    WFAGPU_NUCLEOTIDES /* in either case, U as T, on both strands. A pattern's IUPAC code matches the bases
+                        * that it stands for; the text's matches only N or itself. */
+} wfagpu_alphabet;
+
+/* Start from WFAGPU_SEARCH_OPTIONS_DEFAULT. */
+typedef struct {
+    uint32_t size; /* of this struct, so that later versions can add to it */
+    wfagpu_alphabet alphabet;
+    int32_t mismatches;   /* substitutions allowed: fewer than any pattern has letters */
+    int32_t ignore_case;  /* if not 0, of ASCII letters among bytes */
+    int32_t forward_only; /* if not 0, one strand of nucleotides */
+    int32_t within_lines; /* if not 0, no hit holds a newline; among nucleotides none ever does */
+    wfagpu_launch launch;
+    char pam[32]; /* nucleotides that must follow each pattern, with no mismatch; or "" */
+} wfagpu_search_options;
+
+#define WFAGPU_SEARCH_OPTIONS_DEFAULT \
+    { sizeof(wfagpu_search_options), WFAGPU_BYTES, 0, 0, 0, 0, WFAGPU_CHILD_GRIDS, "" }
+
+enum { WFAGPU_MAX_PATTERN_LENGTH = 1 << 20, WFAGPU_MAX_PATTERNS = 100000000 };
+
+typedef struct {
+    const char *letters;
+    size_t length;
+} wfagpu_pattern;
+
+/* Later versions may add to the end of this struct. */
+typedef struct {
+    uint64_t start, end; /* from 0, the end excluded, the PAM included */
+    size_t pattern;      /* its index */
+    int32_t mismatches;
+    char strand; /* '+' or '-'; among bytes, '.' */
+} wfagpu_hit;
+
+/* Returns 0 to go on, or anything else to end the search there, with success. It must not call
+ * this library on the same device. */
+typedef int wfagpu_hit_handler(const wfagpu_hit *hit, void *context);
+
+/* A set of patterns, ready on a device. Any number of threads may search with one at once. */
+typedef struct wfagpu_matcher wfagpu_matcher;
+
+/* On failure `*matcher` is NULL. It does not depend on the patterns staying. Close it before its device. */
+wfagpu_status wfagpu_matcher_open(wfagpu_device *device, const wfagpu_search_options *options,
+                                  const wfagpu_pattern *patterns, size_t count, wfagpu_matcher **matcher,
+                                  wfagpu_error *error);
+void wfagpu_matcher_close(wfagpu_matcher *matcher);
+
+/* Gives every hit to the handler, overlapping ones too: by start, then pattern, then '+' before '-'. */
+wfagpu_status wfagpu_search(const wfagpu_matcher *matcher, const char *text, size_t length,
+                            wfagpu_hit_handler *handler, void *context, wfagpu_error *error);
+
+/* Adds the number of each pattern's hits to its element of `counts`. */
+wfagpu_status wfagpu_search_count(const wfagpu_matcher *matcher, const char *text, size_t length,
+                                  uint64_t *counts, wfagpu_error *error);
 
 #ifdef __cplusplus
 }

@@ -11,6 +11,7 @@
 #include "kernels/map/trace.h"
 #include "kernels/pairs/huge.h"
 #include "kernels/pairs/replay.h"
+#include "kernels/search/scan.h"
 
 #define KERNELS(KERNEL) \
     KERNEL(count_samples, DealArgs, TEAM_WARP) \
@@ -30,9 +31,15 @@
     KERNEL(steer_huge_pairs, HugeArgs, TEAM_BLOCK) \
     KERNEL(advance_huge_pairs, HugeArgs, TEAM_BLOCK) \
     KERNEL(finish_huge_pairs, HugeArgs, TEAM_BLOCK) \
-    KERNEL(replay_pairs, ReplayArgs, TEAM_THREAD)
+    KERNEL(replay_pairs, ReplayArgs, TEAM_THREAD) \
+    KERNEL(encode_text, EncodeArgs, TEAM_THREAD) \
+    KERNEL(scan_text, ScanArgs, TEAM_THREAD) \
+    KERNEL(steer_heavy_windows, ScanArgs, TEAM_BLOCK) \
+    KERNEL(verify_heavy_windows, ScanArgs, TEAM_BLOCK)
 
 /* Every loop of kernels/loop.h: its name, its arguments, and the two kernels that take turns. */
-#define LOOPS(LOOP) LOOP(sweep_huge_pairs, HugeArgs, steer_huge_pairs, advance_huge_pairs)
+#define LOOPS(LOOP) \
+    LOOP(sweep_huge_pairs, HugeArgs, steer_huge_pairs, advance_huge_pairs) \
+    LOOP(clear_heavy_windows, ScanArgs, steer_heavy_windows, verify_heavy_windows)
 
 #endif

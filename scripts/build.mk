@@ -10,7 +10,7 @@ CPPFLAGS_ALL := -I. -Isrc -Iinclude -D_GNU_SOURCE $(if $(CHECKED),-DWFAGPU_CHECK
 CFLAGS_ALL := -std=c11 -pthread -fPIC -fno-semantic-interposition $(WARNINGS) $(MACHINE) $(CFLAGS) $(SANITIZERS)
 
 # Of each pair of alternatives, the one that this variant does without.
-UNUSED := src/device/$(if $(CHECKED),one_lane,many_lanes).c src/io/inflater_$(if $(ISAL),zlib,isal).c \
+UNUSED := src/device/$(if $(CHECKED),one_lane,many_lanes).c src/io/codec_$(if $(ISAL),zlib,isal).c \
           src/device/$(if $(NVCC),no_cuda,cuda).c
 
 objects_of = $(patsubst %,$(BUILD)/objects/%.o,$(filter-out $(UNUSED),$(1)))
@@ -35,7 +35,7 @@ CORE_LIBS := $(CUDA_LIBS) -lcudadevrt -lcudart_static -lstdc++ -ldl -lrt
 endif
 
 CORE_LIBS += -lm -pthread
-LIBS := $(HTSLIB) $(if $(ISAL),-lisal) $(CORE_LIBS)
+LIBS := $(HTSLIB) -lzstd -lbz2 -llzma $(if $(ISAL),-lisal) $(CORE_LIBS)
 
 TOOLS := $(patsubst bench/%.c,$(BUILD)/%,$(wildcard bench/*-*.c))
 
@@ -52,7 +52,7 @@ $(BUILD)/wfagpu $(BUILD)/unit-tests: $(CORE)
 	@$(CC) $(CFLAGS_ALL) $(LDFLAGS) -o $@ $^ $(LIBS)
 
 # One object in which only the public names are global, so that ours cannot clash with a user's.
-$(BUILD)/libwfagpu.a: $(filter $(addprefix $(BUILD)/objects/src/,base/% device/% library/%),$(CORE))
+$(BUILD)/libwfagpu.a: $(filter $(addprefix $(BUILD)/objects/src/,base/% device/% library/% matcher/%),$(CORE))
 	@echo "  ar    $@"
 	@$(LD) -r --force-group-allocation -o $(@:.a=.o) $^ $(if $(NVCC),$(CUDA_LIBS) -lcudadevrt)
 	@objcopy --wildcard --keep-global-symbol='wfagpu_*' $(@:.a=.o)

@@ -139,7 +139,7 @@ static bool load(Loader *loader, int threads, Error *error) {
     if (!loader->blocks || !loader->names_seen) return fail_out_of_memory(error);
     if (!buffer_append(&genome->words, &empty_word, sizeof empty_word, error) ||
         !append_spacing(genome, REFERENCE_MARGIN, error) ||
-        !pipeline_run(&(Pipeline){loader, threads, read_block, pack_block, add_block, NULL}, error) ||
+        !pipeline_run(&(Pipeline){loader, threads, read_block, pack_block, add_block, NULL, NULL}, error) ||
         !end_contig(loader, error) || !append_spacing(genome, REFERENCE_MARGIN, error))
         return false;
     genome->words.size = (size_t)genome->length / BASES_PER_WORD * sizeof(uint64_t);
@@ -153,7 +153,7 @@ bool genome_load(Genome *genome, const char *path, int threads, Notify *notify, 
     Loader loader = {
         .genome = genome, .path = source_name(path), .notify = notify, .names_seen = khash_str2int_init()};
     loader.blocks = calloc((size_t)pipeline_slots(threads), sizeof *loader.blocks);
-    loader.cutter.source = source_open(path, error);
+    loader.cutter.source = source_open(path, DECODE_COMPRESSION, error);
     const bool loaded = loader.cutter.source && load(&loader, threads, error);
 
     for (int slot = 0; loader.blocks && slot < pipeline_slots(threads); slot++)

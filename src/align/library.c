@@ -66,7 +66,7 @@ bool measure_library(AlignRun *run, Error *error) {
     if (run->reads.files == 1 && !run->reads.interleaved) return true;
     Sample sample = {.run = run};
     const bool measured = pipeline_run(
-        &(Pipeline){&sample, run->queues.count, take_range, measure_range, collect_inserts, interrupt},
+        &(Pipeline){&sample, run->queues.count, take_range, measure_range, collect_inserts, interrupt, NULL},
         error);
     if (measured) settle_insert_size(run, &sample);
     buffer_free(&sample.inserts);

@@ -68,6 +68,6 @@ static bool write_range(void *job, int slot, Error *error) {
 static void interrupt(void *job) { reads_interrupt(&((AlignRun *)job)->reads); }
 
 bool map_all_reads(AlignRun *run, Error *error) {
-    return pipeline_run(&(Pipeline){run, run->queues.count, take_range, map_range, write_range, interrupt},
-                        error);
+    return pipeline_run(
+        &(Pipeline){run, run->queues.count, take_range, map_range, write_range, interrupt, NULL}, error);
 }

@@ -20,6 +20,13 @@ bool buffer_append(Buffer *buffer, const void *data, size_t size, Error *error) 
     return true;
 }
 
+size_t buffer_give(const Buffer *buffer, size_t *given, char *to, size_t size) {
+    if (size > buffer->size - *given) size = buffer->size - *given;
+    if (size > 0) memcpy(to, buffer->data + *given, size);
+    *given += size;
+    return size;
+}
+
 void buffer_free(Buffer *buffer) {
     free(buffer->data);
     *buffer = (Buffer){0};

@@ -25,3 +25,13 @@ void locate_error(Error *error, const char *format, ...) {
     va_end(values);
     set_error(error, cause.status, "%s: %s", where, cause.message);
 }
+
+bool fail_on_byte(Error *error, const char *what, char byte, const char *advice) {
+    if (byte >= '!' && byte <= '~') return fail(error, STATUS_BAD_INPUT, "%s has '%c'%s", what, byte, advice);
+    return fail(error, STATUS_BAD_INPUT, "%s has byte 0x%02x%s", what, (unsigned char)byte, advice);
+}
+
+bool advise(Error *error, const char *advice) {
+    const Error cause = *error;
+    return cause.status == STATUS_BAD_INPUT && fail(error, cause.status, "%s; %s", cause.message, advice);
+}

@@ -9,8 +9,9 @@
 /* These are also the program's exit statuses. */
 typedef enum {
     STATUS_OK = 0,
-    STATUS_BAD_INPUT = 2, /* or bad usage */
-    STATUS_SYSTEM = 3,    /* out of memory, a device fault or a failed write */
+    STATUS_NOTHING_FOUND = 1, /* no error, but the answer of `search -q` */
+    STATUS_BAD_INPUT = 2,     /* or bad usage */
+    STATUS_SYSTEM = 3,        /* out of memory, a device fault or a failed write */
 } Status;
 
 typedef struct {
@@ -29,12 +30,18 @@ __attribute__((format(printf, 3, 4))) void set_error(Error *error, Status status
 /* Puts where it happened, and a colon, before an error's message. */
 __attribute__((format(printf, 2, 3))) void locate_error(Error *error, const char *format, ...);
 
+/* Adds advice, after a semicolon, to a message about bad input. Returns false. */
+bool advise(Error *error, const char *advice);
+
 /* These give false, for `return fail(...)`. As macros they let the static analyser see that. */
 #define fail(...) (set_error(__VA_ARGS__), failure())
 #define fail_in(...) (locate_error(__VA_ARGS__), failure())
 
 static inline bool failure(void) { return false; }
 static inline bool fail_out_of_memory(Error *error) { return fail(error, STATUS_SYSTEM, "out of memory"); }
+
+/* Fails with "WHAT has 'x'", or "has byte 0x.." if that is not printable. */
+bool fail_on_byte(Error *error, const char *what, char byte, const char *advice);
 
 /* Where a job sends the lines that the user should see while it runs. */
 __attribute__((format(printf, 1, 2))) typedef void Notify(const char *format, ...);

@@ -2,9 +2,11 @@
 
 #include <limits.h>
 #include <sched.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
@@ -74,4 +76,9 @@ int usable_cpus(void) {
 size_t peak_host_memory(void) {
     struct rusage usage;
     return getrusage(RUSAGE_SELF, &usage) == 0 ? (size_t)usage.ru_maxrss * 1024 : 0;
+}
+
+void prefer_huge_pages(void *memory, size_t size) {
+    const size_t into_page = (uintptr_t)memory % (size_t)sysconf(_SC_PAGESIZE);
+    if (size >= LARGE_MEMORY) madvise((char *)memory - into_page, size + into_page, MADV_HUGEPAGE);
 }

@@ -15,4 +15,9 @@ int usable_cpus(void);
 
 size_t peak_host_memory(void);
 
+enum { HUGE_PAGE = 2 << 20, LARGE_MEMORY = 4 * HUGE_PAGE };
+
+/* For large memory that is yet to be touched: spares random accesses most of their TLB misses. */
+void prefer_huge_pages(void *memory, size_t size);
+
 #endif

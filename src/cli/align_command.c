@@ -70,7 +70,8 @@ bool run_align(Command *command, int argc, char **argv, Error *error) {
     if (files.help_shown) return true;
     if (!take_files(&usage, files, &options, error) ||
         !command_choose_format(command, FORMATS, &format, error) ||
-        !command_open(command, (const char *const *)files.items, files.count, error))
+        !command_open_files(command, (const char *const *)files.items, files.count, error) ||
+        !command_open_device(command, error))
         return false;
     if (files.count == 3 && !options.mates)
         notice("warning: -p takes both mates from %s, and ignores %s", options.reads, files.items[2]);

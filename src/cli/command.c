@@ -26,6 +26,11 @@ static bool parse_device(const char *text, void *value, Error *error) {
     return true;
 }
 
+bool parse_launch(const char *text, void *value, Error *error) {
+    static const char *const LAUNCHES[] = {"child", "host", "cooperative", NULL};
+    return parse_choice(text, LAUNCHES, value, error);
+}
+
 /* NOLINTBEGIN(bugprone-signal-handler): output_abandon() only unlinks */
 static void clean_up_and_die(int signal_number) {
     const Command *command = running;
@@ -109,7 +114,7 @@ static bool check_files(const Command *command, const char *const *inputs, int i
     return true;
 }
 
-static bool open_device(Command *command, Error *error) {
+bool command_open_device(Command *command, Error *error) {
     wfagpu_error published;
     int choice = command->device_choice;
     if (choice == WFAGPU_DEVICE_AUTO) {
@@ -120,13 +125,12 @@ static bool open_device(Command *command, Error *error) {
     return adopt_outcome(wfagpu_device_open(choice, &command->device, &published), &published, error);
 }
 
-bool command_open(Command *command, const char *const *inputs, int input_count, Error *error) {
+bool command_open_files(Command *command, const char *const *inputs, int input_count, Error *error) {
     if (command->quiet) be_quiet();
     if (!check_files(command, inputs, input_count, error)) return false;
     command->output = output_open(command->output_path, error);
     if (command->output && command->stats_path) command->stats = output_open(command->stats_path, error);
-    if (!command->output || (command->stats_path && !command->stats)) return false;
-    return open_device(command, error);
+    return command->output && (!command->stats_path || command->stats);
 }
 
 static bool write_stats(const Command *command, const char *own_lines, Error *error) {

@@ -20,6 +20,7 @@ typedef struct {
 
     Output *output, *stats;
     wfagpu_device *device;
+    bool found_nothing; /* makes the exit status 1 */
 } Command;
 
 /* The command must stay where it is until command_end(). */
@@ -29,8 +30,12 @@ void command_begin(Command *command, int argc, char *const *argv);
 MUST_CHECK bool command_choose_format(const Command *command, const char *const *names, int *format,
                                       Error *error);
 
-/* Checks the inputs, then opens the outputs and the device. */
-MUST_CHECK bool command_open(Command *command, const char *const *inputs, int input_count, Error *error);
+/* Checks the inputs, then opens the outputs. */
+MUST_CHECK bool command_open_files(Command *command, const char *const *inputs, int input_count,
+                                   Error *error);
+MUST_CHECK bool command_open_device(Command *command, Error *error);
+
+OptionParser parse_launch; /* int, a wfagpu_launch */
 
 /* Writes --stats, with the command's own lines of JSON as given, and makes the outputs final. */
 __attribute__((format(printf, 3, 4))) MUST_CHECK bool command_commit(const Command *command, Error *error,
@@ -41,6 +46,7 @@ void command_end(Command *command);
 /* The commands. `argv[0]` is the command's name. */
 bool run_align(Command *command, int argc, char **argv, Error *error);
 bool run_pairs(Command *command, int argc, char **argv, Error *error);
+bool run_search(Command *command, int argc, char **argv, Error *error);
 bool run_devices(Command *command, int argc, char **argv, Error *error);
 
 #endif

@@ -15,6 +15,7 @@ static const struct {
 } COMMANDS[] = {
     {"align", "Map reads to a reference", run_align},
     {"pairs", "Align pairs of sequences exactly", run_pairs},
+    {"search", "Find many patterns in sequences, text or bytes", run_search},
     {"devices", "List the GPUs", run_devices},
 };
 
@@ -28,22 +29,23 @@ static void print_help(void) {
 }
 
 /* The command gets a copy of the arguments, since parsing reorders them. */
-static bool run_command(int i, int argc, char **argv, Error *error) {
+static bool run_command(int i, int argc, char **argv, bool *found_nothing, Error *error) {
     char **copy = malloc((size_t)argc * sizeof *copy);
     if (!copy) return fail_out_of_memory(error);
     memcpy(copy, argv + 1, (size_t)argc * sizeof *copy);
     Command command;
     command_begin(&command, argc, argv);
     const bool done = COMMANDS[i].run(&command, argc - 1, copy, error);
+    *found_nothing = command.found_nothing;
     command_end(&command);
     free(copy);
     return done;
 }
 
-static bool run(int argc, char **argv, Error *error) {
+static bool run(int argc, char **argv, bool *found_nothing, Error *error) {
     if (argc < 2) return fail(error, STATUS_BAD_INPUT, "a command is needed; see `wfagpu --help`");
     for (int i = 0; i < COMMAND_COUNT; i++)
-        if (strcmp(argv[1], COMMANDS[i].name) == 0) return run_command(i, argc, argv, error);
+        if (strcmp(argv[1], COMMANDS[i].name) == 0) return run_command(i, argc, argv, found_nothing, error);
     if (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0) print_help();
     else if (strcmp(argv[1], "--version") == 0)
         printf("wfagpu %s (back ends: %s)\n", WFAGPU_VERSION, cuda_built_in() ? "cuda, cpu" : "cpu");
@@ -61,11 +63,14 @@ static void fill_closed_streams(void) {
 
 int main(int argc, char **argv) {
     Error error;
+    bool found_nothing = false;
     fill_closed_streams();
-    if (run(argc, argv, &error) &&
+    /* Without a path of its own, htslib would fetch a CRAM file's reference from the internet. */
+    if (!getenv("REF_PATH") || !*getenv("REF_PATH")) setenv("REF_PATH", "/dev/null", 1);
+    if (run(argc, argv, &found_nothing, &error) &&
         (fflush(stdout) == 0 ||
          fail(&error, STATUS_SYSTEM, "standard output: cannot write: %s", strerror(errno))))
-        return STATUS_OK;
+        return found_nothing ? STATUS_NOTHING_FOUND : STATUS_OK;
     show_error(&error);
     return (int)error.status;
 }

@@ -19,7 +19,6 @@ static const char EXAMPLES[] =
 /* In the order of their enums. */
 static const char *const FORMATS[] = {"tsv", "wfa", "paf", "pretty", "sam", "bam", NULL};
 static const char *const MODES[] = {"global", "infix", "overlap", "extend", NULL};
-static const char *const LAUNCHES[] = {"child", "host", "cooperative", NULL};
 
 static bool parse_penalties(const char *text, void *value, Error *error) {
     wfagpu_pair_options *options = value;
@@ -47,9 +46,6 @@ static bool parse_edit(const char *text, void *value, Error *error) {
 
 static bool parse_mode(const char *text, void *value, Error *error) {
     return parse_choice(text, MODES, value, error);
-}
-static bool parse_launch(const char *text, void *value, Error *error) {
-    return parse_choice(text, LAUNCHES, value, error);
 }
 
 static bool parse_band(const char *text, void *value, Error *error) {
@@ -122,7 +118,8 @@ bool run_pairs(Command *command, int argc, char **argv, Error *error) {
     aligning->score_only = score_only;
     options.format = (PairFormat)format;
     if (!check_options(&usage, files, &options, error) ||
-        !command_open(command, (const char *const *)files.items, files.count, error))
+        !command_open_files(command, (const char *const *)files.items, files.count, error) ||
+        !command_open_device(command, error))
         return false;
     options.path = files.items[0];
     options.queries = files.count == 2 ? files.items[1] : NULL;

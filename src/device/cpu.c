@@ -3,15 +3,15 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 #include "base/buffer.h"
+#include "base/system.h"
 #include "device/backend.h"
 #include "device/lanes.h"
 
 enum {
     CPU_BATCH_BASES = 200000, /* small enough for a core's own cache */
-    HUGE_PAGE = 2 << 20,      /* spares random reads of a large index most of their TLB misses */
+
     RADIX_BITS = 11,
     RADIX = 1 << RADIX_BITS,
 };
@@ -41,9 +41,9 @@ static void close_stream(Stream *stream) {
 /* "Device" memory is apart from the host's here too, so that a missed copy fails on any machine. */
 static bool allocate(Stream *stream, bool on_host, size_t size, void **address, Error *error) {
     (void)stream, (void)on_host;
-    const bool large = size >= (size_t)4 * HUGE_PAGE;
-    if (posix_memalign(address, large ? HUGE_PAGE : 64, size) != 0) return fail_out_of_memory(error);
-    if (large) madvise(*address, size, MADV_HUGEPAGE);
+    if (posix_memalign(address, size >= LARGE_MEMORY ? HUGE_PAGE : 64, size) != 0)
+        return fail_out_of_memory(error);
+    prefer_huge_pages(*address, size);
     poison(*address, size);
     return true;
 }

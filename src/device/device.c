@@ -145,12 +145,19 @@ bool queue_borrow_host(Queue *queue, size_t size, HostBuffer *buffer, Error *err
     return buffer->data != NULL;
 }
 
-void queue_recycle(Queue *queue) { queue->device_pool.lent = queue->host_pool.lent = 0; }
+void queue_recycle(Queue *queue) { queue_recycle_since(queue, (QueueMark){0, 0}); }
 
-size_t queue_mark(const Queue *queue) { return queue->device_pool.lent; }
+QueueMark queue_mark(const Queue *queue) {
+    return (QueueMark){queue->device_pool.lent, queue->host_pool.lent};
+}
 
-void queue_free_since(Queue *queue, size_t mark) {
-    for (Pool *pool = &queue->device_pool; pool->lent > mark;) {
+void queue_recycle_since(Queue *queue, QueueMark mark) {
+    queue->device_pool.lent = mark.on_device;
+    queue->host_pool.lent = mark.on_host;
+}
+
+void queue_free_since(Queue *queue, QueueMark mark) {
+    for (Pool *pool = &queue->device_pool; pool->lent > mark.on_device;) {
         DeviceMemory *block = (DeviceMemory *)pool->blocks.data + --pool->lent;
         release_block(queue->device, false, *block);
         *block = (DeviceMemory){0};

@@ -69,9 +69,17 @@ MUST_CHECK bool queue_borrow_host(Queue *queue, size_t size, HostBuffer *buffer,
 /* Call only after queue_wait(). */
 void queue_recycle(Queue *queue);
 
+typedef struct {
+    size_t on_device, on_host;
+} QueueMark;
+
+QueueMark queue_mark(const Queue *queue);
+
+/* The same for what was borrowed after a mark. */
+void queue_recycle_since(Queue *queue, QueueMark mark);
+
 /* For blocks too large to keep: frees the device memory borrowed after a mark. Wait first. */
-size_t queue_mark(const Queue *queue);
-void queue_free_since(Queue *queue, size_t mark);
+void queue_free_since(Queue *queue, QueueMark mark);
 
 #define SPAN_FROM(source, Name, queue, count) \
     ((Name##Span){source(queue, (size_t)(count) * sizeof(Name##Item)).address, (size_t)(count)})

@@ -64,7 +64,7 @@ static bool frame_records(Chunker *chunker, Chunk *chunk, size_t *used, Error *e
 static bool fill_chunk(Chunker *chunker, Chunk *chunk, Error *error) {
     chunk->frames.size = 0;
     if (chunker->chunking.kind == FILE_OF_PAIRS) chunker->marker = SEQ_MARKER;
-    if (!chunker->source) chunker->source = source_open(chunker->path, error);
+    if (!chunker->source) chunker->source = source_open(chunker->path, DECODE_COMPRESSION, error);
     if (!chunker->source) return false;
     for (size_t wanted = BYTES_PER_BASE * chunker->chunking.weight;; wanted = 2 * chunker->rest.size) {
         size_t used = 0;

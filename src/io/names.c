@@ -4,7 +4,6 @@
 
 enum { MAX_READ_NAME = 254 };
 
-static bool is_blank(char c) { return c == ' ' || c == '\t'; }
 static bool is_graphic(char c) { return c >= '!' && c <= '~'; }
 
 Text name_in_header(Text header) {
@@ -38,11 +37,6 @@ bool numbers_fragments(Text first, Text second, Text third) {
     const size_t last = first.size - 1;
     if (first.data[last] == second.data[last] || first.data[last - 1] == '/') return false;
     return third.size == first.size && memcmp(third.data, first.data, last) == 0 && third.data[last] != '1';
-}
-
-bool fail_on_byte(Error *error, const char *what, char byte, const char *advice) {
-    if (is_graphic(byte)) return fail(error, STATUS_BAD_INPUT, "%s has '%c'%s", what, byte, advice);
-    return fail(error, STATUS_BAD_INPUT, "%s has byte 0x%02x%s", what, (unsigned char)byte, advice);
 }
 
 static bool illegal_in_read_name(char c) { return !is_graphic(c) | (c == '@'); }

@@ -2,18 +2,8 @@
 #ifndef IO_NAMES_H
 #define IO_NAMES_H
 
-#include <stddef.h>
-
 #include "base/error.h"
-
-/* Not terminated. */
-typedef struct {
-    const char *data;
-    size_t size;
-} Text;
-
-/* For "%.*s". Long text is cut, to keep a message to a line. */
-static inline int printed_size(Text text) { return text.size < 260 ? (int)text.size : 260; }
+#include "base/text.h"
 
 /* A header line's first word, after its '>' or '@'. */
 Text name_in_header(Text header);
@@ -27,8 +17,5 @@ bool numbers_fragments(Text first, Text second, Text third);
 
 MUST_CHECK bool check_read_name(Text name, Error *error);
 MUST_CHECK bool check_contig_name(Text name, Error *error);
-
-/* Fails with "WHAT has 'x'", or "has byte 0x.." if that is not printable. */
-bool fail_on_byte(Error *error, const char *what, char byte, const char *advice);
 
 #endif

@@ -12,18 +12,24 @@ bool fail_with_errno(Error *error) {
     return fail(error, errno == ENOMEM ? STATUS_SYSTEM : STATUS_BAD_INPUT, "%s", strerror(errno));
 }
 
-static bool read_piece(void *job, size_t piece, int worker, Error *error) {
-    (void)worker;
-    const SharedRead *read = job;
-    const size_t first = piece * SHARED_READ_PIECE,
-                 end = first + SHARED_READ_PIECE < read->size ? first + SHARED_READ_PIECE : read->size;
-    for (size_t at = first; at < end;) {
-        const ssize_t got = pread(read->descriptor, read->to + at, end - at, read->start + (off_t)at);
+bool read_stretch(int descriptor, off_t start, char *to, size_t size, Error *error) {
+    for (size_t at = 0; at < size;) {
+        const ssize_t got = pread(descriptor, to + at, size - at, start + (off_t)at);
         if (got <= 0)
             return got < 0 ? fail_with_errno(error)
                            : fail(error, STATUS_BAD_INPUT, "the file shrank while it was read");
         at += (size_t)got;
     }
+    return true;
+}
+
+static bool read_piece(void *job, size_t piece, int worker, Error *error) {
+    (void)worker;
+    const SharedRead *read = job;
+    const size_t first = piece * SHARED_READ_PIECE,
+                 end = first + SHARED_READ_PIECE < read->size ? first + SHARED_READ_PIECE : read->size;
+    if (!read_stretch(read->descriptor, read->start + (off_t)first, read->to + first, end - first, error))
+        return false;
     read->finish_piece(read->to + first, end - first);
     return true;
 }

@@ -9,16 +9,22 @@
 
 enum { SHARED_READ_PIECE = 1 << 20 };
 
+/* Called while a piece is in its thread's cache. */
+typedef void FinishPiece(char *bytes, size_t size);
+
 typedef struct {
     int descriptor;
     off_t start;
     char *to;
     size_t size;
-    void (*finish_piece)(char *bytes, size_t size); /* called while the piece is in that thread's cache */
+    FinishPiece *finish_piece;
 } SharedRead;
 
 /* The stretch must lie wholly inside the file. */
 MUST_CHECK bool shared_read(SharedRead read, Error *error);
+
+/* The same on this thread alone. */
+MUST_CHECK bool read_stretch(int descriptor, off_t start, char *to, size_t size, Error *error);
 
 /* The error of a failed read or open. Returns false. */
 bool fail_with_errno(Error *error);

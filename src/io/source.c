@@ -6,14 +6,22 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "io/gzip.h"
+#include "io/bam_reads.h"
+#include "io/decompressor.h"
 #include "io/shared_read.h"
+
+/* Files in /proc and /sys claim a size of 0 or of one page, whatever they hold. */
+enum { DOUBTFUL_SIZE = 4096 };
 
 struct Source {
     hFILE *file;
     int descriptor;
-    Gzip *gzip;
-    bool from_start, started;
+    Decoding decoding;
+    Decompressor *decompressor;
+    BamReads *reads;
+    bool from_start, detected, text_started;
+    Buffer peeked;
+    size_t peeked_given;
 };
 
 static bool is_standard_input(const char *path) { return strcmp(path, "-") == 0; }
@@ -30,13 +38,14 @@ bool source_check(const char *path, Error *error) {
 }
 
 /* htslib gets a descriptor, since it would take some paths for URLs. */
-Source *source_open(const char *path, Error *error) {
+Source *source_open(const char *path, Decoding decoding, Error *error) {
     const int descriptor = is_standard_input(path) ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0) return fail_with_errno(error), NULL;
     Source *source = calloc(1, sizeof *source);
     if (source) source->file = hdopen(descriptor, "r");
     if (source && source->file) {
         source->descriptor = descriptor;
+        source->decoding = decoding;
         source->from_start = lseek(descriptor, 0, SEEK_CUR) == 0;
         return source;
     }
@@ -47,22 +56,91 @@ Source *source_open(const char *path, Error *error) {
 
 void source_close(Source *source) {
     if (!source) return;
-    gzip_close(source->gzip);
-    hclose_abruptly(source->file);
+    decompressor_close(source->decompressor);
+    if (source->reads) bam_reads_close(source->reads);
+    else hclose_abruptly(source->file);
+    buffer_free(&source->peeked);
     free(source);
 }
 
-static bool starts_with(const char *data, size_t size, const char *magic) {
-    return size >= strlen(magic) && memcmp(data, magic, strlen(magic)) == 0;
-}
-
-static bool detect_compression(Source *source, Error *error) {
-    char magic[2];
+static bool detect_encoding(Source *source, Error *error) {
+    char magic[MAGIC_SIZE];
+    if (source->detected || source->decoding == DECODE_NOTHING) return true;
     const ssize_t size = hpeek(source->file, magic, sizeof magic);
     if (size < 0) return fail_with_errno(error);
-    if (!starts_with(magic, (size_t)size, "\x1f\x8b")) return true;
-    source->gzip = gzip_open(source->file, error);
-    return source->gzip != NULL;
+    const Text start = {magic, (size_t)size};
+    const Codec *codec = codec_for(start);
+    source->detected = true;
+    if (source->decoding == DECODE_ALIGNMENTS && (!codec || codec == &GZIP_CODEC) &&
+        is_bam_or_cram(source->file))
+        return (source->reads = bam_reads_open(source->file, error)) != NULL;
+    return !codec || (source->decompressor = decompressor_open(codec, source->file, error)) != NULL;
+}
+
+/* Standard input may have been opened part of the way in, which htslib would not know. */
+int source_plain_file(const Source *source, uint64_t *size) {
+    struct stat file;
+    if (!source->from_start || source->decompressor || source->reads ||
+        fstat(source->descriptor, &file) != 0 || !S_ISREG(file.st_mode) || file.st_size <= DOUBTFUL_SIZE)
+        return -1;
+    *size = (uint64_t)file.st_size;
+    return source->descriptor;
+}
+
+static bool read_decoded(Source *source, char *to, size_t size, size_t *got, Error *error) {
+    if (source->reads) return bam_reads_text(source->reads, to, size, got, error);
+    if (source->decompressor) return decompress(source->decompressor, to, size, got, error);
+    const ssize_t result = hread(source->file, to, size);
+    *got = (size_t)result;
+    return result >= 0 || fail_with_errno(error);
+}
+
+bool source_peek(Source *source, size_t size, Text *ahead, Error *error) {
+    Buffer *peeked = &source->peeked;
+    const size_t end = source->peeked_given + size, lacking = end > peeked->size ? end - peeked->size : 0;
+    size_t got = 0;
+    if (!detect_encoding(source, error) || !buffer_reserve(peeked, lacking, error) ||
+        !read_decoded(source, peeked->data + peeked->size, lacking, &got, error))
+        return false;
+    peeked->size += got;
+    *ahead = (Text){peeked->data + source->peeked_given, size - (lacking - got)};
+    return true;
+}
+
+/* A long stretch that lies wholly inside a plain file is read by several threads. */
+static bool read_fresh(Source *source, SharedRead read, size_t *got, Error *error) {
+    uint64_t file_size = 0;
+    read.descriptor = read.size >= 2 * SHARED_READ_PIECE ? source_plain_file(source, &file_size) : -1;
+    if (read.descriptor >= 0 && (uint64_t)htell(source->file) + read.size <= file_size) {
+        read.start = htell(source->file);
+        *got = read.size;
+        return shared_read(read, error) &&
+               (hseek(source->file, read.start + (off_t)read.size, SEEK_SET) >= 0 || fail_with_errno(error));
+    }
+    if (!read_decoded(source, read.to, read.size, got, error)) return false;
+    read.finish_piece(read.to, *got);
+    return true;
+}
+
+static bool append_bytes(Source *source, Buffer *bytes, size_t size, FinishPiece *finish, bool *ended,
+                         Error *error) {
+    size_t got = 0;
+    if (!detect_encoding(source, error) || !buffer_reserve(bytes, size + 1, error)) return false;
+    char *to = bytes->data + bytes->size;
+    const size_t peeked = buffer_give(&source->peeked, &source->peeked_given, to, size);
+    finish(to, peeked);
+    if (!read_fresh(source, (SharedRead){.to = to + peeked, .size = size - peeked, .finish_piece = finish},
+                    &got, error))
+        return false;
+    bytes->size += peeked + got;
+    *ended = peeked + got < size;
+    return true;
+}
+
+static void leave_as_is(char *bytes, size_t size) { (void)bytes, (void)size; }
+
+bool source_read(Source *source, Buffer *bytes, size_t size, bool *ended, Error *error) {
+    return append_bytes(source, bytes, size, leave_as_is, ended, error);
 }
 
 static void unify_newlines(char *text, size_t size) {
@@ -70,60 +148,33 @@ static void unify_newlines(char *text, size_t size) {
         for (size_t i = 0; i < size; i++) text[i] = (char)(text[i] == '\r' ? '\n' : text[i]);
 }
 
-/* Only a long stretch that lies wholly inside a plain regular file. Standard input may have been
- * opened part of the way in, which htslib would not know. */
-static bool can_share_read(const Source *source, size_t size) {
-    struct stat file;
-    return size >= 2 * SHARED_READ_PIECE && source->from_start && !source->gzip &&
-           fstat(source->descriptor, &file) == 0 && S_ISREG(file.st_mode) &&
-           htell(source->file) + (off_t)size <= file.st_size;
-}
-
-static bool read_text(Source *source, char *to, size_t size, size_t *got, Error *error) {
-    if (can_share_read(source, size)) {
-        const SharedRead read = {source->descriptor, htell(source->file), to, *got = size, unify_newlines};
-        return shared_read(read, error) &&
-               (hseek(source->file, read.start + (off_t)size, SEEK_SET) >= 0 || fail_with_errno(error));
-    }
-    if (source->gzip && !gzip_read(source->gzip, to, size, got, error)) return false;
-    const ssize_t result = source->gzip ? (ssize_t)*got : hread(source->file, to, size);
-    if (result < 0) return fail_with_errno(error);
-    unify_newlines(to, *got = (size_t)result);
-    return true;
-}
-
-static bool check_first_bytes(char *text, size_t size, Error *error) {
+bool check_is_text(Text start, Error *error) {
     static const struct {
         const char *magic, *problem;
     } NOT_TEXT[] = {
-        {"\x28\xb5\x2f\xfd", "zstd is not supported; pipe it through `zstd -dc`"},
-        {"BZh", "bzip2 is not supported; pipe it through `bzip2 -dc`"},
-        {"\xfd\x37zXZ", "xz is not supported; pipe it through `xz -dc`"},
-        {"BAM\1", "BAM input is not supported; pipe it through `samtools fastq`"},
-        {"CRAM", "CRAM input is not supported; pipe it through `samtools fastq`"},
-        {"PK\3\4", "this is a zip archive; unpack it first"},
-        {"\x1f\x8b", "this is compressed twice; pipe it through `gzip -dc`"},
+        {"BAM\1", "this is BAM; pipe it through `samtools fastq`"},
+        {"CRAM\2", "this is CRAM; pipe it through `samtools fastq`"},
+        {"CRAM\3", "this is CRAM; pipe it through `samtools fastq`"},
+        {"PK\3\4", "this is a zip archive or a workbook; unpack it, or save it as text"},
         {"\xff\xfe", "this is UTF-16 text; save it as UTF-8 or ASCII"},
         {"\xfe\xff", "this is UTF-16 text; save it as UTF-8 or ASCII"},
     };
     for (size_t i = 0; i < sizeof NOT_TEXT / sizeof *NOT_TEXT; i++)
-        if (starts_with(text, size, NOT_TEXT[i].magic))
+        if (starts_with(start, NOT_TEXT[i].magic))
             return fail(error, STATUS_BAD_INPUT, "%s", NOT_TEXT[i].problem);
-    if (starts_with(text, size, "\xef\xbb\xbf")) memset(text, '\n', 3);
-    return true;
+    const Codec *codec = codec_for(start);
+    return !codec ||
+           fail(error, STATUS_BAD_INPUT, "this is compressed twice; pipe it through `%s -dc`", codec->name);
 }
 
 bool source_read_text(Source *source, Buffer *text, size_t size, bool *ended, Error *error) {
-    size_t got = 0;
-    if (!buffer_reserve(text, size + 1, error) || (!source->started && !detect_compression(source, error)))
-        return false;
-    char *fresh = text->data + text->size;
-    if (!read_text(source, fresh, size, &got, error) ||
-        (!source->started && !check_first_bytes(fresh, got, error)))
-        return false;
-    source->started = true;
-    *ended = got < size;
-    if (*ended) fresh[got++] = '\n';
-    text->size += got;
+    const size_t before = text->size;
+    if (!append_bytes(source, text, size, unify_newlines, ended, error)) return false;
+    const Text fresh = {text->data + before, text->size - before};
+    if (!source->text_started && !check_is_text(fresh, error)) return false;
+    if (!source->text_started && starts_with(fresh, BYTE_ORDER_MARK))
+        memset(text->data + before, '\n', strlen(BYTE_ORDER_MARK));
+    source->text_started = true;
+    if (*ended) text->data[text->size++] = '\n';
     return true;
 }

@@ -1,11 +1,23 @@
-/* The text of a local file or of standard input ("-"), read once, front to back, and decompressed
+/* The bytes of a local file or of standard input ("-"), read once, front to back, and decoded
  * if its content says so. Errors here do not name the file; callers add that. */
 #ifndef IO_SOURCE_H
 #define IO_SOURCE_H
 
+#include <stdint.h>
+
 #include "base/buffer.h"
+#include "base/text.h"
 
 typedef struct Source Source;
+
+/* Each includes the one before. */
+typedef enum {
+    DECODE_NOTHING,
+    DECODE_COMPRESSION,
+    DECODE_ALIGNMENTS, /* BAM and CRAM become FASTQ */
+} Decoding;
+
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 /* How messages should name a path. */
 const char *source_name(const char *path);
@@ -14,11 +26,24 @@ const char *source_name(const char *path);
 MUST_CHECK bool source_check(const char *path, Error *error);
 
 /* Waits for nothing but a FIFO's writer. */
-MUST_CHECK Source *source_open(const char *path, Error *error);
+MUST_CHECK Source *source_open(const char *path, Decoding decoding, Error *error);
 void source_close(Source *source);
 
-/* Appends `size` bytes, or what is left and a final newline. Every CR, and a leading byte-order
- * mark, become newlines: formats that skip blank lines then need to know of neither. */
+/* Shows the next `size` bytes, or what is left, until the next call. They are still to be read. */
+MUST_CHECK bool source_peek(Source *source, size_t size, Text *ahead, Error *error);
+
+/* Appends `size` bytes, or what is left. */
+MUST_CHECK bool source_read(Source *source, Buffer *bytes, size_t size, bool *ended, Error *error);
+
+/* The same, with a final newline. Every CR, and a leading byte-order mark, become newlines: formats
+ * that skip blank lines then need to know of neither. */
 MUST_CHECK bool source_read_text(Source *source, Buffer *text, size_t size, bool *ended, Error *error);
+
+/* Fails, saying what it is, if a file that starts so is known to be something other than text. */
+MUST_CHECK bool check_is_text(Text start, Error *error);
+
+/* After a peek or read: the descriptor, if the bytes are a regular file's own, which can be read
+ * at any offset; else -1. */
+int source_plain_file(const Source *source, uint64_t *size);
 
 #endif

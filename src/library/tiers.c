@@ -171,7 +171,7 @@ static bool run_huge_tier(const TierJob *job, Remaining *remaining, Error *error
     queue_upload(job->queue, MEMORY_OF(remaining->list), sorted);
 
     const TierArgs args = begin_tier(job, remaining);
-    const size_t mark = queue_mark(job->queue);
+    const QueueMark mark = queue_mark(job->queue);
     for (size_t done = 0; done < remaining->count;) {
         done += run_huge_group(job, &args, SUBSPAN(Promotion, remaining->list, done, remaining->count - done),
                                ((const Promotion *)sorted.data)[done].width);

@@ -97,8 +97,8 @@ static bool run_stages(Run *run, Error *error) {
     if (!run->slots) return fail_out_of_memory(error);
     if ((writes_sam(run) && !pair_sam_open(&run->sam, options->temp_dir, error)) ||
         !pair_input_open(&run->input, options->path, options->queries, run->batch_letters, error) ||
-        !pipeline_run(&(Pipeline){run, options->threads, take_range, align_range, write_range, interrupt},
-                      error))
+        !pipeline_run(
+            &(Pipeline){run, options->threads, take_range, align_range, write_range, interrupt, NULL}, error))
         return false;
     return !writes_sam(run) ||
            (sam_header_add_program(run->sam.header, options->argc, options->argv, error) &&

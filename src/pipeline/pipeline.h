@@ -10,6 +10,8 @@
 
 #include "base/error.h"
 
+typedef struct PipelineRun PipelineRun;
+
 typedef struct {
     void *job;
     int workers;
@@ -20,6 +22,8 @@ typedef struct {
     bool (*write)(void *job, int slot, Error *error);
     /* Called on failure, to end a read that may be waiting on a pipe. May be NULL. */
     void (*interrupt)(void *job);
+    /* Where to leave the handle that taking turns needs. May be NULL. */
+    PipelineRun **running;
 } Pipeline;
 
 /* Two for each worker, so that one slow batch does not stall the rest. */
@@ -32,6 +36,17 @@ static inline size_t choose_batch_size(size_t asked, size_t suited) {
 
 /* On failure, the error is that of the earliest failed batch, and all before it are written. */
 MUST_CHECK bool pipeline_run(const Pipeline *pipeline, Error *error);
+
+/* Turns, which `work` may take. Waiting for one fails if an earlier batch has. */
+
+/* Batches go through the relay one at a time and in order, to hand something on to the next. A batch
+ * that has no need of it is let through when its work is done. */
+MUST_CHECK bool pipeline_enter_relay(PipelineRun *run, int slot, Error *error);
+void pipeline_leave_relay(PipelineRun *run, int slot);
+
+/* Waits until all earlier batches are written. A batch whose output is too large to hold may then
+ * write it as it comes. */
+MUST_CHECK bool pipeline_await_writing(PipelineRun *run, int slot, Error *error);
 
 typedef bool Task(void *job, size_t item, int worker, Error *error);
 

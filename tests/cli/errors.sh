@@ -64,7 +64,7 @@ test_files_that_are_not_sequence() {
     refused 2 'page: not FASTA.*web page' page r1.fq
     refused 2 'r1.fq: this is FASTQ, not FASTA' r1.fq lambda.fa
     printf '\x28\xb5\x2f\xfd....' >reads.zst
-    refused 2 'reads.zst: zstd' lambda.fa reads.zst
+    refused 2 'reads.zst: corrupt zstd' lambda.fa reads.zst
     refused 2 '\.: this is a folder' lambda.fa .
     refused 2 'missing.fq: No such file' lambda.fa missing.fq
 }

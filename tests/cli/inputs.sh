@@ -36,11 +36,14 @@ test_case_uracil_and_wrapping() {
     same_after sed -E '/^[@>]/!s/.{33}/&\n/g'
 }
 
-test_gzip_is_known_by_content() {
+test_compression_is_known_by_content() {
     start_clean
     same_after gzip
     same_after in_two_members
     same_after bgzip
+    same_after zstd
+    same_after bzip2
+    same_after xz
 }
 
 test_pipes_and_standard_input() {

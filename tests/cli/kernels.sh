@@ -35,3 +35,18 @@ test_every_tier_of_pairs_equals_the_cpu() {
     grep '"narrow": 1, "wide": 1, "huge": 2' stats.json
     if [[ $DEVICE == gpu && -z ${LAUNCH:-} ]]; then grep '"child_launches": [1-9]' stats.json; else grep '"child_launches": 0' stats.json; fi
 }
+
+# 300 names for one guide make a heavy bucket.
+test_searches_equal_the_cpu() {
+    local i mode guide
+    guide=$(bases NC_001416.1:1001-1012)
+    head -n 40 lambda.fa >text.fa
+    { for i in {1..300}; do printf '>%d\n%s\n' "$i" "$guide"; done && printf '>short\nGNTC\n'; } >patterns.fa
+    # shellcheck disable=SC2086 # a mode is a list of words
+    for mode in "-m 2" "-c --pam N" "--records" "--as text -i"; do
+        run search $mode --format bed --launch "${LAUNCH:-child}" --stats stats.json patterns.fa text.fa
+        "$BUILD/wfagpu" search $mode --device cpu patterns.fa text.fa | cmp - out.sam
+        test -s out.sam
+        if [[ $DEVICE == gpu && -z ${LAUNCH:-} ]]; then grep '"child_launches": [1-9]' stats.json; else grep '"child_launches": 0' stats.json; fi
+    done
+}

@@ -11,6 +11,8 @@ enum { WORKERS = 7, BATCHES = 2000, NEVER = -1 };
 typedef struct {
     int slots[2 * WORKERS], read, written;
     int failing_read, failing_work, failing_write;
+    int relayed;
+    PipelineRun *run;
 } Counting;
 
 static bool read_number(void *job, int slot, bool *ended, Error *error) {
@@ -20,11 +22,27 @@ static bool read_number(void *job, int slot, bool *ended, Error *error) {
     return counting->slots[slot] != counting->failing_read || fail(error, STATUS_BAD_INPUT, "read");
 }
 
+/* Two batches in three go through the relay, and one in five waits for its turn to write. */
+static bool take_turns(Counting *counting, int slot, Error *error) {
+    const int number = counting->slots[slot];
+    if (number % 3 > 0) {
+        if (!pipeline_enter_relay(counting->run, slot, error)) return false;
+        CHECK_EQUAL(counting->relayed + 1 + (number % 3 == 1 && number > 1), number);
+        counting->relayed = number;
+        pipeline_leave_relay(counting->run, slot);
+    }
+    if (number % 5 > 0) return true;
+    if (!pipeline_await_writing(counting->run, slot, error)) return false;
+    CHECK_EQUAL(counting->written, number);
+    return true;
+}
+
 static bool dawdle(void *job, int slot, int worker, Error *error) {
-    const Counting *counting = job;
+    Counting *counting = job;
     CHECK(worker >= 0 && worker < WORKERS);
     for (uint64_t turns = mix64((uint64_t)counting->slots[slot]) % 4; turns > 0; turns--) sched_yield();
-    return counting->slots[slot] != counting->failing_work || fail(error, STATUS_BAD_INPUT, "work");
+    return take_turns(counting, slot, error) &&
+           (counting->slots[slot] != counting->failing_work || fail(error, STATUS_BAD_INPUT, "work"));
 }
 
 static bool write_number(void *job, int slot, Error *error) {
@@ -41,7 +59,8 @@ static void check_run(int failing_read, int failing_work, int failing_write, int
         .failing_read = failing_read, .failing_work = failing_work, .failing_write = failing_write};
     Error error = {0};
     CHECK_EQUAL(
-        pipeline_run(&(Pipeline){&counting, WORKERS, read_number, dawdle, write_number, NULL}, &error),
+        pipeline_run(&(Pipeline){&counting, WORKERS, read_number, dawdle, write_number, NULL, &counting.run},
+                     &error),
         message[0] == '\0');
     CHECK_EQUAL(counting.written, written);
     CHECK(strcmp(error.message, message) == 0);

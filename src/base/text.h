@@ -1,0 +1,36 @@
+/* A run of bytes that belongs to something else. */
+#ifndef BASE_TEXT_H
+#define BASE_TEXT_H
+
+#include <stdbool.h>
+#include <string.h>
+
+/* Not terminated. */
+typedef struct {
+    const char *data;
+    size_t size;
+} Text;
+
+/* For "%.*s". Long text is cut, to keep a message to a line. */
+static inline int printed_size(Text text) { return text.size < 260 ? (int)text.size : 260; }
+
+static inline bool starts_with(Text text, const char *start) {
+    return text.size >= strlen(start) && memcmp(text.data, start, strlen(start)) == 0;
+}
+
+static inline bool is_blank(char c) { return c == ' ' || c == '\t'; }
+
+/* Without blanks at either end. */
+static inline Text trimmed(Text text) {
+    while (text.size > 0 && is_blank(text.data[text.size - 1])) text.size--;
+    while (text.size > 0 && is_blank(text.data[0])) text = (Text){text.data + 1, text.size - 1};
+    return text;
+}
+
+static inline size_t count_newlines(Text text) {
+    size_t count = 0;
+    for (size_t i = 0; i < text.size; i++) count += text.data[i] == '\n';
+    return count;
+}
+
+#endif

@@ -1,0 +1,162 @@
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "cli/command.h"
+#include "cli/messages.h"
+#include "search/search.h"
+
+static const char PURPOSE[] =
+    "Finds every occurrence of many patterns. PATTERNS has one a line, or is FASTA.\n"
+    "FASTA, FASTQ, BAM and CRAM are searched as sequence: in either case, on both strands,\n"
+    "with IUPAC codes. Any other file is searched as text. Formats: bed, sam, bam.";
+
+static const char EXAMPLES[] = "  wfagpu search primers.fa genome.fa.gz > hits.bed\n"
+                               "  wfagpu search --pam NGG -m 3 guides.txt genome.fa\n"
+                               "  wfagpu search --records -v -p adapters.txt interleaved.fq.gz > clean.fq\n"
+                               "  wfagpu search --lines -n words.txt book.txt\n"
+                               "  wfagpu search --hex -c signatures.txt disk.img\n";
+
+/* In the order of their enums. */
+static const char *const FORMATS[] = {"bed", "sam", "bam", NULL};
+static const char *const KINDS[] = {"auto", "sequence", "text", "bytes", "nucleotides", "protein", NULL};
+
+static const double SUMMARY_SECONDS = 2; /* a shorter search is as silent as grep */
+
+/* The flags that settle several options between them. */
+typedef struct {
+    int as, launch, format;
+    bool ignore_case, forward_only, hex, pattern_lines, count, list_files, quit, lines, records;
+} Flags;
+
+static bool parse_kind(const char *text, void *value, Error *error) {
+    return parse_choice(text, KINDS, value, error);
+}
+
+static bool parse_pam(const char *text, void *value, Error *error) {
+    wfagpu_search_options *matching = value;
+    const size_t length = strspn(text, "ACGTURYSWKMBDHVNacgturyswkmbdhvn");
+    if (text[length] || length == 0 || length >= sizeof matching->pam)
+        return fail(error, STATUS_BAD_INPUT, "'%s' is not 1 to %zu nucleotides, such as NGG", text,
+                    sizeof matching->pam - 1);
+    memcpy(matching->pam, text, length + 1);
+    return true;
+}
+
+static const char *conflict_in(const Flags *flags, const SearchOptions *options) {
+    const bool selects = flags->lines || flags->records,
+               brief = flags->count || flags->list_files || flags->quit;
+    const bool as_text = flags->hex || flags->lines || flags->as == AS_TEXT || flags->as == AS_BYTES;
+    const bool as_sequence = flags->records || flags->as == AS_SEQUENCE || flags->as >= AS_NUCLEOTIDES;
+    if (options->file_count < 1)
+        return "search takes a file of patterns and one or more files to search; - is standard input";
+    if (flags->lines && flags->records) return "give --lines or --records, not both";
+    if (flags->count && (selects || flags->list_files))
+        return "-c counts each pattern's hits, and goes with none of --lines, --records and -l";
+    if (options->inverted && !selects) return "-v needs --lines or --records";
+    if (options->with_line_numbers && !flags->lines) return "-n needs --lines";
+    if (options->interleaved && !flags->records) return "-p needs --records";
+    if (flags->records && !brief && (options->file_count > 1 || options->with_file_names))
+        return "--records takes one file, and no -H";
+    if (as_text && (as_sequence || options->matching.pam[0]))
+        return "--hex, --lines, --as text and --as bytes do not go with options for sequence";
+    if (flags->format != SHOW_ALL && (selects || brief || as_text || options->with_file_names))
+        return "SAM and BAM hold hits in sequence, and go with none of -c, -l, -q, -H, --lines and --records";
+    return NULL;
+}
+
+static void apply_flags(const Flags *flags, SearchOptions *options) {
+    options->as = flags->hex && flags->as == AS_AUTO ? AS_BYTES : (ReadAs)flags->as;
+    options->syntax = flags->hex                             ? PATTERNS_HEX
+                      : flags->lines || flags->pattern_lines ? PATTERNS_LINES
+                                                             : PATTERNS_LINES_OR_FASTA;
+    options->selection = flags->lines ? SELECT_LINES : flags->records ? SELECT_RECORDS : SELECT_HITS;
+    options->showing = flags->quit         ? SHOW_NOTHING
+                       : flags->list_files ? SHOW_FILES
+                       : flags->count      ? SHOW_COUNTS
+                                           : (Showing)flags->format;
+    options->matching.ignore_case = flags->ignore_case;
+    options->matching.forward_only = flags->forward_only;
+    options->matching.launch = (wfagpu_launch)flags->launch;
+}
+
+static bool finish(Command *command, const SearchOptions *options, const SearchReport *report, Error *error) {
+    if (!command_commit(command, error,
+                        "  \"letters\": %" PRIu64 ",\n  \"child_launches\": %" PRIu64
+                        ",\n  \"seconds\": {\"preparing\": %.3f, \"searching\": %.3f},\n",
+                        report->letters, report->child_launches, report->preparing, report->searching))
+        return false;
+    command->found_nothing = options->showing == SHOW_NOTHING && !report->found;
+    if (report->searching >= SUMMARY_SECONDS && options->showing != SHOW_NOTHING)
+        notice("searched %" PRIu64 " letters on the %s in %.1f s", report->letters,
+               wfagpu_device_name(command->device), report->searching);
+    return true;
+}
+
+static bool search_on_device(Command *command, const SearchOptions *options, Error *error) {
+    SearchReport report;
+    bool small = false;
+    Search *search = search_open(options, error);
+    bool done =
+        search && (command->device_choice != WFAGPU_DEVICE_AUTO || search_is_small(search, &small, error));
+    if (small) command->device_choice = WFAGPU_DEVICE_CPU;
+    done = done && command_open_device(command, error) &&
+           search_run(search, command->device, command->output, &report, error);
+    search_close(search);
+    return done && finish(command, options, &report, error);
+}
+
+static void show_letters_done(uint64_t letters) { show_progress(letters, "letters"); }
+
+bool run_search(Command *command, int argc, char **argv, Error *error) {
+    SearchOptions options = {.matching = WFAGPU_SEARCH_OPTIONS_DEFAULT,
+                             .argc = command->argc,
+                             .argv = command->argv,
+                             .notify = notice,
+                             .progress = show_letters_done};
+    Flags flags = {0};
+    const Option own[] = {
+        {"as", 0, "KIND", parse_kind, &flags.as,
+         "auto (default), sequence, nucleotides, protein, text or bytes"},
+        {"mismatches", 'm', "K", parse_number, &options.matching.mismatches,
+         "Substitutions allowed (default 0)"},
+        {"pam", 0, "BASES", parse_pam, &options.matching, "Must follow each pattern, with no mismatch"},
+        {"ignore-case", 'i', NULL, parse_flag, &flags.ignore_case, "Ignore ASCII case in text"},
+        {"forward-only", 'P', NULL, parse_flag, &flags.forward_only, "Search one strand"},
+        {"hex", 0, NULL, parse_flag, &flags.hex, "Patterns are bytes in hex; implies --as bytes"},
+        {"pattern-lines", 0, NULL, parse_flag, &flags.pattern_lines,
+         "Each line is a pattern, even if the first starts with >"},
+        {"count", 'c', NULL, parse_flag, &flags.count, "Print every pattern with its number of hits"},
+        {"with-filename", 'H', NULL, parse_flag, &options.with_file_names,
+         "Name the file in each line; -c counts per file"},
+        {"files-with-matches", 'l', NULL, parse_flag, &flags.list_files,
+         "Print only the names of files with a hit"},
+        {"first-hit", 'q', NULL, parse_flag, &flags.quit, "Print nothing; exit 0 at the first hit, else 1"},
+        {"lines", 0, NULL, parse_flag, &flags.lines, "Print the lines with a hit, as grep -F does"},
+        {"line-number", 'n', NULL, parse_flag, &options.with_line_numbers, "With --lines: number them"},
+        {"records", 0, NULL, parse_flag, &flags.records, "Print the FASTA or FASTQ records with a hit"},
+        {"interleaved", 'p', NULL, parse_flag, &options.interleaved, "With --records: keep mates together"},
+        {"invert-match", 'v', NULL, parse_flag, &options.inverted,
+         "Print the lines or records without a hit"},
+        {"launch", 0, "NAME", parse_launch, &flags.launch,
+         "How heavy buckets run: child (default), host or cooperative"},
+        {"temp-dir", 0, "DIR", parse_path, &options.temp_dir,
+         "Where SAM and BAM records wait (default: TMPDIR)"},
+        {0},
+    };
+    const Usage usage = {"search", "PATTERNS TEXT...", PURPOSE, EXAMPLES, own, command->options};
+    Operands files;
+    if (!parse_command_line(&usage, argc, argv, &files, error)) return false;
+    if (files.help_shown) return true;
+    if (!command_choose_format(command, FORMATS, &flags.format, error)) return false;
+    options.files = (const char *const *)files.items + 1;
+    options.file_count = files.count - 1;
+    const char *conflict = conflict_in(&flags, &options);
+    if (conflict) return set_error(error, STATUS_BAD_INPUT, "%s", conflict), fail_with_usage(&usage, error);
+    apply_flags(&flags, &options);
+    options.patterns = files.items[0];
+    options.threads = command->threads;
+    options.batch_size = command->batch_size;
+    return command_open_files(command, (const char *const *)files.items, files.count, error) &&
+           search_on_device(command, &options, error);
+}

@@ -1,0 +1,26 @@
+/* Decompresses gzip, BGZF, zstd, bzip2 and xz of any number of members, and notices when they are cut short.
+ */
+#ifndef IO_DECOMPRESSOR_H
+#define IO_DECOMPRESSOR_H
+
+#include <htslib/hfile.h>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "io/codec.h"
+
+typedef struct Decompressor Decompressor;
+
+enum { MAGIC_SIZE = 10 };
+
+/* By a file's first MAGIC_SIZE bytes. NULL if it is not compressed. */
+const Codec *codec_for(Text start);
+
+/* The file stays the caller's. */
+MUST_CHECK Decompressor *decompressor_open(const Codec *codec, hFILE *file, Error *error);
+void decompressor_close(Decompressor *decompressor);
+
+/* Gives fewer than `size` bytes only at the end. */
+MUST_CHECK bool decompress(Decompressor *decompressor, char *to, size_t size, size_t *got, Error *error);
+
+#endif

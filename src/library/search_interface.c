@@ -1,0 +1,122 @@
+/* The search functions of wfagpu.h. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "library/handle.h"
+#include "matcher/matcher.h"
+
+struct wfagpu_matcher {
+    wfagpu_device *device;
+    Matcher inner;
+    uint32_t *lengths; /* of each pattern's hits */
+};
+
+typedef struct {
+    const wfagpu_matcher *matcher;
+    const char *text;
+    size_t length, batch_start;
+    wfagpu_hit_handler *handler; /* or NULL, to count */
+    void *context;
+    bool stopped;
+    U64Span counts;
+} Search;
+
+static bool keep_lengths(wfagpu_matcher *matcher, const wfagpu_pattern *patterns, size_t count,
+                         size_t *culprit, Error *error) {
+    matcher->lengths = calloc(count + 1, sizeof *matcher->lengths);
+    if (!matcher->lengths) return fail_out_of_memory(error);
+    for (size_t i = 0; i < count; i++) {
+        if (patterns[i].length == 0)
+            return *culprit = i, fail(error, STATUS_BAD_INPUT, "the pattern is empty");
+        matcher->lengths[i] = (uint32_t)patterns[i].length + matcher->inner.facts.rules.pam_length;
+    }
+    return true;
+}
+
+wfagpu_status wfagpu_matcher_open(wfagpu_device *device, const wfagpu_search_options *options,
+                                  const wfagpu_pattern *patterns, size_t count, wfagpu_matcher **matcher,
+                                  wfagpu_error *error) {
+    Error cause;
+    PatternTables tables = {0};
+    size_t culprit = SIZE_MAX;
+    wfagpu_matcher *made = calloc(1, sizeof *made);
+    const bool opened = (made || fail_out_of_memory(&cause)) &&
+                        pattern_tables_build(&tables, options, patterns, count, &culprit, &cause) &&
+                        matcher_open(&made->inner, device_behind(device), &tables, &cause) &&
+                        keep_lengths(made, patterns, count, &culprit, &cause);
+    pattern_tables_free(&tables);
+    if (culprit != SIZE_MAX) locate_error(&cause, "index %zu", culprit);
+    if (opened) made->device = device;
+    else wfagpu_matcher_close(made);
+    *matcher = opened ? made : NULL;
+    return publish_outcome(opened, &cause, error);
+}
+
+void wfagpu_matcher_close(wfagpu_matcher *matcher) {
+    if (!matcher) return;
+    matcher_close(&matcher->inner);
+    free(matcher->lengths);
+    free(matcher);
+}
+
+static bool pass_hit_on(void *context, const wfagpu_hit *found, Error *error) {
+    (void)error;
+    Search *search = context;
+    wfagpu_hit hit = *found;
+    hit.start += search->batch_start;
+    hit.end = hit.start + search->matcher->lengths[hit.pattern];
+    search->stopped = search->handler(&hit, search->context) != 0;
+    return !search->stopped;
+}
+
+/* A batch runs on into the next, far enough for any hit that starts in it. */
+static bool scan_batches(Search *search, Queue *queue, Error *error) {
+    const Matcher *matcher = &search->matcher->inner;
+    const QueueMark mark = queue_mark(queue);
+    const size_t batch = matcher_batch_size(matcher);
+    for (search->batch_start = 0; search->batch_start < search->length; search->batch_start += batch) {
+        const int64_t left = (int64_t)(search->length - search->batch_start);
+        Scan scan = {.matcher = matcher, .queue = queue, .owned = (size_t)min64(left, (int64_t)batch)};
+        queue_recycle_since(queue, mark);
+        if (!queue_borrow_host(queue, (size_t)min64(left, (int64_t)batch + matcher->facts.longest - 1),
+                               &scan.text, error))
+            return false;
+        memcpy(scan.text.data, search->text + search->batch_start, scan.text.size);
+        if (!(search->handler ? scan_for_hits(&scan, pass_hit_on, search, error)
+                              : scan_for_counts(&scan, search->counts, error)))
+            return search->stopped;
+    }
+    return true;
+}
+
+static bool count_hits(Search *search, Queue *queue, uint64_t *counts, Error *error) {
+    search->counts = BORROW(U64, queue, search->matcher->inner.facts.patterns);
+    queue_clear(queue, MEMORY_OF(search->counts));
+    const uint64_t *found =
+        scan_batches(search, queue, error) ? queue_fetch(queue, MEMORY_OF(search->counts), error) : NULL;
+    for (size_t i = 0; found && i < search->counts.length; i++) counts[i] += found[i];
+    return found != NULL;
+}
+
+static wfagpu_status run_search(Search search, uint64_t *counts, wfagpu_error *error) {
+    Error cause;
+    Queue *queue = take_queue(search.matcher->device, &cause);
+    if (!queue) return publish_outcome(false, &cause, error);
+    queue_recycle(queue);
+    const bool done =
+        counts ? count_hits(&search, queue, counts, &cause) : scan_batches(&search, queue, &cause);
+    return_queue(search.matcher->device, queue);
+    return publish_outcome(done, &cause, error);
+}
+
+wfagpu_status wfagpu_search(const wfagpu_matcher *matcher, const char *text, size_t length,
+                            wfagpu_hit_handler *handler, void *context, wfagpu_error *error) {
+    return run_search(
+        (Search){.matcher = matcher, .text = text, .length = length, .handler = handler, .context = context},
+        NULL, error);
+}
+
+wfagpu_status wfagpu_search_count(const wfagpu_matcher *matcher, const char *text, size_t length,
+                                  uint64_t *counts, wfagpu_error *error) {
+    return run_search((Search){.matcher = matcher, .text = text, .length = length}, counts, error);
+}

@@ -1,0 +1,31 @@
+/* Chooses the window that each piece of each strand is looked for by. No choice changes the hits. */
+#ifndef MATCHER_WINDOWS_H
+#define MATCHER_WINDOWS_H
+
+#include "matcher/pattern_tables.h"
+
+enum {
+    MAX_WINDOW = LETTERS_PER_KEY_WORD,
+    MAX_SPELLING_BITS = 8, /* a window with IUPAC codes has at most 256 spellings */
+};
+
+typedef struct {
+    uint32_t strand;
+    int32_t piece; /* or NO_PIECE */
+    uint32_t offset, length;
+} Window;
+
+typedef struct {
+    Buffer windows;  /* of Window, in the order of their strands */
+    double alphabet; /* the size of an evenly used one in which letters would agree as often */
+} WindowPlan;
+
+/* Free the plan's windows even if this fails. */
+MUST_CHECK bool plan_windows(WindowPlan *plan, const PatternTables *tables, Error *error);
+
+/* The least number of bits that can count so far. */
+static inline uint32_t bits_for(uint64_t count) {
+    return count > 1 ? 64 - (uint32_t)leading_zeros(count - 1) : 0;
+}
+
+#endif

@@ -1,0 +1,51 @@
+/* What the user asked of a search. */
+#ifndef SEARCH_OPTIONS_H
+#define SEARCH_OPTIONS_H
+
+#include "search/pattern_file.h"
+#include "wfagpu.h"
+
+typedef enum { AS_AUTO, AS_SEQUENCE, AS_TEXT, AS_BYTES, AS_NUCLEOTIDES, AS_PROTEIN } ReadAs;
+
+/* What a file's letters turn out to be. */
+typedef enum { TEXT_PLAIN, TEXT_NUCLEOTIDES, TEXT_PROTEIN, TEXT_KINDS } TextKind;
+
+typedef enum { SELECT_HITS, SELECT_LINES, SELECT_RECORDS } Selection;
+
+typedef enum {
+    SHOW_ALL, /* that is selected; hits as BED */
+    SHOW_SAM,
+    SHOW_BAM,
+    SHOW_COUNTS,
+    SHOW_FILES,   /* in which anything is selected */
+    SHOW_NOTHING, /* and stop once anything is */
+} Showing;
+
+typedef struct {
+    const char *patterns;
+    PatternSyntax syntax;
+    const char *const *files;
+    int file_count;
+    ReadAs as;
+    wfagpu_search_options matching; /* each file's kind settles the alphabet */
+    Selection selection;
+    Showing showing;
+    bool inverted, interleaved, with_file_names, with_line_numbers;
+    const char *temp_dir;
+    int threads;
+    size_t batch_size; /* 0 for the device's choice */
+    int argc;          /* the command line, for a SAM header */
+    char *const *argv;
+    Notify *notify;
+    void (*progress)(uint64_t letters_searched);
+} SearchOptions;
+
+static inline bool advise_as_text(Error *error) {
+    return advise(error, "to search plain text, give --as text");
+}
+
+static inline bool shows_alignments(const SearchOptions *options) {
+    return options->showing == SHOW_SAM || options->showing == SHOW_BAM;
+}
+
+#endif

@@ -1,0 +1,94 @@
+#include "search/pattern_set.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+#include "io/source.h"
+
+static uint64_t hash_of(Text text) {
+    uint64_t hash = text.size;
+    for (size_t at = 0; at < text.size; at += sizeof hash) {
+        uint64_t word = 0;
+        if (text.size - at >= sizeof word) memcpy(&word, text.data + at, sizeof word);
+        else
+            for (size_t i = at; i < text.size; i++) word = word << 8 | (unsigned char)text.data[i];
+        hash = mix64(hash ^ word);
+    }
+    return hash;
+}
+
+/* Through a table of the lines seen so far: part of each one's hash, above its number plus one. */
+static bool drop_repeated_lines(PatternSet *set, Error *error) {
+    const size_t count = entry_count(set->file), slots = 2 * count;
+    uint64_t *seen = calloc(slots, sizeof *seen);
+    if (!seen) return fail_out_of_memory(error);
+    for (size_t i = 0; i < count; i++) {
+        const Text line = pattern_label(set, i);
+        const uint64_t hash = hash_of(line);
+        size_t slot = (hash & UINT32_MAX) * slots >> 32;
+        for (; seen[slot]; slot = slot + 1 < slots ? slot + 1 : 0) {
+            if (seen[slot] >> 32 != hash >> 32) continue;
+            const Text earlier = pattern_label(set, (uint32_t)seen[slot] - 1);
+            if (earlier.size == line.size && memcmp(earlier.data, line.data, line.size) == 0) break;
+        }
+        if (seen[slot]) set->patterns[i].length = 0;
+        else seen[slot] = hash >> 32 << 32 | (i + 1);
+    }
+    free(seen);
+    return true;
+}
+
+static bool check_protein(Text letters, Error *error) {
+    for (size_t i = 0; i < letters.size; i++)
+        if (!isalpha((unsigned char)letters.data[i]) && letters.data[i] != '*' && letters.data[i] != '-')
+            return fail_on_byte(error, "the pattern", letters.data[i], ", which is no amino acid");
+    return true;
+}
+
+static bool fail_on_pattern(const PatternSet *set, size_t i, const SearchOptions *options, Error *error) {
+    const bool too_short = set->patterns[i].length <= (size_t)options->matching.mismatches;
+    if (set->kind != TEXT_PLAIN && !too_short) advise_as_text(error);
+    return fail_in_pattern(set->file, i, error);
+}
+
+static bool list_patterns(PatternSet *set, const SearchOptions *options, Error *error) {
+    const PatternFile *file = set->file;
+    set->patterns = calloc(entry_count(file), sizeof *set->patterns);
+    if (!set->patterns) return fail_out_of_memory(error);
+    for (size_t i = 0; i < entry_count(file); i++) {
+        Text letters = {file->text.data + entry_at(file, i)->first, entry_at(file, i)->length};
+        if (set->kind != TEXT_PLAIN) letters = trimmed(letters);
+        set->patterns[i] = (wfagpu_pattern){letters.data, letters.size};
+        if (set->kind == TEXT_PROTEIN && !check_protein(letters, error))
+            return fail_on_pattern(set, i, options, error);
+    }
+    return file->is_fasta || drop_repeated_lines(set, error);
+}
+
+bool pattern_set_build(PatternSet *set, const PatternFile *file, TextKind kind, const SearchOptions *options,
+                       Error *error) {
+    wfagpu_search_options matching = options->matching;
+    size_t culprit = SIZE_MAX;
+    matching.alphabet = kind == TEXT_NUCLEOTIDES ? WFAGPU_NUCLEOTIDES : WFAGPU_BYTES;
+    matching.ignore_case |= kind == TEXT_PROTEIN;
+    matching.within_lines = kind == TEXT_PROTEIN || options->selection == SELECT_LINES;
+    *set = (PatternSet){.file = file, .kind = kind};
+    if (!list_patterns(set, options, error)) return false;
+    if (pattern_tables_build(&set->tables, &matching, set->patterns, entry_count(file), &culprit, error))
+        return true;
+    return culprit != SIZE_MAX ? fail_on_pattern(set, culprit, options, error)
+                               : fail_in(error, "%s", source_name(file->path));
+}
+
+bool pattern_set_upload(PatternSet *set, Device *device, Error *error) {
+    if (set->matcher.keeper) return true;
+    const bool opened = matcher_open(&set->matcher, device, &set->tables, error);
+    pattern_tables_free(&set->tables);
+    return opened;
+}
+
+void pattern_set_free(PatternSet *set) {
+    matcher_close(&set->matcher);
+    pattern_tables_free(&set->tables);
+    free(set->patterns);
+}

@@ -1,0 +1,44 @@
+/* What search.c sets up, and the stages in stages.c share. */
+#ifndef SEARCH_RUN_H
+#define SEARCH_RUN_H
+
+#include <stdatomic.h>
+
+#include "device/queue_set.h"
+#include "search/hit_sam.h"
+#include "search/letters.h"
+#include "search/search.h"
+#include "search/tally.h"
+#include "search/text_file.h"
+
+struct Search {
+    const SearchOptions *options;
+    PatternFile pattern_file;
+    PatternSet sets[TEXT_KINDS]; /* each built when its kind is first met */
+    SearchReport report;
+
+    Device *device;
+    Output *output;
+    QueueSet queues;
+    Buffer *scratch; /* for each worker */
+    SearchBatch *batches;
+    PipelineRun *pipeline;
+
+    /* Reading */
+    int file, end_file;
+    TextFile text; /* that file, if it is open */
+    Baton baton;
+
+    /* Writing */
+    atomic_int answered; /* the last file in which something was selected, or -1 */
+    Tally tally;
+    HitSam sam;
+};
+
+/* Opens the file that is due, and has its patterns built. */
+MUST_CHECK bool open_next_text(Search *search, Error *error);
+
+/* Takes the files before `end_file` through the pipeline. */
+MUST_CHECK bool search_files(Search *search, int end_file, Error *error);
+
+#endif

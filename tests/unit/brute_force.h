@@ -1,0 +1,32 @@
+/* Random searches, and their hits by the slow, obvious method. */
+#ifndef TESTS_BRUTE_FORCE_H
+#define TESTS_BRUTE_FORCE_H
+
+#include "check.h"
+#include "wfagpu.h"
+
+enum { MOST_PATTERNS = 40, LONGEST_PATTERN = 300, LONGEST_TEXT = 1500 };
+
+typedef struct {
+    wfagpu_search_options options;
+    char text[LONGEST_TEXT];
+    size_t length;
+    char letters[MOST_PATTERNS][LONGEST_PATTERN];
+    wfagpu_pattern patterns[MOST_PATTERNS];
+    size_t count;
+} SearchCase;
+
+/* Draws the text from `letters`, and from the text patterns that nearly match. The options must be set. */
+void draw_search(SearchCase *search, const char *letters);
+
+/* Options for nucleotides, with mismatches, a PAM and one strand now and then. */
+wfagpu_search_options draw_nucleotide_options(void);
+
+/* A buffer of wfagpu_hit, in order. */
+Buffer brute_force(const wfagpu_search_options *options, const wfagpu_pattern *patterns, size_t count,
+                   Text text);
+
+/* The library's handle on the device under test. */
+wfagpu_device *test_handle(void);
+
+#endif
