@@ -61,7 +61,7 @@ $(BUILD)/libwfagpu.a: $(filter $(addprefix $(BUILD)/objects/src/,base/% device/%
 # Its paths start from where it is installed, so the installed tree can be moved.
 VERSION := $(shell sed -n 's/.*WFAGPU_VERSION "\(.*\)"/\1/p' include/wfagpu.h)
 $(BUILD)/wfagpu.pc: include/wfagpu.h $(BUILD)/settings
-	@printf '%s\n' 'prefix=$${pcfiledir}/../..' 'Name: wfagpu' 'Description: Exact sequence alignment on GPUs' \
+	@printf '%s\n' 'prefix=$${pcfiledir}/../..' 'Name: wfagpu' 'Description: Exact sequence alignment and pattern search on GPUs' \
 	    'Version: $(VERSION)' 'Cflags: -I$${prefix}/include' 'Libs: -L$${prefix}/lib -lwfagpu $(filter-out -lcudadevrt,$(CORE_LIBS))' > $@
 
 $(TOOLS): $(BUILD)/%: bench/%.c $(filter-out $(wildcard bench/*-*.c),$(wildcard bench/*.[ch]))

@@ -22,8 +22,12 @@ struct Stream {
 
 static bool open_device(int number, DeviceTraits *traits, Error *error) {
     (void)number, (void)error;
-    *traits = (DeviceTraits){
-        .name = "CPU", .batch_bases = CPU_BATCH_BASES, .teams = 1, .queues = INT_MAX, .max_workers = INT_MAX};
+    *traits = (DeviceTraits){.name = "CPU",
+                             .batch_bases = CPU_BATCH_BASES,
+                             .batch_bytes = CPU_BATCH_BASES,
+                             .teams = 1,
+                             .queues = INT_MAX,
+                             .max_workers = INT_MAX};
     return true;
 }
 

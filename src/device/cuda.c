@@ -9,6 +9,7 @@ enum {
     /* About 16,000 short reads: enough to fill an H100 several times, while one batch for each
      * thread still fits the host's cache. */
     GPU_BATCH_BASES = 2400000,
+    GPU_BATCH_BYTES = 8 << 20, /* makes the wait for each batch a small part of the time to read it */
     TEAMS_PER_MULTIPROCESSOR = 16,
     BUSY_QUEUES = 3,
     MEMORY_PER_WORKER = 1 << 30, /* a batch takes a fifth of it, which leaves the rest to the index */
@@ -50,6 +51,7 @@ static bool open_device(int number, DeviceTraits *traits, Error *error) {
     snprintf(traits->name, sizeof traits->name, "%s", properties.name);
     traits->memory = properties.totalGlobalMem;
     traits->batch_bases = GPU_BATCH_BASES;
+    traits->batch_bytes = GPU_BATCH_BYTES;
     traits->teams = properties.multiProcessorCount * TEAMS_PER_MULTIPROCESSOR;
     traits->queues = BUSY_QUEUES;
     traits->max_workers = (int)(traits->memory / MEMORY_PER_WORKER) + 1;

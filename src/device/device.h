@@ -20,6 +20,7 @@ typedef struct {
     char name[300];
     size_t memory;      /* of a GPU */
     size_t batch_bases; /* a batch large enough to keep it busy */
+    size_t batch_bytes; /* the same for a search, where a letter is far less work */
     uint32_t teams;     /* that one launch can run at once */
     int queues;         /* that fill it, if each has large launches */
     int max_workers;    /* whose batches it has room for */

@@ -50,6 +50,6 @@ void matcher_close(Matcher *matcher) {
 }
 
 size_t matcher_batch_size(const Matcher *matcher) {
-    return (size_t)max64((int64_t)matcher->traits->batch_bases,
+    return (size_t)max64((int64_t)matcher->traits->batch_bytes,
                          LEAST_BATCH_PATTERNS * (int64_t)matcher->facts.longest);
 }

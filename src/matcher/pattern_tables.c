@@ -16,7 +16,7 @@ enum {
     CHEAP_SHIFT_BITS = 18, /* a SHIFT table this large stays in a core's cache, however few keys it has */
     SHIFTS_PER_KEY = 8, /* in a larger one: shifts then average 6, and a million patterns fit a GPU's cache */
     MAX_TABLE_BITS = 30,
-    PENDING_LIMITS = 32, /* as many cache misses as a core can overlap */
+    LOOK_AHEAD = 32, /* as many cache misses as a core can overlap */
 };
 
 /* Nanoseconds on one core, roughly. */
@@ -45,7 +45,7 @@ typedef struct {
     Group group;
     Draft *drafts;
     size_t draft_count;
-    ShiftLimit pending[PENDING_LIMITS];
+    ShiftLimit pending[LOOK_AHEAD];
     size_t limit_count;
 } Builder;
 
@@ -109,11 +109,11 @@ static void shape_group(Builder *builder, double alphabet, size_t keys) {
     group->first_bucket = tables->buckets.size / sizeof(uint32_t);
 }
 
-/* Takes effect PENDING_LIMITS calls later, once its part of the table is in the cache. */
+/* Takes effect LOOK_AHEAD calls later, once its part of the table is in the cache. */
 static void limit_shift(Builder *builder, ShiftLimit limit) {
     uint8_t *shifts = (uint8_t *)builder->tables->shifts.data;
-    ShiftLimit *due = &builder->pending[builder->limit_count % PENDING_LIMITS];
-    if (builder->limit_count++ >= PENDING_LIMITS)
+    ShiftLimit *due = &builder->pending[builder->limit_count % LOOK_AHEAD];
+    if (builder->limit_count++ >= LOOK_AHEAD)
         shifts[due->slot] = (uint8_t)min32(shifts[due->slot], due->shift);
     prefetch(&shifts[limit.slot]);
     *due = limit;
@@ -143,7 +143,7 @@ static void draft_keys(Builder *builder) {
         for (size_t s = 0; s < count; s++) enter_spelling(builder, i, &spellings[s]);
         if (window->offset > builder->group.last_offset) builder->group.last_offset = window->offset;
     }
-    for (int i = 0; i < PENDING_LIMITS; i++) limit_shift(builder, (ShiftLimit){0, UINT8_MAX});
+    for (int i = 0; i < LOOK_AHEAD; i++) limit_shift(builder, (ShiftLimit){0, UINT8_MAX});
 }
 
 /* Only an exact search gains from knowing. */
@@ -193,16 +193,27 @@ static void add_bucket(Builder *builder, Draft *drafts, size_t count) {
     }
 }
 
-/* A counting sort, with the HASH table as its counters. */
+/* A counting sort, with the HASH table as its counters. Each is left at its bucket's end. */
+static void sort_into_buckets(const Draft *drafts, size_t count, uint32_t *buckets, size_t bucket_count,
+                              Draft *sorted) {
+    for (size_t i = 0; i < count; i++) buckets[drafts[i].bucket + 1]++;
+    for (size_t b = 0; b < bucket_count; b++) buckets[b + 1] += buckets[b];
+    for (size_t i = 0; i < count; i++) {
+        if (i + LOOK_AHEAD < count) prefetch(&buckets[drafts[i + LOOK_AHEAD].bucket]);
+        if (i + LOOK_AHEAD / 2 < count) prefetch(&sorted[buckets[drafts[i + LOOK_AHEAD / 2].bucket]]);
+        sorted[buckets[drafts[i].bucket]++] = drafts[i];
+    }
+}
+
 static void fill_buckets(Builder *builder, Draft *sorted) {
     uint32_t *buckets = (uint32_t *)builder->tables->buckets.data + builder->group.first_bucket;
     const size_t count = (size_t)1 << builder->group.bucket_bits;
-    for (size_t i = 0; i < builder->draft_count; i++) buckets[builder->drafts[i].bucket + 1]++;
-    for (size_t b = 0; b < count; b++) buckets[b + 1] += buckets[b];
-    for (size_t i = 0; i < builder->draft_count; i++)
-        sorted[buckets[builder->drafts[i].bucket]++] = builder->drafts[i];
+    sort_into_buckets(builder->drafts, builder->draft_count, buckets, count, sorted);
     for (size_t b = 0, first = 0; b <= count; b++) {
         const size_t end = buckets[b];
+        for (size_t ahead = first + LOOK_AHEAD; ahead < end + LOOK_AHEAD && ahead < builder->draft_count;
+             ahead++)
+            prefetch(&builder->windows[sorted[ahead].window]);
         buckets[b] = (uint32_t)(builder->tables->keys.size / sizeof(Key));
         add_bucket(builder, sorted + first, end - first);
         first = end;

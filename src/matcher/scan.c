@@ -4,9 +4,12 @@
 #include "matcher/windows.h"
 
 enum {
-    LEAST_SEGMENT = 64, /* letters; each segment starts with a look-up that a shift might have spared */
+    /* A lane in a repeat verifies at every letter while its warp waits, so segments are short. But each
+     * starts with a look-up that a shift might have spared. */
+    LEAST_SEGMENT = 32,
+    SEGMENTS_PER_TEAM = 256,
     HEAVY_SLICES_PER_TEAM = 32, /* with more, every lane has heavy work of its own */
-    LETTERS_PER_HIT = 8,        /* for which a batch's list has room */
+    LETTERS_PER_HIT = 16,       /* for which a batch's list has room */
     LEAST_HITS = 1 << 14,
     NARROWING = 4, /* of the starts that a scan covers, when its hits overflow the list */
 };
@@ -37,7 +40,7 @@ static void run_scan(Scan *scan, ScanArgs *args) {
     const Matcher *matcher = scan->matcher;
     const bool heavy = matcher->facts.has_heavy_buckets;
     args->segments = (uint32_t)min64((args->starts.end - args->starts.first) / LEAST_SEGMENT + 1,
-                                     (int64_t)matcher->traits->teams * TEAM_WARP);
+                                     (int64_t)matcher->traits->teams * SEGMENTS_PER_TEAM);
     if (heavy || args->keep == KEEP_HITS) queue_clear(scan->queue, MEMORY_OF(args->offered));
     launch_scan_text(scan->queue, (Grid){args->segments * (uint32_t)matcher->tables.groups.length, 0}, args);
     if (heavy)

@@ -114,7 +114,7 @@ static void heavy_buckets_equal_brute_force(void) {
 }
 
 static void one_start_may_have_more_hits_than_the_list_holds(void) {
-    const size_t count = device_traits(test_device())->batch_bases / 8 + 20000;
+    const size_t count = device_traits(test_device())->batch_bytes / 16 + 20000;
     const wfagpu_search_options options = WFAGPU_SEARCH_OPTIONS_DEFAULT;
     wfagpu_pattern *patterns = calloc(count, sizeof *patterns);
     for (size_t p = 0; p < count; p++) patterns[p] = (wfagpu_pattern){"\0\0", 1 + p % 2};
@@ -123,7 +123,7 @@ static void one_start_may_have_more_hits_than_the_list_holds(void) {
 }
 
 static void hits_cross_the_batches_of_a_long_text(void) {
-    const size_t batch = device_traits(test_device())->batch_bases, length = 2 * batch + 100;
+    const size_t batch = device_traits(test_device())->batch_bytes, length = 2 * batch + 100;
     const wfagpu_search_options options = WFAGPU_SEARCH_OPTIONS_DEFAULT;
     char *text = calloc(length, 1);
     for (size_t i = 0; i < 100; i++) text[batch - 50 + i] = text[length - 1 - i] = text[2 * batch - i] = 'a';
