@@ -10,20 +10,20 @@ HTSLIB  ?= -lhts -lz
 
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
-.PHONY: all help deps demo test test-gpu lint format install clean programs test-programs FORCE
+.PHONY: all help deps demo test test-gpu lint lint-code format install clean programs test-programs FORCE
 
 include scripts/build.mk
 
 # Sub-makes look for the compiler and libraries afresh, after `deps` has installed them.
 SUBMAKE = $(MAKE) --no-print-directory $(if $(findstring -j,$(MAKEFLAGS)),,-j$(shell nproc))
-demo test test-gpu lint install all: | $(filter deps,$(MAKECMDGOALS))
+demo test test-gpu lint lint-code install all: | $(filter deps,$(MAKECMDGOALS))
 
 all: ## Build build/wfagpu and build/libwfagpu.a
 	@$(if $(NVCC),,echo "nvcc was not found: building the CPU back end only.")
 	@$(SUBMAKE) programs
 
 deps: ## Install what is missing (Debian, Ubuntu), or print what to install
-	@scripts/install-deps $(or $(filter demo test test-gpu lint format,$(MAKECMDGOALS)),build)
+	@scripts/install-deps $(or $(filter demo test test-gpu lint format,$(MAKECMDGOALS:-code=)),build)
 
 demo: all ## Map the sample in data/
 	$(BUILD)/wfagpu align -o $(BUILD)/demo.sam data/lambda.fa.gz data/lambda_1.fq.gz data/lambda_2.fq.gz
@@ -39,8 +39,10 @@ test-gpu: ## Run them on the GPU, against the CPU, checked, and under compute-sa
 	@$(SUBMAKE) test-programs BUILD=$(BUILD)/checked-gpu CHECKED=yes
 	@tests/run-gpu $(BUILD)
 
-lint: ## Check format, lint, and compile with warnings as errors
+lint-code:
 	@scripts/lint $(CPPFLAGS_ALL)
+
+lint: lint-code ## Check format, lint, and compile with warnings as errors
 	@$(SUBMAKE) test-programs BUILD=$(BUILD)/lint WERROR=yes ARCH=75
 	@$(SUBMAKE) programs BUILD=$(BUILD)/lint-checked WERROR=yes CHECKED=yes NVCC= ISAL= CFLAGS=-O1
 

@@ -7,7 +7,7 @@
 
 typedef enum {
     KEEP_COUNTS, /* of each pattern's hits */
-    KEEP_MARKS,  /* a bit for some letter of each hit */
+    KEEP_MARKS,  /* a bit for a letter of some hit, between each two separators that have any */
     KEEP_HITS,
 } Keep;
 
@@ -40,7 +40,12 @@ typedef struct {
     LoopControlSpan control;
 } ScanArgs;
 
-/* Returns false if the list is full, which makes the scan void. */
+typedef enum {
+    GO_ON,
+    SKIP_TO_SEPARATOR,
+    GIVE_UP, /* the list of hits is full, which makes the scan void */
+} NextStep;
+
 KERNEL_FUNCTION bool list_hit(const ScanArgs *args, uint32_t start, uint32_t strand, int32_t mismatches) {
     const uint32_t slot = atomic_add(&AT(args->offered, 0).hits, 1);
     if (slot >= args->hits.length) return false;
@@ -64,8 +69,8 @@ KERNEL_FUNCTION int32_t verify_key(const ScanArgs *args, Key key, uint32_t posit
 }
 
 /* What one key matched holds for the letters that the next shares with it, so patterns that extend
- * one another cost a step each, not their length. Returns false if the scan is void. */
-KERNEL_FUNCTION bool verify_suspects(const ScanArgs *args, Suspects suspects) {
+ * one another cost a step each, not their length. */
+KERNEL_FUNCTION NextStep verify_suspects(const ScanArgs *args, Suspects suspects) {
     uint32_t known = 0;
     for (uint32_t i = suspects.keys.first; i < suspects.keys.end; i++) {
         const Key key = AT(args->tables.keys, i);
@@ -74,13 +79,13 @@ KERNEL_FUNCTION bool verify_suspects(const ScanArgs *args, Suspects suspects) {
         if (mismatches == NO_HIT) continue;
         if (args->keep == KEEP_MARKS) {
             atomic_or(&AT(args->marks, suspects.position / 32), 1U << suspects.position % 32);
-            break;
+            return SKIP_TO_SEPARATOR;
         }
         if (args->keep == KEEP_COUNTS)
             atomic_count(&AT(args->counts, key.strand >> (args->tables.rules.strands_each - 1)));
-        else if (!list_hit(args, suspects.position - key.offset, key.strand, mismatches)) return false;
+        else if (!list_hit(args, suspects.position - key.offset, key.strand, mismatches)) return GIVE_UP;
     }
-    return true;
+    return GO_ON;
 }
 
 #endif

@@ -27,6 +27,23 @@ KERNEL_FUNCTION Section windows_to_try(const ScanArgs *args, const Group *group)
     return (Section){args->starts.first, (uint32_t)max64(end, args->starts.first)};
 }
 
+KERNEL_FUNCTION uint32_t code_at(const SearchText *text, uint32_t position) {
+    return AT(text->letters, position / 8) >> position % 8 * 8 & 0xff;
+}
+
+/* A run of N hashes as one of A, which many keys may share. */
+KERNEL_FUNCTION bool ruled_out_by_ambiguity(const ScanArgs *args, const Group *group, uint32_t position) {
+    return group->needs_known_bases && count_ones(code_at(&args->text, position)) > 1;
+}
+
+KERNEL_FUNCTION uint32_t next_separator(const ScanArgs *args, Section letters) {
+    if (args->tables.rules.separator == NO_SEPARATOR) return letters.end;
+    while (letters.first < letters.end &&
+           code_at(&args->text, letters.first) != (uint32_t)args->tables.rules.separator)
+        letters.first++;
+    return letters.first;
+}
+
 /* Skipping has a loop of its own, so that a warp's lanes meet again before they look into buckets. */
 KERNEL_FUNCTION void scan_text(Team team, const ScanArgs *args, uint32_t item) {
     (void)team;
@@ -43,10 +60,13 @@ KERNEL_FUNCTION void scan_text(Team team, const ScanArgs *args, uint32_t item) {
             position += shift;
         } while (shift > 0 && position < own.end);
         if (shift > 0) return;
+        if (ruled_out_by_ambiguity(args, &group, position)) continue;
 
         const uint32_t prefix = fingerprint(keys, bits * position, bits * group.window);
         const Suspects suspects = {position, keys_with_prefix(tables, bucket_slot(&group, block), prefix)};
-        if (!verify_suspects(args, set_heavy_aside(args, suspects))) return;
+        const NextStep next = verify_suspects(args, set_heavy_aside(args, suspects));
+        if (next == GIVE_UP) return;
+        if (next == SKIP_TO_SEPARATOR) position = next_separator(args, (Section){position, own.end});
     }
 }
 

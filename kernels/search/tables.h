@@ -33,6 +33,7 @@ DEFINE_SPAN(Key, Key);
 typedef struct {
     uint32_t window, block; /* in letters; the empty window is everywhere */
     uint32_t last_offset;
+    bool needs_known_bases; /* it is of nucleotides, and each of its windows starts with A, C, G or T */
     uint32_t shift_bits, bucket_bits;
     size_t first_shift, first_bucket;
 } Group;

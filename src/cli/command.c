@@ -78,20 +78,26 @@ void command_begin(Command *command, int argc, char *const *argv) {
     handle_signals();
 }
 
+static bool is_among(const char *word, const char *const *names) {
+    Error unused;
+    int choice = 0;
+    return parse_choice(word, names, &choice, &unused);
+}
+
 /* A name that promises a format which the command lacks must not get another. */
 bool command_choose_format(const Command *command, const char *const *names, int *format, Error *error) {
-    static const char *const PROMISES[] = {"sam", "bam", "cram", "paf", "gz",
-                                           "bgz", "bz2", "xz",   "zst", NULL};
+    static const char *const FORMATS[] = {"sam", "bam", "cram", "paf", NULL};
+    static const char *const COMPRESSED[] = {"gz", "bgz", "bz2", "xz", "zst", NULL};
+    const char *dot = command->output_path ? strrchr(command->output_path, '.') : NULL;
+    *format = 0;
+    if (dot && is_among(dot + 1, COMPRESSED))
+        return fail(error, STATUS_BAD_INPUT,
+                    "%s: text is written uncompressed; leave out -o and pipe it through a compressor",
+                    command->output_path);
     if (command->format)
         return parse_choice(command->format, names, format, error) || fail_in(error, "--format");
-    const char *dot = command->output_path ? strrchr(command->output_path, '.') : NULL;
-    Error unknown;
-    int promised = 0;
-    *format = 0;
-    if (!dot || parse_choice(dot + 1, names, format, error) ||
-        !parse_choice(dot + 1, PROMISES, &promised, &unknown))
-        return true;
-    return fail_in(error, "%s: cannot write this format", command->output_path);
+    return !dot || parse_choice(dot + 1, names, format, error) || !is_among(dot + 1, FORMATS) ||
+           fail_in(error, "%s: cannot write this format", command->output_path);
 }
 
 static bool check_input(const Command *command, const char *input, Error *error) {

@@ -66,7 +66,8 @@ int main(int argc, char **argv) {
     bool found_nothing = false;
     fill_closed_streams();
     /* Without a path of its own, htslib would fetch a CRAM file's reference from the internet. */
-    if (!getenv("REF_PATH") || !*getenv("REF_PATH")) setenv("REF_PATH", "/dev/null", 1);
+    const char *references = getenv("REF_PATH");
+    if (!references || !references[0]) setenv("REF_PATH", "/dev/null", 1);
     if (run(argc, argv, &found_nothing, &error) &&
         (fflush(stdout) == 0 ||
          fail(&error, STATUS_SYSTEM, "standard output: cannot write: %s", strerror(errno))))

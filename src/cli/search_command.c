@@ -46,8 +46,6 @@ static bool parse_pam(const char *text, void *value, Error *error) {
 static const char *conflict_in(const Flags *flags, const SearchOptions *options) {
     const bool selects = flags->lines || flags->records,
                brief = flags->count || flags->list_files || flags->quit;
-    const bool as_text = flags->hex || flags->lines || flags->as == AS_TEXT || flags->as == AS_BYTES;
-    const bool as_sequence = flags->records || flags->as == AS_SEQUENCE || flags->as >= AS_NUCLEOTIDES;
     if (options->file_count < 1)
         return "search takes a file of patterns and one or more files to search; - is standard input";
     if (flags->lines && flags->records) return "give --lines or --records, not both";
@@ -58,9 +56,9 @@ static const char *conflict_in(const Flags *flags, const SearchOptions *options)
     if (options->interleaved && !flags->records) return "-p needs --records";
     if (flags->records && !brief && (options->file_count > 1 || options->with_file_names))
         return "--records takes one file, and no -H";
-    if (as_text && (as_sequence || options->matching.pam[0]))
+    if (wants_text(options) && (wants_sequence(options) || options->matching.pam[0]))
         return "--hex, --lines, --as text and --as bytes do not go with options for sequence";
-    if (flags->format != SHOW_ALL && (selects || brief || as_text || options->with_file_names))
+    if (flags->format != SHOW_ALL && (selects || brief || wants_text(options) || options->with_file_names))
         return "SAM and BAM hold hits in sequence, and go with none of -c, -l, -q, -H, --lines and --records";
     return NULL;
 }
@@ -151,9 +149,9 @@ bool run_search(Command *command, int argc, char **argv, Error *error) {
     if (!command_choose_format(command, FORMATS, &flags.format, error)) return false;
     options.files = (const char *const *)files.items + 1;
     options.file_count = files.count - 1;
+    apply_flags(&flags, &options);
     const char *conflict = conflict_in(&flags, &options);
     if (conflict) return set_error(error, STATUS_BAD_INPUT, "%s", conflict), fail_with_usage(&usage, error);
-    apply_flags(&flags, &options);
     options.patterns = files.items[0];
     options.threads = command->threads;
     options.batch_size = command->batch_size;

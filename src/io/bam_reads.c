@@ -88,9 +88,9 @@ static bool next_read(BamReads *reads, Error *error) {
     reads->ended = result == -1;
     if (reads->ended) return check_end(reads, error);
     if (result < 0)
-        return fail(
-            error, STATUS_BAD_INPUT, "record %" PRIu64 ": the data is truncated or corrupt%s", reads->records,
-            is_cram(reads) ? ", or its reference is neither where the header says nor in REF_PATH" : "");
+        return fail(error, STATUS_BAD_INPUT, "record %" PRIu64 ": the data is truncated or corrupt%s",
+                    reads->records,
+                    is_cram(reads) ? ", or its reference is missing, changed, or has a stale .fai" : "");
     return reads->record->core.flag & (BAM_FSECONDARY | BAM_FSUPPLEMENTARY) ||
            write_fastq(reads->record, &reads->text, error);
 }

@@ -51,7 +51,8 @@ static bool frame_records(Chunker *chunker, Chunk *chunk, size_t *used, Error *e
     chunker->marker = framer.marker;
     chunk->framed = records_in(chunk);
     *used = framer.at;
-    if (result == FRAME_MALFORMED) return framer.marker && fail_in_next_record(chunker, chunk, error);
+    chunker->malformed = result == FRAME_MALFORMED;
+    if (chunker->malformed) return framer.marker && fail_in_next_record(chunker, chunk, error);
 
     const bool file_is_done = result == FRAME_NONE && framer.ended;
     if (chunker->chunking.kind == FILE_OF_MATES && !file_is_done && records_in(chunk) > 0) {

@@ -44,6 +44,7 @@ typedef struct {
     Source *source;
     Buffer rest; /* read, but in no chunk yet */
     bool source_ended;
+    bool malformed; /* the error was in the records, not in reading them */
     char marker;
     uint64_t records;
 } Chunker;

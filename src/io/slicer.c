@@ -62,6 +62,7 @@ bool slicer_take(Slicer *slicer, size_t size, size_t overlap, Slice *slice, Erro
     slice->size = least(there, size + overlap);
     slice->last = there <= size;
     size = least(size, there);
+    slice->overlap = slice->size - size;
     slicer->offset += size;
     if (slicer->descriptor >= 0) {
         slice->descriptor = fcntl(slicer->descriptor, F_DUPFD_CLOEXEC, 0);

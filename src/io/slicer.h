@@ -8,7 +8,7 @@
 /* All zero before its first use. */
 typedef struct {
     uint64_t offset;
-    size_t size;
+    size_t size, overlap; /* the size includes the overlap */
     bool last;
     bool in_file; /* then it has a descriptor of its own, until released */
     int descriptor;

@@ -37,6 +37,12 @@ bool source_check(const char *path, Error *error) {
     return fail_in(error, "%s", path);
 }
 
+int64_t source_stored_size(const char *path) {
+    struct stat file;
+    const int result = is_standard_input(path) ? fstat(STDIN_FILENO, &file) : stat(path, &file);
+    return result == 0 && S_ISREG(file.st_mode) ? file.st_size : -1;
+}
+
 /* htslib gets a descriptor, since it would take some paths for URLs. */
 Source *source_open(const char *path, Decoding decoding, Error *error) {
     const int descriptor = is_standard_input(path) ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);

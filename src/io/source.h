@@ -25,6 +25,9 @@ const char *source_name(const char *path);
 /* Fails, naming the file, if opening it would. Does not open it, which a pipe's writer would notice. */
 MUST_CHECK bool source_check(const char *path, Error *error);
 
+/* Of a regular file, as it lies on the disk; else -1. */
+int64_t source_stored_size(const char *path);
+
 /* Waits for nothing but a FIFO's writer. */
 MUST_CHECK Source *source_open(const char *path, Decoding decoding, Error *error);
 void source_close(Source *source);

@@ -19,15 +19,17 @@ typedef struct {
     void *context;
     bool stopped;
     U64Span counts;
-} Search;
+} Request;
 
 static bool keep_lengths(wfagpu_matcher *matcher, const wfagpu_pattern *patterns, size_t count,
                          size_t *culprit, Error *error) {
     matcher->lengths = calloc(count + 1, sizeof *matcher->lengths);
     if (!matcher->lengths) return fail_out_of_memory(error);
     for (size_t i = 0; i < count; i++) {
-        if (patterns[i].length == 0)
-            return *culprit = i, fail(error, STATUS_BAD_INPUT, "the pattern is empty");
+        if (patterns[i].length == 0) {
+            *culprit = i;
+            return fail(error, STATUS_BAD_INPUT, "the pattern is empty");
+        }
         matcher->lengths[i] = (uint32_t)patterns[i].length + matcher->inner.facts.rules.pam_length;
     }
     return true;
@@ -61,62 +63,64 @@ void wfagpu_matcher_close(wfagpu_matcher *matcher) {
 
 static bool pass_hit_on(void *context, const wfagpu_hit *found, Error *error) {
     (void)error;
-    Search *search = context;
+    Request *request = context;
     wfagpu_hit hit = *found;
-    hit.start += search->batch_start;
-    hit.end = hit.start + search->matcher->lengths[hit.pattern];
-    search->stopped = search->handler(&hit, search->context) != 0;
-    return !search->stopped;
+    hit.start += request->batch_start;
+    hit.end = hit.start + request->matcher->lengths[hit.pattern];
+    request->stopped = request->handler(&hit, request->context) != 0;
+    return !request->stopped;
 }
 
 /* A batch runs on into the next, far enough for any hit that starts in it. */
-static bool scan_batches(Search *search, Queue *queue, Error *error) {
-    const Matcher *matcher = &search->matcher->inner;
+static bool scan_batches(Request *request, Queue *queue, Error *error) {
+    const Matcher *matcher = &request->matcher->inner;
     const QueueMark mark = queue_mark(queue);
     const size_t batch = matcher_batch_size(matcher);
-    for (search->batch_start = 0; search->batch_start < search->length; search->batch_start += batch) {
-        const int64_t left = (int64_t)(search->length - search->batch_start);
+    for (request->batch_start = 0; request->batch_start < request->length; request->batch_start += batch) {
+        const int64_t left = (int64_t)(request->length - request->batch_start);
         Scan scan = {.matcher = matcher, .queue = queue, .owned = (size_t)min64(left, (int64_t)batch)};
         queue_recycle_since(queue, mark);
         if (!queue_borrow_host(queue, (size_t)min64(left, (int64_t)batch + matcher->facts.longest - 1),
                                &scan.text, error))
             return false;
-        memcpy(scan.text.data, search->text + search->batch_start, scan.text.size);
-        if (!(search->handler ? scan_for_hits(&scan, pass_hit_on, search, error)
-                              : scan_for_counts(&scan, search->counts, error)))
-            return search->stopped;
+        memcpy(scan.text.data, request->text + request->batch_start, scan.text.size);
+        if (!(request->handler ? scan_for_hits(&scan, pass_hit_on, request, error)
+                               : scan_for_counts(&scan, request->counts, error)))
+            return request->stopped;
     }
     return true;
 }
 
-static bool count_hits(Search *search, Queue *queue, uint64_t *counts, Error *error) {
-    search->counts = BORROW(U64, queue, search->matcher->inner.facts.patterns);
-    queue_clear(queue, MEMORY_OF(search->counts));
+static bool add_counts(Request *request, Queue *queue, uint64_t *counts, Error *error) {
+    request->counts = BORROW(U64, queue, request->matcher->inner.facts.patterns);
+    queue_clear(queue, MEMORY_OF(request->counts));
     const uint64_t *found =
-        scan_batches(search, queue, error) ? queue_fetch(queue, MEMORY_OF(search->counts), error) : NULL;
-    for (size_t i = 0; found && i < search->counts.length; i++) counts[i] += found[i];
+        scan_batches(request, queue, error) ? queue_fetch(queue, MEMORY_OF(request->counts), error) : NULL;
+    for (size_t i = 0; found && i < request->counts.length; i++) counts[i] += found[i];
     return found != NULL;
 }
 
-static wfagpu_status run_search(Search search, uint64_t *counts, wfagpu_error *error) {
+static wfagpu_status serve(Request request, uint64_t *counts, wfagpu_error *error) {
     Error cause;
-    Queue *queue = take_queue(search.matcher->device, &cause);
+    if (!request.handler && !counts)
+        return publish_outcome(fail(&cause, STATUS_BAD_INPUT, "the hits have nowhere to go"), &cause, error);
+    Queue *queue = take_queue(request.matcher->device, &cause);
     if (!queue) return publish_outcome(false, &cause, error);
     queue_recycle(queue);
     const bool done =
-        counts ? count_hits(&search, queue, counts, &cause) : scan_batches(&search, queue, &cause);
-    return_queue(search.matcher->device, queue);
+        counts ? add_counts(&request, queue, counts, &cause) : scan_batches(&request, queue, &cause);
+    return_queue(request.matcher->device, queue);
     return publish_outcome(done, &cause, error);
 }
 
 wfagpu_status wfagpu_search(const wfagpu_matcher *matcher, const char *text, size_t length,
                             wfagpu_hit_handler *handler, void *context, wfagpu_error *error) {
-    return run_search(
-        (Search){.matcher = matcher, .text = text, .length = length, .handler = handler, .context = context},
+    return serve(
+        (Request){.matcher = matcher, .text = text, .length = length, .handler = handler, .context = context},
         NULL, error);
 }
 
 wfagpu_status wfagpu_search_count(const wfagpu_matcher *matcher, const char *text, size_t length,
                                   uint64_t *counts, wfagpu_error *error) {
-    return run_search((Search){.matcher = matcher, .text = text, .length = length}, counts, error);
+    return serve((Request){.matcher = matcher, .text = text, .length = length}, counts, error);
 }

@@ -33,8 +33,8 @@ typedef struct {
 /* Adds to each pattern's count. Queues may share the counts. */
 MUST_CHECK bool scan_for_counts(Scan *scan, U64Span counts, Error *error);
 
-/* A bit for each letter, from the low ones up. Every hit has a marked letter, and every marked letter
- * is in a hit. NULL on an error. */
+/* A bit for each letter, from the low ones up. Every marked letter is in a hit, and every line with
+ * a hit has one; every text, if hits may cross lines. NULL on an error. */
 MUST_CHECK const uint32_t *scan_for_marks(Scan *scan, Error *error);
 
 /* Returns false, with or without an error of its own, to end the scan. */

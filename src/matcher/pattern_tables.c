@@ -67,7 +67,10 @@ static size_t spell_window(const PatternTables *tables, const Window *window, Ke
     const uint8_t *codes = strand_codes(tables, window->strand) + window->offset;
     size_t count = 1;
     spellings[0] = (KeyString){{0}};
-    if (!tables->facts.rules.nucleotides) return memcpy(spellings[0].words, codes, window->length), count;
+    if (!tables->facts.rules.nucleotides) {
+        memcpy(spellings[0].words, codes, window->length);
+        return count;
+    }
     for (uint32_t i = 0; i < window->length; i += 8)
         spellings[0].words[0] |=
             keys_of_codes(probe_at(strand_words(tables, window->strand), window->offset + i))
@@ -105,6 +108,7 @@ static void shape_group(Builder *builder, double alphabet, size_t keys) {
     const int64_t roomy = min64(bits_for((uint64_t)blocks * SHIFTS_PER_KEY), CHEAP_SHIFT_BITS);
     group->shift_bits = (uint32_t)min64(max64(roomy, bits_for(keys * SHIFTS_PER_KEY)), MAX_TABLE_BITS);
     group->bucket_bits = (uint32_t)min64(bits_for(keys) + 1, MAX_TABLE_BITS);
+    group->needs_known_bases = tables->facts.rules.nucleotides && group->window > 0;
     group->first_shift = tables->shifts.size;
     group->first_bucket = tables->buckets.size / sizeof(uint32_t);
 }
@@ -141,6 +145,8 @@ static void draft_keys(Builder *builder) {
         if (window->length != builder->group.window) continue;
         const size_t count = spell_window(builder->tables, window, spellings);
         for (size_t s = 0; s < count; s++) enter_spelling(builder, i, &spellings[s]);
+        builder->group.needs_known_bases &=
+            count_ones(strand_codes(builder->tables, window->strand)[window->offset]) == 1;
         if (window->offset > builder->group.last_offset) builder->group.last_offset = window->offset;
     }
     for (int i = 0; i < LOOK_AHEAD; i++) limit_shift(builder, (ShiftLimit){0, UINT8_MAX});
@@ -243,6 +249,7 @@ static bool add_group(PatternTables *tables, const WindowPlan *plan, uint32_t le
     fill_buckets(&builder, builder.drafts + keys);
     free(builder.drafts);
     tables->facts.cpu_nanoseconds += PASS_COST + VERIFY_COST * (double)keys / pow(plan->alphabet, length);
+    if (group->last_offset > tables->facts.last_offset) tables->facts.last_offset = group->last_offset;
     return buffer_append(&tables->groups, group, sizeof *group, error);
 }
 

@@ -12,8 +12,9 @@ typedef struct {
     uint8_t codes[256]; /* of each byte of a text */
     bool encodes;       /* some byte is not its own code */
     size_t patterns;
-    uint32_t longest; /* strand */
-    bool ambiguous;   /* some strand has an IUPAC code of several bases */
+    uint32_t longest;     /* strand */
+    uint32_t last_offset; /* of any window */
+    bool ambiguous;       /* some strand has an IUPAC code of several bases */
     bool has_heavy_buckets;
     double cpu_nanoseconds; /* that a letter of text may be expected to take */
 } PatternFacts;

@@ -39,8 +39,9 @@ static ScanArgs start_scan(const Scan *scan, Keep keep) {
 static void run_scan(Scan *scan, ScanArgs *args) {
     const Matcher *matcher = scan->matcher;
     const bool heavy = matcher->facts.has_heavy_buckets;
-    args->segments = (uint32_t)min64((args->starts.end - args->starts.first) / LEAST_SEGMENT + 1,
-                                     (int64_t)matcher->traits->teams * SEGMENTS_PER_TEAM);
+    args->segments = (uint32_t)min64(
+        (args->starts.end - args->starts.first + matcher->facts.last_offset) / LEAST_SEGMENT + 1,
+        (int64_t)matcher->traits->teams * SEGMENTS_PER_TEAM);
     if (heavy || args->keep == KEEP_HITS) queue_clear(scan->queue, MEMORY_OF(args->offered));
     launch_scan_text(scan->queue, (Grid){args->segments * (uint32_t)matcher->tables.groups.length, 0}, args);
     if (heavy)

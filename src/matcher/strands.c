@@ -129,8 +129,10 @@ bool make_strands(PatternTables *tables, const wfagpu_search_options *options, c
         return fail(error, STATUS_BAD_INPUT, "there are over %d patterns", WFAGPU_MAX_PATTERNS);
     tables->facts.patterns = count;
     for (size_t i = 0; i < count; i++) {
-        if (patterns[i].length > 0 && !check_pattern(tables->facts.rules, &spelling, patterns[i], error))
-            return *culprit = i, false;
+        if (patterns[i].length > 0 && !check_pattern(tables->facts.rules, &spelling, patterns[i], error)) {
+            *culprit = i;
+            return false;
+        }
         for (uint32_t strand = 0; strand < tables->facts.rules.strands_each; strand++)
             if (!add_strand(tables, &spelling, patterns[i], strand == 1, error)) return false;
     }

@@ -97,6 +97,10 @@ static void group_by_length(const WindowPlan *plan) {
         window_at(plan, i)->length = length_for[window_at(plan, i)->length];
 }
 
+static bool may_agree(const Planner *planner, uint8_t a, uint8_t b) {
+    return planner->rules.nucleotides ? (a & b & CODE_BASES) != 0 : a == b;
+}
+
 /* The letters to take the window from. A long piece that starts as a repeat is told from a repeat in
  * the text only by the letter that breaks it. */
 static Section telling_letters(const Planner *planner, const Window *window) {
@@ -105,13 +109,13 @@ static Section telling_letters(const Planner *planner, const Window *window) {
     const uint32_t length = piece.end - piece.first;
     const uint8_t *again = length >= LONG_PIECE ? memmem(first + 1, length - 1, first, window->length) : NULL;
     if (!again) return piece;
-    uint32_t at = (uint32_t)(again - codes);
-    while (at < piece.end && codes[at] == codes[at - (again - first)]) at++;
+    const uint32_t period = (uint32_t)(again - first);
+    uint32_t at = piece.first + period, doubt = 0;
+    while (at < piece.end && may_agree(planner, codes[at], first[(at - piece.first) % period])) at++;
     if (at == piece.end) return piece;
     const Section around = {at + 1 - window->length, (uint32_t)min64(at + window->length, piece.end)};
-    for (at = around.first; at < around.end; at++)
-        if (doubt_in(planner, codes[at]) > 0) return piece;
-    return around;
+    for (at = around.first; at < around.end; at++) doubt += doubt_in(planner, codes[at]);
+    return doubt <= planner->spelling_bits ? around : piece;
 }
 
 static uint8_t *load_at(const Planner *planner, const Window *window, uint32_t offset) {

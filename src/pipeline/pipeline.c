@@ -80,6 +80,10 @@ bool pipeline_await_writing(PipelineRun *run, int slot, Error *error) {
     return await_turn(run, &run->slots[slot], &run->batches_written, error);
 }
 
+static void wake_all(const PipelineRun *run) {
+    for (size_t i = 0; i < run->slot_count; i++) pthread_cond_signal(&run->slots[i].turn);
+}
+
 static bool write_batch(const PipelineRun *run, int slot) {
     Error *error = &run->slots[slot].error;
     return error->status == STATUS_OK &&
@@ -102,8 +106,8 @@ static void finish_batch(PipelineRun *run, int finished) {
         run->writing = run->slots[due].finished = false;
         run->batches_written++;
         pthread_cond_signal(&run->slot_freed);
-        for (size_t next = 0; next < (run->failed ? run->slot_count : 1); next++)
-            pthread_cond_signal(&slot_of(run, run->batches_written + next)->turn);
+        pthread_cond_signal(&slot_of(run, run->batches_written)->turn);
+        if (run->failed) wake_all(run);
     }
     pthread_mutex_unlock(&run->lock);
 }

@@ -33,7 +33,7 @@ static bool load_bytes(const Loader *loader, SearchBatch *batch, Error *error) {
     sequence_letters_start(&batch->run, letters, FASTA_LINE_START);
     batch->run.length = slice->size;
     batch->position = slice->offset;
-    if (batch->last || batch->cut == CUT_AT_LINES) batch->owned = slice->size;
+    batch->owned = slice->size - slice->overlap;
     return !loader->options->with_line_numbers || number_lines(loader, batch, error);
 }
 

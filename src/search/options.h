@@ -12,6 +12,7 @@ typedef enum { TEXT_PLAIN, TEXT_NUCLEOTIDES, TEXT_PROTEIN, TEXT_KINDS } TextKind
 
 typedef enum { SELECT_HITS, SELECT_LINES, SELECT_RECORDS } Selection;
 
+/* The first three are the values of --format. */
 typedef enum {
     SHOW_ALL, /* that is selected; hits as BED */
     SHOW_SAM,
@@ -42,6 +43,21 @@ typedef struct {
 
 static inline bool advise_as_text(Error *error) {
     return advise(error, "to search plain text, give --as text");
+}
+
+/* With -l or -q, the first thing found settles a file's answer. */
+static inline bool stops_early(const SearchOptions *options) {
+    return options->showing == SHOW_FILES || options->showing == SHOW_NOTHING;
+}
+
+static inline bool wants_sequence(const SearchOptions *options) {
+    return options->as == AS_SEQUENCE || options->as == AS_NUCLEOTIDES || options->as == AS_PROTEIN ||
+           options->selection == SELECT_RECORDS;
+}
+
+static inline bool wants_text(const SearchOptions *options) {
+    return options->as == AS_TEXT || options->as == AS_BYTES || options->selection == SELECT_LINES ||
+           options->syntax == PATTERNS_HEX;
 }
 
 static inline bool shows_alignments(const SearchOptions *options) {

@@ -17,13 +17,16 @@ static uint64_t hash_of(Text text) {
     return hash;
 }
 
-/* Through a table of the lines seen so far: part of each one's hash, above its number plus one. */
-static bool drop_repeated_lines(PatternSet *set, Error *error) {
+/* Drops repeated lines, and refuses repeated names. A table holds the labels seen so far: part of each
+ * one's hash, above its number plus one. */
+static bool settle_repeats(PatternSet *set, Error *error) {
     const size_t count = entry_count(set->file), slots = 2 * count;
     uint64_t *seen = calloc(slots, sizeof *seen);
     if (!seen) return fail_out_of_memory(error);
-    for (size_t i = 0; i < count; i++) {
+    size_t i = 0;
+    for (; i < count; i++) {
         const Text line = pattern_label(set, i);
+        if (line.size == 0) continue;
         const uint64_t hash = hash_of(line);
         size_t slot = (hash & UINT32_MAX) * slots >> 32;
         for (; seen[slot]; slot = slot + 1 < slots ? slot + 1 : 0) {
@@ -31,11 +34,14 @@ static bool drop_repeated_lines(PatternSet *set, Error *error) {
             const Text earlier = pattern_label(set, (uint32_t)seen[slot] - 1);
             if (earlier.size == line.size && memcmp(earlier.data, line.data, line.size) == 0) break;
         }
+        if (seen[slot] && set->file->is_fasta) break;
         if (seen[slot]) set->patterns[i].length = 0;
         else seen[slot] = hash >> 32 << 32 | (i + 1);
     }
     free(seen);
-    return true;
+    return i == count ||
+           fail(error, STATUS_BAD_INPUT, "an earlier pattern has this name, which SAM does not allow") ||
+           fail_in_pattern(set->file, i, error);
 }
 
 static bool check_protein(Text letters, Error *error) {
@@ -47,7 +53,10 @@ static bool check_protein(Text letters, Error *error) {
 
 static bool fail_on_pattern(const PatternSet *set, size_t i, const SearchOptions *options, Error *error) {
     const bool too_short = set->patterns[i].length <= (size_t)options->matching.mismatches;
-    if (set->kind != TEXT_PLAIN && !too_short) advise_as_text(error);
+    const bool fastq = i == 0 && set->patterns[0].letters[0] == '@';
+    if (set->kind != TEXT_PLAIN && fastq)
+        advise(error, "patterns are lines or FASTA; are the files in the right order?");
+    else if (set->kind != TEXT_PLAIN && !too_short) advise_as_text(error);
     return fail_in_pattern(set->file, i, error);
 }
 
@@ -62,7 +71,7 @@ static bool list_patterns(PatternSet *set, const SearchOptions *options, Error *
         if (set->kind == TEXT_PROTEIN && !check_protein(letters, error))
             return fail_on_pattern(set, i, options, error);
     }
-    return file->is_fasta || drop_repeated_lines(set, error);
+    return (file->is_fasta && !shows_alignments(options)) || settle_repeats(set, error);
 }
 
 bool pattern_set_build(PatternSet *set, const PatternFile *file, TextKind kind, const SearchOptions *options,

@@ -11,6 +11,10 @@
 #include "search/tally.h"
 #include "search/text_file.h"
 
+/* Damage in the batch that has the first hit is an error, and damage after it is not. So with -l and -q,
+ * neither the device nor -K has a say in its size. */
+enum { FIRST_HIT_BATCH = 2 << 20 };
+
 struct Search {
     const SearchOptions *options;
     PatternFile pattern_file;

@@ -1,7 +1,6 @@
 #include "search/search.h"
 
 #include <stdlib.h>
-#include <sys/stat.h>
 
 #include "base/system.h"
 #include "library/handle.h"
@@ -49,22 +48,18 @@ void search_close(Search *search) {
     free(search);
 }
 
-static double stored_size(const char *path) {
-    struct stat file;
-    return stat(path, &file) == 0 && S_ISREG(file.st_mode) ? (double)file.st_size : 0;
-}
-
 /* Later files are taken to be like the first: packed as tightly, or, if they are streams, as long. */
 bool search_is_small(Search *search, bool *small, Error *error) {
     const SearchOptions *options = search->options;
+    const size_t enough = stops_early(options) ? FIRST_HIT_BATCH : LONGEST_SMALL_STREAM;
     uint64_t first = 0, ignored = 0;
-    if (!text_file_measure(&search->text, LONGEST_SMALL_STREAM, &first, error)) return false;
-    const bool unknown =
-        first == LONGEST_SMALL_STREAM && source_plain_file(search->text.chunker.source, &ignored) < 0;
-    const double packed = stored_size(options->files[0]), growth = packed > 0 ? (double)first / packed : 1;
+    if (!text_file_measure(&search->text, enough, &first, error)) return false;
+    const bool unknown = first == enough && source_plain_file(search->text.chunker.source, &ignored) < 0;
+    const double packed = (double)source_stored_size(options->files[0]),
+                 growth = packed > 0 ? (double)first / packed : 1;
     double letters = (double)first;
     for (int i = 1; i < options->file_count; i++) {
-        const double size = stored_size(options->files[i]);
+        const double size = (double)source_stored_size(options->files[i]);
         letters += size > 0 ? size * growth : (double)first;
     }
     const double seconds = 1e-9 * letters * search->sets[search->text.kind].tables.facts.cpu_nanoseconds;

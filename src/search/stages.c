@@ -6,9 +6,6 @@
 
 enum { MOST_OUTPUT_HELD = 8 << 20 }; /* by a batch; with more it waits for its turn, and writes as it goes */
 
-/* With -l or -q, the first thing found settles a file's answer. */
-static bool stops_early(const SearchOptions *options) { return options->showing >= SHOW_FILES; }
-
 static bool is_answered(const Search *search, int file) {
     const int answered = search->answered;
     return search->options->showing == SHOW_NOTHING ? answered >= 0
@@ -37,23 +34,35 @@ static void leave_file(Search *search) {
 }
 
 static bool cut_from_file(Search *search, SearchBatch *batch, Error *error) {
-    if (!search->text.path && !open_next_text(search, error)) return search->end_file = 0, false;
-    PatternSet *set = &search->sets[search->text.kind];
-    if (!pattern_set_upload(set, search->device, error)) return search->end_file = 0, false;
-    batch->patterns = set;
-    return text_file_cut(&search->text,
-                         choose_batch_size(search->options->batch_size, matcher_batch_size(&set->matcher)),
-                         batch, error);
+    const SearchOptions *options = search->options;
+    if ((!search->text.path && !open_next_text(search, error)) ||
+        !pattern_set_upload(&search->sets[search->text.kind], search->device, error)) {
+        search->file = search->end_file; /* no later file is tried, as the patterns may be half built */
+        return false;
+    }
+    batch->patterns = &search->sets[search->text.kind];
+    const size_t size = choose_batch_size(options->batch_size, matcher_batch_size(&batch->patterns->matcher));
+    return text_file_cut(&search->text, stops_early(options) ? FIRST_HIT_BATCH : size, batch, error);
 }
 
+static void skip_answered_files(Search *search) {
+    while (search->file < search->end_file && is_answered(search, search->file)) leave_file(search);
+}
+
+/* A read from a pipe cannot be called off, so it waits until it is known to be needed. */
 static bool cut_batch(void *job, int slot, bool *ended, Error *error) {
     Search *search = job;
     SearchBatch *batch = &search->batches[slot];
-    while (search->file < search->end_file && is_answered(search, search->file)) leave_file(search);
+    skip_answered_files(search);
+    if (stops_early(search->options) && search->file < search->end_file &&
+        source_stored_size(search->options->files[search->file]) < 0 &&
+        !pipeline_await_writing(search->pipeline, slot, error))
+        return false;
+    skip_answered_files(search);
     *ended = search->file >= search->end_file;
     if (*ended) return true;
     batch->file = search->file;
-    batch->output.size = batch->owned = batch->child_launches = 0;
+    batch->output.size = batch->child_launches = 0;
     batch->found = false;
     batch->problem.status = STATUS_OK;
     const bool cut = cut_from_file(search, batch, error);
@@ -142,7 +151,7 @@ static bool write_batch(void *job, int slot, Error *error) {
     if (is_answered(search, batch->file)) return true;
     if (batch->problem.status != STATUS_OK) return *error = batch->problem, false;
     if (batch->found) search->answered = batch->file;
-    search->report.letters += batch->owned;
+    search->report.letters += batch->owned - (size_t)max64((int64_t)passage_count(&batch->run) - 1, 0);
     search->report.child_launches += batch->child_launches;
     options->progress(search->report.letters);
     return (options->showing != SHOW_FILES || !batch->found ||

@@ -27,13 +27,15 @@ static Text without_blank_start(Text text) {
     return (Text){text.data + at, text.size - at};
 }
 
-static bool wants_sequence(const SearchOptions *options) {
-    return options->as == AS_SEQUENCE || options->as >= AS_NUCLEOTIDES ||
-           options->selection == SELECT_RECORDS;
-}
-
-static bool allows_sequence(const SearchOptions *options) {
-    return wants_sequence(options) || (options->as == AS_AUTO && options->selection != SELECT_LINES);
+static bool is_named_as_sequence(const char *path) {
+    static const char *const ENDINGS[] = {".fa", ".fasta", ".fna", ".faa", ".fq", ".fastq", ".bam", ".cram"};
+    const char *name = strrchr(path, '/');
+    for (size_t i = 0; i < sizeof ENDINGS / sizeof *ENDINGS; i++)
+        for (const char *at = name ? name : path; (at = strstr(at, ENDINGS[i])); at++) {
+            const char *rest = at + strlen(ENDINGS[i]);
+            if (!*rest || strcmp(rest, ".gz") == 0) return true;
+        }
+    return false;
 }
 
 static bool take_as_text(TextFile *file, Text start, const SearchOptions *options, Error *error) {
@@ -43,8 +45,13 @@ static bool take_as_text(TextFile *file, Text start, const SearchOptions *option
     if (wants_sequence(options))
         return check_is_text(start, error) &&
                fail_on_format(error, "FASTA or FASTQ", without_blank_start(start).data[0]);
-    if (options->as == AS_AUTO && !check_is_text(start, &other))
-        options->notify("%s: %s. Its bytes are searched as they are", source_name(file->path), other.message);
+    if (options->as != AS_AUTO) return true;
+    if (!check_is_text(start, &other))
+        options->notify("warning: %s: %s. Its bytes are searched as they are", source_name(file->path),
+                        other.message);
+    else if (!wants_text(options) && start.size > 0 && is_named_as_sequence(file->path))
+        options->notify("warning: %s starts with neither '>' nor '@', and is searched as plain text",
+                        file->path);
     return true;
 }
 
@@ -55,7 +62,7 @@ static bool recognise(TextFile *file, Text start, const SearchOptions *options, 
         wants_sequence(options) || options->matching.pam[0] || shows_alignments(options);
     const bool fastq = starts_with(content, "@"),
                fasta = starts_with(content, ">") || (content.size == 0 && needs_sequence);
-    if (!allows_sequence(options) || !(fasta || fastq)) return take_as_text(file, start, options, error);
+    if (wants_text(options) || !(fasta || fastq)) return take_as_text(file, start, options, error);
     const bool protein =
         options->as == AS_PROTEIN || (options->as != AS_NUCLEOTIDES && fasta && looks_like_protein(content));
     file->kind = protein ? TEXT_PROTEIN : TEXT_NUCLEOTIDES;
@@ -76,9 +83,9 @@ static bool check_kind(const TextFile *file, const SearchOptions *options, Error
 }
 
 static bool open_file(TextFile *file, const SearchOptions *options, Error *error) {
-    const Decoding decoding = options->as == AS_BYTES    ? DECODE_NOTHING
-                              : allows_sequence(options) ? DECODE_ALIGNMENTS
-                                                         : DECODE_COMPRESSION;
+    const Decoding decoding = options->as == AS_BYTES ? DECODE_NOTHING
+                              : !wants_text(options)  ? DECODE_ALIGNMENTS
+                                                      : DECODE_COMPRESSION;
     Text start;
     Source *source = file->chunker.source = source_open(file->path, decoding, error);
     if (!source || !source_peek(source, FIRST_BYTES, &start, error)) return false;
@@ -143,7 +150,8 @@ static bool cut_fasta(TextFile *file, size_t size, SearchBatch *batch, Error *er
 static bool cut_records(TextFile *file, size_t size, SearchBatch *batch, Error *error) {
     file->chunker.chunking.weight = size;
     batch->number = file->chunker.records + 1;
-    if (!chunker_next(&file->chunker, &batch->chunk, error)) return advise_as_text(error);
+    if (!chunker_next(&file->chunker, &batch->chunk, error))
+        return file->chunker.malformed && advise_as_text(error);
     batch->last = records_in(&batch->chunk) == 0;
     return true;
 }
@@ -151,7 +159,7 @@ static bool cut_records(TextFile *file, size_t size, SearchBatch *batch, Error *
 bool text_file_cut(TextFile *file, size_t size, SearchBatch *batch, Error *error) {
     batch->cut = file->cut;
     batch->first = !file->started;
-    batch->owned = size;
+
     file->started = true;
     if (file->cut == CUT_AT_RECORDS) return cut_records(file, size, batch, error);
     const bool cut = file->cut == CUT_FASTA ? cut_fasta(file, size, batch, error)

@@ -124,12 +124,17 @@ test_first_hits() {
     equal "$(shows)" 'needle.txt,needle.txt,'
     search -q needle.txt <(yes needle)
     equal "$(cat out.sam err)" ""
+    mkfifo stalled
+    exec 3<>stalled
+    { echo needle && head -c 2100k /dev/zero; } >&3 &
+    search -q --device auto -t 4 needle.txt stalled
     "$VARIANT/wfagpu" search --device "$DEVICE" -q needle.txt lambda.fa.fai ref.fa.fai 2>err || status=$?
     equal $status 2
     "$VARIANT/wfagpu" search --device "$DEVICE" -q needle.txt ref.fa.fai || status=$?
     equal $status 1
-    { cat lambda.fa && echo 'damage, far past the hit'; } >damaged.fa
-    search -l -K 1k <(bases NC_001416.1:1-20) damaged.fa lambda.fa
+    { cat lambda.fa && head -c 3M /dev/zero | tr '\0' N && echo 'damage, far past the hit'; } >damaged.fa
+    COMMAND=search refused 2 'record 1: its sequence has' --format bed -l -K 1k <(bases NC_001416.1:1-20) <(cat lambda.fa && echo 'near, damage')
+    search -l -K 10M <(bases NC_001416.1:1-20) damaged.fa lambda.fa
     equal "$(shows)" 'damaged.fa,lambda.fa,'
 }
 

@@ -79,6 +79,8 @@ test_bad_patterns() {
     refused_bed 'the pattern is over 1048576 letters long; are the files in the right order' <(echo '>chr1' && yes ACGT) ref.fa
     refused_bed 'zip archive or a workbook' <(printf 'PK\3\4xl/') ref.fa
     refused_bed 'its UTF-16 is damaged' <(printf '\xff\xfeA\0C') ref.fa
+    refused_bed 'patterns are lines or FASTA; are the files in the right order' r1.fq ref.fa
+    refused 2 'line 3: an earlier pattern has this name' <(printf '>a\nAC\n>a\nGT') ref.fa
     refused_bed 'no line can hold it' --hex --lines <(echo 0a) ref.fa
 }
 
@@ -97,9 +99,14 @@ test_damaged_texts() {
     for tool in gzip zstd bzip2 xz; do
         $tool -c <lambda.fa | head -c -3 >short
         refused_bed "short: truncated $tool" p.txt short
+        $tool -c <r1.fq | head -c -3 >short
+        refused_bed "short: truncated $tool.*data$" p.txt short
     done
     search p.txt <(printf '\xff\xfeA\0C\0')
     grep 'UTF-16.*searched as they are' err
+    echo '<html>404</html>' >page.fa
+    search p.txt page.fa
+    grep 'page.fa starts with neither' err
 }
 
 test_a_line_past_the_limit_is_refused() {
@@ -116,6 +123,7 @@ test_bad_search_usage() {
     refused_bed "-c counts each pattern's hits" -c --lines ref.fa ref.fa
     refused_bed 'do not go with options for sequence' --hex --pam NGG ref.fa ref.fa
     refused_bed "--pam: 'NXG' is not" --pam NXG ref.fa ref.fa
+    refused_bed 'clean.fq.gz: text is written uncompressed' --records -o clean.fq.gz ref.fa r1.fq
     refused 2 'SAM and BAM hold hits in sequence' -c ref.fa ref.fa
 }
 
@@ -123,4 +131,5 @@ test_a_small_search_is_silent_and_takes_the_cpu() {
     search --device auto --stats stats.json <(echo GAATTC) - <lambda.fa
     equal "$(wc -l <out.sam) $(cat err)" "10 "
     grep '"device": "CPU"' stats.json
+    grep '"letters": 48502,' stats.json
 }

@@ -163,7 +163,7 @@ static void windows_avoid_shared_ends_and_repeats(void) {
     enum { COUNT = 1000, LENGTH = 64, REPEAT = 2001 };
     static char letters[COUNT][LENGTH], repeat[REPEAT];
     static wfagpu_pattern patterns[COUNT];
-    const wfagpu_search_options options = WFAGPU_SEARCH_OPTIONS_DEFAULT;
+    wfagpu_search_options options = WFAGPU_SEARCH_OPTIONS_DEFAULT;
     for (int p = 0; p < COUNT; p++)
         patterns[p] = (wfagpu_pattern){
             letters[p],
@@ -172,9 +172,11 @@ static void windows_avoid_shared_ends_and_repeats(void) {
     CHECK(!tables.facts.has_heavy_buckets);
     pattern_tables_free(&tables);
     memset(repeat, 'a', REPEAT);
-    repeat[REPEAT / 2] = 'b';
+    repeat[REPEAT / 2 - 1] = 'n';
+    repeat[REPEAT / 2] = 'c';
+    options.alphabet = WFAGPU_NUCLEOTIDES;
     tables = tables_of(&options, &(wfagpu_pattern){repeat, REPEAT}, 1);
-    CHECK(memchr(repeat + ((const Key *)tables.keys.data)->offset, 'b', group_at(&tables, 0)->window) !=
+    CHECK(memchr(repeat + ((const Key *)tables.keys.data)->offset, 'c', group_at(&tables, 0)->window) !=
           NULL);
     pattern_tables_free(&tables);
 }
@@ -200,6 +202,7 @@ static void the_library_stops_and_refuses(void) {
           WFAGPU_OK);
     CHECK(wfagpu_search(matcher, "aaa", 3, stop_at_once, &calls, NULL) == WFAGPU_OK);
     CHECK_EQUAL(calls, 1);
+    CHECK(wfagpu_search_count(matcher, "aaa", 3, NULL, NULL) == WFAGPU_BAD_INPUT);
     wfagpu_matcher_close(matcher);
     CHECK(wfagpu_matcher_open(test_handle(), &options, NULL, 0, &matcher, NULL) == WFAGPU_BAD_INPUT);
     check_refusal(options, "", "index 1: the pattern is empty");
