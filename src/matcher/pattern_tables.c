@@ -20,7 +20,7 @@ enum {
 };
 
 /* Nanoseconds on one core, roughly. */
-static const double READ_COST = 1, PASS_COST = 1.5, VERIFY_COST = 10;
+static const double READ_COST = 1, PASS_COST = 1.5, UNCACHED_PASS_COST = 8, VERIFY_COST = 10;
 
 /* A window in one of its spellings, as a string of keys. */
 typedef struct {
@@ -248,7 +248,8 @@ static bool add_group(PatternTables *tables, const WindowPlan *plan, uint32_t le
     draft_keys(&builder);
     fill_buckets(&builder, builder.drafts + keys);
     free(builder.drafts);
-    tables->facts.cpu_nanoseconds += PASS_COST + VERIFY_COST * (double)keys / pow(plan->alphabet, length);
+    tables->facts.cpu_nanoseconds += (group->shift_bits > CHEAP_SHIFT_BITS ? UNCACHED_PASS_COST : PASS_COST) +
+                                     VERIFY_COST * (double)keys / pow(plan->alphabet, length);
     if (group->last_offset > tables->facts.last_offset) tables->facts.last_offset = group->last_offset;
     return buffer_append(&tables->groups, group, sizeof *group, error);
 }
