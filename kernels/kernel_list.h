@@ -2,6 +2,8 @@
 #ifndef KERNELS_KERNEL_LIST_H
 #define KERNELS_KERNEL_LIST_H
 
+#include "kernels/long/candidates.h"
+#include "kernels/long/stitch.h"
 #include "kernels/map/choose.h"
 #include "kernels/map/index_build.h"
 #include "kernels/map/pack.h"
@@ -21,6 +23,12 @@
     KERNEL(pack_reads, Batch, TEAM_WARP) \
     KERNEL(find_anchors, Batch, TEAM_WARP) \
     KERNEL(find_places, Batch, TEAM_WARP) \
+    KERNEL(count_window_anchors, LongBatch, TEAM_THREAD) \
+    KERNEL(key_window_anchors, LongBatch, TEAM_WARP) \
+    KERNEL(chain_long_reads, LongBatch, TEAM_WARP) \
+    KERNEL(align_stretches, StretchArgs, TEAM_WARP) \
+    KERNEL(stitch_chains, LongBatch, TEAM_THREAD) \
+    KERNEL(place_long_reads, LongBatch, TEAM_WARP) \
     KERNEL(measure_inserts, MeasureArgs, TEAM_WARP) \
     KERNEL(rescue_mates, Batch, TEAM_WARP) \
     KERNEL(choose_places, Batch, TEAM_WARP) \

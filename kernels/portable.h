@@ -90,4 +90,10 @@ KERNEL_FUNCTION void atomic_or(uint32_t *cell, uint32_t bits) { *cell |= bits; }
 KERNEL_FUNCTION void atomic_count(uint64_t *cell) { __atomic_fetch_add(cell, 1, __ATOMIC_RELAXED); }
 
 #endif
+
+/* The bits that it takes to number so many things. */
+KERNEL_FUNCTION uint32_t bits_for(uint64_t count) {
+    return count > 1 ? 64 - (uint32_t)leading_zeros(count - 1) : 0;
+}
+
 #endif

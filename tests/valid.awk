@@ -1,4 +1,4 @@
-# Checks what `samtools calmd` does not: each CIGAR's shape and score, and that mates agree.
+# Checks what `samtools calmd` does not: each CIGAR's shape and score, and that mates and parts agree.
 
 function expect(holds, what) {
     if (holds) return
@@ -9,27 +9,54 @@ function expect(holds, what) {
 
 function has_flag(flags, bit) { return int(flags / bit) % 2 }
 
-# Sets aligned, gaps, gap_bases and reference_bases.
-function read_cigar(cigar,    count, kind) {
-    aligned = gaps = gap_bases = reference_bases = 0
-    while (match(cigar, /[A-Z]/)) {
-        count = substr(cigar, 1, RSTART - 1) + 0
-        kind = substr(cigar, RSTART, 1)
-        cigar = substr(cigar, RSTART + 1)
-        if (kind == "M") aligned += count
-        if (kind == "M" || kind == "D") reference_bases += count
-        if (kind == "I" || kind == "D") gaps++
-        if (kind == "I" || kind == "D") gap_bases += count
+function least(a, b) { return a < b ? a : b }
+
+# Sets aligned, gap_bases, reference_bases and read_bases, and what the gaps cost a short read and a long one.
+function read_cigar(cigar,    counts, kinds, runs, i, count, kind) {
+    aligned = gap_bases = reference_bases = read_bases = short_gaps = long_gaps = 0
+    runs = split(cigar, counts, /[A-Z=]/) - 1
+    split(cigar, kinds, /[0-9]+/)
+    for (i = 1; i <= runs; i++) {
+        count = counts[i] + 0
+        kind = kinds[i + 1]
+        if (kind ~ /[M=X]/) aligned += count
+        if (kind ~ /[M=XD]/) reference_bases += count
+        if (kind != "D") read_bases += count
+        if (kind !~ /[ID]/) continue
+        gap_bases += count
+        short_gaps += 6 + count
+        long_gaps += least(4 + 2 * count, 24 + count)
     }
 }
 
-function check_alignment(    mismatches) {
-    expect($6 ~ /^([1-9][0-9]*S)?[1-9][0-9]*M([1-9][0-9]*[ID][1-9][0-9]*M)*([1-9][0-9]*S)?$/, "odd CIGAR")
+function check_alignment(    shape, mismatches, is_long) {
+    shape = $6
+    gsub(/([1-9][0-9]*[M=X])+/, "M", shape)
+    gsub(/[1-9][0-9]*/, "", shape)
+    expect(shape ~ /^[SH]?M([ID]M)*[SH]?$/ && $6 !~ /M[0-9]+M/, "odd CIGAR")
     read_cigar($6)
     mismatches = tag["NM"] - gap_bases
-    expect(tag["AS"] == aligned - 5 * mismatches - 6 * gaps - gap_bases, "AS is not the CIGAR's score")
+    is_long = read_bases > (has_flag($2, 1) ? 1000 : longest_short)
+    expect(tag["AS"] == (is_long ? 2 * aligned - 6 * mismatches - long_gaps : aligned - 5 * mismatches - short_gaps), "AS is not the CIGAR's score")
     expect($4 >= 1 && $4 + reference_bases - 1 <= contig_length[$3], "outside its contig")
     expect($5 <= 60, "MAPQ over 60")
+}
+
+# Each part of a split read must list all the others in SA, in their order.
+function end_read(    i, j, others) {
+    for (i = 1; i <= parts; i++) {
+        others = ""
+        for (j = 1; j <= parts; j++) if (j != i) others = others entry[j]
+        expect(listed[i] == others, "SA is not the other parts, in the read before")
+    }
+    parts = 0
+}
+
+function add_part(    cigar) {
+    cigar = $6
+    gsub(/H/, "S", cigar)
+    entry[++parts] = $3 "," $4 "," (has_flag($2, 16) ? "-" : "+") "," cigar "," $5 "," tag["NM"] ";"
+    listed[parts] = tag["SA"]
 }
 
 function check_mates(    first) {
@@ -42,7 +69,10 @@ function check_mates(    first) {
     expect(has_flag($2, 8) ? !("MC" in tag) : tag["MC"] == first[6] && tag["MQ"] == first[5], "MC or MQ is not the mate's")
 }
 
-BEGIN { FS = "\t" }
+BEGIN {
+    FS = "\t"
+    longest_short = "LONGEST_SHORT" in ENVIRON ? ENVIRON["LONGEST_SHORT"] + 0 : 320
+}
 /^@SQ/ { contig_length[substr($2, 4)] = substr($3, 4) + 0 }
 /^@/ { next }
 
@@ -51,8 +81,15 @@ BEGIN { FS = "\t" }
     for (i = 12; i <= NF; i++) tag[substr($i, 1, 2)] = substr($i, 4, 1) == "i" ? substr($i, 6) + 0 : substr($i, 6)
     if (has_flag($2, 4)) expect($5 == 0 && $6 == "*", "unmapped, yet aligned")
     else check_alignment()
+    if (has_flag($2, 256)) next
+    if (!has_flag($2, 2048)) end_read()
+    if (!has_flag($2, 4)) add_part()
+    if (has_flag($2, 2048)) next
     if (has_flag($2, 128)) check_mates()
     previous = $0
 }
 
-END { exit failed }
+END {
+    if (!failed) end_read()
+    exit failed
+}

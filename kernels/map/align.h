@@ -11,6 +11,22 @@ typedef struct {
     Cigar cigar; /* its count is true on the leading lane only */
 } Trace;
 
+/* Traceback needs more memory than scratch has. So a kernel that traces has a fixed number of teams as
+ * its items. Each owns a share of these spans, and takes pieces of work in turn. */
+typedef struct {
+    ByteSpan origins;
+    U32Span edits, runs;
+    uint32_t teams;
+} TraceRoom;
+
+KERNEL_FUNCTION Trace trace_in(const TraceRoom *room, uint32_t team) {
+    const size_t origins = room->origins.length / room->teams, edits = room->edits.length / room->teams,
+                 runs = room->runs.length / room->teams;
+    return (Trace){VIEW(Byte, room->origins, team * origins, origins),
+                   VIEW(U32, room->edits, team * edits, edits),
+                   {VIEW(U32, room->runs, team * runs, runs), 0}};
+}
+
 KERNEL_FUNCTION size_t alignment_scratch_size(const Batch *batch) {
     const Scoring *s = &batch->mapper.scoring;
     return SCRATCH_SIZE(U64, words_for(batch->longest_read)) +
@@ -31,7 +47,7 @@ KERNEL_FUNCTION Sequence stage_side(Team *team, U64View words, int64_t origin, i
 
 KERNEL_FUNCTION Extension extend_side(Team team, const Mapper *mapper, Sequence read, const Place *place,
                                       bool leftwards, int32_t max_penalty, Trace *trace) {
-    const Scoring *s = &mapper->scoring;
+    const Scoring scoring = without_long_gaps(mapper->scoring), *s = &scoring;
     const Interval contig = AT(mapper->reference.contigs, place->contig);
     const int32_t core = place->anchor.core, read_bases = leftwards ? core : read.length - core;
     const int64_t origin = place->anchor.diagonal + core;
@@ -41,9 +57,10 @@ KERNEL_FUNCTION Extension extend_side(Team team, const Mapper *mapper, Sequence 
     const Sequence target =
         stage_side(&team, reference_bases(&mapper->reference), origin, reference_room, leftwards);
     const Texts texts = {query, target, PACKED_BASES};
-    const Extension extension = extend_to_best_point(team, s, texts, trace->origins, max_penalty);
+    const Extension extension =
+        extend_to_best_point(team, s, texts, GOAL_QUERY_END, trace->origins, max_penalty);
     if (trace->origins.length > 0 && team_leads(team)) {
-        trace_extension(s, &texts, trace->origins, extension, trace->edits, &trace->cigar);
+        trace_extension(s, &texts, trace->origins, extension, trace->edits, false, &trace->cigar);
         cigar_append(&trace->cigar, CIGAR_SOFT_CLIP, read_bases - extension.end.offset);
         if (leftwards) cigar_reverse(&trace->cigar);
     }
@@ -85,7 +102,8 @@ KERNEL_FUNCTION Place align_place(Team team, const Mapper *mapper, Sequence read
 KERNEL_FUNCTION Place place_of_anchor(const Reference *reference, Anchor anchor) {
     const Interval span = {anchor.diagonal + anchor.start, anchor.diagonal + anchor.end};
     return (Place){anchor,     span,         anchor.start,
-                   anchor.end, anchor.score, contig_at(reference, anchor.diagonal + anchor.core)};
+                   anchor.end, anchor.score, contig_at(reference, anchor.diagonal + anchor.core),
+                   0,          false};
 }
 
 KERNEL_FUNCTION bool inside_contig(const Reference *reference, const Place *place) {

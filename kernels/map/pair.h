@@ -9,8 +9,9 @@ enum {
     /* A score point is worth about a factor of 4 in likelihood, so an insert z deviations from the
      * mean costs z * z / (2 ln 4) points. This is that factor in 16ths. */
     INSERT_COST = 6,
-    MAX_INSERT_COST = 6, /* in matches; real libraries have heavier tails than a bell curve */
-    WINDOW_CHANCE = 16,  /* in matches; what any read may score near a place, by chance */
+    MAX_INSERT_COST = 6,         /* in matches; real libraries have heavier tails than a bell curve */
+    WINDOW_CHANCE = 16,          /* in matches; what any read may score near a place, by chance */
+    SHADOWED_MERIT = -(1 << 25), /* which no mate makes up for */
     NO_INSERT = INT32_MIN,
 };
 
@@ -25,7 +26,8 @@ KERNEL_FUNCTION Mate mate_at(const Batch *batch, uint32_t item) {
 }
 
 KERNEL_FUNCTION int32_t merit_at(const Mapper *mapper, const Mate *mate, int32_t i) {
-    return merit_of(&mapper->scoring, &AT(mate->places, i), mate->read.length);
+    const Place *place = &AT(mate->places, i);
+    return place->shadowed ? SHADOWED_MERIT : merit_of(&mapper->scoring, place, mate->read.length);
 }
 
 KERNEL_FUNCTION int64_t place_key(const Mate *mate, int32_t i, int32_t score) {

@@ -28,6 +28,32 @@ KERNEL_FUNCTION bool same_place(const Place *a, const Place *b, int32_t read_len
     return a->anchor.reverse == b->anchor.reverse && a->contig == b->contig && distance <= read_length / 20;
 }
 
+/* Parts of a chimeric read do not compete. */
+KERNEL_FUNCTION bool share_half(int32_t a_start, int32_t a_end, int32_t b_start, int32_t b_end) {
+    return 2 * (min32(a_end, b_end) - max32(a_start, b_start)) >= min32(a_end - a_start, b_end - b_start);
+}
+
+KERNEL_FUNCTION bool explain_same_bases(const Place *a, const Place *b, int32_t length) {
+    return a->anchor.reverse == b->anchor.reverse
+               ? share_half(a->start, a->end, b->start, b->end)
+               : share_half(a->start, a->end, length - b->end, length - b->start);
+}
+
+/* As in bwa, an ALT contig neither takes a read from the primary assembly nor lowers its MAPQ. */
+KERNEL_FUNCTION void shadow_alts(Team team, const Mapper *mapper, const Read *read, PlaceView places) {
+    team_sync(team);
+    FOR_LANES (team, i, 0, (int32_t)places.length) {
+        Place *place = &AT(places, i);
+        for (size_t j = 0; is_alt(mapper, place->contig) && j < places.length; j++) {
+            const Place *other = &AT(places, j);
+            place->shadowed |= !is_alt(mapper, other->contig) &&
+                               other->score >= min_score_for(mapper, read) &&
+                               explain_same_bases(place, other, read->length);
+        }
+    }
+    team_sync(team);
+}
+
 /* A read's places as they are gathered. */
 typedef struct {
     PlaceView room;
@@ -91,13 +117,16 @@ KERNEL_FUNCTION void place_anchors(Team team, const Batch *batch, const Read *re
         const Place place = place_chain(team, batch, read, &chain, AT(anchors, chain.anchor), list);
         if (place.score < batch->mapper.min_paired_score) continue;
         add_place(team, s, list, &place, read->length);
+        if (is_alt(&batch->mapper, place.contig)) continue;
         list->least_merit =
             max32(list->least_merit, merit_of(s, &place, read->length) - s->match * RIVAL_MARGIN);
     }
+    shadow_alts(team, &batch->mapper, read, VIEW(Place, list->room, 0, list->count));
 }
 
 KERNEL_FUNCTION void find_places(Team team, const Batch *batch, uint32_t item) {
     const Read read = AT(batch->reads, item);
+    if (read.is_long) return;
     PlaceList places = {places_of(batch, item, MAX_PLACES), 0, 0, 0};
     place_anchors(team, batch, &read, anchors_of(batch, item, AT(batch->searches, item).anchors), &places);
     if (team_leads(team)) AT(batch->searches, item).places = places.count;

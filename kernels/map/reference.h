@@ -5,10 +5,10 @@
 #include "kernels/bases.h"
 
 enum {
-    MAX_READ_LENGTH = 1000,
+    MAX_SHORT_READ = 1000, /* a longer one is seeded in windows */
     /* N before the first contig and after the last, so that a read can overhang either end
      * without a bounds test. */
-    REFERENCE_MARGIN = MAX_READ_LENGTH + 3 * BASES_PER_WORD,
+    REFERENCE_MARGIN = MAX_SHORT_READ + 3 * BASES_PER_WORD,
     CONTIG_SPACING = 2 * BASES_PER_WORD, /* no seed is longer, so none joins two contigs */
     POSITION_BITS = 38,
 };
@@ -22,6 +22,7 @@ DEFINE_SPAN(Interval, Interval);
 typedef struct {
     U64Span bases;
     IntervalSpan contigs;
+    ByteSpan alts; /* for each contig: whether it is an alternative to part of another */
 } Reference;
 
 KERNEL_FUNCTION U64View reference_bases(const Reference *reference) {

@@ -112,7 +112,9 @@ KERNEL_FUNCTION void rescue_read(Team team, const Batch *batch, uint32_t lost, c
 }
 
 KERNEL_FUNCTION void rescue_mates(Team team, const Batch *batch, uint32_t item) {
-    if (AT(batch->reads, item).mate <= 0) return;
+    if (AT(batch->reads, item).mate <= 0 || AT(batch->reads, item).is_long ||
+        AT(batch->reads, item + 1).is_long)
+        return;
     for (uint32_t side = 0; side < 2; side++) {
         const Mate guide = mate_at(batch, item + side);
         rescue_read(team, batch, item + 1 - side, &guide);

@@ -187,6 +187,7 @@ KERNEL_FUNCTION int32_t unread_share(Team team, const Seeds *seeds, uint32_t all
 KERNEL_FUNCTION void find_anchors(Team team, const Batch *batch, uint32_t item) {
     const Index *index = &batch->mapper.index;
     const Read read = AT(batch->reads, item);
+    if (read.is_long) return;
     const Seeds seeds = seeds_start(&team, batch, &read);
     look_up_seeds(team, index, &seeds);
     pick_leaders(team, index, &seeds);

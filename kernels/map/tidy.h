@@ -5,20 +5,20 @@
 #include "kernels/bases.h"
 #include "kernels/wfa/cigar.h"
 
-/* An insertion beside a deletion can be optimal, but many tools reject it. A base of each is paired
- * up between them. */
-KERNEL_FUNCTION void separate_gaps(Cigar *cigar) {
-    for (int32_t i = 1; i < cigar->count; i++) {
-        if (!is_gap(AT(cigar->runs, i - 1)) || !is_gap(AT(cigar->runs, i))) continue;
-        for (int32_t j = cigar->count++; j > i; j--) AT(cigar->runs, j) = AT(cigar->runs, j - 1);
-        AT(cigar->runs, i - 1) -= cigar_run(CIGAR_MATCH, 1);
-        AT(cigar->runs, i) = cigar_run(CIGAR_MATCH, 1);
-        AT(cigar->runs, i + 1) -= cigar_run(CIGAR_MATCH, 1);
+/* An insertion beside a deletion can be optimal, but many tools reject it. So a base of each is paired
+ * up between them. Mismatches and matches both become M. */
+KERNEL_FUNCTION void append_tidily(Cigar *cigar, uint32_t run) {
+    CigarKind kind = run_kind(run);
+    int32_t length = run_length(run);
+    if (kind == CIGAR_EQUAL || kind == CIGAR_MISMATCH) kind = CIGAR_MATCH;
+    const uint32_t last = cigar->count > 0 ? AT(cigar->runs, cigar->count - 1) : 0;
+    if (length > 0 && is_gap(run) && is_gap(last) && run_kind(last) != kind) {
+        cigar->count--;
+        cigar_append(cigar, run_kind(last), run_length(last) - 1);
+        cigar_append(cigar, CIGAR_MATCH, 1);
+        length--;
     }
-    Cigar merged = {cigar->runs, 0};
-    for (int32_t i = 0; i < cigar->count; i++)
-        cigar_append(&merged, run_kind(AT(cigar->runs, i)), run_length(AT(cigar->runs, i)));
-    *cigar = merged;
+    cigar_append(cigar, kind, length);
 }
 
 /* How far a gap can slide left over the same bases, up to `limit`. */

@@ -9,12 +9,13 @@
 
 #include "kernels/wfa/traceback.h"
 
-/* All are magnitudes. A gap of k bases costs gap_open + k * gap_extend. */
+/* All are magnitudes. A gap of k bases costs gap_open + k * gap_extend, or as a long gap if that is less. */
 typedef struct {
     int32_t match, mismatch, gap_open, gap_extend;
-    int32_t end_bonus; /* for reaching the query's end: the cost of clipping */
-    int32_t z_drop;    /* give up once the score is this far below its peak */
-    int32_t band;      /* the longest net gap */
+    int32_t end_bonus;                      /* for reaching the query's end: the cost of clipping */
+    int32_t z_drop;                         /* give up once the score is this far below its peak */
+    int32_t band;                           /* the longest net gap */
+    int32_t long_gap_open, long_gap_extend; /* both 0 for none */
 } Scoring;
 
 typedef struct {
@@ -23,9 +24,22 @@ typedef struct {
     int32_t score; /* without the end bonus */
 } Extension;
 
+KERNEL_FUNCTION int32_t gap_cost(const Scoring *s, int32_t length) {
+    const int32_t cost = s->gap_open + s->gap_extend * length;
+    return s->long_gap_extend > 0 ? min32(cost, s->long_gap_open + s->long_gap_extend * length) : cost;
+}
+
+/* Lets the compiler drop the second piece's wavefronts. */
+KERNEL_FUNCTION Scoring without_long_gaps(Scoring s) {
+    s.long_gap_open = s.long_gap_extend = 0;
+    return s;
+}
+
 KERNEL_FUNCTION Penalties penalties_of(const Scoring *s) {
-    const GapPiece gap = {s->gap_open, s->gap_extend + s->match, s->gap_extend};
-    return (Penalties){s->match + s->mismatch, gap, gap, false};
+    const GapPiece gap = {s->gap_open, s->gap_extend + s->match, s->gap_extend},
+                   long_gap = {s->long_gap_open, s->long_gap_extend + s->match, s->long_gap_extend};
+    return (Penalties){s->match + s->mismatch, gap, s->long_gap_extend > 0 ? long_gap : gap,
+                       s->long_gap_extend > 0};
 }
 
 /* The band, and a null diagonal on either side. */
@@ -53,14 +67,18 @@ KERNEL_FUNCTION void clear_diagonal(Team team, const Wavefronts *w, int32_t diag
         AT(row_at(w, row), diagonal - w->first_diagonal) = NO_OFFSET;
 }
 
+KERNEL_FUNCTION bool next_penalty_pays_for(const Wavefronts *w, Wave wave, int32_t length) {
+    return w->penalty + 1 >= piece_of(w->penalties, wave).open + length * gap_step(w->penalties, wave);
+}
+
 /* Takes in the next diagonal on each side once the next penalty pays for a gap that long. Clearing
  * diagonals only now spares easy alignments most of the band. */
 KERNEL_FUNCTION Diagonals widen_range(Team team, const Wavefronts *w, Diagonals range, int32_t band) {
-    const GapPiece gap = w->penalties.first;
-    const int32_t for_bases = w->penalty + 1 - gap.open;
-    if (for_bases >= (1 - range.lo) * gap.insertion && -range.lo < min32(band, w->texts.query.length))
+    if ((next_penalty_pays_for(w, WAVE_I, 1 - range.lo) || next_penalty_pays_for(w, WAVE_I2, 1 - range.lo)) &&
+        -range.lo < min32(band, w->texts.query.length))
         clear_diagonal(team, w, --range.lo - 1);
-    if (for_bases >= (range.hi + 1) * gap.deletion && range.hi < min32(band, w->texts.target.length))
+    if ((next_penalty_pays_for(w, WAVE_D, range.hi + 1) || next_penalty_pays_for(w, WAVE_D2, range.hi + 1)) &&
+        range.hi < min32(band, w->texts.target.length))
         clear_diagonal(team, w, ++range.hi + 1);
     team_sync(team);
     return range;
@@ -79,11 +97,24 @@ KERNEL_FUNCTION WavefrontPoint extend_to_furthest(Team team, const Wavefronts *w
                             team_min(team, furthest.offset == offset ? furthest.diagonal : INT32_MAX)};
 }
 
+/* Which points earn the end bonus. */
+typedef enum { GOAL_QUERY_END, GOAL_BOTH_ENDS } Goal;
+
+/* Given the furthest point: whether the newest M has reached the goal, to which the point then moves. */
+KERNEL_FUNCTION bool reaches_goal(const Wavefronts *w, Diagonals range, Goal goal, WavefrontPoint *point) {
+    const int32_t length = w->texts.query.length, corner = w->texts.target.length - length;
+    if (point->offset < length || goal == GOAL_QUERY_END) return point->offset == length;
+    if (!holds(range, corner) || AT(wavefront_at(w, WAVE_M, 0), corner - w->first_diagonal) < length)
+        return false;
+    point->diagonal = corner;
+    return true;
+}
+
 /* Advances until no later point can win, and returns the best point. Ties go to the fewest query
  * bases, then the fewest target bases. Penalties above `max_penalty` are not tried, which leaves a
  * true alignment but perhaps not the best. `origins` is empty, or has origins_size(). */
-KERNEL_FUNCTION Extension extend_to_best_point(Team team, const Scoring *s, Texts texts, ByteView origins,
-                                               int32_t max_penalty) {
+KERNEL_FUNCTION Extension extend_to_best_point(Team team, const Scoring *s, Texts texts, Goal goal,
+                                               ByteView origins, int32_t max_penalty) {
     Wavefronts w = wavefronts_before(&team, 0, penalties_of(s), texts, columns_of(s), origins_in(s, origins));
     Extension best = {{0, 0}, 0, 0};
     Diagonals range = {0, 0};
@@ -92,9 +123,9 @@ KERNEL_FUNCTION Extension extend_to_best_point(Team team, const Scoring *s, Text
         range = widen_range(team, &w, range, s->band);
         wavefronts_update(team, &w, range);
         if (w.penalty == 0) wavefronts_enter(team, &w, range);
-        const WavefrontPoint point = extend_to_furthest(team, &w, range);
+        WavefrontPoint point = extend_to_furthest(team, &w, range);
         const int32_t score = s->match * point.offset - w.penalty;
-        const int32_t with_bonus = score + (point.offset == texts.query.length ? s->end_bonus : 0);
+        const int32_t with_bonus = score + (reaches_goal(&w, range, goal, &point) ? s->end_bonus : 0);
         if (with_bonus > best_with_bonus) {
             best = (Extension){point, w.penalty, score};
             best_with_bonus = with_bonus;
@@ -106,13 +137,13 @@ KERNEL_FUNCTION Extension extend_to_best_point(Team team, const Scoring *s, Text
     }
 }
 
-/* Appends an extension's path, on one lane. `edits` is room for most_edits(). */
+/* Appends an extension's path, on one lane. `edits` is room for most_edits(). With `eqx` it is in = and X. */
 KERNEL_FUNCTION void trace_extension(const Scoring *s, const Texts *texts, ByteView origins,
-                                     Extension extension, U32View edits, Cigar *cigar) {
+                                     Extension extension, U32View edits, bool eqx, Cigar *cigar) {
     const Origins recorded = origins_in(s, origins);
     Traceback walk = traceback_from(extension.penalty, extension.end.diagonal);
     trace_edits(&walk, penalties_of(s), &recorded, edits);
-    replay_edits(texts, &walk, edits, false, cigar);
+    replay_edits(texts, &walk, edits, eqx, cigar);
 }
 
 #endif

@@ -198,7 +198,9 @@ KERNEL_FUNCTION void wavefronts_update(Team team, Wavefronts *w, Diagonals range
     for (int wave = 0; wave < WAVES; wave++)
         w->rings[wave].newest =
             w->rings[wave].newest + 1 < w->rings[wave].rows ? w->rings[wave].newest + 1 : 0;
-    if (w->origins.bytes.length > 0) update_cells(team, w, range, w->penalties.two_pieces, true);
+    const bool traced = w->origins.bytes.length > 0;
+    if (traced && w->penalties.two_pieces) update_cells(team, w, range, true, true);
+    else if (traced) update_cells(team, w, range, false, true);
     else if (w->penalties.two_pieces) update_cells(team, w, range, true, false);
     else update_cells(team, w, range, false, false);
 }

@@ -3,24 +3,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "align/alts.h"
 #include "align/indexer.h"
+#include "align/presets.h"
 #include "align/run.h"
 #include "base/system.h"
 #include "pipeline/pipeline.h"
-
-/* bwa's scores, band and z-drop, so that thresholds tuned on its output carry over. */
-static const Mapper DEFAULT_MAPPER = {
-    .scoring = {.match = 1,
-                .mismatch = 4,
-                .gap_open = 6,
-                .gap_extend = 1,
-                .end_bonus = 5,
-                .z_drop = 100,
-                .band = 100},
-    .min_score = 30,
-    .min_paired_score = 20,
-    .unpaired_penalty = 17,
-};
 
 enum { MAX_RECORD_SIZE = 16 << 20 }; /* so that a genome given as reads is refused at once */
 
@@ -39,7 +27,7 @@ static bool prepare_reference(AlignRun *run, Device *device, double *clock, Erro
     const AlignOptions *options = run->options;
     Genome genome;
     bool ready = genome_load(&genome, options->reference, options->threads, options->notify, error) &&
-                 make_header(run, &genome, error);
+                 make_header(run, &genome, error) && mark_alts(options, run->header, &genome.alts, error);
     run->report->times.reference = lap(clock);
     ready = ready && index_genome(device, options->threads, &genome, &run->mapper.reference,
                                   &run->mapper.index, error);
@@ -52,8 +40,13 @@ static bool start_workers(AlignRun *run, Device *device, Error *error) {
     const int workers = min32(run->options->threads, run->traits->max_workers);
     run->workers = calloc((size_t)workers, sizeof *run->workers);
     run->slots = calloc((size_t)pipeline_slots(workers), sizeof *run->slots);
-    return run->workers && run->slots ? queue_set_open(&run->queues, device, workers, error)
-                                      : fail_out_of_memory(error);
+    if (!run->workers || !run->slots) return fail_out_of_memory(error);
+    if (!queue_set_open(&run->queues, device, workers, error)) return false;
+    for (int i = 0; i < workers; i++)
+        run->workers[i] = (Worker){
+            .job = {.mapper = &run->mapper, .queue = run->queues.queues[i], .teams = run->traits->teams},
+            .writer = {.header = run->header, .style = &run->options->style}};
+    return true;
 }
 
 static bool run_stages(AlignRun *run, Device *device, Error *error) {
@@ -67,7 +60,8 @@ static bool run_stages(AlignRun *run, Device *device, Error *error) {
         return false;
     run->report->times.insert_size = lap(&clock);
     if (!sam_header_add_program(run->header, options->argc, options->argv, error) ||
-        !sam_header_write(run->header, run->output, error) || !map_all_reads(run, error))
+        (!options->style.paf && !sam_header_write(run->header, run->output, error)) ||
+        !map_all_reads(run, error))
         return false;
     run->report->times.mapping = lap(&clock);
     return true;
@@ -76,7 +70,7 @@ static bool run_stages(AlignRun *run, Device *device, Error *error) {
 static void clean_up(AlignRun *run) {
     for (int i = 0; i < run->queues.count; i++) {
         read_batch_free(&run->workers[i].reads);
-        sam_encoder_free(&run->workers[i].encoder);
+        record_writer_free(&run->workers[i].writer);
     }
     for (int i = 0; i < pipeline_slots(run->queues.count); i++) buffer_free(&run->slots[i].results);
     free(run->workers);
@@ -89,7 +83,7 @@ static void clean_up(AlignRun *run) {
 bool align(const AlignOptions *options, Device *device, Output *output, AlignReport *report, Error *error) {
     AlignRun run = {.options = options,
                     .traits = device_traits(device),
-                    .mapper = DEFAULT_MAPPER,
+                    .mapper = mapper_for(options),
                     .output = output,
                     .report = report};
     run.batch_bases = choose_batch_size(options->batch_bases, run.traits->batch_bases);

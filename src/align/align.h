@@ -2,22 +2,12 @@
 #ifndef ALIGN_ALIGN_H
 #define ALIGN_ALIGN_H
 
+#include "align/options.h"
 #include "device/device.h"
 #include "io/output.h"
 
 typedef struct {
-    const char *reference, *reads, *mates; /* paths; `mates` may be NULL */
-    bool interleaved;
-    int threads;
-    size_t batch_bases; /* 0 for the device's choice */
-    int argc;           /* the command line, for the header */
-    char *const *argv;
-    Notify *notify;
-    void (*progress)(uint64_t reads_written);
-} AlignOptions;
-
-typedef struct {
-    uint64_t reads, mapped, paired, properly_paired;
+    uint64_t reads, long_reads, mapped, paired, properly_paired;
 } ReadCounts;
 
 /* In seconds. */

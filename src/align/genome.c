@@ -168,5 +168,6 @@ bool genome_load(Genome *genome, const char *path, int threads, Notify *notify, 
 void genome_free(Genome *genome) {
     buffer_free(&genome->names);
     buffer_free(&genome->contigs);
+    buffer_free(&genome->alts);
     buffer_free(&genome->words);
 }

@@ -8,6 +8,7 @@
 typedef struct {
     Buffer names;   /* each ends in NUL */
     Buffer contigs; /* of Interval */
+    Buffer alts;    /* a byte for each contig, which the caller sets */
     Buffer words;
     int64_t length; /* with the spacing */
 } Genome;

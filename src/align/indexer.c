@@ -65,7 +65,9 @@ static bool upload_reference(Indexer *indexer, Genome *genome, Error *error) {
     Reference *reference = &indexer->deal.reference;
     reference->bases = ALLOCATE(U64, indexer->queues.queues[0], genome->words.size / sizeof(uint64_t));
     reference->contigs = ALLOCATE(Interval, indexer->queues.queues[0], contig_count(genome));
-    const bool uploaded = upload(indexer, MEMORY_OF(reference->bases), &genome->words, error) &&
+    reference->alts = ALLOCATE(Byte, indexer->queues.queues[0], genome->alts.size);
+    const bool uploaded = upload(indexer, MEMORY_OF(reference->alts), &genome->alts, error) &&
+                          upload(indexer, MEMORY_OF(reference->bases), &genome->words, error) &&
                           upload(indexer, MEMORY_OF(reference->contigs), &genome->contigs, error);
     buffer_free(&genome->words);
     return uploaded;

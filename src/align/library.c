@@ -31,7 +31,7 @@ static bool measure_range(void *job, int slot, int worker, Error *error) {
     BatchSlot *batch = &run->slots[slot];
     ReadBatch *reads = &run->workers[worker].reads;
     if (!read_batch_parse(reads, &run->reads, &batch->range, MAX_READ_LENGTH, error)) return false;
-    const int32_t *inserts = measure_batch(run->queues.queues[worker], &run->mapper, reads, error);
+    const int32_t *inserts = measure_batch(&run->workers[worker].job, reads, error);
     batch->results.size = batch->report.counts.paired = 0;
     for (size_t i = 0; i < read_count(reads); i++)
         batch->report.counts.paired += read_at(reads, i)->mate != 0;
@@ -63,7 +63,8 @@ static void settle_insert_size(AlignRun *run, const Sample *sample) {
 
 bool measure_library(AlignRun *run, Error *error) {
     run->mapper.insert_size = DEFAULT_INSERT_SIZE;
-    if (run->reads.files == 1 && !run->reads.interleaved) return true;
+    if ((run->reads.files == 1 && !run->reads.interleaved) || (!run->mapper.rescues && !run->mapper.pairs))
+        return true;
     Sample sample = {.run = run};
     const bool measured = pipeline_run(
         &(Pipeline){&sample, run->queues.count, take_range, measure_range, collect_inserts, interrupt, NULL},

@@ -1,124 +1,90 @@
 #include "align/map_batch.h"
 
-#include <string.h>
-
+#include "align/long_reads.h"
 #include "device/launch.h"
 
-enum {
-    /* A first guess at the words of CIGAR and MD, which nearly all batches stay under. */
-    DETAILS_PER_READ = 4,
-    BASES_PER_DETAIL = 64,
-    MAX_TRACE_MEMORY = 128 << 20,
-};
-
-static uint32_t hash_name(Text name) {
-    uint64_t hash = 0, word = 0;
-    size_t i = 0;
-    for (; i + sizeof word <= name.size; i += sizeof word) {
-        memcpy(&word, name.data + i, sizeof word);
-        hash = mix64(hash ^ word);
-    }
-    for (word = 0; i < name.size; i++) word = word << 8 | (uint8_t)name.data[i];
-    return (uint32_t)mix64(hash ^ word);
-}
-
-/* Returns the number of words that the reads pack into. */
-static uint32_t describe_reads(const ReadBatch *reads, Read *described, int32_t *longest) {
-    uint32_t words = 0;
-    for (size_t i = 0; i < read_count(reads); i++) {
-        const ParsedRead *read = read_at(reads, i);
-        const uint32_t hash = read->mate < 0 ? described[i - 1].hash + 1 : hash_name(read->name);
-        described[i] = (Read){read->first_letter, words, (int32_t)read->length, read->mate, hash};
-        words += (uint32_t)words_of_read(described[i].length);
-        *longest = max32(*longest, described[i].length);
-    }
-    return words;
-}
-
-static bool upload_batch(Queue *queue, const ReadBatch *reads, Batch *batch, Error *error) {
-    const size_t count = read_count(reads);
-    HostBuffer described, letters;
-    queue_recycle(queue);
-    if (!queue_borrow_host(queue, count * sizeof(Read), &described, error) ||
-        !queue_borrow_host(queue, reads->letters.size, &letters, error))
-        return false;
-    const size_t words = describe_reads(reads, described.data, &batch->longest_read);
-    memcpy(letters.data, reads->letters.data, letters.size);
-
-    batch->reads = BORROW(Read, queue, count);
-    batch->letters = BORROW(Byte, queue, letters.size);
-    batch->bases = BORROW(U64, queue, words);
-    batch->searches = BORROW(Search, queue, count);
-    batch->anchors = BORROW(Anchor, queue, count * MAX_ANCHORS);
-    batch->places = BORROW(Place, queue, count * MAX_PLACES);
-    batch->mappings = BORROW(Mapping, queue, count);
-    batch->cigars = BORROW(U32, queue, words * BASES_PER_WORD);
-    queue_upload(queue, MEMORY_OF(batch->reads), described);
-    queue_upload(queue, MEMORY_OF(batch->letters), letters);
-    return true;
-}
+/* A first guess at the pools, which nearly all batches stay under. */
+enum { READS_PER_FURTHER_MAPPING = 2, RUNS_PER_READ = 8, BASES_PER_DETAIL = 8 };
 
 static Grid each_read(const Batch *batch, size_t scratch_size) {
+    return (Grid){batch->read_count, scratch_size};
+}
+
+static Grid each_read_and_window(const Batch *batch, size_t scratch_size) {
     return (Grid){(uint32_t)batch->reads.length, scratch_size};
 }
 
-static void search(Queue *queue, const Batch *batch) {
-    launch_pack_reads(queue, each_read(batch, 0), batch);
-    launch_find_anchors(queue, each_read(batch, seeding_scratch_size(batch)), batch);
-    launch_find_places(queue, each_read(batch, placing_scratch_size(batch)), batch);
-}
-
-static void trace(Queue *queue, uint32_t teams, const Batch *batch) {
-    const size_t origins = origins_size(&batch->mapper.scoring, batch->longest_read);
-    TraceArgs args = {.batch = *batch,
-                      .teams = (uint32_t)min64(min64(teams, (int64_t)batch->reads.length),
-                                               MAX_TRACE_MEMORY / (int64_t)origins + 1)};
-    args.origins = BORROW(Byte, queue, args.teams * origins);
-    args.edits = BORROW(U32, queue, args.teams * (size_t)most_edits(batch->longest_read));
-    launch_trace_reads(queue, (Grid){args.teams, alignment_scratch_size(batch)}, &args);
-}
-
-/* Sets `*room` to the words that the details need. They are whole if that is no more than it was. */
-static bool report(Queue *queue, const Batch *batch, size_t *room, MappedBatch *mapped, Error *error) {
-    ReportArgs args = {.batch = *batch};
-    args.details = BORROW(U32, queue, *room);
-    args.details_used = BORROW(U32, queue, 1);
-    HostBuffer mappings, details;
-    if (!queue_borrow_host(queue, MEMORY_OF(batch->mappings).size, &mappings, error) ||
-        !queue_borrow_host(queue, MEMORY_OF(args.details).size, &details, error))
-        return false;
-    queue_clear(queue, MEMORY_OF(args.details));
-    queue_clear(queue, MEMORY_OF(args.details_used));
-    launch_report_reads(queue, each_read(batch, 0), &args);
-    queue_download(queue, mappings, MEMORY_OF(batch->mappings));
-    queue_download(queue, details, MEMORY_OF(args.details));
-    const uint32_t *used = queue_fetch(queue, MEMORY_OF(args.details_used), error);
-    if (!used) return false;
-    *room = *used;
-    *mapped = (MappedBatch){mappings.data, details.data};
+static bool find_all_places(const MapJob *job, const ReadBatch *reads, Batch *batch, Error *error) {
+    LongBatch uploaded;
+    if (!upload_batch(job, reads, &uploaded, error)) return false;
+    *batch = uploaded.batch;
+    launch_pack_reads(job->queue, each_read_and_window(batch, 0), batch);
+    launch_find_anchors(job->queue, each_read_and_window(batch, seeding_scratch_size(batch)), batch);
+    launch_find_places(job->queue, each_read(batch, placing_scratch_size(batch)), batch);
+    if (uploaded.long_reads.length > 0 && !find_long_places(job, &uploaded, error)) return false;
+    *batch = uploaded.batch;
     return true;
 }
 
-bool map_batch(Queue *queue, uint32_t teams, const Mapper *mapper, const ReadBatch *reads,
-               MappedBatch *mapped, Error *error) {
-    Batch batch = {.mapper = *mapper};
-    if (!upload_batch(queue, reads, &batch, error)) return false;
-    search(queue, &batch);
-    launch_rescue_mates(queue, each_read(&batch, rescue_scratch_size(&batch)), &batch);
-    launch_choose_places(queue, each_read(&batch, choosing_scratch_size()), &batch);
-    trace(queue, teams, &batch);
-
-    const size_t guess = DETAILS_PER_READ * batch.reads.length + batch.letters.length / BASES_PER_DETAIL;
-    size_t room = guess;
-    return report(queue, &batch, &room, mapped, error) &&
-           (room <= guess || report(queue, &batch, &room, mapped, error));
+/* Returns what was asked of the pools, or NULL on an error. */
+static const PoolUse *choose_and_report(const MapJob *job, Batch *batch, Error *error) {
+    Queue *queue = job->queue;
+    batch->mappings = BORROW(Mapping, queue, batch->read_count + job->room.further_mappings);
+    batch->cigars = BORROW(U32, queue, job->room.cigar_runs);
+    batch->details = BORROW(U32, queue, job->room.details);
+    batch->use = BORROW(PoolUse, queue, 1);
+    const TraceArgs trace = {
+        *batch, borrow_trace_room(job, batch->read_count, &job->mapper->scoring, batch->longest_read)};
+    const ReportArgs report = {*batch, batch->parts.length > batch->read_count ? TEAM_WARP : 1};
+    queue_clear(queue, MEMORY_OF(batch->use));
+    launch_choose_places(queue, each_read(batch, choosing_scratch_size()), batch);
+    launch_trace_reads(queue, (Grid){trace.room.teams, alignment_scratch_size(batch)}, &trace);
+    launch_report_reads(queue, (Grid){(uint32_t)batch->mappings.length * report.spacing, 0}, &report);
+    return queue_fetch(queue, MEMORY_OF(batch->use), error);
 }
 
-const int32_t *measure_batch(Queue *queue, const Mapper *mapper, const ReadBatch *reads, Error *error) {
-    MeasureArgs args = {.batch.mapper = *mapper};
-    if (!upload_batch(queue, reads, &args.batch, error)) return NULL;
-    search(queue, &args.batch);
-    args.inserts = BORROW(I32, queue, read_count(reads));
-    launch_measure_inserts(queue, each_read(&args.batch, 0), &args);
-    return queue_fetch(queue, MEMORY_OF(args.inserts), error);
+/* Returns whether there was room already. */
+static bool make_room(uint32_t *room, size_t needed) {
+    const bool fits = needed <= *room;
+    if (!fits) *room = (uint32_t)(needed + needed / 4);
+    return fits;
+}
+
+static bool fetch_results(Queue *queue, const Batch *batch, PoolUse use, MappedBatch *mapped, Error *error) {
+    const DeviceMemory details = MEMORY_OF(SUBSPAN(U32, batch->details, 0, use.details));
+    HostBuffer fetched;
+    if (!queue_borrow_host(queue, details.size, &fetched, error)) return false;
+    queue_download(queue, fetched, details);
+    mapped->details = fetched.data;
+    mapped->mappings = queue_fetch(
+        queue, MEMORY_OF(SUBSPAN(Mapping, batch->mappings, 0, batch->read_count + use.further_mappings)),
+        error);
+    return mapped->mappings != NULL;
+}
+
+bool map_batch(MapJob *job, const ReadBatch *reads, MappedBatch *mapped, Error *error) {
+    Batch batch;
+    PoolUse *room = &job->room;
+    if (!find_all_places(job, reads, &batch, error)) return false;
+    if (job->mapper->rescues)
+        launch_rescue_mates(job->queue, each_read(&batch, rescue_scratch_size(&batch)), &batch);
+    make_room(&room->further_mappings, batch.read_count / READS_PER_FURTHER_MAPPING);
+    make_room(&room->cigar_runs, RUNS_PER_READ * (size_t)batch.read_count);
+    make_room(&room->details, batch.letters.length / BASES_PER_DETAIL);
+    for (const QueueMark mark = queue_mark(job->queue);; queue_recycle_since(job->queue, mark)) {
+        const PoolUse *use = choose_and_report(job, &batch, error);
+        if (!use) return false;
+        bool fits = make_room(&room->further_mappings, use->further_mappings);
+        fits &= make_room(&room->cigar_runs, use->cigar_runs);
+        fits &= make_room(&room->details, use->details);
+        if (fits) return fetch_results(job->queue, &batch, *use, mapped, error);
+    }
+}
+
+const int32_t *measure_batch(const MapJob *job, const ReadBatch *reads, Error *error) {
+    MeasureArgs args;
+    if (!find_all_places(job, reads, &args.batch, error)) return NULL;
+    args.inserts = BORROW(I32, job->queue, read_count(reads));
+    launch_measure_inserts(job->queue, each_read(&args.batch, 0), &args);
+    return queue_fetch(job->queue, MEMORY_OF(args.inserts), error);
 }

@@ -7,17 +7,27 @@
 #include "io/read_batch.h"
 #include "kernels/map/batch.h"
 
+/* One for each worker. */
 typedef struct {
-    const Mapping *mappings; /* one for each read */
+    const Mapper *mapper;
+    Queue *queue;
+    uint32_t teams; /* the device's */
+    PoolUse room;   /* that earlier batches have needed; zero at first */
+} MapJob;
+
+typedef struct {
+    const Mapping *mappings; /* each read's primary, then the rest of their lists */
     const uint32_t *details;
 } MappedBatch;
 
-/* `teams` is the device's. */
-MUST_CHECK bool map_batch(Queue *queue, uint32_t teams, const Mapper *mapper, const ReadBatch *reads,
-                          MappedBatch *mapped, Error *error);
+MUST_CHECK bool map_batch(MapJob *job, const ReadBatch *reads, MappedBatch *mapped, Error *error);
 
 /* One number for each read, as measure_inserts() in kernels/map/pair.h gives them. NULL on an error. */
-MUST_CHECK const int32_t *measure_batch(Queue *queue, const Mapper *mapper, const ReadBatch *reads,
-                                        Error *error);
+MUST_CHECK const int32_t *measure_batch(const MapJob *job, const ReadBatch *reads, Error *error);
+
+/* It follows from the read alone, so a file may mix lengths. */
+static inline bool is_long_read(const Mapper *mapper, const ParsedRead *read) {
+    return read->length > (uint32_t)(read->mate ? MAX_SHORT_READ : mapper->longest_short_read);
+}
 
 #endif

@@ -12,9 +12,10 @@ static bool take_range(void *job, int slot, bool *ended, Error *error) {
     return true;
 }
 
-static ReadCounts count_reads(const ReadBatch *reads, const Mapping *mappings) {
+static ReadCounts count_reads(const Mapper *mapper, const ReadBatch *reads, const Mapping *mappings) {
     ReadCounts counts = {.reads = read_count(reads)};
     for (size_t i = 0; i < counts.reads; i++) {
+        counts.long_reads += is_long_read(mapper, read_at(reads, i));
         counts.mapped += mappings[i].place >= 0;
         counts.paired += read_at(reads, i)->mate != 0;
         counts.properly_paired += mappings[i].proper_pair;
@@ -30,19 +31,17 @@ static bool map_range(void *job, int slot, int worker_number, Error *error) {
     double clock = now();
     if (!read_batch_parse(&worker->reads, &run->reads, &batch->range, MAX_READ_LENGTH, error)) return false;
     batch->report.times.parse = lap(&clock);
-    if (!map_batch(run->queues.queues[worker_number], run->traits->teams, &run->mapper, &worker->reads,
-                   &mapped, error))
-        return false;
+    if (!map_batch(&worker->job, &worker->reads, &mapped, error)) return false;
     batch->report.times.device = lap(&clock);
-    if (!encode_records(&worker->encoder, run->header, &worker->reads, mapped, &batch->results, error))
-        return false;
-    batch->report.counts = count_reads(&worker->reads, mapped.mappings);
+    if (!encode_records(&worker->writer, &worker->reads, mapped, &batch->results, error)) return false;
+    batch->report.counts = count_reads(&run->mapper, &worker->reads, mapped.mappings);
     batch->report.times.encode = lap(&clock);
     return true;
 }
 
 static void add_report(AlignReport *total, const AlignReport *part) {
     total->counts.reads += part->counts.reads;
+    total->counts.long_reads += part->counts.long_reads;
     total->counts.mapped += part->counts.mapped;
     total->counts.paired += part->counts.paired;
     total->counts.properly_paired += part->counts.properly_paired;

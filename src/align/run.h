@@ -8,7 +8,8 @@
 
 typedef struct {
     ReadBatch reads;
-    SamEncoder encoder;
+    MapJob job;
+    RecordWriter writer;
 } Worker;
 
 /* A batch on its way through the pipeline. */

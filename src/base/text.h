@@ -3,6 +3,7 @@
 #define BASE_TEXT_H
 
 #include <stdbool.h>
+#include <stdint.h>
 #include <string.h>
 
 /* Not terminated. */
@@ -31,6 +32,15 @@ static inline size_t count_newlines(Text text) {
     size_t count = 0;
     for (size_t i = 0; i < text.size; i++) count += text.data[i] == '\n';
     return count;
+}
+
+/* Returns the end of its digits, which are at most 20. */
+static inline char *put_number(char *to, uint64_t number) {
+    char digits[20], *digit = digits;
+    do *digit++ = (char)('0' + number % 10);
+    while (number /= 10);
+    while (digit > digits) *to++ = *--digit;
+    return to;
 }
 
 #endif

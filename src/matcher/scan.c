@@ -1,7 +1,6 @@
 /* The scans of matcher.h: which kernels, in which order. */
 #include "device/launch.h"
 #include "matcher/matcher.h"
-#include "matcher/windows.h"
 
 enum {
     /* A lane in a repeat verifies at every letter while its warp waits, so segments are short. But each

@@ -23,9 +23,4 @@ typedef struct {
 /* Free the plan's windows even if this fails. */
 MUST_CHECK bool plan_windows(WindowPlan *plan, const PatternTables *tables, Error *error);
 
-/* The least number of bits that can count so far. */
-static inline uint32_t bits_for(uint64_t count) {
-    return count > 1 ? 64 - (uint32_t)leading_zeros(count - 1) : 0;
-}
-
 #endif

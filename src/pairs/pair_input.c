@@ -80,11 +80,11 @@ void pair_input_close(PairInput *input) {
     buffer_free(&input->target);
 }
 
-static Text put_number(Buffer *room, uint64_t number) {
-    char *const end = room->data + room->size + LONGEST_NUMBER, *digit = end;
-    for (; number > 0; number /= 10) *--digit = (char)('0' + number % 10);
-    room->size += LONGEST_NUMBER;
-    return (Text){digit, (size_t)(end - digit)};
+static Text number_as_name(Buffer *room, uint64_t number) {
+    char *const first = room->data + room->size;
+    const Text name = {first, (size_t)(put_number(first, number) - first)};
+    room->size += name.size;
+    return name;
 }
 
 /* A pair as its parts are read. */
@@ -133,7 +133,7 @@ bool pair_list_parse(PairList *list, const PairInput *input, const ReadRange *ra
          record++) {
         Parts parts = {.target = {input->target.data, input->target.size},
                        .labels.target = {input->target_name.data, input->target_name.size}};
-        if (input->numbered) parts.labels.target = parts.labels.query = put_number(&list->text, record);
+        if (input->numbered) parts.labels.target = parts.labels.query = number_as_name(&list->text, record);
         for (int file = 0; file < reads->files; file++)
             if (!parse_record(input, &rest.start[file], file == reads->files - 1, &list->text, &parts, error))
                 return fail_in(error, "%s: record %" PRIu64, source_name(reads->paths[file]), record);

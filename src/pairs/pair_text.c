@@ -12,12 +12,9 @@ enum {
 
 /* Lines go into room that is already reserved. Each function here returns the end of what it wrote. */
 
-static char *put_number(char *at, int64_t number, char after) {
-    char digits[20], *digit = digits;
+static char *put_field(char *at, int64_t number, char after) {
     if (number < 0) *at++ = '-';
-    for (uint64_t left = (uint64_t)abs64(number); left > 0 || digit == digits; left /= 10)
-        *digit++ = (char)('0' + left % 10);
-    while (digit > digits) *at++ = *--digit;
+    at = put_number(at, (uint64_t)abs64(number));
     *at = after;
     return at + 1;
 }
@@ -27,7 +24,7 @@ static char *put_name(char *at, Text name) { return stpcpy(mempcpy(at, name.data
 static char *put_cigar(char *at, const wfagpu_alignment *a, char match) {
     for (size_t i = 0; i < a->cigar_length; i++) {
         const CigarKind kind = run_kind(a->cigar[i]);
-        at = put_number(at, run_length(a->cigar[i]), (char)(kind == CIGAR_EQUAL ? match : "MIDNSHP=X"[kind]));
+        at = put_field(at, run_length(a->cigar[i]), (char)(kind == CIGAR_EQUAL ? match : "MIDNSHP=X"[kind]));
     }
     return at;
 }
@@ -45,21 +42,21 @@ static char *put_tsv(char *at, AlignedPair p) {
     const wfagpu_alignment *a = p.alignment;
     at = put_name(put_name(at, p.labels->query), p.labels->target);
     if (a->penalty < 0) return stpcpy(at, "*\t*\t*\t*\t*\t*\n");
-    at = stpcpy(put_cigar(put_number(at, a->penalty, '\t'), a, '='), a->cigar_length > 0 ? "\t" : "*\t");
-    at = put_number(put_number(at, a->query_start, '\t'), a->query_end, '\t');
-    return put_number(put_number(at, a->target_start, '\t'), a->target_end, '\n');
+    at = stpcpy(put_cigar(put_field(at, a->penalty, '\t'), a, '='), a->cigar_length > 0 ? "\t" : "*\t");
+    at = put_field(put_field(at, a->query_start, '\t'), a->query_end, '\t');
+    return put_field(put_field(at, a->target_start, '\t'), a->target_end, '\n');
 }
 
 static char *put_free_ends(char *at, int64_t of_target, int64_t of_query) {
-    if (of_target > 0) at = put_number(at, of_target, 'D');
-    return of_query > 0 ? put_number(at, of_query, 'I') : at;
+    if (of_target > 0) at = put_field(at, of_target, 'D');
+    return of_query > 0 ? put_field(at, of_query, 'I') : at;
 }
 
 /* As in WFA2-lib, the CIGAR covers both sequences whole, with free ends as gaps. */
 static char *put_wfa(char *at, AlignedPair p) {
     const wfagpu_alignment *a = p.alignment;
     if (a->penalty < 0) return stpcpy(at, "*\t*\n");
-    at = put_number(at, -a->penalty, '\t');
+    at = put_field(at, -a->penalty, '\t');
     if (!a->cigar) return stpcpy(at, "-\n");
     at = put_cigar(put_free_ends(at, a->target_start, a->query_start), a, 'M');
     return stpcpy(put_free_ends(at, (int64_t)p.pair->target_length - a->target_end,
@@ -70,14 +67,14 @@ static char *put_wfa(char *at, AlignedPair p) {
 static char *put_paf(char *at, AlignedPair p) {
     const wfagpu_alignment *a = p.alignment;
     const Identity identity = identity_of(a);
-    at = put_number(put_name(at, p.labels->query), (int64_t)p.pair->query_length, '\t');
+    at = put_field(put_name(at, p.labels->query), (int64_t)p.pair->query_length, '\t');
     if (a->cigar_length == 0) return stpcpy(at, "0\t0\t*\t*\t0\t0\t0\t0\t0\t0\n");
-    at = stpcpy(put_number(put_number(at, a->query_start, '\t'), a->query_end, '\t'), "+\t");
-    at = put_number(put_name(at, p.labels->target), (int64_t)p.pair->target_length, '\t');
-    at = put_number(put_number(at, a->target_start, '\t'), a->target_end, '\t');
-    at = put_number(put_number(at, identity.matches, '\t'), identity.columns, '\t');
-    at = put_number(stpcpy(at, "255\tNM:i:"), identity.columns - identity.matches, '\t');
-    at = put_number(stpcpy(at, "AS:i:"), -a->penalty, '\t');
+    at = stpcpy(put_field(put_field(at, a->query_start, '\t'), a->query_end, '\t'), "+\t");
+    at = put_field(put_name(at, p.labels->target), (int64_t)p.pair->target_length, '\t');
+    at = put_field(put_field(at, a->target_start, '\t'), a->target_end, '\t');
+    at = put_field(put_field(at, identity.matches, '\t'), identity.columns, '\t');
+    at = put_field(stpcpy(at, "255\tNM:i:"), identity.columns - identity.matches, '\t');
+    at = put_field(stpcpy(at, "AS:i:"), -a->penalty, '\t');
     return stpcpy(put_cigar(stpcpy(at, "cg:Z:"), a, '='), "\n");
 }
 
@@ -103,14 +100,14 @@ static char *put_rows(char *at, AlignedPair p) {
 
 static char *put_place(char *at, const char *role, Text name, int64_t start, int64_t end) {
     at = stpcpy(mempcpy(stpcpy(at, role), name.data, name.size), " ");
-    return end == start ? stpcpy(at, "*,") : put_number(put_number(at, start, '-'), end, ',');
+    return end == start ? stpcpy(at, "*,") : put_field(put_field(at, start, '-'), end, ',');
 }
 
 static char *put_pretty(char *at, AlignedPair p) {
     const wfagpu_alignment *a = p.alignment;
     at = put_place(at, "target ", p.labels->target, a->target_start, a->target_end);
     at = stpcpy(put_place(at, " query ", p.labels->query, a->query_start, a->query_end), " penalty ");
-    at = a->penalty < 0 ? stpcpy(at, "*\n") : put_number(at, a->penalty, '\n');
+    at = a->penalty < 0 ? stpcpy(at, "*\n") : put_field(at, a->penalty, '\n');
     return a->cigar_length > 0 ? put_rows(at, p) : stpcpy(at, "\n");
 }
 

@@ -2,14 +2,6 @@
 
 enum { ESCAPED_SIZE = 4, NUMBERS_SIZE = 96 };
 
-char *put_number(char *to, uint64_t number) {
-    char digits[20];
-    size_t count = 0;
-    do digits[sizeof digits - ++count] = (char)('0' + number % 10);
-    while (number /= 10);
-    return mempcpy(to, digits + sizeof digits - count, count);
-}
-
 static bool needs_escape(unsigned char c) { return (c < ' ') | (c == '\\') | (c == 0x7f); }
 
 /* Ends with a tab. */

@@ -16,7 +16,4 @@ MUST_CHECK bool append_bed(Buffer *out, const wfagpu_hit *hit, Text where, Text 
 MUST_CHECK bool append_count(Buffer *out, Text label, uint64_t count, const char *file, Error *error);
 MUST_CHECK bool append_file_name(Buffer *out, const char *file, Error *error);
 
-/* Returns the end of its digits, which are at most 20. */
-char *put_number(char *to, uint64_t number);
-
 #endif

@@ -1,7 +1,5 @@
 #include "search/select.h"
 
-#include "search/hit_text.h"
-
 /* The first mark from `at` on, or `end`. */
 static size_t next_mark(const uint32_t *marks, size_t at, size_t end) {
     for (; at < end; at = (at | 31) + 1) {

@@ -45,8 +45,8 @@ test_bad_read_names() {
 }
 
 test_reads_past_the_limit() {
-    fastq r "$(bases NC_001416.1:1-1001)" >long.fq
-    refused 2 'long.fq: record 1: the read has 1001 bases; the limit is 1000' lambda.fa long.fq
+    { echo '>r' && head -c 5000001 /dev/zero | tr '\0' A; } >long.fa
+    refused 2 'long.fa: record 1: the read has 5000001 bases; the limit is 5000000' lambda.fa long.fa
     refused 2 'record 1: it is over 16 MiB' lambda.fa <(echo '>endless' && yes ACGT)
 }
 

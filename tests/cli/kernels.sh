@@ -50,3 +50,13 @@ test_searches_equal_the_cpu() {
         if [[ $DEVICE == gpu && -z ${LAUNCH:-} ]]; then grep '"child_launches": [1-9]' stats.json; else grep '"child_launches": 0' stats.json; fi
     done
 }
+
+test_long_reads_equal_the_cpu() {
+    "$BUILD/make-reads" ref.fa ont 2 700 5 reads.fq
+    fastq variants "$(bases NC_001416.1:1-500)$(bases NC_001416.1:701-1200)$(minus NC_001416.1:1201-1300)$(bases NC_001416.1:1301-1600)" >>reads.fq
+    fastq twin "$(bases twin1:1-500)" >>reads.fq
+    expected --alt <(echo twin2) ref.fa reads.fq >expected.sam
+    align --alt <(echo twin2) ref.fa reads.fq
+    gives_same expected.sam
+    valid
+}

@@ -116,7 +116,7 @@ test_nothing_crosses_a_contig_end() {
     local spacing=NNNNNNNNNNNNNNNNNNNNNNNNNNNNNNNN
     { fastq start "ACGTTGCATG$(bases $L:1-60)" && fastq end "$(minus short9)ACGTTGCATG" && fastq both "$(bases short16)$spacing$(bases short17)"; } >reads.fq
     align ref.fa reads.fq
-    equal "$(columns 3,4,6)" "$L 1 10S60M,short9 1 10S90M,short17 1 192S170M,"
+    equal "$(columns 3,4,6)" "$L 1 10S60M,short9 1 10S90M,short17 1 192S170M,short16 1 160M202H,"
     valid
 }
 
@@ -168,7 +168,7 @@ test_equal_repeats_get_mapq_0_and_an_even_spread() {
 test_reads_with_long_tags_come_out_whole() {
     local i
     for i in {1..20}; do fastq "r$i" "$(bases "$L:${i}001-${i}900" | sed 's/\(.\{19\}\)./\1N/g')"; done >reads.fq
-    align ref.fa reads.fq
+    align -x sr ref.fa reads.fq
     equal "$(columns 12)" "$(printf 'NM:i:45,%.0s' {1..20})"
-    valid
+    LONGEST_SHORT=1000 valid
 }

@@ -14,6 +14,7 @@ typedef struct {
     uint64_t query[CASE_WORDS], target[CASE_WORDS];
     int32_t query_length, target_length;
     Scoring scoring;
+    Goal goal;
     Extension extension;
     int32_t run_count;
     uint32_t runs[CASE_RUNS], edits[CASE_RUNS];
@@ -32,11 +33,11 @@ KERNEL_FUNCTION void extend_cases(Team team, const ExtensionArgs *args, uint32_t
                    target = {{c->target, CASE_WORDS}, c->target_length};
     const Texts texts = {query, target, PACKED_BASES};
     const ByteView origins = VIEW(Byte, args->origins, item * share, share);
-    const Extension extension = extend_to_best_point(team, &c->scoring, texts, origins, INT32_MAX);
+    const Extension extension = extend_to_best_point(team, &c->scoring, texts, c->goal, origins, INT32_MAX);
     if (!team_leads(team)) return;
     Cigar cigar = {{c->runs, CASE_RUNS}, 0};
     trace_extension(&c->scoring, &texts, origins, extension,
-                    (U32View){c->edits, (size_t)most_edits(c->query_length)}, &cigar);
+                    (U32View){c->edits, (size_t)most_edits(c->query_length)}, false, &cigar);
     c->extension = extension;
     c->run_count = cigar.count;
 }

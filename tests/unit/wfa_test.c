@@ -17,22 +17,28 @@ static int32_t pair_value(const Scoring *s, char a, char b) {
 
 /* Rows are visited in the order that ties must go, so only a higher score replaces the best. */
 static Extension extend_by_dp(const ExtensionCase *c, const Letters *letters) {
-    static int32_t any[MAX_CASE_LENGTH + 1][MAX_CASE_LENGTH + 1], inserting[MAX_CASE_LENGTH + 1];
+    static int32_t any[MAX_CASE_LENGTH + 1][MAX_CASE_LENGTH + 1], inserting[MAX_CASE_LENGTH + 1][2];
     const Scoring *s = &c->scoring;
     Extension best = {0};
     int32_t best_with_bonus = IMPOSSIBLE;
     for (int32_t i = 0; i <= c->query_length; i++) {
-        int32_t deleting = IMPOSSIBLE;
+        int32_t deleting[2] = {IMPOSSIBLE, IMPOSSIBLE};
         for (int32_t j = 0; j <= c->target_length; j++) {
-            inserting[j] =
-                i > 0 ? max32(inserting[j], any[i - 1][j] - s->gap_open) - s->gap_extend : IMPOSSIBLE;
-            deleting = j > 0 ? max32(deleting, any[i][j - 1] - s->gap_open) - s->gap_extend : IMPOSSIBLE;
-            const int32_t paired = i > 0 && j > 0 ? any[i - 1][j - 1] + pair_value(s, letters->query[i - 1],
-                                                                                   letters->target[j - 1])
-                                                  : IMPOSSIBLE;
-            any[i][j] = i + j == 0 ? 0 : max32(paired, max32(inserting[j], deleting));
-            if (abs(j - i) > s->band) any[i][j] = inserting[j] = deleting = IMPOSSIBLE;
-            const int32_t with_bonus = any[i][j] + (i == c->query_length ? s->end_bonus : 0);
+            const bool in_band = abs(j - i) <= s->band;
+            any[i][j] = i + j == 0 ? 0 : IMPOSSIBLE;
+            if (in_band && i > 0 && j > 0)
+                any[i][j] = any[i - 1][j - 1] + pair_value(s, letters->query[i - 1], letters->target[j - 1]);
+            for (int piece = 0; piece < (s->long_gap_extend > 0 ? 2 : 1); piece++) {
+                const int32_t open = piece ? s->long_gap_open : s->gap_open,
+                              extend = piece ? s->long_gap_extend : s->gap_extend;
+                inserting[j][piece] =
+                    in_band && i > 0 ? max32(inserting[j][piece], any[i - 1][j] - open) - extend : IMPOSSIBLE;
+                deleting[piece] =
+                    in_band && j > 0 ? max32(deleting[piece], any[i][j - 1] - open) - extend : IMPOSSIBLE;
+                any[i][j] = max32(any[i][j], max32(inserting[j][piece], deleting[piece]));
+            }
+            const bool at_goal = i == c->query_length && (c->goal == GOAL_QUERY_END || j == c->target_length);
+            const int32_t with_bonus = any[i][j] + (at_goal ? s->end_bonus : 0);
             if (with_bonus <= best_with_bonus) continue;
             best = (Extension){.end = {i, j - i}, .score = any[i][j]};
             best_with_bonus = with_bonus;
@@ -45,7 +51,7 @@ static Extension rescore_cigar(const ExtensionCase *c, const Letters *letters) {
     int32_t i = 0, j = 0, score = 0;
     for (int32_t r = 0; r < c->run_count; r++) {
         const int32_t length = run_length(c->runs[r]);
-        if (is_gap(c->runs[r])) score -= c->scoring.gap_open + length * c->scoring.gap_extend;
+        if (is_gap(c->runs[r])) score -= gap_cost(&c->scoring, length);
         for (int32_t n = 0; !is_gap(c->runs[r]) && n < length; n++)
             score += pair_value(&c->scoring, letters->query[i + n], letters->target[j + n]);
         i += query_bases_in(c->runs[r]);
@@ -77,13 +83,17 @@ static void draw_letters(Letters *letters) {
 }
 
 static void draw_case(ExtensionCase *c, Letters *letters, int32_t band) {
-    *c = (ExtensionCase){.scoring = {1, 4, 6, 1, 5, -IMPOSSIBLE, band}};
+    *c = (ExtensionCase){.scoring = {1, 4, 6, 1, 5, -IMPOSSIBLE, band, 0, 0}, .goal = (Goal)random_below(2)};
     if (random_below(2)) {
         c->scoring.match += (int32_t)random_below(2);
         c->scoring.mismatch = 1 + (int32_t)random_below(8);
         c->scoring.gap_open = (int32_t)random_below(10);
         c->scoring.gap_extend += (int32_t)random_below(3);
         c->scoring.end_bonus = (int32_t)random_below(20);
+    }
+    if (c->scoring.gap_extend > 1 && random_below(2)) {
+        c->scoring.long_gap_open = c->scoring.gap_open + 1 + (int32_t)random_below(8);
+        c->scoring.long_gap_extend = 1;
     }
     draw_letters(letters);
     c->query_length = (int32_t)strlen(letters->query);
@@ -133,7 +143,7 @@ static void banded_extension_equals_banded_dp(void) { compare_with_dp(2000, 7); 
 /* 20 matches, 12 unknown bases, 100 matches: the score dips by 48 on the way to 72. */
 static void z_drop_stops_at_a_deep_dip(void) {
     ExtensionCase cases[2] = {
-        {.scoring = {1, 4, 6, 1, 5, 100, 50}, .query_length = 132, .target_length = 132}};
+        {.scoring = {1, 4, 6, 1, 5, 100, 50, 0, 0}, .query_length = 132, .target_length = 132}};
     char letters[132];
     for (int i = 0; i < 132; i++) letters[i] = (char)(i >= 20 && i < 32 ? 'N' : "ACGT"[random_below(4)]);
     pack_letters(letters, 132, 0, cases[0].query);
@@ -146,10 +156,12 @@ static void z_drop_stops_at_a_deep_dip(void) {
 }
 
 static void gaps_of_both_kinds_never_touch(void) {
-    uint32_t runs[8] = {cigar_run(CIGAR_MATCH, 9), cigar_run(CIGAR_INSERTION, 4),
-                        cigar_run(CIGAR_DELETION, 1), cigar_run(CIGAR_MATCH, 7)};
-    Cigar cigar = {{runs, 8}, 4};
-    separate_gaps(&cigar);
+    uint32_t runs[8];
+    Cigar cigar = {{runs, 8}, 0};
+    append_tidily(&cigar, cigar_run(CIGAR_MATCH, 9));
+    append_tidily(&cigar, cigar_run(CIGAR_INSERTION, 4));
+    append_tidily(&cigar, cigar_run(CIGAR_DELETION, 1));
+    append_tidily(&cigar, cigar_run(CIGAR_EQUAL, 7));
     CHECK_EQUAL(cigar.count, 3);
     CHECK(runs[0] == cigar_run(CIGAR_MATCH, 9) && runs[1] == cigar_run(CIGAR_INSERTION, 3) &&
           runs[2] == cigar_run(CIGAR_MATCH, 8));

@@ -1,0 +1,83 @@
+#include "align/alts.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "io/source.h"
+
+enum { BLOCK_SIZE = 1 << 20, LONGEST_NAME = 4095 };
+
+typedef struct {
+    sam_hdr_t *header;
+    char *alts;
+    char name[LONGEST_NAME + 1];
+    size_t name_size, listed, found;
+    bool past_name;
+} AltList;
+
+static bool mark_name(AltList *list, Error *error) {
+    list->name[list->name_size] = '\0';
+    if (list->name_size == 0 || list->name[0] == '@') return true;
+    const int contig = sam_hdr_name2tid(list->header, list->name);
+    list->listed++;
+    if (contig < 0) return true;
+    list->found++;
+    list->alts[contig] = true;
+    return sam_hdr_update_line(list->header, "SQ", "SN", list->name, "AH", "*", NULL) == 0 ||
+           fail_out_of_memory(error);
+}
+
+static bool parse_names(AltList *list, Buffer text, Error *error) {
+    for (size_t i = 0; i < text.size; i++) {
+        const char c = text.data[i];
+        if (c == '\n' && !mark_name(list, error)) return false;
+        if (c == '\n') list->name_size = list->past_name = 0;
+        else if (is_blank(c)) list->past_name = list->name_size > 0;
+        else if (!list->past_name && list->name_size < LONGEST_NAME) list->name[list->name_size++] = c;
+    }
+    return true;
+}
+
+static bool read_list(AltList *list, const char *path, Error *error) {
+    Buffer text = {0};
+    Source *source = source_open(path, DECODE_COMPRESSION, error);
+    bool read = source != NULL;
+    for (bool ended = false; read && !ended; text.size = 0)
+        read = source_read_text(source, &text, BLOCK_SIZE, &ended, error) && parse_names(list, text, error);
+    source_close(source);
+    buffer_free(&text);
+    if (read && list->listed > 0 && list->found == 0)
+        read =
+            fail(error, STATUS_BAD_INPUT, "its first column names no contig of the reference; -j ignores it");
+    return read || fail_in(error, "%s", source_name(path));
+}
+
+static void warn_of_unlisted(const AlignOptions *options, const sam_hdr_t *header) {
+    int count = 0;
+    for (int i = 0; i < sam_hdr_nref(header); i++) {
+        const char *name = sam_hdr_tid2name(header, i), *ending = strrchr(name, '_');
+        count += strncmp(name, "HLA-", 4) == 0 || (ending && strcmp(ending, "_alt") == 0);
+    }
+    if (count > 0)
+        options->notify("warning: %d contigs are named like ALT contigs, but no .alt file lists them, so "
+                        "reads in their regions get MAPQ 0; give --alt, or -j",
+                        count);
+}
+
+bool mark_alts(const AlignOptions *options, sam_hdr_t *header, Buffer *alts, Error *error) {
+    const size_t contigs = (size_t)sam_hdr_nref(header);
+    char *beside = NULL;
+    if (!buffer_reserve(alts, contigs, error)) return false;
+    memset(alts->data, false, alts->size = contigs);
+    if (options->ignores_alts) return true;
+    if (asprintf(&beside, "%s.alt", options->reference) < 0) return fail_out_of_memory(error);
+    const char *path = options->alts ? options->alts : access(beside, F_OK) == 0 ? beside : NULL;
+    AltList list = {.header = header, .alts = alts->data};
+    const bool marked = !path || read_list(&list, path, error);
+    if (!path) warn_of_unlisted(options, header);
+    else if (marked)
+        options->notify("%s lists %zu ALT contigs of the reference", source_name(path), list.found);
+    free(beside);
+    return marked;
+}
