@@ -2,7 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <htslib/hfile.h>
+
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,8 +12,7 @@
 
 struct Output {
     const char *name;
-    hFILE *file;
-    int descriptor;
+    int descriptor;                                           /* -1 once closed */
     char final_path[PATH_MAX], temporary_path[PATH_MAX + 64]; /* empty unless it is a regular file */
 };
 
@@ -77,25 +76,28 @@ Output *output_open(const char *path, Error *error) {
     Output *output = calloc(1, sizeof *output);
     if (!output) return fail_out_of_memory(error), NULL;
     output->name = is_standard_output(path) ? "standard output" : path;
-    const int descriptor = output->descriptor = open_descriptor(output, path);
-    if (descriptor >= 0) output->file = hdopen(descriptor, "w");
-    if (output->file) return output;
+    output->descriptor = open_descriptor(output, path);
+    if (output->descriptor >= 0) return output;
     fail_to_write(output, error);
-    if (descriptor >= 0) close(descriptor);
     output_close(output);
     return NULL;
 }
 
+/* Not through htslib, whose every flush waits for the disk. */
 bool output_write(Output *output, const void *data, size_t size, Error *error) {
-    return size == 0 || (hwrite(output->file, data, size) == (ssize_t)size && hflush(output->file) == 0) ||
-           fail_to_write(output, error);
+    for (size_t done = 0; done < size;) {
+        const ssize_t written = write(output->descriptor, (const char *)data + done, size - done);
+        if (written < 0 && errno != EINTR) return fail_to_write(output, error);
+        if (written > 0) done += (size_t)written;
+    }
+    return true;
 }
 
 int output_descriptor(const Output *output) { return output->descriptor; }
 
 bool output_commit(Output *output, Error *error) {
-    const int closed = hclose(output->file);
-    output->file = NULL;
+    const int closed = close(output->descriptor);
+    output->descriptor = -1;
     if (closed != 0 || (output->temporary_path[0] && rename(output->temporary_path, output->final_path) != 0))
         return fail_to_write(output, error);
     output->temporary_path[0] = '\0';
@@ -107,7 +109,7 @@ void output_abandon(const Output *output) {
 }
 
 void output_close(Output *output) {
-    if (output && output->file) hclose_abruptly(output->file);
+    if (output && output->descriptor >= 0) close(output->descriptor);
     output_abandon(output);
     free(output);
 }
