@@ -6,7 +6,8 @@
 
 enum {
     LEAST_STRETCH = 128, /* lets WFA overrule an anchor that is a period off in a short repeat */
-    ABRUPT_SHIFT = 32,   /* a stretch with a gap this long is kept as short as can be */
+    REACH_PER_POINT = 32,
+    ABRUPT_SHIFT = 32, /* a stretch with a gap this long is kept as short as can be */
 };
 
 typedef struct {
@@ -42,15 +43,21 @@ KERNEL_FUNCTION bool is_abrupt(const LongAnchor *last, const LongAnchor *next) {
     return next->follows_inversion || abs64(shift_between(last->core, next->core)) >= ABRUPT_SHIFT;
 }
 
-/* A chain's ends may reach far: it lacks the anchors that a better one has tried by way of an insertion. */
+/* How far a chain's end is extended: one team's work, so a weak chain gets little. One that branches off a
+ * better chain has lost its start to it, as much as a duplication may be long. */
+KERNEL_FUNCTION int32_t reach_of_end(int32_t score, bool branches_off) {
+    return (int32_t)min64((int64_t)score * REACH_PER_POINT, branches_off ? LONGEST_INDEL : LONGEST_SKIP);
+}
+
 KERNEL_FUNCTION void cut_chain(Cutter *cutter, const Reference *reference, LongAnchorView anchors,
-                               U32View members, int32_t read_length) {
+                               U32View members, int32_t score, int32_t read_length) {
     const LongAnchor *last = &AT(anchors, AT(members, 0));
     const Interval contig = AT(reference->contigs, last->contig);
+    const int32_t left = reach_of_end(score, last->previous >= 0), right = reach_of_end(score, false);
     cutter->next.contig = last->contig;
     cutter->next.reverse = last->reverse;
-    cutter->next.from = (Spot){max64(last->core.in_reference - 2 * LONGEST_INDEL, contig.start),
-                               max32(last->core.in_read - LONGEST_INDEL, 0)};
+    cutter->next.from =
+        (Spot){max64(last->core.in_reference - 2 * left, contig.start), max32(last->core.in_read - left, 0)};
     cut_at(cutter, last->core, STRETCH_LEFT_END);
     for (size_t i = 1; i < members.length; i++) {
         const LongAnchor *own = &AT(anchors, AT(members, i));
@@ -60,8 +67,8 @@ KERNEL_FUNCTION void cut_chain(Cutter *cutter, const Reference *reference, LongA
         last = own;
     }
     cut_at(cutter,
-           (Spot){min64(last->core.in_reference + 2 * LONGEST_INDEL, contig.end),
-                  min32(last->core.in_read + LONGEST_INDEL, read_length)},
+           (Spot){min64(last->core.in_reference + 2 * right, contig.end),
+                  min32(last->core.in_read + right, read_length)},
            STRETCH_RIGHT_END);
 }
 
@@ -85,7 +92,7 @@ KERNEL_FUNCTION void cut_candidates(const LongBatch *args, LongRead *own, LongAn
             cutter.next.mapq_limit = (uint8_t)mapq_limit_of(&mapper->index, kept, i);
             cut_chain(&cutter, &mapper->reference, anchors,
                       VIEW(U32, members, AT(kept, i).first_member, AT(kept, i).members),
-                      AT(args->batch.reads, own->read).length);
+                      AT(kept, i).chain.score, AT(args->batch.reads, own->read).length);
         }
         if (pass > 0) return;
         own->stretches = cutter.count;

@@ -2,11 +2,18 @@
 #include "base/system.h"
 #include "pipeline/pipeline.h"
 
+/* A batch takes as long as its hardest read, and among long reads there is always a hard one. */
+enum { LONG_BATCH_FACTOR = 3 };
+
 static bool take_range(void *job, int slot, bool *ended, Error *error) {
     AlignRun *run = job;
     BatchSlot *batch = &run->slots[slot];
     double clock = now();
-    if (!reads_take(&run->reads, run->batch_bases, &batch->range, error)) return false;
+    if (!reads_take(&run->reads, run->batch_bases * (run->taking_long_reads ? LONG_BATCH_FACTOR : 1),
+                    &batch->range, error))
+        return false;
+    run->taking_long_reads =
+        batch->range.weight > MAX_SHORT_READ * batch->range.records * (size_t)run->reads.files;
     *ended = batch->range.records == 0;
     batch->report.times.read = lap(&clock);
     return true;

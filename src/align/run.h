@@ -24,6 +24,7 @@ typedef struct {
     const DeviceTraits *traits;
     size_t batch_bases;
     Reads reads;
+    bool taking_long_reads;
     Mapper mapper;
     sam_hdr_t *header;
     Output *output;

@@ -16,8 +16,9 @@ struct Device {
 };
 
 typedef struct {
-    Buffer blocks; /* of DeviceMemory */
-    size_t lent;
+    Buffer blocks;   /* of DeviceMemory */
+    Buffer outgrown; /* the same */
+    size_t lent, outgrown_size;
     bool on_host;
 } Pool;
 
@@ -79,11 +80,16 @@ Queue *queue_open(Device *device, Error *error) {
     return NULL;
 }
 
+static void release_pool(Device *device, Pool *pool) {
+    release_blocks(device, pool->on_host, &pool->blocks);
+    release_blocks(device, pool->on_host, &pool->outgrown);
+}
+
 void queue_close(Queue *queue) {
     if (!queue) return;
     queue->backend->close_stream(queue->stream);
-    release_blocks(queue->device, false, &queue->device_pool.blocks);
-    release_blocks(queue->device, true, &queue->host_pool.blocks);
+    release_pool(queue->device, &queue->device_pool);
+    release_pool(queue->device, &queue->host_pool);
     free(queue);
 }
 
@@ -121,6 +127,17 @@ DeviceMemory queue_allocate(Queue *queue, size_t size) {
 /* A smaller block is made a quarter larger than asked, as the next batch may be a little larger too. */
 enum { LARGE_BLOCK = 1 << 30 };
 
+/* Freeing makes a GPU finish every queue's work first, so the first blocks that are outgrown stay. */
+enum { MOST_OUTGROWN = 64 << 20 };
+
+static void retire_block(Queue *queue, Pool *pool, DeviceMemory block) {
+    Error ignored;
+    if (block.address && pool->outgrown_size + block.size <= MOST_OUTGROWN &&
+        buffer_append(&pool->outgrown, &block, sizeof block, &ignored))
+        pool->outgrown_size += block.size;
+    else release_block(queue->device, pool->on_host, block);
+}
+
 static void *borrow_from(Queue *queue, Pool *pool, size_t size) {
     const DeviceMemory none = {0};
     if (!healthy(queue)) return NULL;
@@ -129,7 +146,7 @@ static void *borrow_from(Queue *queue, Pool *pool, size_t size) {
         return NULL;
     DeviceMemory *block = (DeviceMemory *)pool->blocks.data + pool->lent++;
     if (!block->address || block->size < size) {
-        release_block(queue->device, pool->on_host, *block);
+        retire_block(queue, pool, *block);
         *block = new_block(queue, pool->on_host, size + (size < LARGE_BLOCK ? size / 4 : 0));
     }
     return block->address;

@@ -71,18 +71,18 @@ static bool next_step(Reads *reads, size_t *step, Error *error) {
 
 /* An error that follows good records is met again by the next call, so that errors come in order. */
 bool reads_take(Reads *reads, size_t bases, ReadRange *range, Error *error) {
-    size_t step = 0, weight = 0;
+    size_t step = 0;
     if (!next_step(reads, &step, error)) return false;
-    *range = (ReadRange){{reads->next[0], reads->next[1]}, reads->next_record, 0};
+    *range = (ReadRange){{reads->next[0], reads->next[1]}, reads->next_record, 0, 0};
     for (Error later; step > 0;) {
         for (int file = 0; file < reads->files; file++) {
             ReadCursor *cursor = &reads->next[file];
-            weight += cursor->chunk->weight * step / records_in(cursor->chunk);
+            range->weight += cursor->chunk->weight * step / records_in(cursor->chunk);
             cursor->index += step;
         }
         range->records += step;
         reads->next_record += step;
-        if (weight >= bases || !next_step(reads, &step, &later)) break;
+        if (range->weight >= bases || !next_step(reads, &step, &later)) break;
     }
     return true;
 }

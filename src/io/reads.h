@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
     ReadCursor start[2];
     uint64_t first_record; /* counts from 0 */
-    size_t records;
+    size_t records, weight;
 } ReadRange;
 
 typedef struct {
