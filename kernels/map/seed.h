@@ -166,12 +166,39 @@ KERNEL_FUNCTION int32_t allot_hits(Team team, const Seeds *seeds, uint32_t allow
     return total;
 }
 
-KERNEL_FUNCTION int64_t locus_of_hit(const Index *index, const Seeds *seeds, int32_t hit) {
+/* Or -1, if the middle of its seed is among the bases from `start` to `end` of the read as it was given. */
+KERNEL_FUNCTION int64_t locus_of_hit(const Index *index, const Seeds *seeds, int32_t hit, int32_t start,
+                                     int32_t end) {
     int32_t low = 0;
     for (int32_t left = seed_count(seeds); left > 1; left -= left / 2)
         low += AT(seeds->all, low + left / 2 - 1).hits_end <= hit ? left / 2 : 0;
+    const int32_t along_strand = seed_position(seeds, low) + index->seed_length / 2;
+    const int32_t middle = seed_is_reverse(seeds, low) ? seeds->read_length - along_strand : along_strand;
+    if (start < end && middle >= start && middle < end) return -1;
     const int64_t position = entry_position(index, AT(seeds->all, low).first + (uint32_t)hit);
     return locus_of(position - seed_position(seeds, low), seed_is_reverse(seeds, low));
+}
+
+/* The short part of a split read is far behind the long one, and behind that one's repeat copies. So the
+ * hits outside the best anchor get a list of their own. */
+KERNEL_FUNCTION void shortlist_other_bases(Team team, Shortlist *list, const Seeds *seeds, int32_t hits) {
+    const Mapper *mapper = &list->batch->mapper;
+    const int32_t best = shortlist_best(team, list), length = seeds->read_length,
+                  seed_length = mapper->index.seed_length;
+    if (best < 0 || listed_score(list, best) > mapper->scoring.match * (length - seed_length)) return;
+    const int64_t locus = AT(list->loci, best);
+    const int32_t score = listed_score(list, best);
+    const Anchor anchor =
+        anchor_on_diagonal(mapper, strand_of(list->batch, list->read, locus & 1), locus >> 1, locus & 1);
+    if (max32(anchor.start, length - anchor.end) < seed_length) return;
+    const int32_t start = anchor.reverse ? length - anchor.end : anchor.start;
+    Shortlist side = shortlist_after(&team, list, SIDE_ANCHORS, mapper->min_paired_score);
+    FOR_ROUNDS (team, hit, hits)
+        shortlist_offer(
+            team, &side,
+            hit < hits ? locus_of_hit(&mapper->index, seeds, hit, start, start + anchor.end - anchor.start)
+                       : -1);
+    shortlist_adopt(team, list, &side, score);
 }
 
 /* The share of leaders whose whole matches are not all followed, in 256ths. */
@@ -197,7 +224,8 @@ KERNEL_FUNCTION void find_anchors(Team team, const Batch *batch, uint32_t item) 
 
     Shortlist list = shortlist_start(&team, batch, &read, index->seed_length * batch->mapper.scoring.match);
     FOR_ROUNDS (team, hit, hits)
-        shortlist_offer(team, &list, hit < hits ? locus_of_hit(index, &seeds, hit) : -1);
+        shortlist_offer(team, &list, hit < hits ? locus_of_hit(index, &seeds, hit, 0, 0) : -1);
+    if (item < batch->read_count) shortlist_other_bases(team, &list, &seeds, hits);
     const int32_t anchors = shortlist_finish(team, &list, anchors_of(batch, item, MAX_ANCHORS));
     if (team_leads(team)) AT(batch->searches, item) = (Search){anchors, 0, unread};
 }

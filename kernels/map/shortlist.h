@@ -12,6 +12,7 @@ enum {
     LOCUS_BITS = POSITION_BITS + 1, /* a locus is a diagonal and a strand */
     SEEN_BITS = 8,
     SCORING_GROUP = TEAM_WARP, /* loci wait until there is one for every lane, or their prefetch is done */
+    SIDE_ANCHORS = 6,          /* for the bases that the best one leaves out, which a split read needs */
     ANCHOR_SHARE = 4,          /* anchors under a quarter of the best one's score are dropped */
 };
 
@@ -28,18 +29,33 @@ KERNEL_FUNCTION int64_t locus_of(int64_t diagonal, bool reverse) { return diagon
 
 KERNEL_FUNCTION size_t shortlist_scratch_size(void) {
     return SCRATCH_SIZE(U32, 1 << SEEN_BITS) + SCRATCH_SIZE(I64, 2 * SCORING_GROUP) +
-           2 * SCRATCH_SIZE(I64, MAX_ANCHORS);
+           2 * SCRATCH_SIZE(I64, MAX_ANCHORS) + 2 * SCRATCH_SIZE(I64, SIDE_ANCHORS);
+}
+
+/* An empty list that works in the memory of another, which must have no loci waiting. */
+KERNEL_FUNCTION Shortlist shortlist_after(Team *team, const Shortlist *other, int32_t room,
+                                          int32_t min_score) {
+    const I64View loci = SCRATCH(I64, team, room), ranks = SCRATCH(I64, team, room);
+    FOR_LANES (*team, i, 0, 1 << SEEN_BITS) AT(other->seen, i) = 0;
+    team_sync(*team);
+    return (Shortlist){other->batch,
+                       other->read,
+                       other->seen,
+                       other->waiting,
+                       loci,
+                       ranks,
+                       0,
+                       0,
+                       0,
+                       ((int64_t)min_score << LOCUS_BITS) - 1};
 }
 
 KERNEL_FUNCTION Shortlist shortlist_start(Team *team, const Batch *batch, const Read *read,
                                           int32_t min_score) {
     const U32View seen = SCRATCH(U32, team, 1 << SEEN_BITS);
-    const I64View waiting = SCRATCH(I64, team, 2 * SCORING_GROUP);
-    const I64View loci = SCRATCH(I64, team, MAX_ANCHORS), ranks = SCRATCH(I64, team, MAX_ANCHORS);
-    FOR_LANES (*team, i, 0, 1 << SEEN_BITS) AT(seen, i) = 0;
-    team_sync(*team);
-    return (Shortlist){batch, read, seen, waiting, loci,
-                       ranks, 0,    0,    0,       ((int64_t)min_score << LOCUS_BITS) - 1};
+    const Shortlist none = {batch, read, seen, SCRATCH(I64, team, 2 * SCORING_GROUP), {NULL, 0}, {NULL, 0}, 0,
+                            0,     0,    0};
+    return shortlist_after(team, &none, MAX_ANCHORS, min_score);
 }
 
 /* A one-to-one shuffle of loci, different for each read. */
@@ -56,24 +72,31 @@ KERNEL_FUNCTION bool first_sighting(const Shortlist *list, int64_t locus) {
     return atomic_swap(&AT(list->seen, bits >> (LOCUS_BITS - SEEN_BITS)), mark) != mark;
 }
 
-/* Enters a locus, if it is new, in place of the worst once the list is full. */
-KERNEL_FUNCTION void shortlist_enter(Team team, Shortlist *list, int64_t locus, int64_t rank) {
-    if (rank <= list->rank_to_beat) return;
-    bool known = false;
-    FOR_LANES (team, i, 0, list->count) known |= AT(list->ranks, i) == rank;
-    if (team_any(team, known)) return;
-    const int32_t slot = list->count < MAX_ANCHORS ? list->count++ : list->worst;
+KERNEL_FUNCTION void shortlist_put(Team team, Shortlist *list, int32_t slot, int64_t locus, int64_t rank) {
+    const int32_t room = (int32_t)list->loci.length;
     if (team_leads(team)) {
         AT(list->ranks, slot) = rank;
         AT(list->loci, slot) = locus;
     }
     team_sync(team);
-    if (list->count < MAX_ANCHORS) return;
+    if (list->count < room) return;
     int64_t worst = INT64_MAX;
-    FOR_LANES (team, i, 0, MAX_ANCHORS) worst = min64(worst, AT(list->ranks, i) * 256 + i);
+    FOR_LANES (team, i, 0, room) worst = min64(worst, AT(list->ranks, i) * 256 + i);
     worst = team_min64(team, worst);
     list->rank_to_beat = worst / 256;
     list->worst = (int32_t)(worst % 256);
+}
+
+/* A new one, or the worst once the list is full. */
+KERNEL_FUNCTION int32_t shortlist_slot(Shortlist *list) {
+    return list->count < (int32_t)list->loci.length ? list->count++ : list->worst;
+}
+
+KERNEL_FUNCTION void shortlist_enter(Team team, Shortlist *list, int64_t locus, int64_t rank) {
+    if (rank <= list->rank_to_beat) return;
+    bool known = false;
+    FOR_LANES (team, i, 0, list->count) known |= AT(list->ranks, i) == rank;
+    if (!team_any(team, known)) shortlist_put(team, list, shortlist_slot(list), locus, rank);
 }
 
 /* Scores the newest group of waiting loci. */
@@ -112,6 +135,29 @@ KERNEL_FUNCTION void shortlist_offer(Team team, Shortlist *list, int64_t locus) 
 
 KERNEL_FUNCTION int32_t listed_score(const Shortlist *list, int32_t i) {
     return (int32_t)(AT(list->ranks, i) >> LOCUS_BITS);
+}
+
+/* The entry with the highest rank, once none are waiting; or -1. */
+KERNEL_FUNCTION int32_t shortlist_best(Team team, Shortlist *list) {
+    int64_t best = -1;
+    shortlist_score_group(team, list);
+    FOR_LANES (team, i, 0, list->count) best = max64(best, AT(list->ranks, i) * 256 + i);
+    best = team_max64(team, best);
+    return best < 0 ? -1 : (int32_t)(best % 256);
+}
+
+/* Takes in another list's loci as if they had a score that is no lower than any here. */
+KERNEL_FUNCTION void shortlist_adopt(Team team, Shortlist *list, Shortlist *other, int32_t score) {
+    shortlist_score_group(team, other);
+    for (int32_t j = 0; j < other->count; j++) {
+        const int64_t locus = AT(other->loci, j), rank = (int64_t)score << LOCUS_BITS | shuffled(list, locus);
+        int32_t slot = -1;
+        FOR_LANES (team, i, 0, list->count)
+            if (AT(list->loci, i) == locus) slot = i;
+        slot = team_max(team, slot);
+        if (slot >= 0 || rank > list->rank_to_beat)
+            shortlist_put(team, list, slot >= 0 ? slot : shortlist_slot(list), locus, rank);
+    }
 }
 
 /* Writes the anchors in the order of their loci, and returns their number. */

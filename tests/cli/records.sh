@@ -89,3 +89,9 @@ test_eqx_and_paf() {
     align --mapped-only lambda.fa reads.fq
     equal "$(columns 1)" x,
 }
+
+test_a_short_part_is_found_beside_a_repeat() {
+    align ref.fa <(fastq read "$(bases $L:1001-1032)$(bases tandem:1001-1128)")
+    valid
+    equal "$(samtools view -f 0x800 out.sam | cut -f 3,4 | xargs)" "$L 1001"
+}
