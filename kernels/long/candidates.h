@@ -10,6 +10,9 @@ enum {
     MAX_RIVALS = 4, /* of one chain; bounds the work on repeats */
     /* A rival needs three quarters of the best chain's score, less this, which noise alone can take. */
     RIVAL_SLACK = 40,
+    /* Of a hole in a chain, and of the score of a chain in it; less is as likely a noisy copy of a repeat. */
+    LEAST_HOLE = 250,
+    LEAST_FILLING = 80,
 };
 
 typedef struct {
@@ -51,27 +54,30 @@ KERNEL_FUNCTION Candidate list_members(const Selection *s, LongChain chain, int3
     return candidate;
 }
 
-/* Whether a chain of the other strand lies between two of the candidate's anchors, both in the read
- * and on the reference. The second of those is then marked. */
-KERNEL_FUNCTION bool marks_inversion(const Selection *s, const Candidate *outer, const LongChain *inner) {
-    const LongAnchor *first = &AT(s->anchors, inner->first), *last = &AT(s->anchors, first->last);
-    const int64_t in_reference = (first->core.in_reference + last->core.in_reference) / 2;
-    const int32_t in_read = s->read.length - 1 - (first->core.in_read + last->core.in_read) / 2;
+/* Whether a chain explains bases that the candidate skips, and for more than an insertion. If it lies
+ * between the same two anchors on the other strand, the second of those is marked. */
+KERNEL_FUNCTION bool fills_hole(const Selection *s, const Candidate *outer, const LongChain *inner) {
+    const LongAnchor *first = &AT(s->anchors, inner->first);
     const U32View members = VIEW(U32, s->members, outer->first_member, outer->members);
+    const int32_t given = (inner->start + inner->end) / 2,
+                  middle = AT(s->anchors, outer->chain.first).reverse ? s->read.length - given : given;
     int32_t low = 0, high = outer->members;
-    if (first->reverse == AT(s->anchors, outer->chain.first).reverse) return false;
     while (low < high) {
-        const int32_t middle = low + (high - low) / 2;
-        if (AT(s->anchors, AT(members, middle)).core.in_reference < in_reference) low = middle + 1;
-        else high = middle;
+        const int32_t half = low + (high - low) / 2;
+        if (AT(s->anchors, AT(members, half)).core.in_read < middle) low = half + 1;
+        else high = half;
     }
     if (low == 0 || low == outer->members) return false;
     const LongAnchor *before = &AT(s->anchors, AT(members, low - 1));
     LongAnchor *after = &AT(s->anchors, AT(members, low));
-    const int32_t hole = after->start - before->end, shift = shift_between(before->core, after->core);
-    if (before->end > in_read || after->start < in_read || 2 * max32(shift, -shift) > hole) return false;
-    after->follows_inversion = true;
-    return true;
+    if (before->end > middle || after->start < middle) return false;
+    if (first->reverse != after->reverse && first->core.in_reference > before->core.in_reference &&
+        first->core.in_reference < after->core.in_reference) {
+        after->follows_inversion = true;
+        return true;
+    }
+    return inner->score >= LEAST_FILLING &&
+           after->start - before->end + min32(shift_between(before->core, after->core), 0) >= LEAST_HOLE;
 }
 
 /* Makes rivals of the chains that explain the same bases as a kept one. An ALT contig has none outside them.
@@ -82,7 +88,7 @@ KERNEL_FUNCTION void adopt_rivals(Team team, const Selection *s, int32_t parent)
         LongChain *chain = &AT(s->chains, i);
         if (chain->score > 0 && chain->parent < 0 &&
             share_half(chain->start, chain->end, kept.chain.start, kept.chain.end) &&
-            (chain_is_alt(s, chain) || !chain_is_alt(s, &kept.chain)) && !marks_inversion(s, &kept, chain))
+            (chain_is_alt(s, chain) || !chain_is_alt(s, &kept.chain)) && !fills_hole(s, &kept, chain))
             chain->parent = parent;
     }
 }

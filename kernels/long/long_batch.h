@@ -36,9 +36,13 @@ typedef struct {
     int32_t start, end, contig;
     int16_t score, unread;
     bool reverse, follows_inversion;
-    int32_t previous, total; /* of the best chain that ends here */
-    int32_t heir, last,
-        reach; /* the next anchor, the last and the total of the best that goes on from here */
+    bool in_array; /* of a tandem repeat, where its diagonal may be some periods off */
+
+    /* The best chain that ends here. */
+    int32_t previous, total;
+
+    /* The best that goes on from here: its next anchor, its last, and its total. */
+    int32_t heir, last, reach;
 } LongAnchor;
 DEFINE_SPAN(LongAnchor, LongAnchor);
 

@@ -14,6 +14,17 @@ enum {
     NO_GAIN = INT32_MIN / 2,
 };
 
+/* Whether the window is full, so that the true diagonal may be missing, and five anchors around this one
+ * lie close. They are in the order of their diagonals. */
+KERNEL_FUNCTION bool lies_in_array(const Batch *batch, uint32_t slot) {
+    const AnchorView anchors =
+        anchors_of(batch, slot / MAX_ANCHORS, AT(batch->searches, slot / MAX_ANCHORS).anchors);
+    const size_t own = slot % MAX_ANCHORS;
+    if (anchors.length < MAX_ANCHORS) return false;
+    const size_t first = own < 2 ? 0 : (size_t)min64((int64_t)own - 2, (int64_t)anchors.length - 5);
+    return AT(anchors, first + 4).diagonal - AT(anchors, first).diagonal <= LONGEST_INDEL;
+}
+
 KERNEL_FUNCTION LongAnchor long_anchor_of(const LongBatch *args, LongRead own, uint32_t slot) {
     const Batch *batch = &args->batch;
     const Anchor anchor = AT(batch->anchors, slot);
@@ -32,6 +43,7 @@ KERNEL_FUNCTION LongAnchor long_anchor_of(const LongBatch *args, LongRead own, u
                         (int16_t)AT(batch->searches, window).unread,
                         anchor.reverse,
                         false,
+                        lies_in_array(batch, slot),
                         -1,
                         score,
                         -1,

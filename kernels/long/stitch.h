@@ -8,10 +8,8 @@
 #include "kernels/map/tidy.h"
 
 enum {
-
-    UNALIGNED_BASES =
-        100, /* that both sequences may have left, as an insertion and a deletion; more are a break */
-    COSTLY_GAP = 100, /* a longer gap counts no more against a part: it is one event */
+    UNALIGNED_BASES = 100, /* of both sequences may become an insertion and a deletion */
+    COSTLY_GAP = 100,      /* a longer gap counts no more against a part: it is one event */
 };
 
 /* The part that is being made. It takes the slot of the stretch in which it starts. */

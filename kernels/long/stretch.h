@@ -14,6 +14,7 @@ enum {
     TILE_BASES = 384,
     TILE_OVERLAP = 48,     /* a tile's last edits are guesses, so the next one makes them again */
     RAGGED_BASES = 8,      /* that both sequences may have left beside a gap, which are simply paired up */
+    SURE_MATCH = 8,        /* a shorter one just before a long gap is as likely chance */
     INVERSION_Z_DROP = 16, /* in matches; where the other strand has a chain, a small dip is a break */
 };
 
@@ -35,6 +36,7 @@ typedef struct {
     Spot origin;
     bool backwards;
     int32_t read_bases, reference_bases; /* that it may use */
+    int32_t least_match;                 /* in which it may peak */
     Cigar cigar;
     Progress now, peak;
 } Path;
@@ -66,7 +68,9 @@ KERNEL_FUNCTION void follow_runs(Path *path, const Scoring *s, const Cigar *tile
             (Progress){path->now.in_read + query_bases_in(run), path->now.in_reference + target_bases_in(run),
                        path->now.score + run_score(s, run), path->cigar.count,
                        AT(path->cigar.runs, path->cigar.count - 1)};
-        if (path->now.score > path->peak.score) path->peak = path->now;
+        if (path->now.score > path->peak.score &&
+            (run_length(path->now.last_run) >= path->least_match || path->now.runs == 1))
+            path->peak = path->now;
     }
 }
 
@@ -134,6 +138,7 @@ KERNEL_FUNCTION int32_t add_path(Team team, const LongBatch *args, Stretch *stre
                  backwards,
                  read_bases,
                  (int32_t)(to.in_reference - from.in_reference),
+                 kind == PATH_FORWARDS && stretch->kind == STRETCH_INNER ? SURE_MATCH : 1,
                  {room, 0},
                  none,
                  none};

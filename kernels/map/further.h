@@ -96,7 +96,7 @@ KERNEL_FUNCTION void list_mappings(Team team, const Batch *batch, uint32_t item,
         batch, item, own, merits, SCRATCH(Byte, &team, own.places.length), item, mapper->alternates.most};
     team_sync(team);
     FOR_LANES (team, i, 0, (int32_t)own.places.length) {
-        AT(merits, i) = POINT * merit_of(&mapper->scoring, &AT(own.places, i), own.read.length);
+        AT(merits, i) = POINT * merit_of(scoring_for(mapper, &own.read), &AT(own.places, i), own.read.length);
         AT(lister.states, i) = PLACE_FREE;
     }
     for (int32_t part = primary.place;;) {

@@ -27,7 +27,8 @@ KERNEL_FUNCTION Mate mate_at(const Batch *batch, uint32_t item) {
 
 KERNEL_FUNCTION int32_t merit_at(const Mapper *mapper, const Mate *mate, int32_t i) {
     const Place *place = &AT(mate->places, i);
-    return place->shadowed ? SHADOWED_MERIT : merit_of(&mapper->scoring, place, mate->read.length);
+    return place->shadowed ? SHADOWED_MERIT
+                           : merit_of(scoring_for(mapper, &mate->read), place, mate->read.length);
 }
 
 KERNEL_FUNCTION int64_t place_key(const Mate *mate, int32_t i, int32_t score) {

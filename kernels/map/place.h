@@ -25,7 +25,8 @@ KERNEL_FUNCTION Interval unclipped_span(const Place *place, int32_t read_length)
 KERNEL_FUNCTION bool same_place(const Place *a, const Place *b, int32_t read_length) {
     const Interval in_a = unclipped_span(a, read_length), in_b = unclipped_span(b, read_length);
     const int64_t distance = min64(abs64(in_a.start - in_b.start), abs64(in_a.end - in_b.end));
-    return a->anchor.reverse == b->anchor.reverse && a->contig == b->contig && distance <= read_length / 20;
+    return a->anchor.reverse == b->anchor.reverse && a->contig == b->contig &&
+           distance <= min32(read_length, MAX_SHORT_READ) / 20;
 }
 
 /* Parts of a chimeric read do not compete. */

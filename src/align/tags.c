@@ -58,8 +58,8 @@ static char *put_mate_tags(char *to, const MappedRead *mate) {
     return put_number_tag(to, "ms", quality_sum(mate));
 }
 
-/* Another mapping of the read, in SA or XA. The first opens the tag; each later one takes the place of its
- * end. */
+/* Another mapping of the read, in SA or XA. The first opens the tag; each later one overwrites the NUL that
+ * ends it. */
 static bool add_entry(RecordWriter *writer, const MappedRead *own, const Mapping *other, bool first,
                       Error *error) {
     const bool alternate = other->role == ROLE_ALTERNATE;
@@ -75,7 +75,7 @@ static bool add_entry(RecordWriter *writer, const MappedRead *own, const Mapping
     to = put_cigar(to, cigar_of(own, other), (size_t)other->cigar_runs);
     to += alternate ? sprintf(to, ",%d;", other->edit_distance)
                     : sprintf(to, ",%d,%d;", mapq_of(own, other, writer->style), other->edit_distance);
-    text->size = (size_t)(to + 1 - text->data);
+    text->size = (size_t)(end_text(to) - text->data);
     return true;
 }
 

@@ -43,11 +43,13 @@ test_breakpoints_split_a_long_read() {
         fasta long_inversion "$(bases $L:1001-3000)" "$(minus $L:3001-9000)" "$(bases $L:9001-10000)"
         fasta origin "$(bases $L:46503-48502)" "$(bases $L:1-1000)"
         fasta replaced "$(bases $L:1001-3000)" "$(foreign 30001-32000)" "$(bases $L:5001-6000)"
+        fasta swapped "$(bases $L:1001-3000)" "$(bases $L:40001-41500)" "$(bases $L:4501-5500)"
+        fasta inverted_and_cut "$(bases $L:1001-3000)" "$(minus $L:3001-3500)" "$(bases $L:4501-5500)"
     } >reads.fa
     align lambda.fa reads.fa
     valid lambda.fa
-    equal "$(columns 2,5)" "0 60,2048 60,2064 60,16 60,2048 60,2048 60,0 60,2048 60,0 60,2048 60,"
-    equal "$(spans lambda.fa reads.fa)" "+10-40,+43-60,-40-43,-30-90,+10-30,+90-100,+465-485,+0-10,+10-30,+50-60,"
+    equal "$(columns 2,5)" "0 60,2048 60,2064 60,16 60,2048 60,2048 60,0 60,2048 60,0 60,2048 60,0 60,2048 60,2048 60,0 60,2048 60,2064 60,"
+    equal "$(spans lambda.fa reads.fa)" "+10-40,+43-60,-40-43,-30-90,+10-30,+90-100,+465-485,+0-10,+10-30,+50-60,+10-30,+400-415,+45-55,+10-30,+45-55,-30-35,"
 }
 
 test_a_long_read_is_as_sure_as_its_copies_differ() {
@@ -56,6 +58,32 @@ test_a_long_read_is_as_sure_as_its_copies_differ() {
     align copies.fa reads.fa
     equal "$(columns 5) $(columns 3 | cut -d , -f 2)" "0,60, one"
     grep -E '^equal.*XA:Z:(one|two),\+501,3000M,0;$' out.sam
+    fasta beside "$(bases $L:1-500)"{,} >copies.fa
+    align copies.fa <(fasta mostly_foreign "$(bases $L:1-500)" NNNNNNNNNN "$(foreign 1-20000)")
+    equal "$(columns 5)" 0,
+}
+
+test_an_insertion_takes_no_small_gap_with_it() {
+    local i
+    for i in {1..40}; do fasta "r$i" "$(bases "$L:${i}001-${i}500")" "$(foreign "${i}101-${i}300")" "$(bases "$L:${i}501-${i}999")"; done >reads.fa
+    align lambda.fa reads.fa
+    equal "$(samtools view out.sam | cut -f 6 | grep -cE '^[0-9]+M200I[0-9]+M$')" 40
+}
+
+test_a_tandem_repeat_gets_no_false_gaps() {
+    local unit array='' i
+    unit=$(foreign 1-40)
+    for i in {1..100}; do array+=$unit; done
+    fasta tandem "$(bases $L:1-2000)" "$array" "$(bases $L:2001-4000)" >tandem.fa
+    {
+        fasta across "$(bases $L:1001-2000)" "$array" "$(bases $L:2001-3000)"
+        fasta into "$(bases $L:1001-2000)" "${array:0:3000}"
+        fasta out_of "${array:1000}" "$(bases $L:2001-3000)"
+        fasta shorter "$(bases $L:1001-2000)" "${array:400}" "$(bases $L:2001-3000)"
+        fasta inside "${array:0:2000}"
+    } >reads.fa
+    align tandem.fa reads.fa
+    equal "$(columns 5,6 | sed -E 's/[0-9]+M400D[0-9]+M/M400DM/')" "60 6000M,60 4000M,60 4000M,60 M400DM,0 2000M,"
 }
 
 test_mixed_lengths_and_batches_change_nothing() {
