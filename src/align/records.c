@@ -23,7 +23,8 @@ static uint16_t flags_of(const RecordStyle *style, const MappedRead *own, const 
     if (!mate) return (uint16_t)flags;
     flags |= BAM_FPAIRED | (own->read->mate > 0 ? BAM_FREAD1 : BAM_FREAD2);
     flags |= !mate->primary ? BAM_FMUNMAP : mate->primary->reverse ? BAM_FMREVERSE : 0;
-    const bool proper = mapping && own->primary->proper_pair && mate->primary->proper_pair;
+    const bool proper =
+        own->primary && mate->primary && own->primary->proper_pair && mate->primary->proper_pair;
     return (uint16_t)(proper ? flags | BAM_FPROPER_PAIR : flags);
 }
 

@@ -88,7 +88,8 @@ test_a_tandem_repeat_gets_no_false_gaps() {
 
 test_mixed_lengths_and_batches_change_nothing() {
     local options
-    "$BUILD/make-reads" ref.fa ont 20 2000 2 long.fq
+    "$BUILD/make-reads" lambda.fa ont 10 1500 2 long.fq
+    fastq repeats "$(bases family:1001-1900)" >>long.fq
     head -n 400 r1.fq >short.fq
     { expected ref.fa short.fq && expected ref.fa long.fq | grep -v '^@'; } >expected.sam
     for options in '-t 1' '-t 3 -K 1k'; do

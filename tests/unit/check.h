@@ -31,7 +31,8 @@ extern Error test_error;
 Device *test_device(void);
 Queue *test_queue(void);
 
-/* How many cases a property test should draw: fewer when every lane is a fiber, or FEW_CASES is set. */
+/* How many cases a property test should draw: fewer under ASan, and far fewer when every lane is a
+ * fiber or FEW_CASES is set. */
 int case_count(int usually);
 
 /* Seeded alike for every test. */

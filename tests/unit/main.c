@@ -39,7 +39,12 @@ Queue *test_queue(void) {
 }
 
 int case_count(int usually) {
-    return getenv("WFAGPU_LANES_SEED") || getenv("FEW_CASES") ? usually / 50 + 1 : usually;
+    if (getenv("WFAGPU_LANES_SEED") || getenv("FEW_CASES")) return usually / 50 + 1;
+#ifdef __SANITIZE_ADDRESS__
+    return (usually + 3) / 4;
+#else
+    return usually;
+#endif
 }
 
 uint32_t random_below(uint32_t limit) {

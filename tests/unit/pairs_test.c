@@ -234,9 +234,9 @@ static void score_only_and_max_penalty_change_no_result(void) {
 static void long_pairs_equal_full_dp(void) {
     static const size_t LENGTHS[] = {32767, 32768, 65535, 65536};
     const TierShapes *const shapes[] = {&TIER_SHAPES, &MOSTLY_WIDE, &MOSTLY_HUGE};
-    for (int round = 0; round < (case_count(16) < 16 ? 1 : 16); round++) {
+    for (int round = 0; round < case_count(16); round++) {
         const wfagpu_pair_options o = draw_options(round % 4 + round / 8 * 8);
-        const size_t length = case_count(16) < 16 ? 300 : LENGTHS[(round + round / 4) % 4];
+        const size_t length = case_count(16) == 1 ? 300 : LENGTHS[(round + round / 4) % 4];
         const wfagpu_pair pair =
             round / 4 % 2 ? draw_pair(12, length, "ACGT", 50) : draw_pair(length, 12, "ACGT", 50);
         wfagpu_results *results = align_with(shapes[round % 3], &o, &pair, 1);
