@@ -12,17 +12,6 @@ typedef struct {
     int32_t longest;
 } Layout;
 
-static uint32_t hash_name(Text name) {
-    uint64_t hash = 0, word = 0;
-    size_t i = 0;
-    for (; i + sizeof word <= name.size; i += sizeof word) {
-        memcpy(&word, name.data + i, sizeof word);
-        hash = mix64(hash ^ word);
-    }
-    for (word = 0; i < name.size; i++) word = word << 8 | (uint8_t)name.data[i];
-    return (uint32_t)mix64(hash ^ word);
-}
-
 static void add_read(Layout *layout, Read read) {
     read.first_word = layout->words;
     layout->reads[layout->count++] = read;
@@ -42,7 +31,8 @@ static void add_windows(Layout *layout, uint32_t number) {
 static void lay_out(Layout *layout, const Mapper *mapper, const ReadBatch *reads) {
     for (size_t i = 0; i < read_count(reads); i++) {
         const ParsedRead *read = read_at(reads, i);
-        const uint32_t hash = read->mate < 0 ? layout->reads[i - 1].hash + 1 : hash_name(read->name);
+        const uint32_t hash =
+            read->mate < 0 ? layout->reads[i - 1].hash + 1 : (uint32_t)hash_text(read->name);
         add_read(layout, (Read){read->first_letter, 0, (int32_t)read->length, read->mate, hash,
                                 is_long_read(mapper, read)});
     }

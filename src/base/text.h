@@ -6,6 +6,8 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "kernels/portable.h"
+
 /* Not terminated. */
 typedef struct {
     const char *data;
@@ -32,6 +34,18 @@ static inline size_t count_newlines(Text text) {
     size_t count = 0;
     for (size_t i = 0; i < text.size; i++) count += text.data[i] == '\n';
     return count;
+}
+
+/* A read's name breaks its ties through this, so a change here moves reads among equal places. */
+static inline uint64_t hash_text(Text text) {
+    uint64_t hash = 0, word = 0;
+    size_t i = 0;
+    for (; i + sizeof word <= text.size; i += sizeof word) {
+        memcpy(&word, text.data + i, sizeof word);
+        hash = mix64(hash ^ word);
+    }
+    for (word = 0; i < text.size; i++) word = word << 8 | (uint8_t)text.data[i];
+    return mix64(hash ^ word);
 }
 
 /* Returns the end of its digits, which are at most 20. */

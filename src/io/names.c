@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-enum { MAX_READ_NAME = 254 };
-
 static bool is_graphic(char c) { return c >= '!' && c <= '~'; }
 
 Text name_in_header(Text header) {

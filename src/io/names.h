@@ -5,6 +5,8 @@
 #include "base/error.h"
 #include "base/text.h"
 
+enum { MAX_READ_NAME = 254 };
+
 /* A header line's first word, after its '>' or '@'. */
 Text name_in_header(Text header);
 

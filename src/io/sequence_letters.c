@@ -5,7 +5,7 @@
 #endif
 
 static bool ends_line(char c) { return c == '\n' || c == '\r'; }
-static bool is_space(char c) { return ends_line(c) || c == ' ' || c == '\t'; }
+static bool is_space(char c) { return ends_line(c) || is_blank(c); }
 static bool is_letter(char c) { return (unsigned char)((c | 0x20) - 'a') < 26; }
 
 /* A gap in an alignment, an uncalled base, or a protein's stop. */
@@ -78,7 +78,7 @@ bool gather_record(SequenceLetters *run, Text name, Text lines, Error *error) {
 static bool gather_header(SequenceLetters *run, Text text, size_t *at, Error *error) {
     size_t i = *at;
     if (run->state == FASTA_BEFORE_NAME) {
-        while (i < text.size && is_space(text.data[i]) && !ends_line(text.data[i])) i++;
+        while (i < text.size && is_blank(text.data[i])) i++;
         if (i < text.size) run->state = FASTA_NAME;
     }
     if (run->state == FASTA_NAME) {

@@ -7,7 +7,7 @@
 #include "io/sam_writer.h"
 #include "kernels/bases.h"
 
-enum { NO_MAPQ = 255, TAG_ROOM = 8, MAX_QNAME = 254 };
+enum { NO_MAPQ = 255, TAG_ROOM = 8 };
 
 bool hit_sam_open(HitSam *sam, const SearchOptions *options, const PatternFile *patterns, Error *error) {
     *sam = (HitSam){.options = options,
@@ -95,7 +95,7 @@ static bool spell_hit(HitSam *sam, const PatternSet *set, const wfagpu_hit *hit,
 static bool add_hit(HitSam *sam, const PatternSet *set, const wfagpu_hit *hit, Error *error) {
     char line[32];
     Text name = pattern_label(set, hit->pattern);
-    if (name.size > MAX_QNAME)
+    if (name.size > MAX_READ_NAME)
         name = (Text){line, (size_t)snprintf(line, sizeof line, "line_%" PRIu64,
                                              entry_at(set->file, hit->pattern)->line)};
     const size_t length = hit->end - hit->start;

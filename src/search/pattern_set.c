@@ -5,18 +5,6 @@
 
 #include "io/source.h"
 
-static uint64_t hash_of(Text text) {
-    uint64_t hash = text.size;
-    for (size_t at = 0; at < text.size; at += sizeof hash) {
-        uint64_t word = 0;
-        if (text.size - at >= sizeof word) memcpy(&word, text.data + at, sizeof word);
-        else
-            for (size_t i = at; i < text.size; i++) word = word << 8 | (unsigned char)text.data[i];
-        hash = mix64(hash ^ word);
-    }
-    return hash;
-}
-
 /* Drops repeated lines, and refuses repeated names. A table holds the labels seen so far: part of each
  * one's hash, above its number plus one. */
 static bool settle_repeats(PatternSet *set, Error *error) {
@@ -27,7 +15,7 @@ static bool settle_repeats(PatternSet *set, Error *error) {
     for (; i < count; i++) {
         const Text line = pattern_label(set, i);
         if (line.size == 0) continue;
-        const uint64_t hash = hash_of(line);
+        const uint64_t hash = hash_text(line);
         size_t slot = (hash & UINT32_MAX) * slots >> 32;
         for (; seen[slot]; slot = slot + 1 < slots ? slot + 1 : 0) {
             if (seen[slot] >> 32 != hash >> 32) continue;

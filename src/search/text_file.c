@@ -159,7 +159,6 @@ static bool cut_records(TextFile *file, size_t size, SearchBatch *batch, Error *
 bool text_file_cut(TextFile *file, size_t size, SearchBatch *batch, Error *error) {
     batch->cut = file->cut;
     batch->first = !file->started;
-
     file->started = true;
     if (file->cut == CUT_AT_RECORDS) return cut_records(file, size, batch, error);
     const bool cut = file->cut == CUT_FASTA ? cut_fasta(file, size, batch, error)
