@@ -26,8 +26,8 @@ typedef struct {
 KERNEL_FUNCTION void stitch_run(Stitcher *s, uint32_t run) {
     if (run_length(run) == 0) return;
     append_tidily(&s->cigar, run);
-    s->score +=
-        is_gap(run) ? -gap_cost(s->scoring, min32(run_length(run), COSTLY_GAP)) : run_score(s->scoring, run);
+    s->score += is_gap(run) ? -gap_cost(s->scoring, run_kind(run), min32(run_length(run), COSTLY_GAP))
+                            : run_score(s->scoring, run);
     s->score = max32(s->score, 0);
     s->best_score = max32(s->best_score, s->score);
 }

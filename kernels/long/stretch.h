@@ -55,7 +55,7 @@ KERNEL_FUNCTION size_t stretch_scratch_size(const Scoring *s) {
 }
 
 KERNEL_FUNCTION int32_t run_score(const Scoring *s, uint32_t run) {
-    if (is_gap(run)) return -gap_cost(s, run_length(run));
+    if (is_gap(run)) return -gap_cost(s, run_kind(run), run_length(run));
     return (run_kind(run) == CIGAR_EQUAL ? s->match : -s->mismatch) * run_length(run);
 }
 
@@ -78,7 +78,7 @@ KERNEL_FUNCTION void follow_runs(Path *path, const Scoring *s, const Cigar *tile
 KERNEL_FUNCTION bool has_dropped(const Scoring *s, const Path *path) {
     const int64_t shift =
         (path->now.in_reference - path->now.in_read) - (path->peak.in_reference - path->peak.in_read);
-    return path->peak.score - path->now.score > s->z_drop + s->gap_extend * abs64(shift);
+    return path->peak.score - path->now.score > s->z_drop + s->deletion.extend * abs64(shift);
 }
 
 typedef enum { PATH_GOES_ON, PATH_ARRIVED, PATH_STOPPED } PathState;

@@ -47,7 +47,8 @@ KERNEL_FUNCTION Sequence stage_side(Team *team, U64View words, int64_t origin, i
 
 KERNEL_FUNCTION Extension extend_side(Team team, const Mapper *mapper, Sequence read, const Place *place,
                                       bool leftwards, int32_t max_penalty, Trace *trace) {
-    const Scoring scoring = without_long_gaps(mapper->scoring), *s = &scoring;
+    const Scoring scoring = turned(without_long_gaps(mapper->scoring), leftwards != place->anchor.reverse),
+                  *s = &scoring;
     const Interval contig = AT(mapper->reference.contigs, place->contig);
     const int32_t core = place->anchor.core, read_bases = leftwards ? core : read.length - core;
     const int64_t origin = place->anchor.diagonal + core;
@@ -70,7 +71,8 @@ KERNEL_FUNCTION Extension extend_side(Team team, const Mapper *mapper, Sequence 
 
 /* The score by which places compete: clipped ends count against it. */
 KERNEL_FUNCTION int32_t merit_of(const Scoring *s, const Place *place, int32_t read_length) {
-    return place->score - clip_cost(s, place->start, place->end, read_length);
+    const Scoring along_strand = turned(*s, place->anchor.reverse);
+    return place->score - clip_cost(&along_strand, place->start, place->end, read_length);
 }
 
 /* Aligns the read around the place's anchor. The result is the best alignment through the anchor's

@@ -20,6 +20,7 @@
 enum {
     MAX_READ_LENGTH = 5000000,
     MAX_MAPQ = 60,
+    SURE_MATCHES = 30, /* a shorter alignment may be chance */
     MAX_ANCHORS = 48,
     MAX_PLACES = MAX_ANCHORS + 16, /* the rest is room for rescued ones */
 };

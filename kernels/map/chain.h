@@ -27,7 +27,8 @@ KERNEL_FUNCTION int32_t link_gain(const Scoring *s, const Anchor *last, const An
         next->end <= last->end)
         return 0;
     const int32_t overlap = max32(last->end - next->start - min32((int32_t)shift, 0), 0);
-    return next->score - s->match * overlap - s->gap_open - s->gap_extend * (int32_t)abs64(shift);
+    return next->score - s->match * overlap -
+           cost_of(shift < 0 ? s->insertion : s->deletion, (int32_t)abs64(shift));
 }
 
 /* The best link from anchor `i` back to one of its neighbours on the reference. */

@@ -25,13 +25,13 @@ KERNEL_FUNCTION int32_t estimate_diagonal(const Mapper *mapper, Sequence read, i
 
 /* What clipping the ends that lie outside start..end would cost. */
 KERNEL_FUNCTION int32_t clip_cost(const Scoring *scoring, int32_t start, int32_t end, int32_t length) {
-    return scoring->end_bonus * ((start > 0) + (end < length));
+    return (start > 0 ? scoring->start_bonus : 0) + (end < length ? scoring->end_bonus : 0);
 }
 
 /* The best ungapped stretch, exactly, with clipping paid for. */
 KERNEL_FUNCTION Anchor anchor_on_diagonal(const Mapper *mapper, Sequence read, int64_t diagonal,
                                           bool reverse) {
-    const Scoring *s = &mapper->scoring;
+    const Scoring along_strand = turned(mapper->scoring, reverse), *s = &along_strand;
     Anchor best = {diagonal, 0, 0, 0, 0, reverse}, open = best;
     int32_t best_merit = INT32_MIN, longest_match = 0;
     for (int32_t at = 0; at <= read.length; at = open.end + 1) {
@@ -49,7 +49,7 @@ KERNEL_FUNCTION Anchor anchor_on_diagonal(const Mapper *mapper, Sequence read, i
             best_merit = merit;
         }
         open.score = (int16_t)(open.score - s->mismatch);
-        if (open.score > (open.start == 0 ? -s->end_bonus : 0)) continue;
+        if (open.score > (open.start == 0 ? -s->start_bonus : 0)) continue;
         open.start = open.end + 1;
         open.score = 0;
         longest_match = 0;

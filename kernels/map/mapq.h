@@ -31,7 +31,7 @@ KERNEL_FUNCTION Rivals survey_rivals(Team team, const Mapper *mapper, const Mate
     const Scoring *s = &mapper->scoring;
     const int32_t count = (int32_t)own->places.length;
     int32_t second =
-        POINT * (s->match * (mapper->index.seed_length + CHANCE_MARGIN) - 2 * s->end_bonus) + unpaired;
+        POINT * (s->match * (mapper->index.seed_length + CHANCE_MARGIN) - both_bonuses(s)) + unpaired;
     int32_t best_score = 0, crowd = 0;
     FOR_LANES (team, i, 0, count) {
         if (!is_rival(own, chosen, i)) continue;

@@ -82,7 +82,7 @@ KERNEL_FUNCTION int32_t partner_score(const Mapper *mapper, const Place *place, 
 
 /* What the mate adds by going to its own best place instead, or nowhere, in 16ths. */
 KERNEL_FUNCTION int32_t unpaired_score(Team team, const Mapper *mapper, const Mate *mate) {
-    const int32_t by_chance = mapper->scoring.match * WINDOW_CHANCE - 2 * mapper->scoring.end_bonus;
+    const int32_t by_chance = mapper->scoring.match * WINDOW_CHANCE - both_bonuses(&mapper->scoring);
     return POINT * max32(best_merit(team, mapper, mate) - mapper->unpaired_penalty, by_chance);
 }
 
@@ -103,7 +103,8 @@ KERNEL_FUNCTION int32_t sure_place(Team team, const Mapper *mapper, const Mate *
     const int64_t best = best_place_below(team, mapper, mate, INT64_MAX),
                   second = best_place_below(team, mapper, mate, best);
     const int32_t margin = mapper->scoring.match + mapper->scoring.mismatch;
-    return ranked_score(best) >= mapper->min_score && ranked_score(best) - margin >= ranked_score(second)
+    return ranked_score(best) >= mapper->scoring.match * SURE_MATCHES &&
+                   ranked_score(best) - margin >= ranked_score(second)
                ? ranked_index(best)
                : -1;
 }

@@ -84,7 +84,7 @@ KERNEL_FUNCTION bool gaps_could_matter(const Scoring *s, const Chain *chain, con
                                        int32_t read_length, int32_t least_merit) {
     if (anchor->end - anchor->start == read_length) return false;
     const int32_t uncovered = read_length - (chain->end - chain->start);
-    const int32_t another_gap = chain->score == anchor->score ? s->gap_open + s->gap_extend : 0;
+    const int32_t another_gap = chain->score == anchor->score ? cheapest_gap(s) : 0;
     return chain->score + s->match * uncovered - another_gap >= least_merit &&
            2 * chain->score >= least_merit;
 }
@@ -98,7 +98,7 @@ KERNEL_FUNCTION Place place_chain(Team team, const Batch *batch, const Read *rea
     const Place ungapped = place_of_anchor(&mapper->reference, anchor);
     const bool valid = inside_contig(&mapper->reference, &ungapped);
     const bool affordable =
-        list->alignments < (chain->score < mapper->min_score ? MAX_WEAK_ALIGNMENTS : MAX_ALIGNMENTS);
+        list->alignments < (chain->score < s->match * SURE_MATCHES ? MAX_WEAK_ALIGNMENTS : MAX_ALIGNMENTS);
     if (valid && !(affordable && gaps_could_matter(s, chain, &anchor, read->length, list->least_merit)))
         return ungapped;
 

@@ -66,7 +66,7 @@ KERNEL_FUNCTION void tag_aligned_bases(const Scoring *s, const Walk *walk, int32
 }
 
 KERNEL_FUNCTION void tag_gap(const Scoring *s, const Walk *walk, uint32_t run, Tags *tags) {
-    tags->score -= gap_cost(s, run_length(run));
+    tags->score -= gap_cost(s, run_kind(run), run_length(run));
     tags->edit_distance += run_length(run);
     if (run_kind(run) == CIGAR_INSERTION) return;
     put_md_matches(tags);

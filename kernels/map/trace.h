@@ -15,7 +15,7 @@ KERNEL_FUNCTION bool needs_no_gap(const Scoring *s, const Place *place, int32_t 
     const bool is_its_anchor =
         place->score == place->anchor.score && place->span.end - place->span.start == length;
     return place->anchor.end - place->anchor.start == length && place->end - place->start == length &&
-           (s->match * length - place->anchor.score < s->gap_open + s->gap_extend ||
+           (s->match * length - place->anchor.score < cheapest_gap(s) ||
             (role == ROLE_ALTERNATE && is_its_anchor));
 }
 
@@ -39,7 +39,7 @@ KERNEL_FUNCTION void trace_mapping(Team team, const Batch *batch, Mapping *mappi
     const bool ungapped =
         !read.is_long && needs_no_gap(&mapper->scoring, &place, read.length, (Role)mapping->role);
     if (!read.is_long && !ungapped)
-        place = align_place(team, mapper, strand, place, -2 * mapper->scoring.end_bonus, &trace);
+        place = align_place(team, mapper, strand, place, -both_bonuses(&mapper->scoring), &trace);
     if (!team_leads(team)) return;
 
     if (ungapped) cigar_append(&trace.cigar, CIGAR_MATCH, read.length);

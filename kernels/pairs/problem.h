@@ -99,8 +99,9 @@ typedef struct {
 KERNEL_FUNCTION Drift drift_within(const Problem *p, int32_t penalty) {
     const GapPiece cheapest =
         p->rules.penalties.two_pieces ? p->rules.penalties.second : p->rules.penalties.first;
-    const int32_t down = p->rules.mode == MODE_OVERLAP ? p->rules.reward : cheapest.insertion;
-    return (Drift){(penalty + down - 1) / down, (penalty + cheapest.deletion - 1) / cheapest.deletion};
+    const int32_t down = p->rules.mode == MODE_OVERLAP ? p->rules.reward : cheapest.insertion.extend;
+    return (Drift){(penalty + down - 1) / down,
+                   (penalty + cheapest.deletion.extend - 1) / cheapest.deletion.extend};
 }
 
 KERNEL_FUNCTION Diagonals drifted(Diagonals from, Drift drift) {

@@ -9,13 +9,14 @@
 
 #include "kernels/wfa/traceback.h"
 
-/* All are magnitudes. A gap of k bases costs gap_open + k * gap_extend, or as a long gap if that is less. */
+/* All are magnitudes. */
 typedef struct {
-    int32_t match, mismatch, gap_open, gap_extend;
-    int32_t end_bonus;                      /* for reaching the query's end: the cost of clipping */
-    int32_t z_drop;                         /* give up once the score is this far below its peak */
-    int32_t band;                           /* the longest net gap */
-    int32_t long_gap_open, long_gap_extend; /* both 0 for none */
+    int32_t match, mismatch;
+    Gap insertion, deletion;
+    Gap long_gap;                   /* for either, where it costs less; all 0 for none */
+    int32_t start_bonus, end_bonus; /* for reaching the query's start and its end: the costs of clipping */
+    int32_t z_drop;                 /* give up once the score is this far below its peak */
+    int32_t band;                   /* the longest net gap */
 } Scoring;
 
 typedef struct {
@@ -24,22 +25,36 @@ typedef struct {
     int32_t score; /* without the end bonus */
 } Extension;
 
-KERNEL_FUNCTION int32_t gap_cost(const Scoring *s, int32_t length) {
-    const int32_t cost = s->gap_open + s->gap_extend * length;
-    return s->long_gap_extend > 0 ? min32(cost, s->long_gap_open + s->long_gap_extend * length) : cost;
+KERNEL_FUNCTION int32_t gap_cost(const Scoring *s, CigarKind kind, int32_t length) {
+    const int32_t cost = cost_of(kind == CIGAR_INSERTION ? s->insertion : s->deletion, length);
+    return s->long_gap.extend > 0 ? min32(cost, cost_of(s->long_gap, length)) : cost;
+}
+
+KERNEL_FUNCTION int32_t cheapest_gap(const Scoring *s) {
+    return min32(gap_cost(s, CIGAR_INSERTION, 1), gap_cost(s, CIGAR_DELETION, 1));
+}
+
+KERNEL_FUNCTION int32_t both_bonuses(const Scoring *s) { return s->start_bonus + s->end_bonus; }
+
+/* For going along the query backwards, if asked. */
+KERNEL_FUNCTION Scoring turned(Scoring s, bool backwards) {
+    const int32_t both = both_bonuses(&s);
+    s.end_bonus = backwards ? s.start_bonus : s.end_bonus;
+    s.start_bonus = both - s.end_bonus;
+    return s;
 }
 
 /* Lets the compiler drop the second piece's wavefronts. */
 KERNEL_FUNCTION Scoring without_long_gaps(Scoring s) {
-    s.long_gap_open = s.long_gap_extend = 0;
+    s.long_gap = (Gap){0, 0};
     return s;
 }
 
 KERNEL_FUNCTION Penalties penalties_of(const Scoring *s) {
-    const GapPiece gap = {s->gap_open, s->gap_extend + s->match, s->gap_extend},
-                   long_gap = {s->long_gap_open, s->long_gap_extend + s->match, s->long_gap_extend};
-    return (Penalties){s->match + s->mismatch, gap, s->long_gap_extend > 0 ? long_gap : gap,
-                       s->long_gap_extend > 0};
+    const GapPiece gap = {{s->insertion.open, s->insertion.extend + s->match}, s->deletion},
+                   long_gap = {{s->long_gap.open, s->long_gap.extend + s->match}, s->long_gap};
+    return (Penalties){s->match + s->mismatch, gap, s->long_gap.extend > 0 ? long_gap : gap,
+                       s->long_gap.extend > 0};
 }
 
 /* The band, and a null diagonal on either side. */
@@ -54,8 +69,9 @@ KERNEL_FUNCTION int32_t highest_penalty(const Scoring *s, int32_t query_length) 
     return s->match * query_length + s->end_bonus;
 }
 
+/* In either direction. */
 KERNEL_FUNCTION size_t origins_size(const Scoring *s, int32_t query_length) {
-    return (size_t)(highest_penalty(s, query_length) + 1) * width_of(columns_of(s));
+    return (size_t)(highest_penalty(s, query_length) + s->start_bonus + 1) * width_of(columns_of(s));
 }
 
 KERNEL_FUNCTION Origins origins_in(const Scoring *s, ByteView bytes) {
@@ -68,7 +84,7 @@ KERNEL_FUNCTION void clear_diagonal(Team team, const Wavefronts *w, int32_t diag
 }
 
 KERNEL_FUNCTION bool next_penalty_pays_for(const Wavefronts *w, Wave wave, int32_t length) {
-    return w->penalty + 1 >= piece_of(w->penalties, wave).open + length * gap_step(w->penalties, wave);
+    return w->penalty + 1 >= cost_of(gap_of(w->penalties, wave), length);
 }
 
 /* Takes in the next diagonal on each side once the next penalty pays for a gap that long. Clearing

@@ -34,10 +34,10 @@ KERNEL_FUNCTION void leave_m(Traceback *walk, Penalties penalties, int32_t origi
 KERNEL_FUNCTION void leave_gap(Traceback *walk, Penalties penalties, int32_t origin, U32View edits) {
     const Wave wave = (Wave)walk->wave;
     AT(edits, walk->edits - 1) += cigar_run(CIGAR_MATCH, 1);
-    walk->penalty -= gap_step(penalties, wave);
+    walk->penalty -= gap_of(penalties, wave).extend;
     walk->diagonal += inserts(wave) ? 1 : -1;
     if (origin & extends_bit(wave)) return;
-    walk->penalty -= piece_of(penalties, wave).open;
+    walk->penalty -= gap_of(penalties, wave).open;
     walk->wave = WAVE_M;
 }
 

@@ -4,12 +4,12 @@
  * three wavefronts give each diagonal's offset: the most query bases that any alignment of that
  * penalty uses, ending in an insertion (I), in a deletion (D) or in anything (M).
  *
- *     I[s][k] = max(M[s - open - insertion][k + 1], I[s - insertion][k + 1]) + 1
- *     D[s][k] = max(M[s - open - deletion ][k - 1], D[s - deletion ][k - 1])
+ *     I[s][k] = max(M[s - open - extend][k + 1], I[s - extend][k + 1]) + 1
+ *     D[s][k] = max(M[s - open - extend][k - 1], D[s - extend][k - 1])
  *     M[s][k] = max(M[s - mismatch][k] + 1, I[s][k], D[s][k]), then on along matching bases
  *
- * Two-piece gaps add a second I and D. Only the wavefronts that later ones need are kept, in rings.
- * For traceback, a byte per cell records which term won. */
+ * I and D may each have their own costs, and two-piece gaps add a second of both. Only the wavefronts that
+ * later ones need are kept, in rings. For traceback, a byte per cell records which term won. */
 #ifndef KERNELS_WFA_WAVEFRONT_H
 #define KERNELS_WFA_WAVEFRONT_H
 
@@ -21,9 +21,13 @@ DEFINE_SPAN(Offset, int32_t);
 
 enum { NO_OFFSET = -(1 << 20) };
 
-/* A gap of k bases costs open plus k times insertion or deletion, which are positive. */
+/* A gap of k bases costs open + k * extend, and extend is positive. */
 typedef struct {
-    int32_t open, insertion, deletion;
+    int32_t open, extend;
+} Gap;
+
+typedef struct {
+    Gap insertion, deletion;
 } GapPiece;
 
 typedef struct {
@@ -62,10 +66,11 @@ enum { FROM_START = WAVES, FROM_MASK = 7 };
 
 KERNEL_FUNCTION int32_t extends_bit(Wave wave) { return 4 << wave; }
 KERNEL_FUNCTION bool inserts(Wave wave) { return wave == WAVE_I || wave == WAVE_I2; }
-KERNEL_FUNCTION GapPiece piece_of(Penalties p, Wave wave) { return wave >= WAVE_D2 ? p.second : p.first; }
+KERNEL_FUNCTION int32_t cost_of(Gap gap, int32_t length) { return gap.open + length * gap.extend; }
 
-KERNEL_FUNCTION int32_t gap_step(Penalties p, Wave wave) {
-    return inserts(wave) ? piece_of(p, wave).insertion : piece_of(p, wave).deletion;
+KERNEL_FUNCTION Gap gap_of(Penalties p, Wave wave) {
+    const GapPiece piece = wave >= WAVE_D2 ? p.second : p.first;
+    return inserts(wave) ? piece.insertion : piece.deletion;
 }
 
 /* Traceback bytes: a row for each penalty from the first on. Empty for a score alone. */
@@ -91,10 +96,14 @@ typedef struct {
     Ring rings[WAVES];
 } Wavefronts;
 
+KERNEL_FUNCTION int32_t dearest_opening(GapPiece piece) {
+    return max32(cost_of(piece.insertion, 1), cost_of(piece.deletion, 1));
+}
+
 KERNEL_FUNCTION int32_t ring_rows(Penalties p, Wave wave) {
-    if (wave != WAVE_M) return wave < WAVE_D2 || p.two_pieces ? gap_step(p, wave) + 1 : 0;
-    const int32_t second = p.two_pieces ? p.second.open + max32(p.second.insertion, p.second.deletion) : 0;
-    return max32(max32(p.mismatch, second), p.first.open + max32(p.first.insertion, p.first.deletion)) + 1;
+    if (wave != WAVE_M) return wave < WAVE_D2 || p.two_pieces ? gap_of(p, wave).extend + 1 : 0;
+    return max32(max32(p.mismatch, p.two_pieces ? dearest_opening(p.second) : 0), dearest_opening(p.first)) +
+           1;
 }
 
 KERNEL_FUNCTION int32_t all_rows(Penalties p) {
@@ -168,9 +177,10 @@ typedef struct {
 
 /* Computes one cell of I or D, and lets it compete for M. */
 KERNEL_FUNCTION Cell try_gap(const Wavefronts *w, Wave wave, int32_t column, int32_t last, Cell cell) {
-    const int32_t step = gap_step(w->penalties, wave), beside = inserts(wave) ? column + 1 : column - 1;
-    const int32_t opened = AT(wavefront_at(w, WAVE_M, piece_of(w->penalties, wave).open + step), beside);
-    const int32_t extended = AT(wavefront_at(w, wave, step), beside);
+    const Gap gap = gap_of(w->penalties, wave);
+    const int32_t beside = inserts(wave) ? column + 1 : column - 1;
+    const int32_t opened = AT(wavefront_at(w, WAVE_M, gap.open + gap.extend), beside);
+    const int32_t extended = AT(wavefront_at(w, wave, gap.extend), beside);
     const int32_t offset = offset_or_null(further(opened, extended) + inserts(wave), last);
     AT(wavefront_at(w, wave, 0), column) = offset;
     return (Cell){further(offset, cell.offset), offset > cell.offset ? (int32_t)wave : cell.from,

@@ -1,69 +1,87 @@
 #include "align/align.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "align/alts.h"
+#include "align/cram_reference.h"
 #include "align/indexer.h"
 #include "align/presets.h"
 #include "align/run.h"
+#include "align/tags.h"
 #include "base/system.h"
 #include "pipeline/pipeline.h"
 
-enum { MAX_RECORD_SIZE = 16 << 20 }; /* so that a genome given as reads is refused at once */
+/* Room for the longest read with its signal's tags, yet a genome given as reads is refused at once. */
+enum { MAX_RECORD_SIZE = 64 << 20 };
 
-static bool make_header(AlignRun *run, const Genome *genome, Error *error) {
-    run->header = sam_header_start(error);
-    if (!run->header) return false;
-    const char *name = genome->names.data;
-    for (size_t i = 0; i < contig_count(genome); i++, name += strlen(name) + 1) {
-        const Interval contig = contig_interval(genome, i);
-        if (!sam_header_add_contig(run->header, name, contig.end - contig.start, error)) return false;
-    }
-    return true;
+/* A checksum of respelled bases would not be that of the user's file, so no reader would take that file for
+ * them. */
+static bool open_file(AlignRun *run, Error *error) {
+    const AlignOptions *options = run->options;
+    const bool cram = options->style.format == SAM_CRAM, refers = cram && !run->genome.respelled;
+    CramReference copy = {0};
+    if (cram && !refers)
+        options->notify(
+            "warning: the reference has U or X, so the CRAM file holds all the reads' bases, and is larger");
+    if (!refers || cram_reference_write(&copy, &run->genome, &run->header, options, error))
+        run->file = sam_file_open(run->output, run->header.lines,
+                                  (SamFileOptions){options->style.format, options->level, options->threads,
+                                                   refers ? copy.bases.path : NULL},
+                                  error);
+    cram_reference_remove(&copy);
+    return run->file != NULL;
 }
 
-static bool prepare_reference(AlignRun *run, Device *device, double *clock, Error *error) {
+static bool prepare_output(AlignRun *run, Error *error) {
     const AlignOptions *options = run->options;
-    Genome genome;
-    bool ready = genome_load(&genome, options->reference, options->threads, options->notify, error) &&
-                 make_header(run, &genome, error) && mark_alts(options, run->header, &genome.alts, error);
-    run->report->times.reference = lap(clock);
-    ready = ready && index_genome(device, options->threads, &genome, &run->mapper.reference,
-                                  &run->mapper.index, error);
-    run->report->times.index = lap(clock);
-    genome_free(&genome);
-    return ready;
+    if (!header_start(&run->header, &run->genome, options, error) ||
+        !mark_alts(options, &run->header, &run->genome, error) || !reads_recognise(&run->reads, error) ||
+        !header_complete(&run->header, &run->reads, options, error))
+        return false;
+    run->has_read_groups = sam_hdr_count_lines(run->header.lines, "RG") > 0;
+    return options->style.paf || open_file(run, error);
 }
 
 static bool start_workers(AlignRun *run, Device *device, Error *error) {
-    const int workers = min32(run->options->threads, run->traits->max_workers);
+    const AlignOptions *options = run->options;
+    const int workers = run->traits->workers;
     run->workers = calloc((size_t)workers, sizeof *run->workers);
     run->slots = calloc((size_t)pipeline_slots(workers), sizeof *run->slots);
     if (!run->workers || !run->slots) return fail_out_of_memory(error);
     if (!queue_set_open(&run->queues, device, workers, error)) return false;
     for (int i = 0; i < workers; i++)
-        run->workers[i] = (Worker){
-            .job = {.mapper = &run->mapper, .queue = run->queues.queues[i], .teams = run->traits->teams},
-            .writer = {.header = run->header, .style = &run->options->style}};
+        run->workers[i] = (Worker){.reads = {.unwanted_tags = written_tags(&options->style),
+                                             .keeps_comments = options->keeps_comments},
+                                   .job = {.mapper = &run->mapper, .queue = run->queues.queues[i]},
+                                   .writer = {.contigs = run->header.contigs, .style = &options->style}};
     return true;
+}
+
+static bool share_memory(const AlignRun *run, Device *device, Error *error) {
+    const size_t lasting = index_memory(&run->genome);
+    device_share_memory(device, run->options->threads, lasting);
+    return device_has_room(device, lasting, error);
 }
 
 static bool run_stages(AlignRun *run, Device *device, Error *error) {
     const AlignOptions *options = run->options;
     const Chunking chunking = {options->interleaved ? FILE_OF_MATES : FILE_OF_SEQUENCES, run->batch_bases,
                                MAX_RECORD_SIZE};
+    AlignTimes *times = &run->report->times;
     double clock = now();
     if (!reads_open(&run->reads, options->reads, options->mates, chunking, error) ||
-        !prepare_reference(run, device, &clock, error) || !start_workers(run, device, error) ||
-        !measure_library(run, error))
+        !genome_load(&run->genome, options->reference, options->threads, options->notify, error) ||
+        !share_memory(run, device, error) || !prepare_output(run, error))
         return false;
-    run->report->times.insert_size = lap(&clock);
-    if (!sam_header_add_program(run->header, options->argc, options->argv, error) ||
-        (!options->style.paf && !sam_header_write(run->header, run->output, error)) ||
-        !map_all_reads(run, error))
+    times->reference = lap(&clock);
+    if (!index_genome(device, run->traits->workers, &run->genome, &run->mapper.reference, &run->mapper.index,
+                      error))
         return false;
-    run->report->times.mapping = lap(&clock);
+    times->index = lap(&clock);
+    if (!start_workers(run, device, error) || !measure_library(run, error)) return false;
+    times->insert_size = lap(&clock);
+    if (!map_all_reads(run, error) || (run->file && !sam_file_finish(run->file, error))) return false;
+    times->mapping = lap(&clock);
     return true;
 }
 
@@ -71,12 +89,15 @@ static void clean_up(AlignRun *run) {
     for (int i = 0; i < run->queues.count; i++) {
         read_batch_free(&run->workers[i].reads);
         record_writer_free(&run->workers[i].writer);
+        buffer_free(&run->workers[i].spare);
     }
     for (int i = 0; i < pipeline_slots(run->queues.count); i++) buffer_free(&run->slots[i].results);
     free(run->workers);
     free(run->slots);
     queue_set_close(&run->queues);
-    sam_hdr_destroy(run->header);
+    sam_file_close(run->file);
+    header_free(&run->header);
+    genome_free(&run->genome);
     reads_close(&run->reads);
 }
 
@@ -88,6 +109,7 @@ bool align(const AlignOptions *options, Device *device, Output *output, AlignRep
                     .report = report};
     run.batch_bases = choose_batch_size(options->batch_bases, run.traits->batch_bases);
     *report = (AlignReport){0};
+    warn_of_narrow_band(options);
     const bool aligned = run_stages(&run, device, error);
     clean_up(&run);
     return aligned;

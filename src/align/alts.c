@@ -10,10 +10,11 @@ enum { BLOCK_SIZE = 1 << 20, LONGEST_NAME = 4095 };
 
 typedef struct {
     sam_hdr_t *header;
-    char *alts;
+    char *alts; /* in the header's order */
     char name[LONGEST_NAME + 1];
     size_t name_size, listed, found;
     bool past_name;
+    kstring_t tag;
 } AltList;
 
 static bool mark_name(AltList *list, Error *error) {
@@ -21,10 +22,14 @@ static bool mark_name(AltList *list, Error *error) {
     if (list->name_size == 0 || list->name[0] == '@') return true;
     const int contig = sam_hdr_name2tid(list->header, list->name);
     list->listed++;
-    if (contig < 0) return true;
+    if (contig < 0) return contig == -1 || fail_out_of_memory(error);
     list->found++;
     list->alts[contig] = true;
-    return sam_hdr_update_line(list->header, "SQ", "SN", list->name, "AH", "*", NULL) == 0 ||
+    const int has_tag = sam_hdr_find_tag_pos(list->header, "SQ", contig, "AH", &list->tag);
+    return has_tag == 0 ||
+           (has_tag == -1 &&
+            sam_hdr_update_line(list->header, "SQ", "SN", sam_hdr_tid2name(list->header, contig), "AH", "*",
+                                NULL) == 0) ||
            fail_out_of_memory(error);
 }
 
@@ -65,17 +70,21 @@ static void warn_of_unlisted(const AlignOptions *options, const sam_hdr_t *heade
                         count);
 }
 
-bool mark_alts(const AlignOptions *options, sam_hdr_t *header, Buffer *alts, Error *error) {
-    const size_t contigs = (size_t)sam_hdr_nref(header);
+bool mark_alts(const AlignOptions *options, const AlignHeader *header, Genome *genome, Error *error) {
+    const size_t contigs = contig_count(genome);
+    Buffer *alts = &genome->alts;
     char *beside = NULL;
-    if (!buffer_reserve(alts, contigs, error)) return false;
-    memset(alts->data, false, alts->size = contigs);
+    if (!buffer_reserve(alts, 2 * contigs, error)) return false;
+    memset(alts->data, false, 2 * contigs);
+    alts->size = contigs;
     if (options->ignores_alts) return true;
     if (asprintf(&beside, "%s.alt", options->reference) < 0) return fail_out_of_memory(error);
     const char *path = options->alts ? options->alts : access(beside, F_OK) == 0 ? beside : NULL;
-    AltList list = {.header = header, .alts = alts->data};
+    AltList list = {.header = header->lines, .alts = alts->data + contigs};
     const bool marked = !path || read_list(&list, path, error);
-    if (!path) warn_of_unlisted(options, header);
+    for (size_t i = 0; i < contigs; i++) alts->data[i] = list.alts[header->contigs[i].in_header.number];
+    ks_free(&list.tag);
+    if (!path) warn_of_unlisted(options, header->lines);
     else if (marked)
         options->notify("%s lists %zu ALT contigs of the reference", source_name(path), list.found);
     free(beside);

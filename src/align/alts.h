@@ -2,12 +2,10 @@
 #ifndef ALIGN_ALTS_H
 #define ALIGN_ALTS_H
 
-#include <htslib/sam.h>
+#include "align/header.h"
 
-#include "align/options.h"
-#include "base/buffer.h"
-
-/* Sets a byte for each of the header's contigs, and gives the ALT ones an AH tag. */
-MUST_CHECK bool mark_alts(const AlignOptions *options, sam_hdr_t *header, Buffer *alts, Error *error);
+/* Sets the genome's byte for each contig, and gives the ALT ones an AH tag in the header. */
+MUST_CHECK bool mark_alts(const AlignOptions *options, const AlignHeader *header, Genome *genome,
+                          Error *error);
 
 #endif

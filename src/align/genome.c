@@ -60,8 +60,8 @@ static bool end_contig(Loader *loader, Error *error) {
         return buffer_append(&genome->contigs, &contig, sizeof contig, error) &&
                append_spacing(genome, CONTIG_SPACING, error);
     if (loader->empty_contigs++ == 0)
-        loader->notify("%s: record %zu: skipping '%s', which has no bases", loader->path, loader->records,
-                       open_name(loader));
+        loader->notify("warning: %s: record %zu: skipping '%s', which has no bases", loader->path,
+                       loader->records, open_name(loader));
     genome->names.size = loader->name;
     return true;
 }
@@ -126,6 +126,7 @@ static bool pack_block(void *job, int slot, int worker, Error *error) {
 static bool add_block(void *job, int slot, Error *error) {
     Loader *loader = job;
     const FastaBlock *block = &loader->blocks[slot];
+    loader->genome->respelled |= block->respelled;
     for (size_t i = 0; i < block->pieces.size / sizeof(FastaPiece); i++)
         if (!add_piece(loader, (const FastaPiece *)block->pieces.data + i,
                        (const uint64_t *)block->words.data, error))
@@ -144,7 +145,7 @@ static bool load(Loader *loader, int threads, Error *error) {
         return false;
     genome->words.size = (size_t)genome->length / BASES_PER_WORD * sizeof(uint64_t);
     if (loader->empty_contigs > 1)
-        loader->notify("%s: skipped %zu contigs with no bases", loader->path, loader->empty_contigs);
+        loader->notify("warning: %s: skipped %zu contigs with no bases", loader->path, loader->empty_contigs);
     return contig_count(genome) > 0 || fail(error, STATUS_BAD_INPUT, "the reference is empty");
 }
 

@@ -11,6 +11,7 @@ typedef struct {
     Buffer alts;    /* a byte for each contig, which the caller sets */
     Buffer words;
     int64_t length; /* with the spacing */
+    bool respelled; /* U as T, or X as N */
 } Genome;
 
 static inline size_t contig_count(const Genome *genome) { return genome->contigs.size / sizeof(Interval); }

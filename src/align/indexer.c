@@ -36,6 +36,13 @@ static Index plan_index(int64_t length) {
     return index;
 }
 
+size_t index_memory(const Genome *genome) {
+    const Index index = plan_index(genome->length);
+    const size_t samples = (size_t)(genome->length / index.stride),
+                 counts = ((size_t)1 << index.prefix_bits) + divide_up(samples, TILE_SAMPLES) * PARTITIONS;
+    return genome->words.size + genome->contigs.size + samples * sizeof(U64Item) + counts * sizeof(U32Item);
+}
+
 static bool finish(Queue *queue, Error *error) {
     const bool finished = queue_wait(queue, error);
     queue_recycle(queue);
@@ -111,9 +118,16 @@ static bool deal_into_partitions(Indexer *indexer, int64_t length, Error *error)
     return starts != NULL;
 }
 
-static bool sort_partition(void *job, size_t partition, int worker, Error *error) {
-    const Indexer *indexer = job;
-    Queue *queue = indexer->queues.queues[worker];
+typedef struct {
+    const Indexer *indexer;
+    Queue *queue;
+    size_t partition;
+} PartitionJob;
+
+static bool attempt_sorting(void *context, Error *error) {
+    const Indexer *indexer = ((PartitionJob *)context)->indexer;
+    Queue *queue = ((PartitionJob *)context)->queue;
+    const size_t partition = ((PartitionJob *)context)->partition;
     const uint32_t first = indexer->partition_starts[partition],
                    count = indexer->partition_starts[partition + 1] - first;
     PartitionArgs args = {.reference = indexer->deal.reference,
@@ -125,7 +139,13 @@ static bool sort_partition(void *job, size_t partition, int worker, Error *error
     launch_fetch_keys(queue, (Grid){count, 0}, &args);
     queue_sort(queue, args.keys, args.samples, partition_key_bits(&args.index));
     launch_store_entries(queue, (Grid){count + 1, 0}, &args);
-    return finish(queue, error);
+    return queue_wait(queue, error);
+}
+
+static bool sort_partition(void *job, size_t partition, int worker, Error *error) {
+    const Indexer *indexer = job;
+    Queue *queue = indexer->queues.queues[worker];
+    return queue_attempt(queue, attempt_sorting, &(PartitionJob){indexer, queue, partition}, error);
 }
 
 bool index_genome(Device *device, int threads, Genome *genome, Reference *reference, Index *index,

@@ -20,7 +20,7 @@ static bool take_range(void *job, int slot, bool *ended, Error *error) {
     ReadRange *range = &run->slots[slot].range;
     range->records = 0;
     if (run->reads.next_record < records_in_sample(&run->reads) &&
-        !reads_take(&run->reads, run->batch_bases, range, error))
+        !reads_take(&run->reads, batch_size(run, run->batch_bases), range, error))
         return false;
     *ended = range->records == 0;
     return true;
@@ -62,8 +62,10 @@ static void settle_insert_size(AlignRun *run, const Sample *sample) {
 }
 
 bool measure_library(AlignRun *run, Error *error) {
-    run->mapper.insert_size = DEFAULT_INSERT_SIZE;
-    if ((run->reads.files == 1 && !run->reads.interleaved) || (!run->mapper.rescues && !run->mapper.pairs))
+    const bool given = run->options->insert_size.deviation > 0;
+    run->mapper.insert_size = given ? run->options->insert_size : DEFAULT_INSERT_SIZE;
+    if (given || (run->reads.files == 1 && !run->reads.interleaved) ||
+        (!run->mapper.rescues && !run->mapper.pairs))
         return true;
     Sample sample = {.run = run};
     const bool measured = pipeline_run(

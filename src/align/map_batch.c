@@ -62,10 +62,19 @@ static bool fetch_results(Queue *queue, const Batch *batch, PoolUse use, MappedB
     return mapped->mappings != NULL;
 }
 
-bool map_batch(MapJob *job, const ReadBatch *reads, MappedBatch *mapped, Error *error) {
+typedef struct {
+    MapJob *job;
+    const ReadBatch *reads;
+    MappedBatch *mapped;
+    const int32_t *inserts;
+} Request;
+
+static bool attempt_mapping(void *context, Error *error) {
+    const Request *request = context;
+    MapJob *job = request->job;
     Batch batch;
     PoolUse *room = &job->room;
-    if (!find_all_places(job, reads, &batch, error)) return false;
+    if (!find_all_places(job, request->reads, &batch, error)) return false;
     if (job->mapper->rescues)
         launch_rescue_mates(job->queue, each_read(&batch, rescue_scratch_size(&batch)), &batch);
     make_room(&room->further_mappings, batch.read_count / READS_PER_FURTHER_MAPPING);
@@ -77,14 +86,26 @@ bool map_batch(MapJob *job, const ReadBatch *reads, MappedBatch *mapped, Error *
         bool fits = make_room(&room->further_mappings, use->further_mappings);
         fits &= make_room(&room->cigar_runs, use->cigar_runs);
         fits &= make_room(&room->details, use->details);
-        if (fits) return fetch_results(job->queue, &batch, *use, mapped, error);
+        if (fits) return fetch_results(job->queue, &batch, *use, request->mapped, error);
     }
 }
 
-const int32_t *measure_batch(const MapJob *job, const ReadBatch *reads, Error *error) {
+bool map_batch(MapJob *job, const ReadBatch *reads, MappedBatch *mapped, Error *error) {
+    return queue_attempt(job->queue, attempt_mapping, &(Request){job, reads, mapped, NULL}, error);
+}
+
+static bool attempt_measuring(void *context, Error *error) {
+    Request *request = context;
+    Queue *queue = request->job->queue;
     MeasureArgs args;
-    if (!find_all_places(job, reads, &args.batch, error)) return NULL;
-    args.inserts = BORROW(I32, job->queue, read_count(reads));
-    launch_measure_inserts(job->queue, each_read(&args.batch, 0), &args);
-    return queue_fetch(job->queue, MEMORY_OF(args.inserts), error);
+    if (!find_all_places(request->job, request->reads, &args.batch, error)) return false;
+    args.inserts = BORROW(I32, queue, read_count(request->reads));
+    launch_measure_inserts(queue, each_read(&args.batch, 0), &args);
+    request->inserts = queue_fetch(queue, MEMORY_OF(args.inserts), error);
+    return request->inserts != NULL;
+}
+
+const int32_t *measure_batch(MapJob *job, const ReadBatch *reads, Error *error) {
+    Request request = {.job = job, .reads = reads};
+    return queue_attempt(job->queue, attempt_measuring, &request, error) ? request.inserts : NULL;
 }

@@ -11,8 +11,8 @@
 typedef struct {
     const Mapper *mapper;
     Queue *queue;
-    uint32_t teams; /* the device's */
-    PoolUse room;   /* that earlier batches have needed; zero at first */
+
+    PoolUse room; /* that earlier batches have needed; zero at first */
 } MapJob;
 
 typedef struct {
@@ -23,7 +23,7 @@ typedef struct {
 MUST_CHECK bool map_batch(MapJob *job, const ReadBatch *reads, MappedBatch *mapped, Error *error);
 
 /* One number for each read, as measure_inserts() in kernels/map/pair.h gives them. NULL on an error. */
-MUST_CHECK const int32_t *measure_batch(const MapJob *job, const ReadBatch *reads, Error *error);
+MUST_CHECK const int32_t *measure_batch(MapJob *job, const ReadBatch *reads, Error *error);
 
 /* It follows from the read alone, so a file may mix lengths. */
 static inline bool is_long_read(const Mapper *mapper, const ParsedRead *read) {

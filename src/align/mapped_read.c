@@ -6,6 +6,7 @@ MappedRead mapped_read_at(const ReadBatch *reads, MappedBatch batch, size_t i, c
     MappedRead read = {parsed,
                        reads->letters.data + parsed->first_letter,
                        (const uint8_t *)reads->qualities.data + parsed->first_letter,
+                       tags_of(reads, parsed),
                        batch,
                        first,
                        first};

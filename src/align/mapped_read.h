@@ -9,6 +9,7 @@ typedef struct {
     const ParsedRead *read;
     const char *letters;
     const uint8_t *qualities;
+    Text tags; /* that it came with */
     MappedBatch batch;
     const Mapping *first;   /* of its list; NULL if it is unmapped */
     const Mapping *primary; /* that, or another part if the style says so */

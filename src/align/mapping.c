@@ -9,7 +9,8 @@ static bool take_range(void *job, int slot, bool *ended, Error *error) {
     AlignRun *run = job;
     BatchSlot *batch = &run->slots[slot];
     double clock = now();
-    if (!reads_take(&run->reads, run->batch_bases * (run->taking_long_reads ? LONG_BATCH_FACTOR : 1),
+    if (!reads_take(&run->reads,
+                    batch_size(run, run->batch_bases * (run->taking_long_reads ? LONG_BATCH_FACTOR : 1)),
                     &batch->range, error))
         return false;
     run->taking_long_reads =
@@ -19,13 +20,15 @@ static bool take_range(void *job, int slot, bool *ended, Error *error) {
     return true;
 }
 
-static ReadCounts count_reads(const Mapper *mapper, const ReadBatch *reads, const Mapping *mappings) {
+static ReadCounts count_reads(const AlignRun *run, const ReadBatch *reads, const Mapping *mappings) {
     ReadCounts counts = {.reads = read_count(reads)};
     for (size_t i = 0; i < counts.reads; i++) {
-        counts.long_reads += is_long_read(mapper, read_at(reads, i));
+        counts.long_reads += is_long_read(&run->mapper, read_at(reads, i));
         counts.mapped += mappings[i].place >= 0;
         counts.paired += read_at(reads, i)->mate != 0;
         counts.properly_paired += mappings[i].proper_pair;
+        counts.orphans += read_at(reads, i)->mate == 0 &&
+                          (run->options->interleaved || read_at(reads, i)->flags & BAM_FPAIRED);
     }
     return counts;
 }
@@ -40,8 +43,11 @@ static bool map_range(void *job, int slot, int worker_number, Error *error) {
     batch->report.times.parse = lap(&clock);
     if (!map_batch(&worker->job, &worker->reads, &mapped, error)) return false;
     batch->report.times.device = lap(&clock);
-    if (!encode_records(&worker->writer, &worker->reads, mapped, &batch->results, error)) return false;
-    batch->report.counts = count_reads(&run->mapper, &worker->reads, mapped.mappings);
+    if (!encode_records(&worker->writer, &worker->reads, mapped, &batch->results, error) ||
+        (run->file && !sam_file_pack(run->file, &batch->results, &worker->spare, error)))
+        return false;
+    batch->doubts = doubts_about(&worker->reads, &batch->range);
+    batch->report.counts = count_reads(run, &worker->reads, mapped.mappings);
     batch->report.times.encode = lap(&clock);
     return true;
 }
@@ -52,6 +58,7 @@ static void add_report(AlignReport *total, const AlignReport *part) {
     total->counts.mapped += part->counts.mapped;
     total->counts.paired += part->counts.paired;
     total->counts.properly_paired += part->counts.properly_paired;
+    total->counts.orphans += part->counts.orphans;
     total->times.read += part->times.read;
     total->times.parse += part->times.parse;
     total->times.device += part->times.device;
@@ -60,20 +67,26 @@ static void add_report(AlignReport *total, const AlignReport *part) {
 }
 
 static bool write_range(void *job, int slot, Error *error) {
-    const AlignRun *run = job;
+    AlignRun *run = job;
     BatchSlot *batch = &run->slots[slot];
     double clock = now();
     reads_release(&run->reads, &batch->range);
-    if (!output_write(run->output, batch->results.data, batch->results.size, error)) return false;
+    if (!(run->file ? sam_file_write(run->file, &batch->results, error)
+                    : output_write(run->output, batch->results.data, batch->results.size, error)))
+        return false;
     batch->report.times.write = lap(&clock);
     add_report(run->report, &batch->report);
-    run->options->progress(run->report->counts.reads);
+    voice_doubts(&run->doubts, batch->doubts, run->has_read_groups || !run->file, run->options->notify);
+    run->options->progress(run->report->counts.reads, batch->range.share_read);
     return true;
 }
 
 static void interrupt(void *job) { reads_interrupt(&((AlignRun *)job)->reads); }
 
 bool map_all_reads(AlignRun *run, Error *error) {
-    return pipeline_run(
-        &(Pipeline){run, run->queues.count, take_range, map_range, write_range, interrupt, NULL}, error);
+    if (!pipeline_run(
+            &(Pipeline){run, run->queues.count, take_range, map_range, write_range, interrupt, NULL}, error))
+        return false;
+    warn_of_shifted_qualities(&run->doubts, run->options->notify);
+    return true;
 }

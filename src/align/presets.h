@@ -3,9 +3,14 @@
 #define ALIGN_PRESETS_H
 
 #include "align/options.h"
-#include "kernels/map/batch.h"
+
+/* Fails on scores that it cannot work with. */
+MUST_CHECK bool check_scores(const AlignOptions *options, Error *error);
 
 /* All but its reference, index and insert size. */
 Mapper mapper_for(const AlignOptions *options);
+
+/* Warns if the scores leave room only for shorter gaps than usual. */
+void warn_of_narrow_band(const AlignOptions *options);
 
 #endif

@@ -2,13 +2,7 @@
 
 #include "align/paf.h"
 #include "align/tags.h"
-
-/* What a record shows of its read. */
-typedef struct {
-    const char *letters, *qualities;
-    size_t length;
-    const uint32_t *cigar;
-} Shown;
+#include "io/sam_tags.h"
 
 static bool is_split_part(const MappedRead *own, const Mapping *mapping) {
     return mapping && mapping != own->primary && mapping->role != ROLE_ALTERNATE;
@@ -17,6 +11,7 @@ static bool is_split_part(const MappedRead *own, const Mapping *mapping) {
 static uint16_t flags_of(const RecordStyle *style, const MappedRead *own, const Mapping *mapping,
                          const MappedRead *mate) {
     int flags = !mapping ? BAM_FUNMAP : mapping->reverse ? BAM_FREVERSE : 0;
+    flags |= own->read->flags & BAM_FQCFAIL;
     if (mapping != own->primary)
         flags |=
             is_split_part(own, mapping) && !style->splits_as_secondary ? BAM_FSUPPLEMENTARY : BAM_FSECONDARY;
@@ -29,9 +24,9 @@ static uint16_t flags_of(const RecordStyle *style, const MappedRead *own, const 
 }
 
 /* From 5' end to 5' end, as Picard and `samtools fixmate` have it. The signs are always opposite. */
-static hts_pos_t template_length(const Mapping *own, const Mapping *mate) {
+static int32_t template_length(const Mapping *own, const Mapping *mate) {
     if (!own || !mate || own->contig != mate->contig) return 0;
-    return (hts_pos_t)(mate->reverse ? mate->end : mate->start) - (own->reverse ? own->end : own->start);
+    return (mate->reverse ? mate->end : mate->start) - (own->reverse ? own->end : own->start);
 }
 
 /* These two loops are written so that the compiler vectorises them. */
@@ -43,71 +38,73 @@ static void reverse_complement(const char *restrict letters, size_t length, char
     }
 }
 
-static void reverse_qualities(const char *restrict qualities, size_t length, char *restrict to) {
+static void reverse_qualities(const uint8_t *restrict qualities, size_t length, uint8_t *restrict to) {
     for (size_t i = 0; i < length; i++) to[i] = qualities[length - 1 - i];
 }
 
-static bool turn_round(RecordWriter *writer, Shown *shown, Error *error) {
-    if (!buffer_reserve(&writer->letters, shown->length, error) ||
-        !buffer_reserve(&writer->qualities, shown->length, error))
+static bool turn_round(RecordWriter *writer, SamRecord *record, Error *error) {
+    const size_t length = record->letters.size;
+    if (!buffer_reserve(&writer->letters, length, error) ||
+        !buffer_reserve(&writer->qualities, length, error))
         return false;
-    reverse_complement(shown->letters, shown->length, writer->letters.data);
-    shown->letters = writer->letters.data;
-    if (!shown->qualities) return true;
-    reverse_qualities(shown->qualities, shown->length, writer->qualities.data);
-    shown->qualities = writer->qualities.data;
+    reverse_complement(record->letters.data, length, writer->letters.data);
+    record->letters.data = writer->letters.data;
+    if (!record->qualities) return true;
+    reverse_qualities(record->qualities, length, (uint8_t *)writer->qualities.data);
+    record->qualities = (uint8_t *)writer->qualities.data;
     return true;
 }
 
-static bool clip_hard(RecordWriter *writer, const MappedRead *own, const Mapping *mapping, Shown *shown,
+static bool clip_hard(RecordWriter *writer, const MappedRead *own, const Mapping *mapping, SamRecord *record,
                       Error *error) {
     const uint32_t skipped = clipped_bases(own, mapping, mapping->reverse);
     writer->cigar.size = 0;
-    if (!buffer_append(&writer->cigar, shown->cigar, (size_t)mapping->cigar_runs * sizeof(uint32_t), error))
+    if (!buffer_append(&writer->cigar, record->cigar, record->cigar_runs * sizeof(uint32_t), error))
         return false;
     uint32_t *runs = (uint32_t *)writer->cigar.data;
     for (int at_end = 0; at_end < 2; at_end++) {
         const uint32_t clipped = clipped_bases(own, mapping, at_end);
         if (clipped > 0) runs[at_end ? mapping->cigar_runs - 1 : 0] = bam_cigar_gen(clipped, BAM_CHARD_CLIP);
-        shown->length -= clipped;
+        record->letters.size -= clipped;
     }
-    *shown = (Shown){shown->letters + skipped, shown->qualities ? shown->qualities + skipped : NULL,
-                     shown->length, runs};
+    record->cigar = runs;
+    record->letters.data += skipped;
+    if (record->qualities) record->qualities += skipped;
     return true;
 }
 
-static bool show_read(RecordWriter *writer, const MappedRead *own, const Mapping *mapping, Shown *shown,
-                      Error *error) {
-    *shown = (Shown){own->letters, own->read->has_qualities ? (const char *)own->qualities : NULL,
-                     own->read->length, mapping ? cigar_of(own, mapping) : NULL};
-    return (!is_split_part(own, mapping) || writer->style->soft_clips ||
-            clip_hard(writer, own, mapping, shown, error)) &&
-           (!mapping || !mapping->reverse || turn_round(writer, shown, error));
+/* Methylation tags count along the whole read, so they stay true only beside all of it. */
+static bool show_mapping(RecordWriter *writer, const MappedRead *own, const Mapping *mapping,
+                         SamRecord *record, Error *error) {
+    const bool hard = is_split_part(own, mapping) && !writer->style->soft_clips &&
+                      !has_tag(own->tags, "MM") && !has_tag(own->tags, "Mm");
+    record->mapq = mapq_of(own, mapping, writer->style);
+    record->cigar = cigar_of(own, mapping);
+    record->cigar_runs = (size_t)mapping->cigar_runs;
+    return (!hard || clip_hard(writer, own, mapping, record, error)) &&
+           (!mapping->reverse || turn_round(writer, record, error));
+}
+
+static SamPlace place_of(const RecordWriter *writer, const Mapping *mapping) {
+    return mapping ? (SamPlace){&writer->contigs[mapping->contig].in_header, mapping->start}
+                   : (SamPlace){NULL, 0};
 }
 
 /* An unmapped read takes its mate's position, so that sorting keeps them together. */
 static bool append_sam(RecordWriter *writer, const MappedRead *own, const Mapping *mapping,
                        const MappedRead *mate, Buffer *out, Error *error) {
-    static const Mapping NOWHERE = {.contig = -1, .start = -1};
-    const Mapping *of_mate = mate ? mate->primary : NULL, *here = mapping   ? mapping
-                                                                  : of_mate ? of_mate
-                                                                            : &NOWHERE;
-    const Mapping *there = of_mate ? of_mate : mate && mapping ? own->primary : &NOWHERE;
-    bam1_t *record = sam_encoder_record(&writer->encoder, error);
-    Shown shown;
-    if (!record || !show_read(writer, own, mapping, &shown, error) ||
-        !make_tags(writer, own, mapping, mate, error))
-        return false;
-    if (bam_set1(record, own->read->name.size, own->read->name.data,
-                 flags_of(writer->style, own, mapping, mate), here->contig, here->start,
-                 mapping ? mapq_of(own, mapping, writer->style) : 0,
-                 mapping ? (size_t)mapping->cigar_runs : 0, shown.cigar, there->contig, there->start,
-                 template_length(mapping, of_mate), shown.length, shown.letters, shown.qualities,
-                 writer->text.size) < 0)
-        return fail_out_of_memory(error);
-    memcpy(record->data + record->l_data, writer->text.data, writer->text.size);
-    record->l_data += (int)writer->text.size;
-    return sam_encoder_append(&writer->encoder, writer->header, out, error);
+    const Mapping *of_mate = mate ? mate->primary : NULL;
+    if (!make_tags(writer, own, mapping, mate, error)) return false;
+    SamRecord record = {.name = own->read->name,
+                        .flags = flags_of(writer->style, own, mapping, mate),
+                        .place = place_of(writer, mapping ? mapping : of_mate),
+                        .mate_place = place_of(writer, of_mate || !mate ? of_mate : own->primary),
+                        .template_length = template_length(mapping, of_mate),
+                        .letters = {own->letters, own->read->length},
+                        .qualities = own->read->has_qualities ? own->qualities : NULL,
+                        .tags = text_in_buffer(&writer->text)};
+    return (!mapping || show_mapping(writer, own, mapping, &record, error)) &&
+           append_record(writer->style->format, &record, out, error);
 }
 
 static bool append_read(RecordWriter *writer, const MappedRead *own, const MappedRead *mate, Buffer *out,
@@ -137,7 +134,7 @@ bool encode_records(RecordWriter *writer, const ReadBatch *reads, MappedBatch ma
 }
 
 void record_writer_free(RecordWriter *writer) {
-    sam_encoder_free(&writer->encoder);
+
     buffer_free(&writer->letters);
     buffer_free(&writer->qualities);
     buffer_free(&writer->cigar);

@@ -1,15 +1,15 @@
-/* Mapped reads as SAM or PAF text. */
+/* Mapped reads as records of SAM, BAM or PAF. */
 #ifndef ALIGN_RECORDS_H
 #define ALIGN_RECORDS_H
 
+#include "align/header.h"
 #include "align/mapped_read.h"
-#include "io/sam_writer.h"
 
 /* One for each thread. Set the first two, zero the rest. */
 typedef struct {
-    const sam_hdr_t *header;
+    const Contig *contigs;
     const RecordStyle *style;
-    SamEncoder encoder;
+
     Buffer letters, qualities, cigar, text;
 } RecordWriter;
 

@@ -3,19 +3,23 @@
 #define ALIGN_RUN_H
 
 #include "align/align.h"
+#include "align/doubts.h"
 #include "align/records.h"
 #include "device/queue_set.h"
+#include "io/sam_file.h"
 
 typedef struct {
     ReadBatch reads;
     MapJob job;
     RecordWriter writer;
+    Buffer spare;
 } Worker;
 
 /* A batch on its way through the pipeline. */
 typedef struct {
     ReadRange range;
     Buffer results;
+    Doubts doubts;
     AlignReport report;
 } BatchSlot;
 
@@ -25,14 +29,24 @@ typedef struct {
     size_t batch_bases;
     Reads reads;
     bool taking_long_reads;
+    Genome genome;
     Mapper mapper;
-    sam_hdr_t *header;
+    AlignHeader header;
+    bool has_read_groups;
     Output *output;
+    SamFile *file; /* NULL for PAF */
     QueueSet queues;
     Worker *workers;
     BatchSlot *slots;
+    Doubts doubts;
     AlignReport *report;
 } AlignRun;
+
+/* The bases to take for a batch: those wanted, or as many as a worker's device memory is good for. */
+static inline size_t batch_size(const AlignRun *run, size_t wanted) {
+    enum { MEMORY_PER_BASE = 160 };
+    return fit_batch(run->traits, wanted, MEMORY_PER_BASE);
+}
 
 /* Sets the mapper's insert size from the leading pairs, then rewinds the reads. */
 MUST_CHECK bool measure_library(AlignRun *run, Error *error);

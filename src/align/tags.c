@@ -2,11 +2,18 @@
 
 #include <stdio.h>
 
+#include "io/sam_tags.h"
+
 enum {
     NUMBER_TAG_ROOM = 96,    /* for all tags but their texts */
     ENTRY_ROOM = 48,         /* for all of an entry in SA or XA but its name and CIGAR */
     LEAST_GOOD_QUALITY = 15, /* `samtools markdup` and Picard sum the qualities from this up */
 };
+
+const char *written_tags(const RecordStyle *style) {
+    static const char NAMES[] = "RGNMMDASXSMCMQmsSAXACG";
+    return style->read_group.size > 0 ? NAMES : NAMES + 2;
+}
 
 static int32_t quality_sum(const MappedRead *read) {
     int32_t sum = 0;
@@ -18,31 +25,13 @@ static int32_t quality_sum(const MappedRead *read) {
 
 /* Each of these writes into room that has been reserved, and returns its end. */
 
-char *put_cigar(char *to, const uint32_t *runs, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        to = put_number(to, bam_cigar_oplen(runs[i]));
-        *to++ = bam_cigar_opchr(runs[i]);
-    }
-    return to;
-}
-
-static char *put_tag_name(char *to, const char name[2], char type) {
-    return mempcpy(to, (char[]){name[0], name[1], type}, 3);
-}
-
-static char *put_number_tag(char *to, const char name[2], int32_t value) {
-    to = put_tag_name(to, name, 'i');
-    i32_to_le(value, (uint8_t *)to);
-    return to + sizeof value;
-}
-
 static char *end_text(char *to) {
     *to = '\0';
     return to + 1;
 }
 
 static char *put_own_tags(char *to, const MappedRead *own, const Mapping *mapping) {
-    to = put_tag_name(put_number_tag(to, "NM", mapping->edit_distance), "MD", 'Z');
+    to = put_tag_head(put_number_tag(to, "NM", mapping->edit_distance), "MD", 'Z');
     to = end_text(mempcpy(to, cigar_of(own, mapping) + mapping->cigar_runs, (size_t)mapping->md_length));
     to = put_number_tag(to, "AS", mapping->score);
     return mapping->role == ROLE_ALTERNATE ? to : put_number_tag(to, "XS", mapping->runner_up_score);
@@ -52,7 +41,7 @@ static char *put_mate_tags(char *to, const MappedRead *mate) {
     const Mapping *primary = mate->primary;
     if (primary) {
         to = end_text(
-            put_cigar(put_tag_name(to, "MC", 'Z'), cigar_of(mate, primary), (size_t)primary->cigar_runs));
+            put_cigar(put_tag_head(to, "MC", 'Z'), cigar_of(mate, primary), (size_t)primary->cigar_runs));
         to = put_number_tag(to, "MQ", primary->mapq);
     }
     return put_number_tag(to, "ms", quality_sum(mate));
@@ -63,12 +52,13 @@ static char *put_mate_tags(char *to, const MappedRead *mate) {
 static bool add_entry(RecordWriter *writer, const MappedRead *own, const Mapping *other, bool first,
                       Error *error) {
     const bool alternate = other->role == ROLE_ALTERNATE;
-    const char *contig = sam_hdr_tid2name(writer->header, other->contig), strand = other->reverse ? '-' : '+';
+    const char *contig = writer->contigs[other->contig].in_header.name.data,
+               strand = other->reverse ? '-' : '+';
     Buffer *text = &writer->text;
     if (!buffer_reserve(text, ENTRY_ROOM + strlen(contig) + CIGAR_RUN_TEXT * (size_t)other->cigar_runs,
                         error))
         return false;
-    char *to = first ? put_tag_name(text->data + text->size, alternate ? "XA" : "SA", 'Z')
+    char *to = first ? put_tag_head(text->data + text->size, alternate ? "XA" : "SA", 'Z')
                      : text->data + text->size - 1;
     to += alternate ? sprintf(to, "%s,%c%d,", contig, strand, other->start + 1)
                     : sprintf(to, "%s,%d,%c,", contig, other->start + 1, strand);
@@ -98,13 +88,18 @@ bool make_tags(RecordWriter *writer, const MappedRead *own, const Mapping *mappi
                Error *error) {
     Buffer *text = &writer->text;
     const size_t mate_runs = mate && mate->primary ? (size_t)mate->primary->cigar_runs : 0;
+    const Text group = writer->style->read_group;
     text->size = 0;
-    if (!buffer_reserve(
-            text, NUMBER_TAG_ROOM + (mapping ? (size_t)mapping->md_length : 0) + CIGAR_RUN_TEXT * mate_runs,
-            error))
+    if (!buffer_reserve(text,
+                        NUMBER_TAG_ROOM + group.size + (mapping ? (size_t)mapping->md_length : 0) +
+                            CIGAR_RUN_TEXT * mate_runs,
+                        error))
         return false;
     char *to = mapping ? put_own_tags(text->data, own, mapping) : text->data;
-    text->size = (size_t)((mate ? put_mate_tags(to, mate) : to) - text->data);
-    return !mapping || !own->first->next || mapping->role == ROLE_ALTERNATE ||
-           add_other_mappings(writer, own, mapping, error);
+    if (mate) to = put_mate_tags(to, mate);
+    if (group.size > 0) to = end_text(mempcpy(put_tag_head(to, "RG", 'Z'), group.data, group.size));
+    text->size = (size_t)(to - text->data);
+    const bool lists_others = mapping && own->first->next && mapping->role != ROLE_ALTERNATE;
+    return (!lists_others || add_other_mappings(writer, own, mapping, error)) &&
+           (own->tags.size == 0 || buffer_append(text, own->tags.data, own->tags.size, error));
 }

@@ -8,9 +8,7 @@
 MUST_CHECK bool make_tags(RecordWriter *writer, const MappedRead *own, const Mapping *mapping,
                           const MappedRead *mate, Error *error);
 
-enum { CIGAR_RUN_TEXT = 10 }; /* nine digits and a letter */
-
-/* Returns the text's end. */
-char *put_cigar(char *to, const uint32_t *runs, size_t count);
+/* The names of those that it may write, as in sam_tags.h. A read's own tags of these names are stale. */
+const char *written_tags(const RecordStyle *style);
 
 #endif

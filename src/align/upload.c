@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { MAX_TRACE_MEMORY = 128 << 20 };
+enum { MAX_TRACE_MEMORY = 128 << 20, TRACE_SHARE = 8 }; /* and at most one part in so many of a worker's */
 
 typedef struct {
     Read *reads;
@@ -49,7 +49,7 @@ bool upload_batch(const MapJob *job, const ReadBatch *reads, LongBatch *uploaded
         long_count++;
     }
     HostBuffer described, long_reads, letters;
-    queue_recycle(queue);
+
     if (!queue_borrow_host(queue, count * sizeof(Read), &described, error) ||
         !queue_borrow_host(queue, long_count * sizeof(LongRead), &long_reads, error) ||
         !queue_borrow_host(queue, reads->letters.size, &letters, error))
@@ -79,8 +79,10 @@ bool upload_batch(const MapJob *job, const ReadBatch *reads, LongBatch *uploaded
 TraceRoom borrow_trace_room(const MapJob *job, size_t pieces_of_work, const Scoring *scoring,
                             int32_t length) {
     const size_t origins = origins_size(scoring, length), edits = (size_t)most_edits(length);
-    TraceRoom room = {.teams = (uint32_t)min64(min64(job->teams, (int64_t)pieces_of_work),
-                                               MAX_TRACE_MEMORY / (int64_t)origins + 1)};
+    const DeviceTraits *traits = queue_traits(job->queue);
+    const size_t affordable = fit_batch(traits, MAX_TRACE_MEMORY, TRACE_SHARE) / origins + 1;
+    TraceRoom room = {
+        .teams = (uint32_t)min64(min64(traits->teams, (int64_t)pieces_of_work), (int64_t)affordable)};
     room.origins = BORROW(Byte, job->queue, room.teams * origins);
     room.edits = BORROW(U32, job->queue, room.teams * edits);
     room.runs = BORROW(U32, job->queue, room.teams * (2 * edits + 6));

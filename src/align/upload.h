@@ -6,7 +6,7 @@
 #include "kernels/long/long_batch.h"
 #include "kernels/map/align.h"
 
-/* Recycles the queue. Sets the batch's spans up to its places, and the long reads. */
+/* Sets the batch's spans up to its places, and the long reads. */
 MUST_CHECK bool upload_batch(const MapJob *job, const ReadBatch *reads, LongBatch *uploaded, Error *error);
 
 /* For as many teams as there is work for, with queries up to a length. */

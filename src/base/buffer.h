@@ -6,12 +6,21 @@
 #include <stddef.h>
 
 #include "base/error.h"
+#include "base/text.h"
 
 /* All zero is an empty buffer. */
 typedef struct {
     char *data;
     size_t size, capacity; /* in bytes */
 } Buffer;
+
+static inline Text text_in_buffer(const Buffer *buffer) { return (Text){buffer->data, buffer->size}; }
+
+static inline void buffer_swap(Buffer *a, Buffer *b) {
+    const Buffer first = *a;
+    *a = *b;
+    *b = first;
+}
 
 MUST_CHECK bool buffer_grow(Buffer *buffer, size_t more, Error *error);
 

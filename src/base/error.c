@@ -2,10 +2,12 @@
 
 #include <stdio.h>
 
+#include "base/text.h"
+
 void format_line(char *line, size_t size, const char *format, va_list values) {
     vsnprintf(line, size, format, values);
     for (char *c = line; *c; c++)
-        if ((unsigned char)*c < ' ' || *c == 0x7f) *c = '?';
+        if (is_control(*c)) *c = '?';
 }
 
 void set_error(Error *error, Status status, const char *format, ...) {

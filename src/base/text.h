@@ -14,6 +14,20 @@ typedef struct {
     size_t size;
 } Text;
 
+static inline Text text_of(const char *string) { return (Text){string, strlen(string)}; }
+static inline Text text_after(Text text, size_t size) { return (Text){text.data + size, text.size - size}; }
+static inline bool same_text(Text a, Text b) {
+    return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
+}
+
+/* Takes off all up to a separator, and the separator, if there is one. */
+static inline Text take_until(Text *text, char separator) {
+    const char *found = text->size > 0 ? memchr(text->data, separator, text->size) : NULL;
+    const Text taken = {text->data, found ? (size_t)(found - text->data) : text->size};
+    if (text->size > 0) *text = text_after(*text, taken.size + (found != NULL));
+    return taken;
+}
+
 /* For "%.*s". Long text is cut, to keep a message to a line. */
 static inline int printed_size(Text text) { return text.size < 260 ? (int)text.size : 260; }
 
@@ -21,6 +35,7 @@ static inline bool starts_with(Text text, const char *start) {
     return text.size >= strlen(start) && memcmp(text.data, start, strlen(start)) == 0;
 }
 
+static inline bool is_control(char c) { return ((unsigned char)c < ' ') | (c == 0x7f); }
 static inline bool is_blank(char c) { return c == ' ' || c == '\t'; }
 
 /* Without blanks at either end. */

@@ -7,12 +7,12 @@
 
 #include "base/system.h"
 #include "cli/messages.h"
+#include "io/sam_file.h"
 #include "io/source.h"
+#include "io/temporary.h"
 #include "library/handle.h"
 
 enum { MAX_GPU_NUMBER = 1023, STATS_SIZE = 1024 };
-
-static const Command *volatile running;
 
 static bool parse_device(const char *text, void *value, Error *error) {
     char *end = NULL;
@@ -31,20 +31,19 @@ bool parse_launch(const char *text, void *value, Error *error) {
     return parse_choice(text, LAUNCHES, value, error);
 }
 
-/* NOLINTBEGIN(bugprone-signal-handler): output_abandon() only unlinks */
+/* NOLINTBEGIN(bugprone-signal-handler): temporary_remove_all() only unlinks */
 static void clean_up_and_die(int signal_number) {
-    const Command *command = running;
-    if (command) output_abandon(command->output);
-    if (command) output_abandon(command->stats);
+    temporary_remove_all();
     signal(signal_number, SIG_DFL);
     raise(signal_number);
 }
 /* NOLINTEND(bugprone-signal-handler) */
 
-/* A signal that the parent ignores, as nohup does SIGHUP, stays ignored. But a closed pipe should
- * end the run quietly, and a file size limit should be a failed write like any other. */
+/* Schedulers end jobs with all of these. One that the parent ignores, as nohup does SIGHUP, stays ignored.
+ * But a closed pipe should end the run quietly, and a file size limit should be a failed write like any
+ * other. */
 static void handle_signals(void) {
-    static const int FATAL[] = {SIGINT, SIGTERM, SIGHUP};
+    static const int FATAL[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXCPU, SIGUSR1, SIGUSR2, SIGALRM};
     for (size_t i = 0; i < sizeof FATAL / sizeof *FATAL; i++)
         if (signal(FATAL[i], clean_up_and_die) == SIG_IGN) signal(FATAL[i], SIG_IGN);
     signal(SIGPIPE, clean_up_and_die);
@@ -57,24 +56,33 @@ void command_begin(Command *command, int argc, char *const *argv) {
         .argv = argv,
         .threads = usable_cpus(),
         .device_choice = WFAGPU_DEVICE_AUTO,
+        .level = USUAL_LEVEL,
+        .verbosity = SHOW_NOTICES,
+        .gpu_memory = SIZE_MAX,
         .options =
             {
                 {"output", 'o', "FILE", parse_path, &command->output_path,
                  "Write here, not to standard output"},
                 {"format", 0, "NAME", parse_word, &command->format,
                  "Default: by the output's extension, else the first"},
+                {"level", 0, "N", parse_level, &command->level,
+                 "Of compression, 0 to 9 (default for BAM: 1)"},
                 {"threads", 't', "N", parse_threads, &command->threads,
                  "Host threads (default: the usable CPUs)"},
                 {"device", 0, "NAME", parse_device, &command->device_choice,
                  "auto (default), gpu, cpu, or a GPU's number"},
+                {"gpu-memory", 0, "SIZE", parse_memory, &command->gpu_memory,
+                 "The most to take, such as 12G (default: what is free)"},
                 {"batch-size", 'K', "SIZE", parse_count, &command->batch_size,
                  "Bases in a batch; never changes the result"},
+                {"temp-dir", 0, "DIR", parse_path, &command->temp_dir,
+                 "For temporary files (default: TMPDIR)"},
                 {"stats", 0, "FILE", parse_path, &command->stats_path,
                  "Write counts, times and peak memory as JSON"},
                 {"quiet", 0, NULL, parse_flag, &command->quiet, "Print nothing but errors"},
             },
     };
-    running = command;
+
     handle_signals();
 }
 
@@ -120,7 +128,7 @@ static bool check_files(const Command *command, const char *const *inputs, int i
     return true;
 }
 
-bool command_open_device(Command *command, Error *error) {
+static bool open_chosen_device(Command *command, Error *error) {
     wfagpu_error published;
     int choice = command->device_choice;
     if (choice == WFAGPU_DEVICE_AUTO) {
@@ -131,8 +139,14 @@ bool command_open_device(Command *command, Error *error) {
     return adopt_outcome(wfagpu_device_open(choice, &command->device, &published), &published, error);
 }
 
+bool command_open_device(Command *command, Error *error) {
+    if (!open_chosen_device(command, error)) return false;
+    device_limit_memory(device_behind(command->device), command->gpu_memory);
+    return true;
+}
+
 bool command_open_files(Command *command, const char *const *inputs, int input_count, Error *error) {
-    if (command->quiet) be_quiet();
+    set_verbosity(command->quiet ? SHOW_ERRORS : (Verbosity)command->verbosity);
     if (!check_files(command, inputs, input_count, error)) return false;
     command->output = output_open(command->output_path, error);
     if (command->output && command->stats_path) command->stats = output_open(command->stats_path, error);
@@ -146,7 +160,7 @@ static bool write_stats(const Command *command, const char *own_lines, Error *er
                               " \"peak_device_bytes\": %zu\n}\n",
                               wfagpu_device_name(command->device), command->threads, own_lines,
                               peak_host_memory(), device_peak_memory(device_behind(command->device)));
-    return output_write(command->stats, json, (size_t)size, error) && output_commit(command->stats, error);
+    return output_write(command->stats, json, (size_t)size, error);
 }
 
 bool command_commit(const Command *command, Error *error, const char *stats, ...) {
@@ -155,14 +169,14 @@ bool command_commit(const Command *command, Error *error, const char *stats, ...
     va_start(values, stats);
     vsnprintf(own_lines, sizeof own_lines, stats, values);
     va_end(values);
-    return (!command->stats || write_stats(command, own_lines, error)) &&
-           output_commit(command->output, error);
+    return (!command->stats ||
+            (write_stats(command, own_lines, error) && output_finish(command->stats, error))) &&
+           output_finish(command->output, error) &&
+           (!command->stats || output_commit(command->stats, error)) && output_commit(command->output, error);
 }
 
 void command_end(Command *command) {
-    output_abandon(command->output);
-    output_abandon(command->stats);
-    running = NULL;
+    end_progress();
     output_close(command->output);
     output_close(command->stats);
     wfagpu_device_close(command->device);

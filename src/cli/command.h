@@ -6,15 +6,15 @@
 #include "io/output.h"
 #include "wfagpu.h"
 
-enum { COMMON_OPTION_COUNT = 7 };
+enum { COMMON_OPTION_COUNT = 10 };
 
 typedef struct {
     int argc; /* the whole command line, as typed */
     char *const *argv;
 
-    const char *output_path, *format, *stats_path;
-    int threads, device_choice;
-    size_t batch_size;
+    const char *output_path, *format, *stats_path, *temp_dir;
+    int threads, device_choice, level, verbosity;
+    size_t batch_size, gpu_memory;
     bool quiet;
     Option options[COMMON_OPTION_COUNT + 1]; /* which set those */
 

@@ -19,7 +19,8 @@ bool run_devices(Command *command, int argc, char **argv, Error *error) {
                          "Lists the GPUs by the numbers that --device takes, or says why there are none.",
                          "  wfagpu devices\n",
                          none,
-                         none};
+                         none,
+                         NULL};
     Operands operands;
     if (!parse_command_line(&usage, argc, argv, &operands, error)) return false;
     if (operands.help_shown) return true;

@@ -6,16 +6,23 @@
 #include <unistd.h>
 
 #include "base/system.h"
+#include "base/text.h"
 
 static const double TERMINAL_INTERVAL = 0.25, LOG_INTERVAL = 30; /* in seconds */
 
-static bool quiet, progress_on_screen;
+static Verbosity verbosity = SHOW_NOTICES;
+static _Atomic bool progress_on_screen;
 
-void be_quiet(void) { quiet = true; }
+void set_verbosity(Verbosity wanted) { verbosity = wanted; }
+
+void end_progress(void) {
+    if (progress_on_screen) fputs("\r\033[K", stderr);
+    progress_on_screen = false;
+}
 
 static void show_line(const char *line) {
-    fprintf(stderr, "%swfagpu: %s\n", progress_on_screen ? "\r\033[K" : "", line);
-    progress_on_screen = false;
+    end_progress();
+    fprintf(stderr, "wfagpu: %s\n", line);
 }
 
 void show_error(const Error *error) { show_line(error->message); }
@@ -26,22 +33,37 @@ void notice(const char *format, ...) {
     va_start(values, format);
     format_line(line.message, sizeof line.message, format, values);
     va_end(values);
-    if (!quiet) show_line(line.message);
+    if (verbosity >= (starts_with(text_of(format), "warning:") ? SHOW_WARNINGS : SHOW_NOTICES))
+        show_line(line.message);
 }
 
-void show_progress(uint64_t done, const char *things) {
-    static double start, last_shown;
-    static uint64_t done_at_start;
+typedef struct {
+    double time, share;
+    uint64_t done;
+} Moment;
+
+static void describe_rest(char *text, size_t size, Moment first, Moment latest) {
+    text[0] = '\0';
+    if (latest.share <= first.share || latest.share > 1) return;
+    const long left = (long)((latest.time - first.time) * (1 - latest.share) / (latest.share - first.share));
+    snprintf(text, size, ", %d%% done, %ld:%02ld:%02ld left", (int)(100 * latest.share), left / 3600,
+             left / 60 % 60, left % 60);
+}
+
+void show_progress(uint64_t done, const char *things, double share_of_input) {
+    static Moment first, shown;
     static bool terminal;
-    const double time = now();
-    if (start == 0) {
-        start = last_shown = time;
-        done_at_start = done;
+    const Moment latest = {now(), share_of_input, done};
+    char rest[96];
+    if (first.time == 0) {
+        first = shown = latest;
         terminal = isatty(STDERR_FILENO);
     }
-    if (quiet || time - last_shown < (terminal ? TERMINAL_INTERVAL : LOG_INTERVAL)) return;
-    last_shown = time;
-    fprintf(stderr, "%swfagpu: %" PRIu64 " %s, %.0f a second%s", terminal ? "\r" : "", done, things,
-            (double)(done - done_at_start) / (time - start), terminal ? "\033[K" : "\n");
+    if (verbosity < SHOW_NOTICES || latest.time - shown.time < (terminal ? TERMINAL_INTERVAL : LOG_INTERVAL))
+        return;
+    shown = latest;
+    describe_rest(rest, sizeof rest, first, latest);
+    fprintf(stderr, "%swfagpu: %" PRIu64 " %s, %.0f a second%s%s", terminal ? "\r" : "", done, things,
+            (double)(done - first.done) / (latest.time - first.time), rest, terminal ? "\033[K" : "\n");
     progress_on_screen = terminal;
 }

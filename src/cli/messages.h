@@ -2,17 +2,19 @@
 #ifndef CLI_MESSAGES_H
 #define CLI_MESSAGES_H
 
-#include <stdint.h>
-
 #include "base/error.h"
 
-/* Leaves only errors. */
-void be_quiet(void);
+/* Numbered as bwa's -v. Each includes those before. */
+typedef enum { SHOW_ERRORS = 1, SHOW_WARNINGS, SHOW_NOTICES } Verbosity;
 
+void set_verbosity(Verbosity wanted);
+
+/* One that starts with "warning:" is a warning. */
 __attribute__((format(printf, 1, 2))) void notice(const char *format, ...);
 
 /* On a terminal, one line that is rewritten; in a log, a line now and then. */
-void show_progress(uint64_t done, const char *things);
+void show_progress(uint64_t done, const char *things, double share_of_input);
+void end_progress(void);
 
 void show_error(const Error *error);
 

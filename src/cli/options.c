@@ -8,7 +8,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { MAX_OPTIONS = 64, FIRST_LONG_CODE = 256, MAX_THREADS = 1024, HELP_COLUMN = 26 };
+enum { MAX_OPTIONS = 64, FIRST_LONG_CODE = 256, MAX_THREADS = 1024, HELP_COLUMN = 28 };
 
 bool parse_flag(const char *text, void *value, Error *error) {
     (void)text, (void)error;
@@ -39,6 +39,9 @@ static bool parse_within(const char *text, int least, int most, int *value, Erro
 bool parse_number(const char *text, void *value, Error *error) {
     return parse_within(text, 0, INT_MAX, value, error);
 }
+bool parse_level(const char *text, void *value, Error *error) {
+    return parse_within(text, 0, 9, value, error);
+}
 bool parse_threads(const char *text, void *value, Error *error) {
     return parse_within(text, 1, MAX_THREADS, value, error);
 }
@@ -56,21 +59,27 @@ bool parse_choice(const char *text, const char *const *names, int *choice, Error
     return fail(error, STATUS_BAD_INPUT, "'%s' is not %s", text, all);
 }
 
-bool parse_count(const char *text, void *value, Error *error) {
+static bool parse_size(const char *text, int kilo, size_t *value, Error *error) {
     static const char SUFFIXES[] = "KMG";
     char *end = NULL;
     double count = strtod(text, &end);
     const char *suffix = *end ? strchr(SUFFIXES, toupper((unsigned char)*end)) : NULL;
-    for (const char *s = SUFFIXES; suffix && s <= suffix; s++) count *= 1000;
+    for (const char *s = SUFFIXES; suffix && s <= suffix; s++) count *= kilo;
     if (end[suffix != NULL] || !(count >= 1 && count < 1e18))
         return fail(error, STATUS_BAD_INPUT, "'%s' is not a size such as 500000 or 10M", text);
-    *(size_t *)value = (size_t)count;
+    *value = (size_t)count;
     return true;
 }
 
+bool parse_count(const char *text, void *value, Error *error) { return parse_size(text, 1000, value, error); }
+bool parse_memory(const char *text, void *value, Error *error) {
+    return parse_size(text, 1024, value, error);
+}
+
 bool fail_with_usage(const Usage *usage, Error *error) {
-    const Error cause = *error;
-    return fail(error, STATUS_BAD_INPUT, "%s; see `wfagpu %s --help`", cause.message, usage->name);
+    char advice[64];
+    snprintf(advice, sizeof advice, "see `wfagpu %s --help`", usage->name);
+    return advise(error, advice);
 }
 
 static void print_options(const Option *options) {
@@ -94,6 +103,7 @@ typedef struct {
     struct option long_options[MAX_OPTIONS + 2];
     char letters[2 * MAX_OPTIONS + 3];
     int count;
+    const char *bwas_letters;
 } Grammar;
 
 static void add_options(Grammar *grammar, const Option *options) {
@@ -117,17 +127,22 @@ static const Option *option_with_code(const Grammar *grammar, int code) {
 static bool apply_option(const Grammar *grammar, int code, const char *word, Error *error) {
     const Option *option = option_with_code(grammar, code == ':' || code == '?' ? optopt : code);
     if (code == 'h') return fail(error, STATUS_BAD_INPUT, "-h asks for help, and takes no other arguments");
+    if (!option && optopt && grammar->bwas_letters && strchr(grammar->bwas_letters, optopt))
+        return fail(error, STATUS_BAD_INPUT,
+                    "there is no option -%c: bwa's has no counterpart here, so leave it out", optopt);
     if (!option && optopt) return fail(error, STATUS_BAD_INPUT, "there is no option -%c", optopt);
     if (!option) return fail(error, STATUS_BAD_INPUT, "there is no option %s", word);
     if (code == ':' || code == '?')
         return fail(error, STATUS_BAD_INPUT, "--%s %s", option->name,
                     code == ':' ? "needs a value" : "takes no value");
-    return option->parse(optarg, option->value, error) || fail_in(error, "--%s", option->name);
+    if (option->parse(optarg, option->value, error)) return true;
+    return option->letter ? fail_in(error, "-%c, --%s", option->letter, option->name)
+                          : fail_in(error, "--%s", option->name);
 }
 
 bool parse_command_line(const Usage *usage, int argc, char **argv, Operands *operands, Error *error) {
     enum { HELP_CODE = FIRST_LONG_CODE - 1 };
-    Grammar grammar = {.letters = ":h"};
+    Grammar grammar = {.letters = ":h", .bwas_letters = usage->bwas_letters};
     add_options(&grammar, usage->own);
     add_options(&grammar, usage->common);
     grammar.long_options[grammar.count] = (struct option){"help", no_argument, NULL, HELP_CODE};

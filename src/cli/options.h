@@ -14,6 +14,8 @@ OptionParser parse_path;    /* const char * */
 OptionParser parse_word;    /* const char * */
 OptionParser parse_number;  /* int, from 0 */
 OptionParser parse_threads; /* int */
+OptionParser parse_level;   /* int, of compression */
+OptionParser parse_memory;  /* size_t; K, M and G are powers of 1,024 */
 OptionParser parse_count;   /* size_t; K, M and G are powers of 1,000 */
 
 /* Sets `*choice` to the text's place among `names`, which end with NULL. */
@@ -32,6 +34,7 @@ typedef struct {
 typedef struct {
     const char *name, *operands, *purpose, *examples;
     const Option *own, *common;
+    const char *bwas_letters; /* of options that it lacks, or NULL */
 } Usage;
 
 /* What is left of a command line after its options. */

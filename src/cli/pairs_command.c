@@ -81,7 +81,7 @@ static bool finish(const Command *command, const PairsReport *report, Error *err
     return true;
 }
 
-static void show_pairs_done(uint64_t pairs) { show_progress(pairs, "pairs"); }
+static void show_pairs_done(uint64_t pairs, double share) { show_progress(pairs, "pairs", share); }
 
 bool run_pairs(Command *command, int argc, char **argv, Error *error) {
     PairsOptions options = {.aligning = WFAGPU_PAIR_OPTIONS_DEFAULT,
@@ -104,11 +104,11 @@ bool run_pairs(Command *command, int argc, char **argv, Error *error) {
          "Keep N diagonals on each side of the furthest; not exact"},
         {"launch", 0, "NAME", parse_launch, &launch,
          "How huge pairs run: child (default), host or cooperative"},
-        {"temp-dir", 0, "DIR", parse_path, &options.temp_dir,
-         "Where SAM and BAM records wait (default: TMPDIR)"},
+
         {0},
     };
-    const Usage usage = {"pairs", "PAIRS.seq | TARGETS QUERIES", PURPOSE, EXAMPLES, own, command->options};
+    const Usage usage = {"pairs", "PAIRS.seq | TARGETS QUERIES", PURPOSE, EXAMPLES, own, command->options,
+                         NULL};
     Operands files;
     if (!parse_command_line(&usage, argc, argv, &files, error)) return false;
     if (files.help_shown) return true;
@@ -124,6 +124,8 @@ bool run_pairs(Command *command, int argc, char **argv, Error *error) {
     options.path = files.items[0];
     options.queries = files.count == 2 ? files.items[1] : NULL;
     options.threads = command->threads;
+    options.level = command->level;
+    options.temp_dir = command->temp_dir;
     options.batch_letters = command->batch_size;
 
     PairsReport report;

@@ -104,7 +104,7 @@ static bool search_on_device(Command *command, const SearchOptions *options, Err
     return done && finish(command, options, &report, error);
 }
 
-static void show_letters_done(uint64_t letters) { show_progress(letters, "letters"); }
+static void show_letters_done(uint64_t letters, double share) { show_progress(letters, "letters", share); }
 
 bool run_search(Command *command, int argc, char **argv, Error *error) {
     SearchOptions options = {.matching = WFAGPU_SEARCH_OPTIONS_DEFAULT,
@@ -138,11 +138,10 @@ bool run_search(Command *command, int argc, char **argv, Error *error) {
          "Print the lines or records without a hit"},
         {"launch", 0, "NAME", parse_launch, &flags.launch,
          "How heavy buckets run: child (default), host or cooperative"},
-        {"temp-dir", 0, "DIR", parse_path, &options.temp_dir,
-         "Where SAM and BAM records wait (default: TMPDIR)"},
+
         {0},
     };
-    const Usage usage = {"search", "PATTERNS TEXT...", PURPOSE, EXAMPLES, own, command->options};
+    const Usage usage = {"search", "PATTERNS TEXT...", PURPOSE, EXAMPLES, own, command->options, NULL};
     Operands files;
     if (!parse_command_line(&usage, argc, argv, &files, error)) return false;
     if (files.help_shown) return true;
@@ -154,6 +153,8 @@ bool run_search(Command *command, int argc, char **argv, Error *error) {
     if (conflict) return set_error(error, STATUS_BAD_INPUT, "%s", conflict), fail_with_usage(&usage, error);
     options.patterns = files.items[0];
     options.threads = command->threads;
+    options.level = command->level;
+    options.temp_dir = command->temp_dir;
     options.batch_size = command->batch_size;
     return command_open_files(command, (const char *const *)files.items, files.count, error) &&
            search_on_device(command, &options, error);

@@ -26,8 +26,7 @@ static bool open_device(int number, DeviceTraits *traits, Error *error) {
                              .batch_bases = CPU_BATCH_BASES,
                              .batch_bytes = CPU_BATCH_BASES,
                              .teams = 1,
-                             .queues = INT_MAX,
-                             .max_workers = INT_MAX};
+                             .queues = INT_MAX};
     return true;
 }
 

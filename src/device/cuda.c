@@ -12,7 +12,8 @@ enum {
     GPU_BATCH_BYTES = 8 << 20, /* makes the wait for each batch a small part of the time to read it */
     TEAMS_PER_MULTIPROCESSOR = 16,
     BUSY_QUEUES = 3,
-    MEMORY_PER_WORKER = 1 << 30, /* a batch takes a fifth of it, which leaves the rest to the index */
+    RUNTIME_MEMORY = 1 << 30,        /* for the context, the kernels' code and stacks, and child launches */
+    LATE_RUNTIME_MEMORY = 384 << 20, /* of that, what is taken only at a first launch */
 };
 
 struct Stream {
@@ -42,19 +43,22 @@ bool count_gpus(int *count, Error *error) {
 
 static bool open_device(int number, DeviceTraits *traits, Error *error) {
     struct cudaDeviceProp properties;
+    size_t vacant = 0;
     if (!succeeded(cudaSetDevice(number), error) ||
+        !succeeded(cudaMemGetInfo(&vacant, &traits->memory), error) ||
         !succeeded(cudaGetDeviceProperties(&properties, number), error))
         return false;
     if (probe_gpu_code() != cudaSuccess)
         return fail(error, STATUS_SYSTEM, "this build has no code for the %s (sm_%d%d)", properties.name,
                     properties.major, properties.minor);
     snprintf(traits->name, sizeof traits->name, "%s", properties.name);
-    traits->memory = properties.totalGlobalMem;
+    traits->memory_taken = traits->memory - vacant + LATE_RUNTIME_MEMORY;
+    traits->memory_for_runtime = RUNTIME_MEMORY;
     traits->batch_bases = GPU_BATCH_BASES;
     traits->batch_bytes = GPU_BATCH_BYTES;
     traits->teams = properties.multiProcessorCount * TEAMS_PER_MULTIPROCESSOR;
     traits->queues = BUSY_QUEUES;
-    traits->max_workers = (int)(traits->memory / MEMORY_PER_WORKER) + 1;
+
     return true;
 }
 
@@ -83,11 +87,12 @@ static bool allocate(Stream *stream, bool on_host, size_t size, void **address, 
     const cudaError_t result = on_host ? cudaMallocHost(address, size) : cudaMalloc(address, size);
     size_t free_memory = 0, total = 0;
     if (result != cudaErrorMemoryAllocation) return succeeded(result, error);
+    cudaGetLastError(); /* or CUB would find it, on the next attempt */
     if (on_host || cudaMemGetInfo(&free_memory, &total) != cudaSuccess) return fail_out_of_memory(error);
-    return fail(error, STATUS_SYSTEM,
-                "out of GPU memory: %zu MiB more are needed, and %zu of %zu MiB are free; try a smaller -K "
-                "or -t, or --device cpu",
-                (size >> 20) + 1, free_memory >> 20, total >> 20);
+    return fail(
+        error, STATUS_SYSTEM,
+        "out of GPU memory: %zu MiB more are needed, and %zu of %zu MiB are free; --device cpu needs none",
+        (size >> 20) + 1, free_memory >> 20, total >> 20);
 }
 
 static void release(bool on_host, void *address) {

@@ -18,12 +18,15 @@ enum { DEVICE_CPU = -1 };
 
 typedef struct {
     char name[300];
-    size_t memory;      /* of a GPU */
-    size_t batch_bases; /* a batch large enough to keep it busy */
-    size_t batch_bytes; /* the same for a search, where a letter is far less work */
-    uint32_t teams;     /* that one launch can run at once */
-    int queues;         /* that fill it, if each has large launches */
-    int max_workers;    /* whose batches it has room for */
+    size_t memory;             /* of a GPU; 0 for the CPU, which has no limit */
+    size_t memory_taken;       /* by others */
+    size_t memory_for_runtime; /* what a process takes beside its blocks */
+    size_t batch_bases;        /* a batch large enough to keep it busy */
+    size_t batch_bytes;        /* the same for a search, where a letter is far less work */
+    uint32_t teams;            /* that one launch can run at once */
+    int queues;                /* that fill it, if each has large launches */
+    int workers;               /* these two are from device_share_memory() */
+    size_t worker_memory;
 } DeviceTraits;
 
 bool cuda_built_in(void);
@@ -38,10 +41,28 @@ void device_close(Device *device);
 const DeviceTraits *device_traits(const Device *device);
 size_t device_peak_memory(const Device *device);
 
+/* Before any queue is opened: the most that this process may take of a GPU. */
+void device_limit_memory(Device *device, size_t ceiling);
+
+/* Fails, saying how much is needed and how much is free, if its blocks could never add up to `size`. */
+MUST_CHECK bool device_has_room(const Device *device, size_t size, Error *error);
+
+/* Shares what is not set aside among as many workers as it is enough for, at least one. Jobs size their
+ * batches to a worker's share. To begin with, it is shared among twice the queues that fill the device,
+ * since a batch spends half of its time on the host. */
+void device_share_memory(Device *device, int threads, size_t set_aside);
+
+/* A batch's size, or less if the share is too small for it. */
+static inline size_t fit_batch(const DeviceTraits *traits, size_t size, size_t memory_for_each) {
+    return size <= traits->worker_memory / memory_for_each ? size
+                                                           : traits->worker_memory / memory_for_each + 1;
+}
+
 /* Queues */
 
 MUST_CHECK Queue *queue_open(Device *device, Error *error);
 void queue_close(Queue *queue);
+const DeviceTraits *queue_traits(const Queue *queue);
 
 /* Waits for everything issued so far. */
 MUST_CHECK bool queue_wait(Queue *queue, Error *error);
@@ -81,6 +102,13 @@ void queue_recycle_since(Queue *queue, QueueMark mark);
 
 /* For blocks too large to keep: frees the device memory borrowed after a mark. Wait first. */
 void queue_free_since(Queue *queue, QueueMark mark);
+
+typedef bool Attempt(void *context, Error *error);
+
+/* Recycles the queue, and runs work that borrows from it and ends by waiting for it. Work that outgrows its
+ * share of memory is run again, once it can have the device to itself. So it must not wait for other threads,
+ * and the device memory that it borrowed ends with it. */
+MUST_CHECK bool queue_attempt(Queue *queue, Attempt *attempt, void *context, Error *error);
 
 #define SPAN_FROM(source, Name, queue, count) \
     ((Name##Span){source(queue, (size_t)(count) * sizeof(Name##Item)).address, (size_t)(count)})

@@ -132,6 +132,11 @@ bool chunk_stream_next(ChunkStream *stream, const Chunk **chunk, bool *ended, Er
     return false;
 }
 
+bool chunk_stream_bam_header(const ChunkStream *stream, Text *header) {
+    *header = text_in_buffer(&stream->chunker.bam_header);
+    return stream->chunker.has_notes;
+}
+
 void chunk_stream_interrupt(ChunkStream *stream) {
     pthread_mutex_lock(&stream->lock);
     stream->interrupted = true;

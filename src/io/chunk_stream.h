@@ -17,6 +17,9 @@ void chunk_stream_close(ChunkStream *stream);
  * and leaves `*chunk` as it is. */
 MUST_CHECK bool chunk_stream_next(ChunkStream *stream, const Chunk **chunk, bool *ended, Error *error);
 
+/* After a first chunk_stream_next(): whether the file is BAM or CRAM, and then its header's text. */
+bool chunk_stream_bam_header(const ChunkStream *stream, Text *header);
+
 /* Makes chunk_stream_next() fail rather than wait. */
 void chunk_stream_interrupt(ChunkStream *stream);
 

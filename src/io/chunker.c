@@ -62,11 +62,23 @@ static bool frame_records(Chunker *chunker, Chunk *chunk, size_t *used, Error *e
     return true;
 }
 
+static bool open_source(Chunker *chunker, Error *error) {
+    const bool of_pairs = chunker->chunking.kind == FILE_OF_PAIRS;
+    Text start, header;
+    if (of_pairs) chunker->marker = SEQ_MARKER;
+    chunker->source = source_open(chunker->path, of_pairs ? DECODE_COMPRESSION : DECODE_WITH_NOTES, error);
+    if (!chunker->source || !source_peek(chunker->source, LEAST_READ_SIZE, &start, error)) return false;
+    if (starts_with(start, "@HD\tVN:") || starts_with(start, "@SQ\tSN:") || starts_with(start, "@RG\tID:"))
+        return fail(error, STATUS_BAD_INPUT, "this is SAM; pipe it through `samtools view -u`");
+    chunker->has_notes = source_alignment_header(chunker->source, &header);
+    if (!chunker->has_notes) return true;
+    chunker->chunking.kind = FILE_OF_MATES;
+    return buffer_append(&chunker->bam_header, header.data, header.size, error);
+}
+
 static bool fill_chunk(Chunker *chunker, Chunk *chunk, Error *error) {
     chunk->frames.size = 0;
-    if (chunker->chunking.kind == FILE_OF_PAIRS) chunker->marker = SEQ_MARKER;
-    if (!chunker->source) chunker->source = source_open(chunker->path, DECODE_COMPRESSION, error);
-    if (!chunker->source) return false;
+    if (!chunker->source && !open_source(chunker, error)) return false;
     for (size_t wanted = BYTES_PER_BASE * chunker->chunking.weight;; wanted = 2 * chunker->rest.size) {
         size_t used = 0;
         chunk->text.size = 0;
@@ -93,10 +105,13 @@ static bool fill_chunk(Chunker *chunker, Chunk *chunk, Error *error) {
 bool chunker_next(Chunker *chunker, Chunk *chunk, Error *error) {
     if (!fill_chunk(chunker, chunk, error)) return fail_in(error, "%s", source_name(chunker->path));
     chunker->records += records_in(chunk);
+    chunk->share_read = source_share_read(chunker->source);
+    chunk->has_notes = chunker->has_notes;
     return true;
 }
 
 void chunker_close(Chunker *chunker) {
     source_close(chunker->source);
     buffer_free(&chunker->rest);
+    buffer_free(&chunker->bam_header);
 }

@@ -8,9 +8,11 @@
 typedef struct Chunk {
     struct Chunk *next;
     Buffer text;
-    Buffer frames; /* of Frame */
-    size_t framed; /* its records, and those after them whose frames can still be read */
-    size_t weight; /* about its bases; a record never weighs nothing */
+    Buffer frames;     /* of Frame */
+    size_t framed;     /* its records, and those after them whose frames can still be read */
+    size_t weight;     /* about its bases; a record never weighs nothing */
+    double share_read; /* of its file, as source_share_read() has it */
+    bool has_notes;    /* as in bam_reads.h */
 } Chunk;
 
 static inline size_t records_in(const Chunk *chunk) { return chunk->frames.size / sizeof(Frame); }
@@ -26,7 +28,7 @@ bool starts_pair(const Chunk *chunk, size_t i);
 
 typedef enum {
     FILE_OF_SEQUENCES, /* FASTQ or FASTA */
-    FILE_OF_MATES,     /* the same, interleaved: no chunk ends between mates */
+    FILE_OF_MATES,     /* the same, interleaved: no chunk ends between mates. BAM and CRAM are always so. */
     FILE_OF_PAIRS,     /* .seq */
 } FileKind;
 
@@ -36,13 +38,15 @@ typedef struct {
     size_t max_record_size; /* in bytes; under 1 GiB */
 } Chunking;
 
-/* Set the first two, zero the rest. */
+/* Set the first two, zero the rest. A source that is set too is taken as it is. */
 typedef struct {
     const char *path;
     Chunking chunking;
 
     Source *source;
     Buffer rest; /* read, but in no chunk yet */
+    Buffer bam_header;
+    bool has_notes;
     bool source_ended;
     bool malformed; /* the error was in the records, not in reading them */
     char marker;

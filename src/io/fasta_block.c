@@ -8,6 +8,7 @@ enum {
     MAX_HEADER_SIZE = 16 << 20,
     WHITE = 0x10,
     NO_BASE = 0x20,
+    RESPELLED = 0x40,
 };
 
 bool fasta_cut(FastaCutter *cutter, FastaBlock *block, bool *ended, Error *error) {
@@ -37,8 +38,8 @@ static void make_code_table(uint8_t codes[256]) {
     static const char LETTERS[] = "ACMGRSVTWYHKDBN";
     memset(codes, NO_BASE, 256);
     for (int code = 1; code <= 15; code++) codes[(int)LETTERS[code - 1]] = (uint8_t)code;
-    codes['U'] = codes['T'];
-    codes['X'] = codes['N'];
+    codes['U'] = codes['T'] | RESPELLED;
+    codes['X'] = codes['N'] | RESPELLED;
     for (int c = 'A'; c <= 'Z'; c++) codes[c - 'A' + 'a'] = codes[c];
     codes[' '] = codes['\t'] = codes['\n'] = WHITE;
 }
@@ -57,25 +58,28 @@ static uint64_t join_codes(const uint8_t *codes) {
     return word;
 }
 
-/* Overwrites the text with its codes, white space left out. */
-static void encode_in_place(const uint8_t codes[256], uint8_t *text, size_t size, FastaPiece *piece) {
+/* Overwrites the text with its codes, white space left out. Returns whether any was respelled. */
+static bool encode_in_place(const uint8_t codes[256], uint8_t *text, size_t size, FastaPiece *piece) {
     size_t length = 0;
+    uint8_t seen = 0;
     for (size_t i = 0; i < size; i++) {
         const uint8_t code = codes[text[i]];
         if (code == NO_BASE) {
             piece->bad_byte = text[i];
             break;
         }
-        text[length] = code;
+        seen |= code;
+        text[length] = code & ~RESPELLED;
         length += code != WHITE;
     }
     piece->length = length;
+    return seen & RESPELLED;
 }
 
 static bool pack_piece(FastaBlock *block, const uint8_t codes[256], Text header, uint8_t *text, size_t size,
                        Error *error) {
     FastaPiece piece = {header, block->words.size / sizeof(uint64_t), 0, -1};
-    encode_in_place(codes, text, size, &piece);
+    block->respelled |= encode_in_place(codes, text, size, &piece);
     const size_t whole_words = piece.length / 16, words_size = (whole_words + 1) * sizeof(uint64_t);
     if (!buffer_reserve(&block->words, words_size, error)) return false;
     uint64_t *words = (uint64_t *)block->words.data + piece.first_word;
@@ -97,6 +101,7 @@ bool fasta_pack(FastaBlock *block, Error *error) {
     uint8_t codes[256];
     make_code_table(codes);
     block->pieces.size = block->words.size = 0;
+    block->respelled = false;
     char *at = block->text.data, *const end = at + block->text.size;
     for (Text header = {NULL, 0};;) {
         char *next = next_header(at, end, block->starts_line || header.size > 0);

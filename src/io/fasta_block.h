@@ -17,8 +17,9 @@ typedef struct {
 typedef struct {
     Buffer text;
     bool starts_line;
-    Buffer pieces; /* of FastaPiece */
-    Buffer words;  /* each piece's bases as in kernels/bases.h, then zeros to the end of its last word */
+    bool respelled; /* it has U or X, which were taken as T and N */
+    Buffer pieces;  /* of FastaPiece */
+    Buffer words;   /* each piece's bases as in kernels/bases.h, then zeros to the end of its last word */
 } FastaBlock;
 
 /* Set the source, zero the rest. */

@@ -2,18 +2,22 @@
 
 #include <errno.h>
 #include <fcntl.h>
-
-#include <limits.h>
+#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "io/temporary.h"
+
+enum { MOST_LINKS = 40 };
+
 struct Output {
     const char *name;
-    int descriptor;                                           /* -1 once closed */
-    char final_path[PATH_MAX], temporary_path[PATH_MAX + 64]; /* empty unless it is a regular file */
+    int descriptor;            /* -1 once closed */
+    char final_path[PATH_MAX]; /* empty unless it is a regular file */
+    Temporary temporary;
 };
 
 static bool is_standard_output(const char *path) { return !path || strcmp(path, "-") == 0; }
@@ -24,16 +28,8 @@ bool fail_to_write(const Output *output, Error *error) {
 
 /* Beside the final file, since a rename cannot cross file systems. */
 static int create_temporary(Output *output) {
-    const char *slash = strrchr(output->final_path, '/');
-    const int folder_size = slash ? (int)(slash + 1 - output->final_path) : 0;
-    for (int attempt = 0;; attempt++) {
-        snprintf(output->temporary_path, sizeof output->temporary_path, "%.*s.wfagpu-%d-%d.tmp", folder_size,
-                 output->final_path, getpid(), attempt);
-        const int descriptor = open(output->temporary_path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-        if (descriptor >= 0) return descriptor;
-        output->temporary_path[0] = '\0';
-        if (errno != EEXIST) return -1;
-    }
+    const char *path = output->final_path;
+    return temporary_create(&output->temporary, (Text){path, (size_t)(strrchr(path, '/') - path)});
 }
 
 static bool same_file(const struct stat *a, const struct stat *b) {
@@ -48,15 +44,29 @@ static bool is_already_open(const char *path, const struct stat *file) {
     return strncmp(path, "/dev/fd/", 8) == 0 || strncmp(path, "/proc/self/fd/", 14) == 0;
 }
 
-/* With the folder resolved, so that two spellings of a new file compare equal. */
-static bool resolve_new_path(const char *path, char resolved[PATH_MAX]) {
+static bool resolve_folder(const char *path, char resolved[PATH_MAX]) {
     const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
     char folder[PATH_MAX];
     snprintf(folder, sizeof folder, "%.*s.", (int)(name - path), path);
     if (!realpath(folder, resolved)) return false;
     const size_t used = strlen(resolved);
     errno = ENAMETOOLONG;
-    return (size_t)snprintf(resolved + used, PATH_MAX - used, "/%s", name) < PATH_MAX - used;
+    return strlen(name) <= NAME_MAX &&
+           (size_t)snprintf(resolved + used, PATH_MAX - used, "/%s", name) < PATH_MAX - used;
+}
+
+/* Where a file that does not exist yet will be, so that two spellings compare equal and a link stays a link.
+ */
+static bool resolve_new_path(const char *path, char resolved[PATH_MAX]) {
+    char target[PATH_MAX], linked[2 * PATH_MAX];
+    for (int links = 0; links < MOST_LINKS && resolve_folder(path, resolved); links++, path = linked) {
+        const ssize_t size = readlink(resolved, target, sizeof target);
+        if (size < 0) return true;
+        snprintf(linked, sizeof linked, "%.*s%.*s",
+                 target[0] == '/' ? 0 : (int)(strrchr(resolved, '/') + 1 - resolved), resolved, (int)size,
+                 target);
+    }
+    return false;
 }
 
 static int open_descriptor(Output *output, const char *path) {
@@ -83,34 +93,41 @@ Output *output_open(const char *path, Error *error) {
     return NULL;
 }
 
-/* Not through htslib, whose every flush waits for the disk. */
-bool output_write(Output *output, const void *data, size_t size, Error *error) {
-    for (size_t done = 0; done < size;) {
-        const ssize_t written = write(output->descriptor, (const char *)data + done, size - done);
-        if (written < 0 && errno != EINTR) return fail_to_write(output, error);
+bool write_all(int descriptor, Text bytes, off_t offset) {
+    for (size_t done = 0; done < bytes.size;) {
+        const Text rest = text_after(bytes, done);
+        const ssize_t written = offset == AT_THE_END
+                                    ? write(descriptor, rest.data, rest.size)
+                                    : pwrite(descriptor, rest.data, rest.size, offset + (off_t)done);
+        if (written < 0 && errno == EAGAIN) poll(&(struct pollfd){descriptor, POLLOUT, 0}, 1, -1);
+        else if (written < 0 && errno != EINTR) return false;
         if (written > 0) done += (size_t)written;
     }
     return true;
 }
 
-int output_descriptor(const Output *output) { return output->descriptor; }
-
-bool output_commit(Output *output, Error *error) {
-    const int closed = close(output->descriptor);
-    output->descriptor = -1;
-    if (closed != 0 || (output->temporary_path[0] && rename(output->temporary_path, output->final_path) != 0))
-        return fail_to_write(output, error);
-    output->temporary_path[0] = '\0';
-    return true;
+/* Not through htslib, whose every flush waits for the disk. */
+bool output_write(Output *output, const void *data, size_t size, Error *error) {
+    return write_all(output->descriptor, (Text){data, size}, AT_THE_END) || fail_to_write(output, error);
 }
 
-void output_abandon(const Output *output) {
-    if (output && output->temporary_path[0]) unlink(output->temporary_path);
+int output_descriptor(const Output *output) { return output->descriptor; }
+
+bool output_finish(Output *output, Error *error) {
+    const int closed = close(output->descriptor);
+    output->descriptor = -1;
+    return closed == 0 || fail_to_write(output, error);
+}
+
+bool output_commit(Output *output, Error *error) {
+    return !output->final_path[0] || temporary_keep(&output->temporary, output->final_path) ||
+           fail_to_write(output, error);
 }
 
 void output_close(Output *output) {
-    if (output && output->descriptor >= 0) close(output->descriptor);
-    output_abandon(output);
+    if (!output) return;
+    if (output->descriptor >= 0) close(output->descriptor);
+    temporary_remove(&output->temporary);
     free(output);
 }
 

@@ -3,9 +3,10 @@
 #ifndef IO_OUTPUT_H
 #define IO_OUTPUT_H
 
-#include <stddef.h>
+#include <sys/types.h>
 
 #include "base/error.h"
+#include "base/text.h"
 
 typedef struct Output Output;
 
@@ -15,16 +16,20 @@ MUST_CHECK Output *output_open(const char *path, Error *error);
 /* Passes the bytes on at once. */
 MUST_CHECK bool output_write(Output *output, const void *data, size_t size, Error *error);
 
+enum { AT_THE_END = -1 };
+
+/* The same for any file, at an offset. Sets errno if it fails. */
+MUST_CHECK bool write_all(int descriptor, Text bytes, off_t offset);
+
 /* For a library that writes by itself, to a duplicate; and the error for its failure, from errno. */
 int output_descriptor(const Output *output);
 bool fail_to_write(const Output *output, Error *error);
 
-/* Call once everything is written. Without it, closing discards a regular file. */
+/* Call these two once everything is written. The first may yet find the disk full. Without the second,
+ * closing discards a regular file. */
+MUST_CHECK bool output_finish(Output *output, Error *error);
 MUST_CHECK bool output_commit(Output *output, Error *error);
 void output_close(Output *output);
-
-/* Removes the temporary file, if there is one. Safe in a signal handler. */
-void output_abandon(const Output *output);
 
 /* Whether writing `path` would overwrite the regular file `input`. */
 bool output_would_replace(const char *path, const char *input);

@@ -1,8 +1,12 @@
 #include "io/read_batch.h"
 
 #include <ctype.h>
+#include <htslib/sam.h>
 #include <inttypes.h>
 #include <string.h>
+
+#include "io/bam_reads.h"
+#include "io/sam_tags.h"
 
 enum { PHRED_OFFSET = '!', MAX_PHRED = '~' - '!' };
 
@@ -53,6 +57,27 @@ static bool convert_qualities(Text from, unsigned char *to, uint32_t length, Err
     return count == length || fail(error, STATUS_BAD_INPUT, "the qualities and the bases differ in length");
 }
 
+static bool parse_note(ReadBatch *batch, Text header, ParsedRead *read, Error *error) {
+    const BamNote note = bam_note_in(header);
+    read->name = note.name;
+    read->flags = (uint16_t)note.flags;
+    read->has_qualities = note.has_qualities;
+    return !batch->unwanted_tags || (append_noted_tags(&note, &batch->tags, error) &&
+                                     sift_tags(&batch->tags, read->first_tag, batch->unwanted_tags, error));
+}
+
+static bool parse_comment(ReadBatch *batch, Text header, ParsedRead *read, Error *error) {
+    read->name = name_in_header(header);
+    const Text comment = text_after(header, (size_t)(read->name.data - header.data) + read->name.size);
+    if (comment.size == 0) return true;
+    if (batch->keeps_comments)
+        return append_comment_as_tags(comment, batch->unwanted_tags, &batch->tags, error);
+    batch->dropped_methylation |=
+        memchr(comment.data, 'M', comment.size) &&
+        (memmem(comment.data, comment.size, "MM:Z:", 5) || memmem(comment.data, comment.size, "Mm:Z:", 5));
+    return true;
+}
+
 static bool parse_read(ReadBatch *batch, ReadCursor *cursor, uint32_t max_length, Error *error) {
     const Frame *frame = take_frame(cursor);
     const Text bases = text_in(cursor->chunk->text.data, frame->bases),
@@ -63,9 +88,12 @@ static bool parse_read(ReadBatch *batch, ReadCursor *cursor, uint32_t max_length
         return false;
 
     ParsedRead *read = (ParsedRead *)batch->reads.data + read_count(batch);
-    *read = (ParsedRead){name_at(cursor->chunk, cursor->index - 1), (uint32_t)batch->letters.size, 0, 0,
-                         frame->qualities.end > 0};
-    if (!check_read_name(read->name, error) ||
+    const Text header = text_in(cursor->chunk->text.data, frame->header);
+    *read = (ParsedRead){.first_letter = (uint32_t)batch->letters.size,
+                         .first_tag = batch->tags.size,
+                         .has_qualities = frame->qualities.end > 0};
+    if (!(cursor->chunk->has_notes ? parse_note : parse_comment)(batch, header, read, error) ||
+        !check_read_name(read->name, error) ||
         !convert_letters(bases, batch->letters.data + read->first_letter, &read->length, error))
         return false;
     if (read->length > max_length)
@@ -75,21 +103,30 @@ static bool parse_read(ReadBatch *batch, ReadCursor *cursor, uint32_t max_length
         !convert_qualities(qualities, (unsigned char *)batch->qualities.data + read->first_letter,
                            read->length, error))
         return false;
+    read->tags_size = (uint32_t)(batch->tags.size - read->first_tag);
     batch->reads.size += sizeof *read;
     batch->letters.size += read->length;
     batch->qualities.size += read->length;
     return true;
 }
 
-/* Makes mates of the last two reads, if the earlier has none yet and their names agree. */
-static bool join_last_two(const ReadBatch *batch) {
-    if (read_count(batch) < 2) return false;
-    ParsedRead *first = (ParsedRead *)batch->reads.data + read_count(batch) - 2, *second = first + 1;
-    const size_t shared = first->mate == 0 ? shared_name_size(first->name, second->name) : 0;
-    if (shared == 0) return false;
-    first->name.size = second->name.size = shared;
-    first->mate = 1;
-    second->mate = -1;
+static int mate_flags(const ParsedRead *read) { return read->flags & (BAM_FREAD1 | BAM_FREAD2); }
+
+/* Makes mates of the last two reads, if the earlier has none yet, and their names and any flags agree. */
+static bool join_last_two(const ReadBatch *batch, bool needs_flags) {
+    ParsedRead *pair = (ParsedRead *)batch->reads.data + read_count(batch) - 2;
+    const int first = mate_flags(&pair[0]), second = mate_flags(&pair[1]);
+    const size_t shared = pair[0].mate == 0 ? shared_name_size(pair[0].name, pair[1].name) : 0;
+    if (shared == 0 || ((needs_flags || (first && second)) && first + second != BAM_FREAD1 + BAM_FREAD2))
+        return false;
+    if (first == BAM_FREAD2) {
+        const ParsedRead earlier = pair[0];
+        pair[0] = pair[1];
+        pair[1] = earlier;
+    }
+    pair[0].name.size = pair[1].name.size = shared;
+    pair[0].mate = 1;
+    pair[1].mate = -1;
     return true;
 }
 
@@ -101,22 +138,30 @@ static bool fail_out_of_step(const ReadBatch *batch, const Reads *reads, Error *
                 first.data);
 }
 
+/* Pairs the read that the file's cursor has just passed, if it is a second mate. */
+static bool pair_read(const ReadBatch *batch, const Reads *reads, int file, ReadCursor cursor, Error *error) {
+    if (file == 1) return join_last_two(batch, false) || fail_out_of_step(batch, reads, error);
+    if (!reads->interleaved) return true;
+    if (reads->in_genome_order && read_at(batch, read_count(batch) - 1)->flags & BAM_FPAIRED)
+        return fail(
+            error, STATUS_BAD_INPUT,
+            "the file is sorted by position, which parts the mates; pipe it through `samtools collate -O`");
+    if (cursor.index > 1 && read_count(batch) > 1 && starts_pair(cursor.chunk, cursor.index - 2))
+        join_last_two(batch, cursor.chunk->has_notes);
+    return true;
+}
+
 bool read_batch_parse(ReadBatch *batch, const Reads *reads, const ReadRange *range, uint32_t max_length,
                       Error *error) {
     ReadRange rest = *range;
-    batch->reads.size = batch->letters.size = batch->qualities.size = 0;
-    for (size_t record = 0; record < range->records; record++) {
-        for (int file = 0; file < reads->files; file++) {
-            bool good = parse_read(batch, &rest.start[file], max_length, error);
-            if (good && reads->interleaved && rest.start[0].index > 1 &&
-                starts_pair(rest.start[0].chunk, rest.start[0].index - 2))
-                join_last_two(batch);
-            if (good && file == 1) good = join_last_two(batch) || fail_out_of_step(batch, reads, error);
-            if (!good)
+    batch->reads.size = batch->letters.size = batch->qualities.size = batch->tags.size = 0;
+    batch->dropped_methylation = false;
+    for (size_t record = 0; record < range->records; record++)
+        for (int file = 0; file < reads->files; file++)
+            if (!parse_read(batch, &rest.start[file], max_length, error) ||
+                !pair_read(batch, reads, file, rest.start[file], error))
                 return fail_in(error, "%s: record %" PRIu64, source_name(reads->paths[file]),
                                range->first_record + record + 1);
-        }
-    }
     return true;
 }
 
@@ -124,4 +169,5 @@ void read_batch_free(ReadBatch *batch) {
     buffer_free(&batch->reads);
     buffer_free(&batch->letters);
     buffer_free(&batch->qualities);
+    buffer_free(&batch->tags);
 }

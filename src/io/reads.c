@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "io/header_lines.h"
+
 /* A small chunk is still in the cache when it is framed, and keeps two files close in step. A .seq
  * file is aligned faster than one thread can read, so its chunks are large enough for several. */
 enum { MAX_CHUNK_WEIGHT = 100000, MAX_SEQ_CHUNK_WEIGHT = 5000000 };
@@ -21,6 +23,21 @@ bool reads_open(Reads *reads, const char *path, const char *second, Chunking chu
 void reads_close(Reads *reads) {
     for (int file = 0; file < reads->files; file++) chunk_stream_close(reads->streams[file]);
     *reads = (Reads){0};
+}
+
+bool reads_recognise(Reads *reads, Error *error) {
+    for (int file = 0; file < reads->files; file++) {
+        const Chunk *first = NULL;
+        bool ended = false;
+        if (!chunk_stream_next(reads->streams[file], &first, &ended, error)) return false;
+        reads->interleaved |=
+            chunk_stream_bam_header(reads->streams[file], &reads->bam_headers[file]) && reads->files == 1;
+    }
+    Text header = reads->bam_headers[0];
+    const Text first_line = take_until(&header, '\n');
+    reads->in_genome_order =
+        starts_with(first_line, "@HD") && same_text(header_field(first_line, "SO"), text_of("coordinate"));
+    return true;
 }
 
 bool reads_lone_record(const Reads *reads, const Chunk **chunk, Error *error) {
@@ -73,11 +90,12 @@ static bool next_step(Reads *reads, size_t *step, Error *error) {
 bool reads_take(Reads *reads, size_t bases, ReadRange *range, Error *error) {
     size_t step = 0;
     if (!next_step(reads, &step, error)) return false;
-    *range = (ReadRange){{reads->next[0], reads->next[1]}, reads->next_record, 0, 0};
+    *range = (ReadRange){{reads->next[0], reads->next[1]}, reads->next_record, 0, 0, 0};
     for (Error later; step > 0;) {
         for (int file = 0; file < reads->files; file++) {
             ReadCursor *cursor = &reads->next[file];
             range->weight += cursor->chunk->weight * step / records_in(cursor->chunk);
+            range->share_read = cursor->chunk->share_read;
             cursor->index += step;
         }
         range->records += step;

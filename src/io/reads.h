@@ -15,12 +15,15 @@ typedef struct {
     ReadCursor start[2];
     uint64_t first_record; /* counts from 0 */
     size_t records, weight;
+    double share_read; /* at its end, as source_share_read() has it */
 } ReadRange;
 
 typedef struct {
     const char *paths[2];
     int files;
     bool interleaved;
+    bool in_genome_order; /* a BAM or CRAM file, so its mates lie apart */
+    Text bam_headers[2];  /* empty for other files */
     ChunkStream *streams[2];
     ReadCursor next[2];
     uint64_t next_record;
@@ -37,6 +40,10 @@ static inline const Frame *take_frame(ReadCursor *cursor) {
 MUST_CHECK bool reads_open(Reads *reads, const char *path, const char *second, Chunking chunking,
                            Error *error);
 void reads_close(Reads *reads);
+
+/* Before any reads are taken: waits for each file's start, to learn its format. One BAM or CRAM file
+ * is then taken as interleaved. */
+MUST_CHECK bool reads_recognise(Reads *reads, Error *error);
 
 /* Before any reads are taken: the first file's only chunk if it has just one record, else NULL. */
 MUST_CHECK bool reads_lone_record(const Reads *reads, const Chunk **chunk, Error *error);

@@ -1,91 +1,100 @@
 #include "io/sam_spool.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <htslib/bgzf.h>
-#include <htslib/hfile.h>
-#include <limits.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
+
+#include "io/shared_read.h"
+#include "io/temporary.h"
+#include "pipeline/pipeline.h"
+
+enum { PIECE_SIZE = 1 << 20 };
+
+typedef struct {
+    off_t start;
+    Buffer bytes, spare;
+} Piece;
 
 struct SamSpool {
     const char *folder;
+    SamFileOptions options;
     int descriptor;
-    BGZF *file;
+    Buffer pending;
+    off_t size, given;
+    SamFile *file;
+    Piece *pieces; /* for each slot */
 };
 
-static bool fail_on_spool(const SamSpool *spool, Error *error) {
-    return fail(error, STATUS_SYSTEM, "%s: cannot keep a temporary file: %s; try --temp-dir", spool->folder,
-                strerror(errno));
-}
-
-static bool open_stream(SamSpool *spool, const char *mode, Error *error) {
-    if (spool->descriptor >= 0 && lseek(spool->descriptor, 0, SEEK_SET) == 0)
-        spool->file = bgzf_dopen(dup(spool->descriptor), mode);
-    return spool->file || fail_on_spool(spool, error);
-}
-
-SamSpool *sam_spool_open(const char *folder, Error *error) {
-    char path[PATH_MAX];
-    SamSpool *spool = calloc(1, sizeof *spool);
+SamSpool *sam_spool_open(const char *folder, SamFileOptions options, Error *error) {
+    SamSpool *spool = malloc(sizeof *spool);
     if (!spool) return fail_out_of_memory(error), NULL;
-    if (!folder) folder = getenv("TMPDIR");
-    spool->folder = folder && folder[0] ? folder : "/tmp";
-    snprintf(path, sizeof path, "%s/.wfagpu-XXXXXX", spool->folder);
-    spool->descriptor = mkstemp(path);
-    if (spool->descriptor >= 0) unlink(path);
-    if (open_stream(spool, "w0", error)) return spool;
-    sam_spool_close(spool);
+    *spool = (SamSpool){.folder = temporary_folder(folder), .options = options};
+    spool->descriptor = temporary_create_nameless(spool->folder);
+    if (spool->descriptor >= 0) return spool;
+    fail_on_temporary(spool->folder, error);
+    free(spool);
     return NULL;
 }
 
 void sam_spool_close(SamSpool *spool) {
-    if (spool && spool->file) bgzf_close(spool->file);
-    if (spool && spool->descriptor >= 0) close(spool->descriptor);
+    if (!spool) return;
+    for (int i = 0; spool->pieces && i < pipeline_slots(spool->options.threads); i++) {
+        buffer_free(&spool->pieces[i].bytes);
+        buffer_free(&spool->pieces[i].spare);
+    }
+    free(spool->pieces);
+    sam_file_close(spool->file);
+    buffer_free(&spool->pending);
+    close(spool->descriptor);
     free(spool);
 }
 
-bool sam_spool_add(SamSpool *spool, const bam1_t *record, Error *error) {
-    return bam_write1(spool->file, record) >= 0 || fail_on_spool(spool, error);
+static bool flush(SamSpool *spool, Error *error) {
+    if (!write_all(spool->descriptor, text_in_buffer(&spool->pending), AT_THE_END))
+        return fail_on_temporary(spool->folder, error);
+    spool->size += (off_t)spool->pending.size;
+    spool->pending.size = 0;
+    return true;
 }
 
-static bool copy_records(const SamSpool *spool, const sam_hdr_t *header, htsFile *to, const Output *output,
-                         Error *error) {
-    bam1_t *record = bam_init1();
-    int got = 0;
-    bool written = record && sam_hdr_write(to, header) == 0;
-    while (written && (got = bam_read1(spool->file, record)) >= 0)
-        written = sam_write1(to, header, record) >= 0;
-    bam_destroy1(record);
-    return written ? got == -1 || fail_on_spool(spool, error) : fail_to_write(output, error);
+bool sam_spool_add(SamSpool *spool, const SamRecord *record, Error *error) {
+    return append_record(spool->options.format, record, &spool->pending, error) &&
+           (spool->pending.size < PIECE_SIZE || flush(spool, error));
 }
 
-/* Closing a BAM writes its end block. After a failure that goes nowhere. */
-static void disconnect(int descriptor) {
-    const int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
-    if (nowhere < 0) return;
-    dup2(nowhere, descriptor);
-    close(nowhere);
+static bool take_piece(void *job, int slot, bool *ended, Error *error) {
+    (void)error;
+    SamSpool *spool = job;
+    spool->pieces[slot].start = spool->given;
+    *ended = spool->given >= spool->size;
+    spool->given += PIECE_SIZE;
+    return true;
 }
 
-bool sam_spool_write(SamSpool *spool, sam_hdr_t *header, bool as_bam, int threads, Output *output,
-                     Error *error) {
-    const int closed = bgzf_close(spool->file);
-    spool->file = NULL;
-    if (closed != 0) return fail_on_spool(spool, error);
-    if (!open_stream(spool, "r", error)) return false;
+static bool pack_piece(void *job, int slot, int worker, Error *error) {
+    (void)worker;
+    const SamSpool *spool = job;
+    Piece *piece = &spool->pieces[slot];
+    piece->bytes.size = 0;
+    if (!buffer_reserve(&piece->bytes, PIECE_SIZE, error)) return false;
+    piece->bytes.size = (size_t)min64(spool->size - piece->start, PIECE_SIZE);
+    if (!read_stretch(spool->descriptor, piece->start, piece->bytes.data, piece->bytes.size, error))
+        return fail_on_temporary(spool->folder, error);
+    return sam_file_pack(spool->file, &piece->bytes, &piece->spare, error);
+}
 
-    const int descriptor = dup(output_descriptor(output));
-    hFILE *stream = descriptor >= 0 ? hdopen(descriptor, "w") : NULL;
-    htsFile *to = stream ? hts_hopen(stream, "-", as_bam ? "wb1" : "w") : NULL;
-    if (!to) {
-        if (stream) hclose_abruptly(stream);
-        return fail_to_write(output, error);
-    }
-    if (as_bam && threads > 1) hts_set_threads(to, threads);
-    const bool copied = copy_records(spool, header, to, output, error);
-    if (!copied) disconnect(descriptor);
-    return (hts_close(to) == 0 || !copied || fail_to_write(output, error)) && copied;
+static bool write_piece(void *job, int slot, Error *error) {
+    const SamSpool *spool = job;
+    return sam_file_write(spool->file, &spool->pieces[slot].bytes, error);
+}
+
+bool sam_spool_write(SamSpool *spool, sam_hdr_t *header, Output *output, Error *error) {
+    spool->pieces = calloc((size_t)pipeline_slots(spool->options.threads), sizeof *spool->pieces);
+    if (!spool->pieces) return fail_out_of_memory(error);
+    if (!flush(spool, error)) return false;
+    spool->file = sam_file_open(output, header, spool->options, error);
+    return spool->file &&
+           pipeline_run(
+               &(Pipeline){spool, spool->options.threads, take_piece, pack_piece, write_piece, NULL, NULL},
+               error) &&
+           sam_file_finish(spool->file, error);
 }

@@ -3,20 +3,17 @@
 #ifndef IO_SAM_SPOOL_H
 #define IO_SAM_SPOOL_H
 
-#include <htslib/sam.h>
-
-#include "io/output.h"
+#include "io/sam_file.h"
 
 typedef struct SamSpool SamSpool;
 
 /* A NULL folder means TMPDIR. */
-MUST_CHECK SamSpool *sam_spool_open(const char *folder, Error *error);
+MUST_CHECK SamSpool *sam_spool_open(const char *folder, SamFileOptions options, Error *error);
 void sam_spool_close(SamSpool *spool);
 
-MUST_CHECK bool sam_spool_add(SamSpool *spool, const bam1_t *record, Error *error);
+MUST_CHECK bool sam_spool_add(SamSpool *spool, const SamRecord *record, Error *error);
 
-/* Writes the header, then the records. A BAM that fails gets no end block. */
-MUST_CHECK bool sam_spool_write(SamSpool *spool, sam_hdr_t *header, bool as_bam, int threads, Output *output,
-                                Error *error);
+/* Writes the header, then the records. */
+MUST_CHECK bool sam_spool_write(SamSpool *spool, sam_hdr_t *header, Output *output, Error *error);
 
 #endif

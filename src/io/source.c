@@ -16,6 +16,7 @@ enum { DOUBTFUL_SIZE = 4096 };
 struct Source {
     hFILE *file;
     int descriptor;
+    int64_t stored_size;
     Decoding decoding;
     Decompressor *decompressor;
     BamReads *reads;
@@ -51,6 +52,7 @@ Source *source_open(const char *path, Decoding decoding, Error *error) {
     if (source) source->file = hdopen(descriptor, "r");
     if (source && source->file) {
         source->descriptor = descriptor;
+        source->stored_size = source_stored_size(path);
         source->decoding = decoding;
         source->from_start = lseek(descriptor, 0, SEEK_CUR) == 0;
         return source;
@@ -77,9 +79,10 @@ static bool detect_encoding(Source *source, Error *error) {
     const Text start = {magic, (size_t)size};
     const Codec *codec = codec_for(start);
     source->detected = true;
-    if (source->decoding == DECODE_ALIGNMENTS && (!codec || codec == &GZIP_CODEC) &&
+    if (source->decoding >= DECODE_ALIGNMENTS && (!codec || codec == &GZIP_CODEC) &&
         is_bam_or_cram(source->file))
-        return (source->reads = bam_reads_open(source->file, error)) != NULL;
+        return (source->reads = bam_reads_open(source->file, source->decoding == DECODE_WITH_NOTES, error)) !=
+               NULL;
     return !codec || (source->decompressor = decompressor_open(codec, source->file, error)) != NULL;
 }
 
@@ -91,6 +94,15 @@ int source_plain_file(const Source *source, uint64_t *size) {
         return -1;
     *size = (uint64_t)file.st_size;
     return source->descriptor;
+}
+
+bool source_alignment_header(const Source *source, Text *header) {
+    if (source->reads) *header = bam_reads_header(source->reads);
+    return source->reads != NULL;
+}
+
+double source_share_read(const Source *source) {
+    return source->stored_size > 0 ? (double)htell(source->file) / (double)source->stored_size : 0;
 }
 
 static bool read_decoded(Source *source, char *to, size_t size, size_t *got, Error *error) {
@@ -158,9 +170,10 @@ bool check_is_text(Text start, Error *error) {
     static const struct {
         const char *magic, *problem;
     } NOT_TEXT[] = {
-        {"BAM\1", "this is BAM; pipe it through `samtools fastq`"},
-        {"CRAM\2", "this is CRAM; pipe it through `samtools fastq`"},
-        {"CRAM\3", "this is CRAM; pipe it through `samtools fastq`"},
+        {"BAM\1", "this is BAM, which can only serve as reads"},
+        {"CRAM\2", "this is CRAM, which can only serve as reads"},
+        {"CRAM\3", "this is CRAM, which can only serve as reads"},
+        {"MMI\2", "this is a minimap2 index; give the FASTA file, as no index is needed"},
         {"PK\3\4", "this is a zip archive or a workbook; unpack it, or save it as text"},
         {"\xff\xfe", "this is UTF-16 text; save it as UTF-8 or ASCII"},
         {"\xfe\xff", "this is UTF-16 text; save it as UTF-8 or ASCII"},

@@ -15,6 +15,7 @@ typedef enum {
     DECODE_NOTHING,
     DECODE_COMPRESSION,
     DECODE_ALIGNMENTS, /* BAM and CRAM become FASTQ */
+    DECODE_WITH_NOTES, /* as in bam_reads.h */
 } Decoding;
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
@@ -48,5 +49,11 @@ MUST_CHECK bool check_is_text(Text start, Error *error);
 /* After a peek or read: the descriptor, if the bytes are a regular file's own, which can be read
  * at any offset; else -1. */
 int source_plain_file(const Source *source, uint64_t *size);
+
+/* After a peek or read: whether it is BAM or CRAM, and then its header's text. */
+bool source_alignment_header(const Source *source, Text *header);
+
+/* How much of the file has been read, from 0 to 1. It stays 0 for a pipe. */
+double source_share_read(const Source *source);
 
 #endif

@@ -63,10 +63,9 @@ void wfagpu_device_close(wfagpu_device *device) {
     free(device);
 }
 
-/* Twice the queues that fill the device, since a batch spends half of its time on the host. */
 Queue *take_queue(wfagpu_device *handle, Error *error) {
     pthread_mutex_lock(&handle->lock);
-    while (handle->lent / 2 == device_traits(handle->device)->queues)
+    while (handle->lent == device_traits(handle->device)->workers)
         pthread_cond_wait(&handle->returned, &handle->lock);
     Queue *queue = pop_idle(handle);
     if (!queue) queue = queue_open(handle->device, error);

@@ -67,7 +67,7 @@ static bool upload_pairs(TierJob *job, const Rules *rules, const wfagpu_pair *pa
     HostBuffer laid, letters;
     BatchSize size;
     count = count < BATCH_PAIRS ? count : BATCH_PAIRS;
-    queue_recycle(queue);
+
     if (!queue_borrow_host(queue, count * sizeof(Pair), &laid, error) ||
         !lay_out(job, rules, pairs, count, laid.data, &size, error) ||
         !queue_borrow_host(queue, size.words * sizeof(uint64_t), &letters, error))
@@ -118,12 +118,30 @@ static bool read_results(const TierJob *job, const Rules *rules, const wfagpu_pa
     return true;
 }
 
+typedef struct {
+    TierJob job;
+    const Rules *rules;
+    const wfagpu_pair *pairs; /* that are left */
+    size_t count;
+    wfagpu_results *results;
+    wfagpu_work work_before;
+} PairRun;
+
+static bool align_batch(void *context, Error *error) {
+    PairRun *run = context;
+    run->results->work = run->work_before;
+    return upload_pairs(&run->job, run->rules, run->pairs, run->count, error) &&
+           run_tiers(&run->job, error) &&
+           read_results(&run->job, run->rules, run->pairs, run->results, error);
+}
+
 bool align_pairs(TierJob job, const Rules *rules, const wfagpu_pair *pairs, size_t count,
                  wfagpu_results *results, Error *error) {
     job.work = &results->work;
-    for (size_t done = 0; done < count; done += job.batch.pairs.length)
-        if (!upload_pairs(&job, rules, pairs + done, count - done, error) || !run_tiers(&job, error) ||
-            !read_results(&job, rules, pairs + done, results, error))
-            return false;
+    for (size_t done = 0; done < count;) {
+        PairRun run = {job, rules, pairs + done, count - done, results, results->work};
+        if (!queue_attempt(job.queue, align_batch, &run, error)) return false;
+        done += run.job.batch.pairs.length;
+    }
     return true;
 }

@@ -38,22 +38,20 @@ static int32_t common_factor(int32_t a, int32_t b) {
     return a;
 }
 
-static bool never_dearer(GapPiece a, GapPiece b) {
-    return a.deletion <= b.deletion && a.open + a.deletion <= b.open + b.deletion;
-}
+static bool never_dearer(Gap a, Gap b) { return a.extend <= b.extend && cost_of(a, 1) <= cost_of(b, 1); }
 
 /* Leaves two pieces only if each is the cheaper for some gap; the second is then for long ones. */
 static Penalties order_pieces(const wfagpu_pair_options *o) {
-    const GapPiece a = {o->gap_open, o->gap_extend, o->gap_extend},
-                   b = {o->gap_open2, o->gap_extend2, o->gap_extend2};
-    if (o->gap_extend2 == 0 || never_dearer(a, b)) return (Penalties){o->mismatch, a, a, false};
-    if (never_dearer(b, a)) return (Penalties){o->mismatch, b, b, false};
-    return a.deletion > b.deletion ? (Penalties){o->mismatch, a, b, true}
-                                   : (Penalties){o->mismatch, b, a, true};
+    const Gap a = {o->gap_open, o->gap_extend}, b = {o->gap_open2, o->gap_extend2};
+    if (o->gap_extend2 == 0 || never_dearer(a, b)) return (Penalties){o->mismatch, {a, a}, {a, a}, false};
+    if (never_dearer(b, a)) return (Penalties){o->mismatch, {b, b}, {b, b}, false};
+    return a.extend > b.extend ? (Penalties){o->mismatch, {a, a}, {b, b}, true}
+                               : (Penalties){o->mismatch, {b, b}, {a, a}, true};
 }
 
 static GapPiece scale_piece(GapPiece piece, int32_t reward, int32_t unit) {
-    return (GapPiece){piece.open / unit, (piece.insertion + reward) / unit, piece.deletion / unit};
+    const Gap gap = piece.deletion;
+    return (GapPiece){{gap.open / unit, (gap.extend + reward) / unit}, {gap.open / unit, gap.extend / unit}};
 }
 
 bool make_rules(const wfagpu_pair_options *options, Rules *rules, Error *error) {
@@ -61,7 +59,8 @@ bool make_rules(const wfagpu_pair_options *options, Rules *rules, Error *error) 
     const Penalties p = order_pieces(options);
     const int32_t reward =
         options->mode == WFAGPU_OVERLAP || options->mode == WFAGPU_EXTEND ? options->match_reward : 0;
-    const int32_t costs[] = {reward, p.first.open, p.first.deletion, p.second.open, p.second.deletion};
+    const int32_t costs[] = {reward, p.first.deletion.open, p.first.deletion.extend, p.second.deletion.open,
+                             p.second.deletion.extend};
     int32_t unit = p.mismatch;
     for (size_t i = 0; i < sizeof costs / sizeof *costs; i++) unit = common_factor(unit, costs[i]);
     *rules = (Rules){
@@ -85,7 +84,8 @@ static bool is_swapped(const Rules *rules, const wfagpu_pair *pair) {
 
 /* An extension cannot pay for more gap letters than these out of all its matches. */
 static size_t usable_length(const PairRules *rules, size_t length, size_t other) {
-    const size_t usable = other + other * (size_t)rules->reward / (size_t)rules->penalties.second.deletion;
+    const size_t usable =
+        other + other * (size_t)rules->reward / (size_t)rules->penalties.second.deletion.extend;
     return length < usable ? length : usable;
 }
 
@@ -100,9 +100,9 @@ wfagpu_pair pose_pair(const Rules *rules, const wfagpu_pair *pair) {
 }
 
 static int64_t gap_cost(Penalties p, int64_t length) {
-    return length == 0
-               ? 0
-               : min64(p.first.open + length * p.first.deletion, p.second.open + length * p.second.deletion);
+    return length == 0 ? 0
+                       : min64(p.first.deletion.open + length * p.first.deletion.extend,
+                               p.second.deletion.open + length * p.second.deletion.extend);
 }
 
 /* The best alignment costs no more than one made without looking; a banded one, than any path. */

@@ -21,8 +21,16 @@ enum {
     WARPS_PER_BLOCK_TEAM = TEAM_SMALL_BLOCK / TEAM_WARP,
 };
 
-/* For one tier's snapshots, in bytes. A single pair may take more, if the fewest checkpoints do. */
+/* For one tier's snapshots, in bytes, and at most a sixth and a third of a worker's memory. A single pair may
+ * take more, if the fewest checkpoints do. */
 static const size_t SNAPSHOT_BUDGET = (size_t)1 << 30, HUGE_SNAPSHOT_BUDGET = (size_t)5 << 29;
+
+static size_t snapshot_budget(const TierJob *job) {
+    return fit_batch(queue_traits(job->queue), SNAPSHOT_BUDGET, 6);
+}
+static size_t huge_snapshot_budget(const TierJob *job) {
+    return fit_batch(queue_traits(job->queue), HUGE_SNAPSHOT_BUDGET, 3);
+}
 
 static int32_t rows_of(const TierJob *job) { return all_rows(job->batch.rules.penalties); }
 
@@ -107,7 +115,7 @@ static bool run_narrow_tier(const TierJob *job, Remaining *remaining, Error *err
     TierArgs args = begin_tier(job, remaining);
     args.tile_width = tile_width;
     args.store = plan_store(job, width, shape->checkpoints);
-    args.store.shares = shares_within(job, &args.store, SNAPSHOT_BUDGET,
+    args.store.shares = shares_within(job, &args.store, snapshot_budget(job),
                                       (size_t)min64(job->teams, (int64_t)remaining->count));
     borrow_store(job, &args.store);
     launch_align_narrow_pairs(
@@ -121,7 +129,7 @@ static bool run_wide_tier(const TierJob *job, Remaining *remaining, Error *error
     TierArgs args = begin_tier(job, remaining);
     args.store = plan_store(job, min32(shape->width, remaining->width), shape->checkpoints);
     args.store.shares =
-        shares_within(job, &args.store, SNAPSHOT_BUDGET,
+        shares_within(job, &args.store, snapshot_budget(job),
                       (size_t)min64(job->teams / WARPS_PER_BLOCK_TEAM, (int64_t)remaining->count));
     borrow_store(job, &args.store);
     const size_t scratch = settle_block_scratch(job, shape, args.store.shares, &args);
@@ -134,7 +142,7 @@ static bool run_wide_tier(const TierJob *job, Remaining *remaining, Error *error
 static SnapshotStore plan_huge_store(const TierJob *job, int32_t width) {
     SnapshotStore store = plan_store(
         job, width, max32(min32((int32_t)sqrt(width), job->shapes->huge.checkpoints), LEAST_CHECKPOINTS));
-    while (store.checkpoints > LEAST_CHECKPOINTS && share_size(job, &store) > HUGE_SNAPSHOT_BUDGET)
+    while (store.checkpoints > LEAST_CHECKPOINTS && share_size(job, &store) > huge_snapshot_budget(job))
         store = plan_store(job, width, store.checkpoints - 2);
     return store;
 }
@@ -144,7 +152,7 @@ static size_t run_huge_group(const TierJob *job, const TierArgs *tier, Promotion
     HugeArgs args = {.tier = *tier};
     SnapshotStore *store = &args.tier.store;
     *store = plan_huge_store(job, width);
-    store->shares = shares_within(job, store, HUGE_SNAPSHOT_BUDGET, todo.length);
+    store->shares = shares_within(job, store, huge_snapshot_budget(job), todo.length);
     borrow_store(job, store);
     const size_t most_tiles = (size_t)tiles_in((Diagonals){1, width}, SPILLED_TILE_WIDTH) * store->shares;
     const size_t scratch = settle_block_scratch(job, &job->shapes->huge, most_tiles, &args.tier);

@@ -3,8 +3,9 @@
 #include <string.h>
 
 enum {
-    STAGE_SIZE = 4 << 20,     /* pinning memory costs more than several copies through it */
-    LEAST_BATCH_PATTERNS = 8, /* in lengths of the longest */
+    STAGE_SIZE = 4 << 20,        /* pinning memory costs more than several copies through it */
+    LEAST_BATCH_PATTERNS = 8,    /* in lengths of the longest */
+    SCAN_MEMORY_PER_LETTER = 12, /* leaves room for the largest batch that a user can ask for */
 };
 
 static DeviceMemory upload_table(Queue *queue, Buffer table, Error *error) {
@@ -50,6 +51,7 @@ void matcher_close(Matcher *matcher) {
 }
 
 size_t matcher_batch_size(const Matcher *matcher) {
-    return (size_t)max64((int64_t)matcher->traits->batch_bytes,
-                         LEAST_BATCH_PATTERNS * (int64_t)matcher->facts.longest);
+    return (size_t)max64(
+        (int64_t)fit_batch(matcher->traits, matcher->traits->batch_bytes, SCAN_MEMORY_PER_LETTER),
+        LEAST_BATCH_PATTERNS * (int64_t)matcher->facts.longest);
 }

@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "io/bam_reads.h"
+
 enum {
     MAX_RECORD_SIZE = 600 << 20, /* the longest sequence twice over: a pair, or one with qualities */
     LONGEST_NUMBER = 20,
@@ -103,11 +105,14 @@ static bool parse_record(const PairInput *input, ReadCursor *cursor, bool is_que
     if (!is_query)
         return take_name(chunk, frame, &parts->labels.target, error) &&
                take_sequence(chunk, frame->bases, room, &parts->target, error);
-    parts->labels.qualities = text_in(chunk->text.data, frame->qualities);
+    const bool has_qualities =
+        frame->qualities.end > 0 &&
+        (!chunk->has_notes || bam_note_in(text_in(chunk->text.data, frame->header)).has_qualities);
+    if (has_qualities) parts->labels.qualities = text_in(chunk->text.data, frame->qualities);
     return take_name(chunk, frame, &parts->labels.query, error) &&
            take_sequence(chunk, frame->bases, room, &parts->query, error) &&
            clean_letters(&parts->labels.qualities, false, room, error) &&
-           (frame->qualities.end == 0 || parts->labels.qualities.size == parts->query.size ||
+           (!has_qualities || parts->labels.qualities.size == parts->query.size ||
             fail(error, STATUS_BAD_INPUT, "the qualities and the bases differ in length"));
 }
 

@@ -3,25 +3,24 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "io/sam_writer.h"
+#include "io/sam_header.h"
+#include "io/sam_tags.h"
 #include "kernels/wfa/cigar.h"
 
-enum { NO_MAPQ = 255, TAG_ROOM = 16 };
-
-bool pair_sam_open(PairSam *sam, const char *temp_dir, Error *error) {
-    *sam = (PairSam){.header = sam_header_start(error), .record = bam_init1()};
-    if (!sam->header || !sam->record) return fail_out_of_memory(error);
-    sam->spool = sam_spool_open(temp_dir, error);
+bool pair_sam_open(PairSam *sam, const char *temp_dir, SamFileOptions options, Error *error) {
+    *sam = (PairSam){.header = sam_header_start(error)};
+    if (sam->header) sam->spool = sam_spool_open(temp_dir, options, error);
     return sam->spool != NULL;
 }
 
 void pair_sam_close(PairSam *sam) {
     sam_spool_close(sam->spool);
     sam_hdr_destroy(sam->header);
-    bam_destroy1(sam->record);
+
     buffer_free(&sam->checksums);
     buffer_free(&sam->name);
     buffer_free(&sam->runs);
+    buffer_free(&sam->letters);
     buffer_free(&sam->qualities);
 }
 
@@ -41,6 +40,7 @@ static bool enter_target(PairSam *sam, AlignedPair p, int32_t *number, Error *er
         !buffer_append(&sam->name, "", 1, error))
         return false;
     *number = sam_hdr_name2tid(sam->header, sam->name.data);
+    if (*number < -1) return fail_out_of_memory(error);
     if (*number >= 0)
         return ((const uint64_t *)sam->checksums.data)[*number] == checksum ||
                fail(error, STATUS_BAD_INPUT, "another target is also named '%s', which SAM does not allow",
@@ -62,38 +62,51 @@ static bool clipped_cigar(Buffer *runs, AlignedPair p, Error *error) {
            add_clip(runs, (int64_t)p.pair->query_length - a->query_end, error);
 }
 
-/* BAM would turn other letters, such as a protein's, into N. */
-static bool fits_bam(const char *letters, size_t length) {
-    for (size_t i = 0; i < length; i++)
-        if (!strchr("ACGTRYSWKMBDHVN", toupper((unsigned char)letters[i]))) return false;
+/* BAM would turn other letters, such as a protein's, into N. So a query that has any is left out. */
+static bool spell_query(PairSam *sam, AlignedPair p, Error *error) {
+    const Text qualities = p.labels->qualities;
+    if (!buffer_reserve(&sam->letters, p.pair->query_length, error) ||
+        !buffer_reserve(&sam->qualities, qualities.size, error))
+        return false;
+    bool fits = true;
+    for (size_t i = 0; i < p.pair->query_length; i++) {
+        sam->letters.data[i] = (char)toupper((unsigned char)p.pair->query[i]);
+        fits &= strchr("ACGTRYSWKMBDHVN", sam->letters.data[i]) != NULL;
+    }
+    for (size_t i = 0; i < qualities.size; i++) sam->qualities.data[i] = (char)(qualities.data[i] - '!');
+    sam->letters.size = fits ? p.pair->query_length : 0;
     return true;
 }
 
-static bool fill_record(PairSam *sam, AlignedPair p, int32_t target, Error *error) {
+static bool add_record(PairSam *sam, AlignedPair p, int32_t target, Error *error) {
     const wfagpu_alignment *a = p.alignment;
-    const bool mapped = a->query_end > a->query_start && a->target_end > a->target_start;
-    const size_t length = fits_bam(p.pair->query, p.pair->query_length) ? p.pair->query_length : 0;
-    sam->runs.size = 0;
-    if ((mapped && !clipped_cigar(&sam->runs, p, error)) ||
-        !buffer_reserve(&sam->qualities, p.labels->qualities.size, error))
-        return false;
-    for (size_t i = 0; i < p.labels->qualities.size; i++)
-        sam->qualities.data[i] = (char)(p.labels->qualities.data[i] - '!');
+    if (!spell_query(sam, p, error)) return false;
+    SamRecord record = {.name = p.labels->query,
+                        .flags = BAM_FUNMAP,
+                        .letters = text_in_buffer(&sam->letters),
+                        .qualities =
+                            p.labels->qualities.size > 0 ? (const uint8_t *)sam->qualities.data : NULL};
+    if (a->query_end <= a->query_start || a->target_end <= a->target_start)
+        return sam_spool_add(sam->spool, &record, error);
 
+    char tags[2 * LONGEST_NUMBER_TAG];
     const Identity identity = identity_of(a);
-    return (bam_set1(sam->record, p.labels->query.size, p.labels->query.data, mapped ? 0 : BAM_FUNMAP,
-                     mapped ? target : -1, mapped ? a->target_start : -1, mapped ? NO_MAPQ : 0,
-                     sam->runs.size / sizeof(uint32_t), (const uint32_t *)sam->runs.data, -1, -1, 0, length,
-                     p.pair->query, p.labels->qualities.size > 0 ? sam->qualities.data : NULL,
-                     TAG_ROOM) >= 0 &&
-            (!mapped || (bam_aux_update_int(sam->record, "NM", identity.columns - identity.matches) == 0 &&
-                         bam_aux_update_int(sam->record, "AS", -a->penalty) == 0))) ||
-           fail(error, STATUS_SYSTEM, "the alignment does not fit a BAM record");
+    const char *end =
+        put_number_tag(put_number_tag(tags, "NM", identity.columns - identity.matches), "AS", -a->penalty);
+    sam->runs.size = 0;
+    if (!clipped_cigar(&sam->runs, p, error)) return false;
+    record.flags = 0;
+    record.mapq = NO_MAPQ;
+    record.place = (SamPlace){&(SamContig){target, p.labels->target}, (int32_t)a->target_start};
+    record.cigar = (const uint32_t *)sam->runs.data;
+    record.cigar_runs = sam->runs.size / sizeof(uint32_t);
+    record.tags = (Text){tags, (size_t)(end - tags)};
+    return sam_spool_add(sam->spool, &record, error);
 }
 
 bool pair_sam_add(PairSam *sam, AlignedPair pair, bool same_target, Error *error) {
     int32_t target = 0;
     const bool known = pair.pair->target_length == 0 || (same_target && sam->checksums.size > 0);
     return check_read_name(pair.labels->query, error) && (known || enter_target(sam, pair, &target, error)) &&
-           fill_record(sam, pair, target, error) && sam_spool_add(sam->spool, sam->record, error);
+           add_record(sam, pair, target, error);
 }

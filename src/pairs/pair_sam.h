@@ -8,13 +8,13 @@
 typedef struct {
     sam_hdr_t *header;
     SamSpool *spool;
-    bam1_t *record;
+
     Buffer checksums; /* of each target in the header, to tell two of one name apart */
-    Buffer name, runs, qualities;
+    Buffer name, runs, letters, qualities;
 } PairSam;
 
 /* Close it even if this fails. */
-MUST_CHECK bool pair_sam_open(PairSam *sam, const char *temp_dir, Error *error);
+MUST_CHECK bool pair_sam_open(PairSam *sam, const char *temp_dir, SamFileOptions options, Error *error);
 void pair_sam_close(PairSam *sam);
 
 /* If `same_target`, the target is the first pair's. */

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "base/system.h"
-#include "io/sam_writer.h"
+#include "io/sam_header.h"
 #include "library/handle.h"
 #include "pairs/pair_sam.h"
 #include "pipeline/pipeline.h"
@@ -86,7 +86,7 @@ static bool write_range(void *job, int slot, Error *error) {
     run->report->pairs += pair_count(&batch->list);
     run->report->work = (wfagpu_work){before.narrow + work->narrow, before.wide + work->wide,
                                       before.huge + work->huge, before.child_launches + work->child_launches};
-    run->options->progress(run->report->pairs);
+    run->options->progress(run->report->pairs, batch->range.share_read);
     return true;
 }
 
@@ -94,20 +94,21 @@ static void interrupt(void *job) { reads_interrupt(&((Run *)job)->input.reads); 
 
 static bool run_stages(Run *run, Error *error) {
     const PairsOptions *options = run->options;
+    const SamFileOptions sam = {options->format == FORMAT_BAM ? SAM_BAM : SAM_TEXT, options->level,
+                                options->threads, NULL};
     if (!run->slots) return fail_out_of_memory(error);
-    if ((writes_sam(run) && !pair_sam_open(&run->sam, options->temp_dir, error)) ||
+    if ((writes_sam(run) && !pair_sam_open(&run->sam, options->temp_dir, sam, error)) ||
         !pair_input_open(&run->input, options->path, options->queries, run->batch_letters, error) ||
         !pipeline_run(
             &(Pipeline){run, options->threads, take_range, align_range, write_range, interrupt, NULL}, error))
         return false;
     return !writes_sam(run) ||
            (sam_header_add_program(run->sam.header, options->argc, options->argv, error) &&
-            sam_spool_write(run->sam.spool, run->sam.header, options->format == FORMAT_BAM, options->threads,
-                            run->output, error));
+            sam_spool_write(run->sam.spool, run->sam.header, run->output, error));
 }
 
 /* A pair is far less work than a read to map, so batches are larger. */
-enum { BATCH_FACTOR = 4 };
+enum { BATCH_FACTOR = 4, MEMORY_PER_LETTER = 48 };
 
 bool align_pair_files(const PairsOptions *options, wfagpu_device *device, Output *output, PairsReport *report,
                       Error *error) {
@@ -118,8 +119,10 @@ bool align_pair_files(const PairsOptions *options, wfagpu_device *device, Output
                .lock = PTHREAD_MUTEX_INITIALIZER};
     double clock = now();
     *report = (PairsReport){0};
-    run.batch_letters = choose_batch_size(options->batch_letters,
-                                          BATCH_FACTOR * device_traits(device_behind(device))->batch_bases);
+    const DeviceTraits *traits = device_traits(device_behind(device));
+    run.batch_letters =
+        fit_batch(traits, choose_batch_size(options->batch_letters, BATCH_FACTOR * traits->batch_bases),
+                  MEMORY_PER_LETTER);
     run.slots = calloc((size_t)pipeline_slots(options->threads), sizeof *run.slots);
     const bool aligned = run_stages(&run, error);
     report->seconds = lap(&clock);

@@ -10,11 +10,11 @@ typedef struct {
     wfagpu_pair_options aligning;
     PairFormat format;
     const char *temp_dir;
-    int threads;
+    int threads, level;
     size_t batch_letters; /* 0 for the device's choice */
     int argc;             /* the command line, for a SAM header */
     char *const *argv;
-    void (*progress)(uint64_t pairs_written);
+    ShowProgress *progress; /* in pairs */
 } PairsOptions;
 
 typedef struct {

@@ -19,7 +19,8 @@ typedef struct {
     int file;
     const PatternSet *patterns;
     Cut cut;
-    bool first, last; /* of its file */
+    bool first, last;  /* of its file */
+    double share_read; /* of all files */
     Slice slice;
     FastaState guess; /* of how the slice starts */
     Chunk chunk;

@@ -4,18 +4,16 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "io/sam_writer.h"
+#include "io/sam_header.h"
+#include "io/sam_tags.h"
 #include "kernels/bases.h"
-
-enum { NO_MAPQ = 255, TAG_ROOM = 8 };
 
 bool hit_sam_open(HitSam *sam, const SearchOptions *options, const PatternFile *patterns, Error *error) {
     *sam = (HitSam){.options = options,
                     .header = sam_header_start(error),
-                    .record = bam_init1(),
+
                     .has_primary = calloc(entry_count(patterns), sizeof(bool))};
-    if (!sam->header || !sam->record || !sam->has_primary ||
-        sam_hdr_update_hd(sam->header, "SO", "coordinate") != 0 ||
+    if (!sam->header || !sam->has_primary || sam_hdr_update_hd(sam->header, "SO", "coordinate") != 0 ||
         sam_hdr_remove_tag_hd(sam->header, "GO") < 0)
         return fail_out_of_memory(error);
     for (size_t i = 0; i < entry_count(patterns); i++) {
@@ -23,14 +21,17 @@ bool hit_sam_open(HitSam *sam, const SearchOptions *options, const PatternFile *
         const Text name = {patterns->text.data + entry->first - entry->name_size, entry->name_size};
         if (name.size > 0 && !check_read_name(name, error)) return fail_in_pattern(patterns, i, error);
     }
-    sam->spool = sam_spool_open(options->temp_dir, error);
+    sam->spool = sam_spool_open(options->temp_dir,
+                                (SamFileOptions){options->showing == SHOW_BAM ? SAM_BAM : SAM_TEXT,
+                                                 options->level, options->threads, NULL},
+                                error);
     return sam->spool != NULL;
 }
 
 void hit_sam_close(HitSam *sam) {
     sam_spool_close(sam->spool);
     sam_hdr_destroy(sam->header);
-    bam_destroy1(sam->record);
+
     buffer_free(&sam->bases);
     buffer_free(&sam->open.name);
     free(sam->has_primary);
@@ -104,11 +105,17 @@ static bool add_hit(HitSam *sam, const PatternSet *set, const wfagpu_hit *hit, E
         (hit->strand == '-' ? BAM_FREVERSE : 0) | (sam->has_primary[hit->pattern] ? BAM_FSECONDARY : 0);
     sam->has_primary[hit->pattern] = true;
     if (!spell_hit(sam, set, hit, error)) return false;
-    if (bam_set1(sam->record, name.size, name.data, (uint16_t)flag, sam->contigs - 1, (hts_pos_t)hit->start,
-                 NO_MAPQ, 1, &cigar, -1, -1, 0, length, sam->bases.data, NULL, TAG_ROOM) < 0 ||
-        bam_aux_update_int(sam->record, "NM", hit->mismatches) != 0)
-        return fail_out_of_memory(error);
-    return sam_spool_add(sam->spool, sam->record, error);
+    char tag[LONGEST_NUMBER_TAG];
+    const SamContig contig = {sam->contigs - 1, text_of(sam->open.name.data)};
+    const SamRecord record = {.name = name,
+                              .flags = (uint16_t)flag,
+                              .mapq = NO_MAPQ,
+                              .place = {&contig, (int32_t)hit->start},
+                              .cigar = &cigar,
+                              .cigar_runs = 1,
+                              .letters = {sam->bases.data, length},
+                              .tags = {tag, (size_t)(put_number_tag(tag, "NM", hit->mismatches) - tag)}};
+    return sam_spool_add(sam->spool, &record, error);
 }
 
 bool hit_sam_add(HitSam *sam, const SearchBatch *batch, Error *error) {
@@ -127,6 +134,5 @@ bool hit_sam_write(HitSam *sam, Output *output, Error *error) {
     const SearchOptions *options = sam->options;
     return close_contig(sam, error) &&
            sam_header_add_program(sam->header, options->argc, options->argv, error) &&
-           sam_spool_write(sam->spool, sam->header, options->showing == SHOW_BAM, options->threads, output,
-                           error);
+           sam_spool_write(sam->spool, sam->header, output, error);
 }

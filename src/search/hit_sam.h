@@ -10,7 +10,7 @@ typedef struct {
     const SearchOptions *options;
     sam_hdr_t *header;
     SamSpool *spool;
-    bam1_t *record;
+
     Buffer bases;
     bool *has_primary; /* by pattern */
 

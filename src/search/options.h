@@ -33,12 +33,12 @@ typedef struct {
     Showing showing;
     bool inverted, interleaved, with_file_names, with_line_numbers;
     const char *temp_dir;
-    int threads;
+    int threads, level;
     size_t batch_size; /* 0 for the device's choice */
     int argc;          /* the command line, for a SAM header */
     char *const *argv;
     Notify *notify;
-    void (*progress)(uint64_t letters_searched);
+    ShowProgress *progress; /* in letters */
 } SearchOptions;
 
 static inline bool advise_as_text(Error *error) {

@@ -32,6 +32,7 @@ struct Search {
     int file, end_file;
     TextFile text; /* that file, if it is open */
     Baton baton;
+    double stored_passed, stored_total; /* the bytes of the files before it, and of all */
 
     /* Writing */
     atomic_int answered; /* the last file in which something was selected, or -1 */

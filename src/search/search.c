@@ -87,10 +87,20 @@ static bool count_hits(Search *search, Error *error) {
     return true;
 }
 
+/* The first file's tables, and each worker's counts. */
+static size_t table_memory(const Search *search) {
+    const PatternTables *t = &search->sets[search->text.kind].tables;
+    const size_t tables = t->shifts.size + t->keys.size + t->letters.size + t->buckets.size +
+                          t->strands.size + t->prefixes.size;
+    const size_t counts =
+        search->options->showing == SHOW_COUNTS ? entry_count(&search->pattern_file) * sizeof(uint64_t) : 0;
+    return 2 * (tables + counts * (size_t)search->options->threads);
+}
+
 static bool run_stages(Search *search, Error *error) {
     const SearchOptions *options = search->options;
-    if (!queue_set_open(&search->queues, search->device,
-                        min32(options->threads, device_traits(search->device)->max_workers), error))
+    device_share_memory(search->device, options->threads, table_memory(search));
+    if (!queue_set_open(&search->queues, search->device, device_traits(search->device)->workers, error))
         return false;
     search->batches = calloc((size_t)pipeline_slots(search->queues.count), sizeof *search->batches);
     search->scratch = calloc((size_t)search->queues.count, sizeof *search->scratch);

@@ -28,7 +28,12 @@ bool open_next_text(Search *search, Error *error) {
            pattern_set_build(set, &search->pattern_file, search->text.kind, search->options, error);
 }
 
+static double stored_size(const Search *search, int file) {
+    return (double)max64(source_stored_size(search->options->files[file]), 0);
+}
+
 static void leave_file(Search *search) {
+    search->stored_passed += stored_size(search, search->file);
     text_file_close(&search->text);
     search->file++;
 }
@@ -43,6 +48,15 @@ static bool cut_from_file(Search *search, SearchBatch *batch, Error *error) {
     batch->patterns = &search->sets[search->text.kind];
     const size_t size = choose_batch_size(options->batch_size, matcher_batch_size(&batch->patterns->matcher));
     return text_file_cut(&search->text, stops_early(options) ? FIRST_HIT_BATCH : size, batch, error);
+}
+
+static double share_read(Search *search) {
+    const bool first_time = search->stored_total == 0 && search->file == 0;
+    for (int file = 0; first_time && file < search->options->file_count; file++)
+        search->stored_total += stored_size(search, file);
+    if (search->stored_total == 0) return 0;
+    return (search->stored_passed + stored_size(search, search->file) * text_file_share_read(&search->text)) /
+           search->stored_total;
 }
 
 static void skip_answered_files(Search *search) {
@@ -66,6 +80,7 @@ static bool cut_batch(void *job, int slot, bool *ended, Error *error) {
     batch->found = false;
     batch->problem.status = STATUS_OK;
     const bool cut = cut_from_file(search, batch, error);
+    batch->share_read = cut ? share_read(search) : 0;
     if (!cut || batch->last) leave_file(search);
     return cut || defer_problem(search, batch, error);
 }
@@ -153,7 +168,7 @@ static bool write_batch(void *job, int slot, Error *error) {
     if (batch->found) search->answered = batch->file;
     search->report.letters += batch->owned - (size_t)max64((int64_t)passage_count(&batch->run) - 1, 0);
     search->report.child_launches += batch->child_launches;
-    options->progress(search->report.letters);
+    options->progress(search->report.letters, batch->share_read);
     return (options->showing != SHOW_FILES || !batch->found ||
             append_file_name(&batch->output, options->files[batch->file], error)) &&
            write_output(search, batch, error);

@@ -115,6 +115,13 @@ bool text_file_measure(TextFile *file, size_t enough, uint64_t *size, Error *err
     return true;
 }
 
+double text_file_share_read(const TextFile *file) {
+    const Slicer *slicer = &file->slicer;
+    return file->cut != CUT_AT_RECORDS && slicer->descriptor >= 0
+               ? (double)slicer->offset / (double)slicer->file_size
+               : source_share_read(file->chunker.source);
+}
+
 /* Where the line that holds the last of so many bytes starts. */
 static bool find_line_start(Slicer *slicer, size_t size, size_t *start, Error *error) {
     Text before;

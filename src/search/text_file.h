@@ -26,4 +26,7 @@ MUST_CHECK bool text_file_measure(TextFile *file, size_t enough, uint64_t *size,
 /* Even an empty file has one batch. `batch->patterns` must be set. */
 MUST_CHECK bool text_file_cut(TextFile *file, size_t size, SearchBatch *batch, Error *error);
 
+/* As source_share_read(). */
+double text_file_share_read(const TextFile *file);
+
 #endif

@@ -47,7 +47,7 @@ test_bad_read_names() {
 test_reads_past_the_limit() {
     { echo '>r' && head -c 5000001 /dev/zero | tr '\0' A; } >long.fa
     refused 2 'long.fa: record 1: the read has 5000001 bases; the limit is 5000000' lambda.fa long.fa
-    refused 2 'record 1: it is over 16 MiB' lambda.fa <(echo '>endless' && yes ACGT)
+    refused 2 'record 1: it is over 64 MiB' lambda.fa <(echo '>endless' && yes ACGT)
 }
 
 test_mismatched_mates() {

@@ -18,7 +18,7 @@ test_bad_usage() {
     refused 2 "--batch-size: '5x' is not" -K 5x ref.fa r1.fq
     refused 2 "--device: 'tpu' is not" --device tpu ref.fa r1.fq
     refused 2 'only one input can be standard input' ref.fa - -
-    refused 2 'out.bam: cannot write this format' -o out.bam ref.fa r1.fq
+    COMMAND=pairs refused 2 'out.cram: cannot write this format' -o out.cram ref.fa r1.fq
 }
 
 test_without_a_gpu() {

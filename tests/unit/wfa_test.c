@@ -28,13 +28,15 @@ static Extension extend_by_dp(const ExtensionCase *c, const Letters *letters) {
             any[i][j] = i + j == 0 ? 0 : IMPOSSIBLE;
             if (in_band && i > 0 && j > 0)
                 any[i][j] = any[i - 1][j - 1] + pair_value(s, letters->query[i - 1], letters->target[j - 1]);
-            for (int piece = 0; piece < (s->long_gap_extend > 0 ? 2 : 1); piece++) {
-                const int32_t open = piece ? s->long_gap_open : s->gap_open,
-                              extend = piece ? s->long_gap_extend : s->gap_extend;
+            for (int piece = 0; piece < (s->long_gap.extend > 0 ? 2 : 1); piece++) {
+                const Gap down = piece ? s->long_gap : s->insertion,
+                          across = piece ? s->long_gap : s->deletion;
                 inserting[j][piece] =
-                    in_band && i > 0 ? max32(inserting[j][piece], any[i - 1][j] - open) - extend : IMPOSSIBLE;
-                deleting[piece] =
-                    in_band && j > 0 ? max32(deleting[piece], any[i][j - 1] - open) - extend : IMPOSSIBLE;
+                    in_band && i > 0 ? max32(inserting[j][piece], any[i - 1][j] - down.open) - down.extend
+                                     : IMPOSSIBLE;
+                deleting[piece] = in_band && j > 0
+                                      ? max32(deleting[piece], any[i][j - 1] - across.open) - across.extend
+                                      : IMPOSSIBLE;
                 any[i][j] = max32(any[i][j], max32(inserting[j][piece], deleting[piece]));
             }
             const bool at_goal = i == c->query_length && (c->goal == GOAL_QUERY_END || j == c->target_length);
@@ -51,7 +53,7 @@ static Extension rescore_cigar(const ExtensionCase *c, const Letters *letters) {
     int32_t i = 0, j = 0, score = 0;
     for (int32_t r = 0; r < c->run_count; r++) {
         const int32_t length = run_length(c->runs[r]);
-        if (is_gap(c->runs[r])) score -= gap_cost(&c->scoring, length);
+        if (is_gap(c->runs[r])) score -= gap_cost(&c->scoring, run_kind(c->runs[r]), length);
         for (int32_t n = 0; !is_gap(c->runs[r]) && n < length; n++)
             score += pair_value(&c->scoring, letters->query[i + n], letters->target[j + n]);
         i += query_bases_in(c->runs[r]);
@@ -82,19 +84,23 @@ static void draw_letters(Letters *letters) {
     }
 }
 
+static Gap draw_gap(void) {
+    const int32_t open = (int32_t)random_below(10);
+    return (Gap){open, 1 + (int32_t)random_below(3)};
+}
+
 static void draw_case(ExtensionCase *c, Letters *letters, int32_t band) {
-    *c = (ExtensionCase){.scoring = {1, 4, 6, 1, 5, -IMPOSSIBLE, band, 0, 0}, .goal = (Goal)random_below(2)};
+    *c = (ExtensionCase){.scoring = {1, 4, {6, 1}, {6, 1}, {0, 0}, 5, 5, -IMPOSSIBLE, band},
+                         .goal = (Goal)random_below(2)};
     if (random_below(2)) {
         c->scoring.match += (int32_t)random_below(2);
         c->scoring.mismatch = 1 + (int32_t)random_below(8);
-        c->scoring.gap_open = (int32_t)random_below(10);
-        c->scoring.gap_extend += (int32_t)random_below(3);
+        c->scoring.deletion = draw_gap();
+        c->scoring.insertion = random_below(2) ? c->scoring.deletion : draw_gap();
         c->scoring.end_bonus = (int32_t)random_below(20);
     }
-    if (c->scoring.gap_extend > 1 && random_below(2)) {
-        c->scoring.long_gap_open = c->scoring.gap_open + 1 + (int32_t)random_below(8);
-        c->scoring.long_gap_extend = 1;
-    }
+    if (c->scoring.deletion.extend > 1 && random_below(2))
+        c->scoring.long_gap = (Gap){c->scoring.deletion.open + 1 + (int32_t)random_below(8), 1};
     draw_letters(letters);
     c->query_length = (int32_t)strlen(letters->query);
     c->target_length = (int32_t)strlen(letters->target);
@@ -142,8 +148,9 @@ static void banded_extension_equals_banded_dp(void) { compare_with_dp(2000, 7); 
 
 /* 20 matches, 12 unknown bases, 100 matches: the score dips by 48 on the way to 72. */
 static void z_drop_stops_at_a_deep_dip(void) {
-    ExtensionCase cases[2] = {
-        {.scoring = {1, 4, 6, 1, 5, 100, 50, 0, 0}, .query_length = 132, .target_length = 132}};
+    ExtensionCase cases[2] = {{.scoring = {1, 4, {6, 1}, {6, 1}, {0, 0}, 5, 5, 100, 50},
+                               .query_length = 132,
+                               .target_length = 132}};
     char letters[132];
     for (int i = 0; i < 132; i++) letters[i] = (char)(i >= 20 && i < 32 ? 'N' : "ACGT"[random_below(4)]);
     pack_letters(letters, 132, 0, cases[0].query);

@@ -1,8 +1,9 @@
-#include "io/sam_writer.h"
+#include "io/sam_header.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "base/buffer.h"
 #include "wfagpu.h"
 
 sam_hdr_t *sam_header_start(Error *error) {
@@ -38,31 +39,8 @@ bool sam_header_add_program(sam_hdr_t *header, int argc, char *const *argv, Erro
     for (int i = 0; added && i < argc; i++)
         added =
             append_argument(&line, argv[i], error) && buffer_append(&line, i + 1 < argc ? " " : "", 1, error);
-    added = added && (sam_hdr_add_line(header, "PG", "ID", "wfagpu", "PN", "wfagpu", "VN", WFAGPU_VERSION,
-                                       "CL", line.data, NULL) == 0 ||
+    added = added && (sam_hdr_add_pg(header, "wfagpu", "VN", WFAGPU_VERSION, "CL", line.data, NULL) == 0 ||
                       fail_out_of_memory(error));
     buffer_free(&line);
     return added;
-}
-
-bool sam_header_write(sam_hdr_t *header, Output *output, Error *error) {
-    const char *text = sam_hdr_str(header);
-    return text ? output_write(output, text, sam_hdr_length(header), error) : fail_out_of_memory(error);
-}
-
-bam1_t *sam_encoder_record(SamEncoder *encoder, Error *error) {
-    if (!encoder->record) encoder->record = bam_init1();
-    if (!encoder->record) fail_out_of_memory(error);
-    return encoder->record;
-}
-
-bool sam_encoder_append(SamEncoder *encoder, const sam_hdr_t *header, Buffer *out, Error *error) {
-    if (sam_format1(header, encoder->record, &encoder->line) < 0 || kputc_('\n', &encoder->line) < 0)
-        return fail_out_of_memory(error);
-    return buffer_append(out, encoder->line.s, encoder->line.l, error);
-}
-
-void sam_encoder_free(SamEncoder *encoder) {
-    bam_destroy1(encoder->record);
-    ks_free(&encoder->line);
 }

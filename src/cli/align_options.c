@@ -1,0 +1,116 @@
+#include "cli/align_options.h"
+
+#include <ctype.h>
+#include <limits.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "cli/messages.h"
+#include "io/header_lines.h"
+#include "io/source.h"
+
+enum {
+    MINIMAP2_SECONDARIES = 5,
+    LONGEST_INSERT = 100000, /* a mate is looked for in the whole window */
+    WINDOW_DEVIATIONS = 4,   /* as in bwa */
+};
+
+bool parse_preset(const char *text, void *value, Error *error) {
+    static const char *const PRESETS[] = {"auto", "sr", "map-hifi", "map-ont", "map-pb", "lr:hq", NULL};
+    return parse_choice(text, PRESETS, value, error);
+}
+
+bool parse_secondaries(const char *text, void *value, Error *error) {
+    const bool yes = strcmp(text, "yes") == 0;
+    if (!yes && strcmp(text, "no") != 0) return parse_number(text, value, error);
+    *(int *)value = yes ? MINIMAP2_SECONDARIES : 0;
+    return true;
+}
+
+bool parse_score(const char *text, void *value, Error *error) {
+    Numbers *numbers = value;
+    numbers->count = 1;
+    return parse_number(text, &numbers->values[0], error);
+}
+
+/* Returns how many unsigned numbers the text has between commas, or 0 if it is not such a list. */
+static int parse_list(const char *text, double *values, int most) {
+    for (int count = 0; count < most && isdigit((unsigned char)*text);) {
+        char *end = NULL;
+        values[count++] = strtod(text, &end);
+        if (*end != ',') return *end ? 0 : count;
+        text = end + 1;
+    }
+    return 0;
+}
+
+bool parse_scores(const char *text, void *value, Error *error) {
+    double values[2] = {0};
+    const int count = strspn(text, "0123456789,") == strlen(text) ? parse_list(text, values, 2) : 0;
+    if (count == 0 || values[0] > INT32_MAX || values[1] > INT32_MAX)
+        return fail(error, STATUS_BAD_INPUT, "'%s' is not a whole number, or two with a comma", text);
+    *(Numbers *)value = (Numbers){count, {(int32_t)values[0], (int32_t)values[count - 1]}};
+    return true;
+}
+
+bool parse_insert_size(const char *text, void *value, Error *error) {
+    double values[4] = {0};
+    const int count = parse_list(text, values, 4);
+    const double mean = values[0], deviation = count > 1 ? values[1] : mean / 10,
+                 high = count > 2 ? values[2] : mean + WINDOW_DEVIATIONS * deviation,
+                 low = fmax(count > 3 ? values[3] : mean - WINDOW_DEVIATIONS * deviation, 1);
+    if (count == 0)
+        return fail(error, STATUS_BAD_INPUT, "'%s' is not MEAN[,DEVIATION[,MAX[,MIN]]], such as 400,50",
+                    text);
+    if (mean < low || mean > high)
+        return fail(error, STATUS_BAD_INPUT, "the mean must be from 1 up, and between MIN and MAX");
+    if (high > LONGEST_INSERT || deviation > LONGEST_INSERT)
+        return fail(error, STATUS_BAD_INPUT, "inserts may be %d bases at most", LONGEST_INSERT);
+    *(InsertSize *)value = (InsertSize){(int32_t)lround(mean), max32((int32_t)lround(deviation), 1),
+                                        (int32_t)lround(low), (int32_t)lround(high)};
+    return true;
+}
+
+bool parse_verbosity(const char *text, void *value, Error *error) {
+    int level = 0;
+    if (!parse_number(text, &level, error)) return false;
+    *(int *)value = min32(max32(level, SHOW_ERRORS), SHOW_NOTICES);
+    return true;
+}
+
+bool parse_read_group(const char *text, void *value, Error *error) {
+    HeaderOptions *header = value;
+    if (header->read_group.size > 0) return fail(error, STATUS_BAD_INPUT, "the reads can have only one");
+    return header_lines_add_read_group(&header->lines, text, &header->read_group, error);
+}
+
+bool parse_header(const char *text, void *value, Error *error) {
+    HeaderOptions *header = value;
+    if (text[0] == '@') return header_lines_add_typed(&header->lines, text, error);
+    if (header->file_count == MOST_HEADER_FILES)
+        return fail(error, STATUS_BAD_INPUT, "it takes %d files at most", MOST_HEADER_FILES);
+    header->files[header->file_count++] = text;
+    return source_check(text, error) && header_lines_add_file(&header->lines, text, error);
+}
+
+bool check_not_bwas_y(int argc, char *const *argv, Error *error) {
+    for (int i = 0; i < argc && strcmp(argv[i], "--") != 0; i++) {
+        if (strncmp(argv[i], "-y", 2) != 0) continue;
+        const char *number = argv[i][2] || i + 1 == argc ? argv[i] + 2 : argv[i + 1];
+        if (number[0] && strspn(number, "0123456789") == strlen(number) && access(number, F_OK) != 0)
+            return fail(error, STATUS_BAD_INPUT,
+                        "bwa's -y, which takes a number, has no counterpart here; leave it out");
+    }
+    return true;
+}
+
+bool check_not_bwa_prefix(const char *reference, Error *error) {
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s.ann", reference);
+    return access(reference, F_OK) == 0 || access(path, F_OK) != 0 ||
+           fail(error, STATUS_BAD_INPUT,
+                "%s: this is only the prefix of a bwa index; give the FASTA file, as no index is needed",
+                reference);
+}

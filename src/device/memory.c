@@ -1,0 +1,219 @@
+/* The memory of device.h: blocks, their pools, and keeping within what the device has. */
+#include "device/state.h"
+
+enum { LEAST_WORKER_MEMORY = 64 << 20 }; /* with less, fewer workers do better than smaller batches */
+
+static size_t less(size_t a, size_t b) { return a > b ? a - b : 0; }
+
+void device_limit_memory(Device *device, size_t ceiling) {
+    const DeviceTraits *traits = &device->traits;
+    const size_t vacant = less(traits->memory, traits->memory_taken),
+                 allowed = less(ceiling, traits->memory_for_runtime);
+    device->ceiling = allowed < vacant ? ceiling : 0;
+    device->room = traits->memory == 0 ? SIZE_MAX : allowed < vacant ? allowed : vacant;
+    device_share_memory(device, 2 * min32(traits->queues, INT32_MAX / 2), 0);
+}
+
+void device_share_memory(Device *device, int threads, size_t set_aside) {
+    DeviceTraits *traits = &device->traits;
+    const size_t spare = less(device->room, set_aside), fitting = spare / LEAST_WORKER_MEMORY;
+    traits->workers = fitting < (size_t)threads ? max32((int32_t)fitting, 1) : threads;
+    traits->worker_memory = spare / (size_t)traits->workers;
+}
+
+bool device_has_room(const Device *device, size_t size, Error *error) {
+    const size_t runtime = device->traits.memory_for_runtime;
+    if (size <= device->room) return true;
+    return fail(error, STATUS_SYSTEM,
+                "out of GPU memory: at least %zu MiB are needed, and %zu MiB are %s; --device cpu needs none",
+                ((size + runtime) >> 20) + 1,
+                (device->ceiling ? device->ceiling : device->room + runtime) >> 20,
+                device->ceiling ? "allowed by --gpu-memory" : "free");
+}
+
+size_t device_peak_memory(const Device *device) { return device->peak_memory; }
+
+static void return_room(Device *device, size_t size) {
+    pthread_mutex_lock(&device->lock);
+    device->memory -= size;
+    pthread_mutex_unlock(&device->lock);
+}
+
+static void release_block(Device *device, bool on_host, DeviceMemory block) {
+    if (!block.address) return;
+    device->backend->release(on_host, block.address);
+    if (!on_host) return_room(device, block.size);
+}
+
+static void release_blocks(Device *device, bool on_host, Buffer *blocks) {
+    for (size_t i = 0; i < blocks->size / sizeof(DeviceMemory); i++)
+        release_block(device, on_host, ((DeviceMemory *)blocks->data)[i]);
+    buffer_free(blocks);
+}
+
+void release_lasting_memory(Device *device) { release_blocks(device, false, &device->lasting); }
+
+static void release_pool(Device *device, Pool *pool) {
+    release_blocks(device, pool->on_host, &pool->blocks);
+    release_blocks(device, pool->on_host, &pool->outgrown);
+    pool->lent = pool->outgrown_size = 0;
+}
+
+/* After this, no other thread touches the queue's pools. */
+static void wake(Queue *queue) {
+    pthread_mutex_lock(&queue->device->lock);
+    Queue **link = &queue->device->resting;
+    while (*link && *link != queue) link = &(*link)->next_resting;
+    if (*link) *link = queue->next_resting;
+    pthread_mutex_unlock(&queue->device->lock);
+}
+
+void release_pools(Queue *queue) {
+    wake(queue);
+    release_pool(queue->device, &queue->device_pool);
+    release_pool(queue->device, &queue->host_pool);
+}
+
+static bool claim_room(Device *device, size_t size, Error *error) {
+    pthread_mutex_lock(&device->lock);
+    const bool fits = device_has_room(device, device->memory + size, error);
+    if (fits) device->memory += size;
+    if (device->memory > device->peak_memory) device->peak_memory = device->memory;
+    pthread_mutex_unlock(&device->lock);
+    return fits;
+}
+
+static DeviceMemory new_block(Queue *queue, bool on_host, size_t size) {
+    DeviceMemory block = {NULL, size > 0 ? size : 1};
+    if (!healthy(queue)) return (DeviceMemory){0};
+    if (on_host || claim_room(queue->device, block.size, &queue->error)) {
+        if (queue->backend->allocate(queue->stream, on_host, block.size, &block.address, &queue->error))
+            return block;
+        if (!on_host) return_room(queue->device, block.size);
+    }
+    queue->short_of_memory = !on_host;
+    return (DeviceMemory){0};
+}
+
+DeviceMemory queue_allocate(Queue *queue, size_t size) {
+    const DeviceMemory block = new_block(queue, false, size);
+    pthread_mutex_lock(&queue->device->lock);
+    const bool kept = buffer_append(&queue->device->lasting, &block, sizeof block, &queue->error);
+    pthread_mutex_unlock(&queue->device->lock);
+    if (kept) return block;
+    release_block(queue->device, false, block);
+    return (DeviceMemory){0};
+}
+
+/* A smaller block is made a quarter larger than asked, as the next batch may be a little larger too. */
+enum { LARGE_BLOCK = 1 << 30 };
+
+/* Freeing makes a GPU finish every queue's work first, so the first blocks that are outgrown stay. */
+enum { MOST_OUTGROWN = 64 << 20 };
+
+static void retire_block(Queue *queue, Pool *pool, DeviceMemory block) {
+    Error ignored;
+    const size_t outgrown = pool->outgrown_size + block.size;
+    if (block.address && !queue->frugal && outgrown <= MOST_OUTGROWN &&
+        outgrown <= queue->device->traits.worker_memory / 16 &&
+        buffer_append(&pool->outgrown, &block, sizeof block, &ignored))
+        pool->outgrown_size += block.size;
+    else release_block(queue->device, pool->on_host, block);
+}
+
+static void *borrow_from(Queue *queue, Pool *pool, size_t size) {
+    const DeviceMemory none = {0};
+    if (!healthy(queue)) return NULL;
+    if (pool->lent * sizeof none == pool->blocks.size &&
+        !buffer_append(&pool->blocks, &none, sizeof none, &queue->error))
+        return NULL;
+    DeviceMemory *block = (DeviceMemory *)pool->blocks.data + pool->lent++;
+    if (!block->address || block->size < size) {
+        retire_block(queue, pool, *block);
+        *block =
+            new_block(queue, pool->on_host, size + (size < LARGE_BLOCK && !queue->frugal ? size / 4 : 0));
+    }
+    return block->address;
+}
+
+DeviceMemory queue_borrow(Queue *queue, size_t size) {
+    return (DeviceMemory){borrow_from(queue, &queue->device_pool, size), size};
+}
+
+bool queue_borrow_host(Queue *queue, size_t size, HostBuffer *buffer, Error *error) {
+    *buffer = (HostBuffer){borrow_from(queue, &queue->host_pool, size), size};
+    if (!buffer->data) *error = queue->error;
+    return buffer->data != NULL;
+}
+
+void queue_recycle(Queue *queue) {
+    wake(queue);
+    queue_recycle_since(queue, (QueueMark){0, 0});
+}
+
+QueueMark queue_mark(const Queue *queue) {
+    return (QueueMark){queue->device_pool.lent, queue->host_pool.lent};
+}
+
+void queue_recycle_since(Queue *queue, QueueMark mark) {
+    queue->device_pool.lent = mark.on_device;
+    queue->host_pool.lent = mark.on_host;
+}
+
+void queue_free_since(Queue *queue, QueueMark mark) {
+    for (Pool *pool = &queue->device_pool; pool->lent > mark.on_device;) {
+        DeviceMemory *block = (DeviceMemory *)pool->blocks.data + --pool->lent;
+        release_block(queue->device, false, *block);
+        *block = (DeviceMemory){0};
+    }
+}
+
+static bool attempt_and_rest(Queue *queue, Attempt *attempt, void *context, Error *error) {
+    Device *device = queue->device;
+    queue_recycle(queue);
+    const bool done = attempt(context, error);
+    if (!done && queue->short_of_memory && !queue->frugal &&
+        queue->backend->wait(queue->stream, &queue->error))
+        queue->error.status = STATUS_OK;
+    pthread_mutex_lock(&device->lock);
+    queue->next_resting = device->resting;
+    device->resting = queue;
+    pthread_mutex_unlock(&device->lock);
+    return done;
+}
+
+static void empty_resting_pools(Device *device) {
+    for (;;) {
+        Pool pool = {0};
+        pthread_mutex_lock(&device->lock);
+        Queue *queue = device->resting;
+        if (queue) {
+            device->resting = queue->next_resting;
+            pool = queue->device_pool;
+            queue->device_pool = (Pool){0};
+        }
+        pthread_mutex_unlock(&device->lock);
+        if (!queue) return;
+        release_pool(device, &pool);
+    }
+}
+
+bool queue_attempt(Queue *queue, Attempt *attempt, void *context, Error *error) {
+    Device *device = queue->device;
+
+    queue->short_of_memory = false;
+    pthread_rwlock_rdlock(&device->attempts);
+    bool done = attempt_and_rest(queue, attempt, context, error);
+    pthread_rwlock_unlock(&device->attempts);
+    if (done || !queue->short_of_memory || !healthy(queue)) return done;
+
+    error->status = STATUS_OK;
+    pthread_rwlock_wrlock(&device->attempts);
+    empty_resting_pools(device);
+    queue->frugal = true;
+    done = attempt_and_rest(queue, attempt, context, error);
+    queue->frugal = false;
+    if (done) empty_resting_pools(device);
+    pthread_rwlock_unlock(&device->attempts);
+    return done;
+}
