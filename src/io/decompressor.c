@@ -1,8 +1,9 @@
 #include "io/decompressor.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "io/shared_read.h"
 
 enum {
     INPUT_SIZE = 512 << 10,
@@ -20,14 +21,21 @@ struct Decompressor {
     uint8_t input[INPUT_SIZE];
 };
 
+/* A file may end inside its magic number, once it has `least` bytes of it, which text would not have. */
+static bool has_magic(Text start, const char *magic, size_t least) {
+    const size_t size = start.size < strlen(magic) ? start.size : strlen(magic);
+    return size >= least && memcmp(start.data, magic, size) == 0;
+}
+
 /* Text may start with bzip2's "BZh", but hardly go on as its first block or its end does. */
 const Codec *codec_for(Text start) {
-    if (starts_with(start, "\x1f\x8b")) return &GZIP_CODEC;
-    if (starts_with(start, "\x28\xb5\x2f\xfd") || starts_with(start, "P*M\x18")) return &ZSTD_CODEC;
-    if (starts_with(start, "\xfd\x37zXZ")) return &XZ_CODEC;
-    if (!starts_with(start, "BZh") || start.size < MAGIC_SIZE) return NULL;
+    if (has_magic(start, "\x1f\x8b", 1)) return &GZIP_CODEC;
+    if (has_magic(start, "\x28\xb5\x2f\xfd", 2) || starts_with(start, "P*M\x18")) return &ZSTD_CODEC;
+    if (has_magic(start, "\xfd\x37zXZ", 1)) return &XZ_CODEC;
+    if (!starts_with(start, "BZh") || start.size < 4 || start.data[3] < '1' || start.data[3] > '9')
+        return NULL;
     const Text block = {start.data + 4, start.size - 4};
-    return starts_with(block, "1AY&SY") || starts_with(block, "\x17rE8P\x90") ? &BZIP2_CODEC : NULL;
+    return has_magic(block, "1AY&SY", 0) || has_magic(block, "\x17rE8P\x90", 0) ? &BZIP2_CODEC : NULL;
 }
 
 Decompressor *decompressor_open(const Codec *codec, hFILE *file, Error *error) {
@@ -49,7 +57,7 @@ static bool refill(Decompressor *d, Error *error) {
     if (d->file_ended || d->in.left >= LONGEST_HEADER) return true;
     d->in.next = memmove(d->input, d->in.next, d->in.left);
     const ssize_t got = hread(d->file, d->input + d->in.left, INPUT_SIZE - d->in.left);
-    if (got < 0) return fail(error, STATUS_BAD_INPUT, "%s", strerror(errno));
+    if (got < 0) return fail_with_errno(error);
     d->in.left += (uint32_t)got;
     d->file_ended = d->in.left < INPUT_SIZE;
     return true;
