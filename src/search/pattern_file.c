@@ -138,7 +138,8 @@ static bool start_reading(Reader *reader, Error *error) {
         return check_is_text(start, error);
     reader->converter = iconv_open("UTF-8", "UTF-16");
     reader->is_utf16 = (intptr_t)reader->converter != -1;
-    return reader->is_utf16 || check_is_text(start, error);
+    return reader->is_utf16 ||
+           fail(error, STATUS_SYSTEM, "cannot load the converter for UTF-16; save it as UTF-8 or ASCII");
 }
 
 static bool read_entries(Reader *reader, Error *error) {
