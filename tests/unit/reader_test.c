@@ -1,7 +1,15 @@
 /* The read parser gives back the records that were written, however they are laid out and cut. */
+#include <bzlib.h>
+#include <htslib/bgzf.h>
+#include <lzma.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+#include <zlib.h>
+#include <zstd.h>
 
 #include "check.h"
 #include "io/read_batch.h"
@@ -66,13 +74,12 @@ static void check_read(const ReadBatch *batch, const ParsedRead *read, const Rec
 }
 
 /* Returns how many records were read, or -1 on an error. */
-static int read_back(Text text, const Record *records, size_t batch_bases, bool check_mates) {
+static int read_back(const char *path, const Record *records, size_t batch_bases, bool check_mates) {
     Reads reads;
     ReadBatch batch = {0};
     ReadRange range = {.records = 1};
     int count = 0;
-    bool good = reads_open(&reads, temporary_file(text), NULL,
-                           (Chunking){FILE_OF_MATES, batch_bases, 1 << 20}, &test_error);
+    bool good = reads_open(&reads, path, NULL, (Chunking){FILE_OF_MATES, batch_bases, 1 << 20}, &test_error);
     while (good && range.records > 0) {
         good = reads_take(&reads, batch_bases, &range, &test_error) &&
                read_batch_parse(&batch, &reads, &range, LONGEST, &test_error);
@@ -87,16 +94,102 @@ static int read_back(Text text, const Record *records, size_t batch_bases, bool 
     return good ? count : -1;
 }
 
-static void any_layout_and_batch_size_give_the_same_reads(void) {
+static Layout draw_layout(void) {
     static const char *const NEWLINES[] = {"\n", "\n", "\r\n", "\r", " \n", "\n\n"};
+    Layout layout = {.fasta = random_below(3) == 0};
+    layout.newline = NEWLINES[random_below(6)];
+    layout.width = random_below(2) ? LONGEST : 1 + random_below(LONGEST);
+    return layout;
+}
+
+static void any_layout_and_batch_size_give_the_same_reads(void) {
     for (int round = 0; round < 300; round++) {
         Record records[RECORDS];
         draw_records(records);
-        Layout layout = {.fasta = random_below(3) == 0};
-        layout.newline = NEWLINES[random_below(6)];
-        layout.width = random_below(2) ? LONGEST : 1 + random_below(LONGEST);
-        const Text text = write_records(records, layout);
-        CHECK(read_back(text, records, 1 + random_below(2000), true) == RECORDS);
+        const Text text = write_records(records, draw_layout());
+        CHECK(read_back(temporary_file(text), records, 1 + random_below(2000), true) == RECORDS);
+        free((char *)text.data);
+    }
+}
+
+typedef enum { PLAIN, GZIP, BLOCKED_GZIP, ZSTD, BZIP2, XZ, PACKINGS } Packing;
+
+enum { LONGEST_MEMBER = 5000, MEMBER_ROOM = 2 * LONGEST_MEMBER };
+
+static size_t gzip(Text text, char *to) {
+    z_stream stream = {.next_in = (Bytef *)text.data,
+                       .avail_in = (uInt)text.size,
+                       .next_out = (Bytef *)to,
+                       .avail_out = MEMBER_ROOM};
+    CHECK(deflateInit2(&stream, 1, Z_DEFLATED, MAX_WBITS + 16, 8, Z_DEFAULT_STRATEGY) == Z_OK &&
+          deflate(&stream, Z_FINISH) == Z_STREAM_END && deflateEnd(&stream) == Z_OK);
+    return stream.total_out;
+}
+
+static void append_member(Buffer *file, Packing packing, Text text) {
+    char member[MEMBER_ROOM];
+    size_t size = packing == XZ ? 0 : MEMBER_ROOM;
+    unsigned bzip2_size = MEMBER_ROOM;
+    if (packing == PLAIN) memcpy(member, text.data, size = text.size);
+    if (packing == GZIP) size = gzip(text, member);
+    if (packing == BLOCKED_GZIP) CHECK(bgzf_compress(member, &size, text.data, text.size, 1) == 0);
+    if (packing == ZSTD) size = ZSTD_compress(member, MEMBER_ROOM, text.data, text.size, 1);
+    if (packing == BZIP2)
+        CHECK(BZ2_bzBuffToBuffCompress(member, &bzip2_size, (char *)text.data, (unsigned)text.size, 1, 0,
+                                       0) == BZ_OK);
+    if (packing == XZ)
+        CHECK(lzma_easy_buffer_encode(0, LZMA_CHECK_CRC32, NULL, (const uint8_t *)text.data, text.size,
+                                      (uint8_t *)member, &size, MEMBER_ROOM) == LZMA_OK);
+    CHECK(buffer_append(file, member, packing == BZIP2 ? bzip2_size : size, &test_error));
+}
+
+/* Below `most`, but as often just a few. */
+static size_t draw_size(size_t most, size_t left) {
+    const size_t size = random_below(random_below(2) ? 4 : (uint32_t)most);
+    return size < left ? size : left;
+}
+
+/* Members end anywhere, and some are empty, as BGZF's last must be. */
+static Buffer pack(Text text, Packing packing) {
+    Buffer file = {0};
+    for (size_t at = 0, size = 0; at < text.size; at += size) {
+        size = draw_size(LONGEST_MEMBER, text.size - at);
+        append_member(&file, packing, (Text){text.data + at, size});
+    }
+    append_member(&file, packing, (Text){"", 0});
+    return file;
+}
+
+typedef struct {
+    Buffer file;
+    int pipe[2];
+} Feed;
+
+/* Each piece is gone before the next is written, so that no read gets two. */
+static void *feed_in_pieces(void *argument) {
+    const Feed *feed = argument;
+    for (size_t at = 0, size = 0; at < feed->file.size; at += size) {
+        size = draw_size(at < 20 ? 4 : 2000, feed->file.size - at);
+        CHECK_EQUAL(write(feed->pipe[1], feed->file.data + at, size), size);
+        for (int unread = 0; ioctl(feed->pipe[1], FIONREAD, &unread) == 0 && unread > 0;) usleep(1);
+    }
+    close(feed->pipe[1]);
+    return NULL;
+}
+
+static void any_compression_and_pieces_of_a_pipe_give_the_same_reads(void) {
+    for (int round = 0; round < PACKINGS * case_count(20); round++) {
+        Record records[RECORDS];
+        draw_records(records);
+        const Text text = write_records(records, draw_layout());
+        const size_t batch_bases = 1 + random_below(2000);
+        Feed feed = {.file = pack(text, round % PACKINGS)};
+        pthread_t feeder;
+        CHECK(pipe(feed.pipe) == 0 && dup2(feed.pipe[0], STDIN_FILENO) >= 0 && close(feed.pipe[0]) == 0);
+        CHECK(pthread_create(&feeder, NULL, feed_in_pieces, &feed) == 0);
+        CHECK(read_back("-", records, batch_bases, true) == RECORDS);
+        pthread_join(feeder, NULL);
+        buffer_free(&feed.file);
         free((char *)text.data);
     }
 }
@@ -107,7 +200,7 @@ static void fastq_cut_inside_a_record_is_an_error(void) {
     draw_records(records);
     const Text text = write_records(records, (Layout){false, "\n", LONGEST});
     for (size_t size = 0, lines = 0; size < 600; lines += text.data[size++] == '\n') {
-        const int count = read_back((Text){text.data, size}, records, 100, false);
+        const int count = read_back(temporary_file((Text){text.data, size}), records, 100, false);
         const bool at_end_of_record = (lines % 4 == 0 && (size == 0 || text.data[size - 1] == '\n')) ||
                                       (lines % 4 == 3 && text.data[size] == '\n');
         if (at_end_of_record) CHECK_EQUAL(count, (lines + 1) / 4);
@@ -130,6 +223,7 @@ static void mates_are_known_by_their_names(void) {
 
 const Test READER_TESTS[] = {
     TEST(any_layout_and_batch_size_give_the_same_reads),
+    TEST(any_compression_and_pieces_of_a_pipe_give_the_same_reads),
     TEST(fastq_cut_inside_a_record_is_an_error),
     TEST(mates_are_known_by_their_names),
     {0},
