@@ -8,22 +8,25 @@ ARCH    ?= all
 ISAL    ?= $(shell pkg-config --exists libisal 2>/dev/null && echo yes)
 HTSLIB  ?= -lhts -lz
 
+FUZZ         ?= $(patsubst tests/fuzz/%_fuzz.c,%,$(wildcard tests/fuzz/*_fuzz.c))
+FUZZ_SECONDS ?= 180
+
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
-.PHONY: all help deps demo test test-gpu lint lint-code format install clean programs test-programs FORCE
+.PHONY: all help deps demo test test-gpu fuzz lint lint-code format install clean programs test-programs FORCE
 
 include scripts/build.mk
 
 # Sub-makes look for the compiler and libraries afresh, after `deps` has installed them.
 SUBMAKE = $(MAKE) --no-print-directory $(if $(findstring -j,$(MAKEFLAGS)),,-j$(shell nproc))
-demo test test-gpu lint lint-code install all: | $(filter deps,$(MAKECMDGOALS))
+demo test test-gpu fuzz lint lint-code install all: | $(filter deps,$(MAKECMDGOALS))
 
 all: ## Build build/wfagpu and build/libwfagpu.a
 	@$(if $(NVCC),,echo "nvcc was not found: building the CPU back end only.")
 	@$(SUBMAKE) programs
 
 deps: ## Install what is missing (Debian, Ubuntu), or print what to install
-	@scripts/install-deps $(or $(filter demo test test-gpu lint format,$(MAKECMDGOALS:-code=)),build)
+	@scripts/install-deps $(or $(filter demo test test-gpu fuzz lint format,$(MAKECMDGOALS:-code=)),build)
 
 demo: all ## Map the sample in data/
 	$(BUILD)/wfagpu align -o $(BUILD)/demo.sam data/lambda.fa.gz data/lambda_1.fq.gz data/lambda_2.fq.gz
@@ -38,6 +41,10 @@ test-gpu: ## Run them on the GPU, against the CPU, checked, and under compute-sa
 	@$(SUBMAKE) test-programs
 	@$(SUBMAKE) test-programs BUILD=$(BUILD)/checked-gpu CHECKED=yes
 	@tests/run-gpu $(BUILD)
+
+fuzz: all ## Fuzz each parser for FUZZ_SECONDS (default: 180), under ASan and UBSan
+	@$(SUBMAKE) $(FUZZ:%=$(BUILD)/fuzz/%_fuzz) BUILD=$(BUILD)/fuzz CC=clang CFLAGS="-g -fsanitize=fuzzer-no-link" SANITIZE=yes NVCC=
+	@tests/fuzz/run $(BUILD)/fuzz $(FUZZ_SECONDS) $(FUZZ)
 
 lint-code:
 	@scripts/lint $(CPPFLAGS_ALL)

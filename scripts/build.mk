@@ -17,6 +17,9 @@ objects_of = $(patsubst %,$(BUILD)/objects/%.o,$(filter-out $(UNUSED),$(1)))
 CORE := $(call objects_of,$(filter-out src/cli/%,$(wildcard src/*/*.c)))
 CLI := $(call objects_of,$(wildcard src/cli/*.c))
 TESTS := $(call objects_of,$(wildcard tests/unit/*.c))
+FAULTS := $(call objects_of,$(wildcard tests/faults/*.c))
+FUZZING := $(call objects_of,$(wildcard tests/fuzz/*.c))
+FUZZERS := $(patsubst tests/fuzz/%.c,$(BUILD)/%,$(wildcard tests/fuzz/*_fuzz.c))
 
 ifneq ($(NVCC),)
 # One build for each major architecture that this nvcc knows, and PTX for those that it does not.
@@ -42,14 +45,19 @@ TOOLS := $(patsubst bench/%.c,$(BUILD)/%,$(wildcard bench/*-*.c))
 programs: $(BUILD)/wfagpu $(BUILD)/libwfagpu.a $(BUILD)/wfagpu.pc
 	@:
 
-test-programs: programs $(BUILD)/unit-tests $(if $(CHECKED),,$(TOOLS))
+test-programs: programs $(BUILD)/unit-tests $(if $(CHECKED),,$(TOOLS)) $(if $(CHECKED)$(SANITIZE),,$(BUILD)/faulty-wfagpu)
 	@:
 
 $(BUILD)/wfagpu: $(CLI)
 $(BUILD)/unit-tests: $(TESTS)
-$(BUILD)/wfagpu $(BUILD)/unit-tests: $(CORE)
+$(BUILD)/wfagpu $(BUILD)/unit-tests $(FUZZERS): $(CORE)
+$(BUILD)/faulty-wfagpu: $(FAULTS) $(CLI) $(filter-out %cuda.c.o,$(CORE))
+$(FUZZERS): $(BUILD)/%: $(call objects_of,tests/fuzz/%.c tests/fuzz/fuzz.c) $(filter-out %/main.c.o,$(CLI))
+$(FUZZERS): LINKING := -fsanitize=fuzzer
+$(BUILD)/command_line_fuzz: LINKING += -Wl,--wrap=output_open
+$(BUILD)/wfagpu $(BUILD)/unit-tests $(BUILD)/faulty-wfagpu $(FUZZERS):
 	@echo "  link  $@"
-	@$(CC) $(CFLAGS_ALL) $(LDFLAGS) -o $@ $^ $(LIBS)
+	@$(CC) $(CFLAGS_ALL) $(LINKING) $(LDFLAGS) -o $@ $^ $(LIBS)
 
 # One object in which only the public names are global, so that ours cannot clash with a user's.
 $(BUILD)/libwfagpu.a: $(filter $(addprefix $(BUILD)/objects/src/,base/% device/% library/% matcher/%),$(CORE))
@@ -88,4 +96,4 @@ $(BUILD)/settings: FORCE
 	@mkdir -p $(@D)
 	@echo '$(SETTINGS)' | cmp -s - $@ || echo '$(SETTINGS)' > $@
 
--include $(patsubst %.o,%.d,$(CORE) $(CLI) $(TESTS))
+-include $(patsubst %.o,%.d,$(CORE) $(CLI) $(TESTS) $(FAULTS) $(FUZZING))

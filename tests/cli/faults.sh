@@ -1,0 +1,119 @@
+# shellcheck shell=bash
+# Each allocation, read, write, new thread and device call fails in turn; see tests/faults/fault.h.
+
+tiny_inputs() {
+    { echo '>a' && bases NC_001416.1:1-1500 && printf '\n>a_alt\n' && bases NC_001416.1:3001-3200 && echo; } >tiny.fa
+    fastq x/1 "$(bases NC_001416.1:101-160)" >1.fq
+    fastq x/2 "$(minus NC_001416.1:301-360)" >2.fq
+    printf '>GATTACA\n<GATCA\n>ACGT\n<ACGT\n' >pairs.seq
+    printf 'GGGCGGCGAC\nGCAGCGCAAC\n' >patterns.txt
+    gzip -k tiny.fa 1.fq pairs.seq patterns.txt
+    mkdir out
+    shopt -s nullglob dotglob
+}
+
+# ended_well KIND STATUS: with one message and no file, or with the right output. Only a failed read
+# may be blamed on the input.
+ended_well() {
+    local files=(out/*) lines
+    mapfile -t lines <err
+    case "$1 $2" in
+    'read 2' | *' 3') [[ ${#files[@]} == 0 && ${#lines[@]} == 2 && ${lines[*]} == 'fault wfagpu: '* ]] ;;
+    *' 0') [[ ${files[*]} == out/result && ${lines[*]} == fault ]] && cmp -s out/result right && rm out/result ;;
+    *) false ;;
+    esac
+}
+
+# survives COMMAND ARGUMENTS...
+survives() {
+    local kind call status failures=0
+    local run=("$BUILD/faulty-wfagpu" "$1" --device gpu --quiet -t 2 -o out/result "${@:2}")
+    TMPDIR=out "${run[@]}"
+    mv out/result right
+    for kind in ${KINDS:-allocation read write thread device}; do
+        for ((call = 1; ; call++)); do
+            FAULT="$kind $call" TMPDIR=out "${run[@]}" 2>err && status=0 || status=$?
+            [[ -s err || $status != 0 ]] || break
+            ended_well "$kind" $status && continue
+            echo "$kind $call of '$*': status $status, left '$(ls -A out)': $(tr '\n' ' ' <err)"
+            rm -f out/*
+            ((++failures < 20))
+        done
+        ((call > 1))
+        cmp out/result right
+        rm out/result
+    done
+    ((failures == 0))
+}
+
+test_faults_in_align() {
+    tiny_inputs
+    echo a_alt >alts.txt
+    fastq long "$(bases NC_001416.1:101-500)$(bases NC_001416.1:601-1000)" | cat 1.fq 2.fq - | gzip >mixed.fq.gz
+    survives align -p --alt alts.txt tiny.fa.gz mixed.fq.gz
+}
+
+# Any index takes over a thousand device calls, and the format changes none of them.
+align_survives() { KINDS='allocation read write thread' survives align "$@"; }
+
+test_faults_in_align_as_paf() {
+    tiny_inputs
+    align_survives --format paf tiny.fa 1.fq.gz 2.fq
+}
+
+test_faults_in_pairs() {
+    tiny_inputs
+    local format
+    for format in tsv wfa paf pretty; do survives pairs --format $format pairs.seq.gz; done
+}
+
+test_faults_in_pairs_as_sam() {
+    tiny_inputs
+    survives pairs --format sam 1.fq.gz 2.fq
+}
+
+test_faults_in_pairs_as_bam() {
+    tiny_inputs
+    survives pairs --format bam pairs.seq
+}
+
+test_faults_in_search() {
+    tiny_inputs
+    head -c 5000 lambda.fa >by_offset.fa
+    survives search patterns.txt.gz tiny.fa.gz by_offset.fa
+    survives search -c patterns.txt tiny.fa
+    survives search --lines -n patterns.txt by_offset.fa
+    survives search --records -v patterns.txt 1.fq
+}
+
+test_faults_in_search_as_sam() {
+    tiny_inputs
+    survives search --format sam patterns.txt tiny.fa
+}
+
+test_faults_in_search_as_bam() {
+    tiny_inputs
+    survives search --format bam patterns.txt tiny.fa
+}
+
+test_faults_in_decompression() {
+    tiny_inputs
+    zstd -q patterns.txt
+    bzip2 tiny.fa
+    xz 1.fq
+    iconv -t UTF-16 patterns.txt >utf16.txt
+    survives search patterns.txt.zst tiny.fa.bz2 1.fq.xz
+    survives search utf16.txt tiny.fa.gz
+}
+
+test_faults_in_reading_bam() {
+    tiny_inputs
+    samtools import -o reads.bam 1.fq 2.fq
+    survives search --records -v patterns.txt reads.bam
+}
+
+test_faults_in_reading_cram() {
+    tiny_inputs
+    samtools import -o reads.cram 1.fq 2.fq
+    survives search --records -v patterns.txt reads.cram
+}

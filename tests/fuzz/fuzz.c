@@ -1,0 +1,77 @@
+#include "fuzz.h"
+
+#include <sched.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "io/source.h"
+
+int LLVMFuzzerTestOneInput(const char *data, size_t size);
+
+static nlink_t count_threads(void) {
+    struct stat tasks;
+    return stat("/proc/self/task", &tasks) == 0 ? tasks.st_nlink : 0;
+}
+
+/* A reader's thread may outlive its reads, and would upset the leak check. CRAM is parsed by htslib alone,
+ * which opens whatever its header names as the reference. */
+int LLVMFuzzerTestOneInput(const char *data, size_t size) {
+    const nlink_t threads = count_threads();
+    if (size > 0 && !memmem(data, size, "CRAM", 4)) fuzz((uint8_t)data[0], (Text){data + 1, size - 1});
+    while (count_threads() > threads) sched_yield();
+    return 0;
+}
+
+const char *numbered_file(int number, Text contents) {
+    static const char *const PATHS[] = {"/proc/self/fd/200", "/proc/self/fd/201", "/proc/self/fd/202"};
+    const int descriptor = memfd_create("fuzz", 0);
+    const bool made = write(descriptor, contents.data, contents.size) == (ssize_t)contents.size &&
+                      dup2(descriptor, 200 + number) >= 0;
+    assert(made);
+    close(descriptor);
+    return PATHS[number];
+}
+
+Text take_part(Text *input) {
+    const char *end = memchr(input->data, '\f', input->size);
+    const Text part = {input->data, end ? (size_t)(end - input->data) : input->size};
+    const size_t used = part.size + (end != NULL);
+    *input = (Text){input->data + used, input->size - used};
+    return part;
+}
+
+Text with_crlf(Text text) {
+    static Buffer copy;
+    Error error;
+    copy.size = 0;
+    if (!check_is_text(text, &error) || !buffer_reserve(&copy, 2 * text.size, &error)) return text;
+    for (size_t i = 0; i < text.size; i++) {
+        if (text.data[i] == '\n' && (i == 0 || text.data[i - 1] != '\r')) copy.data[copy.size++] = '\r';
+        copy.data[copy.size++] = text.data[i];
+    }
+    return (Text){copy.data, copy.size};
+}
+
+void add_number(Outcome *outcome, uint64_t number) { outcome->digest = mix64(outcome->digest + number + 1); }
+
+void add_bytes(Outcome *outcome, const void *data, size_t size) {
+    add_number(outcome, hash_text((Text){data, size}) + size);
+}
+
+static bool lacked_memory(const Outcome *outcome) { return strstr(outcome->error.message, "out of memory"); }
+
+Outcome finished(Outcome outcome, bool succeeded) {
+    if (succeeded) return (Outcome){.digest = outcome.digest};
+    assert(outcome.error.status == STATUS_BAD_INPUT || lacked_memory(&outcome));
+    assert(outcome.error.message[0] && !strchr(outcome.error.message, '\n'));
+    return (Outcome){.error = outcome.error};
+}
+
+/* A compressed file can ask for a window of gigabytes, which a fuzzer is not granted. */
+void assert_alike(Outcome a, Outcome b) {
+    assert((a.error.status == b.error.status && a.digest == b.digest) || lacked_memory(&a) ||
+           lacked_memory(&b));
+}
+
+void ignore_notice(const char *format, ...) { (void)format; }
