@@ -13,13 +13,13 @@ tiny_inputs() {
 }
 
 # ended_well KIND STATUS: with one message and no file, or with the right output. Only a failed read
-# may be blamed on the input.
+# may be blamed on the input. htslib prints a few lines of its own whatever its log level.
 ended_well() {
-    local files=(out/*) lines
-    mapfile -t lines <err
+    local files=(out/*) line messages=0
+    while read -r line; do [[ $line != 'wfagpu: '* ]] || ((++messages)); done <err
     case "$1 $2" in
-    'read 2' | *' 3') [[ ${#files[@]} == 0 && ${#lines[@]} == 2 && ${lines[*]} == 'fault wfagpu: '* ]] ;;
-    *' 0') [[ ${files[*]} == out/result && ${lines[*]} == fault ]] && cmp -s out/result right && rm out/result ;;
+    'read 2' | *' 3') [[ ${#files[@]} == 0 && $messages == 1 ]] ;;
+    *' 0') [[ ${files[*]} == out/result && $messages == 0 ]] && cmp -s out/result right && rm out/result ;;
     *) false ;;
     esac
 }

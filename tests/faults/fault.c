@@ -1,6 +1,8 @@
 #include "fault.h"
 
 #include <errno.h>
+#include <execinfo.h>
+#include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,12 +14,19 @@ enum { SECONDS_TO_A_HANG = 10 };
 static char chosen_kind[16];
 static atomic_long calls_left;
 
+static void show_crash(int signal_number) {
+    void *frames[16];
+    backtrace_symbols_fd(frames, backtrace(frames, sizeof frames / sizeof *frames), STDERR_FILENO);
+    raise(signal_number);
+}
+
 /* Runs after the shared libraries have started, so their own first calls are spared. */
 __attribute__((constructor)) static void choose_fault(void) {
     const char *fault = getenv("FAULT"), *number = fault ? strchr(fault, ' ') : NULL;
     if (!number) return;
     snprintf(chosen_kind, sizeof chosen_kind, "%.*s", (int)(number - fault), fault);
     calls_left = strtol(number, NULL, 10);
+    sigaction(SIGSEGV, &(struct sigaction){.sa_handler = show_crash, .sa_flags = SA_RESETHAND}, NULL);
     alarm(SECONDS_TO_A_HANG);
 }
 

@@ -1,5 +1,5 @@
 /* faulty-wfagpu is wfagpu with one call that fails. FAULT="write 3" picks the third write, and the
- * line "fault" on standard error says that the run got that far. */
+ * line "fault" on standard error says that the run got that far. A crash prints its stack. */
 #ifndef TESTS_FAULT_H
 #define TESTS_FAULT_H
 
