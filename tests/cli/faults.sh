@@ -24,6 +24,16 @@ ended_well() {
     esac
 }
 
+# htslib's CRAM writer leaves some of its own allocations and reads unchecked. A crash passes only if
+# it is in htslib, and leaves no result. One that it works round may change the packing, but no record.
+htslib_is_to_blame() {
+    case $1 in
+    139) [[ ! -e out/result && $(sed -n '/libc\.so/,$p' err | grep -vm 1 'libc\.so') == *libhts* ]] ;;
+    0) cmp -s <(samtools view -h --no-PG -T tiny.fa out/result || echo damaged) <(samtools view -h --no-PG -T tiny.fa right) ;;
+    *) false ;;
+    esac && rm -f out/*
+}
+
 # survives COMMAND ARGUMENTS...
 survives() {
     local kind call status failures=0
@@ -35,6 +45,7 @@ survives() {
             FAULT="$kind $call" TMPDIR=out "${run[@]}" 2>err && status=0 || status=$?
             [[ -s err || $status != 0 ]] || break
             ended_well "$kind" $status && continue
+            [[ $* == *'--format cram'* ]] && htslib_is_to_blame $status && continue
             echo "$kind $call of '$*': status $status, left '$(ls -A out)': $(tr '\n' ' ' <err)"
             rm -f out/*
             ((++failures < 20))
@@ -59,6 +70,24 @@ align_survives() { KINDS='allocation read write thread' survives align "$@"; }
 test_faults_in_align_as_paf() {
     tiny_inputs
     align_survives --format paf tiny.fa 1.fq.gz 2.fq
+}
+
+test_faults_in_align_from_and_to_bam() {
+    tiny_inputs
+    samtools import -r ID:lane -o reads.bam 1.fq 2.fq
+    align_survives --format bam tiny.fa reads.bam
+}
+
+test_faults_in_align_as_cram() {
+    tiny_inputs
+    align_survives --format cram tiny.fa 1.fq
+}
+
+test_faults_in_header_lines_and_tags() {
+    tiny_inputs
+    printf '@CO\tfrom a file\n' >header.txt
+    sed '1s/$/ BC:Z:ACGT\tother/' 1.fq >tagged.fq
+    align_survives -C -R '@RG\tID:a\tSM:b' -H header.txt --gpu-memory 1G tiny.fa tagged.fq
 }
 
 test_faults_in_pairs() {

@@ -57,7 +57,7 @@ every_cut() {
         "${run[@]}" 2>err && status=0 || status=$?
         left=(resul[t] .wfagpu*)
         if [[ $status == 0 && -f $1.whole/$size ]]; then
-            mv result got
+            sed '/^@CO/d' result >got # a BAM file's header is passed on
             cp "$1.whole/$size" part
             "${run[@]}" && cmp result got && rm result && continue
         fi
@@ -124,11 +124,14 @@ test_cut_texts() {
 test_cut_bam() {
     tiny_inputs
     packed reads.bam fastq samtools import -O bam --no-PG -0 -
+    every_cut reads.bam align target.fa part
+    every_cut reads.bam pairs target.fa part
     every_cut reads.bam search patterns.txt part
 }
 
 test_cut_cram() {
     tiny_inputs
     packed reads.cram fastq samtools import -O cram --no-PG -0 -
+    every_cut reads.cram align target.fa part
     every_cut reads.cram search patterns.txt part
 }

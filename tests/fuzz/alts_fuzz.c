@@ -1,20 +1,30 @@
 /* The list of ALT contigs: line ends change nothing. */
 #include "align/alts.h"
 #include "fuzz.h"
-#include "io/sam_writer.h"
+
+static const Genome *two_contigs(void) {
+    static Genome genome;
+    Error error;
+    const bool loaded =
+        genome.length > 0 ||
+        genome_load(&genome, numbered_file(1, text_of(">a\nACGT\n>a_alt\nACGT\n")), 1, ignore_notice, &error);
+    assert(loaded);
+    return &genome;
+}
 
 static Outcome mark(Text list) {
     Outcome outcome = {0};
-    Buffer alts = {0};
+    Genome genome = *two_contigs();
+    AlignHeader header = {0};
     const AlignOptions options = {.reference = "", .alts = numbered_file(0, list), .notify = ignore_notice};
-    sam_hdr_t *header = sam_header_start(&outcome.error);
-    const bool marked = header && sam_header_add_contig(header, "a", 100, &outcome.error) &&
-                        sam_header_add_contig(header, "a_alt", 100, &outcome.error) &&
-                        mark_alts(&options, header, &alts, &outcome.error);
-    if (marked) assert((strstr(sam_hdr_str(header), "AH:*") != NULL) == (alts.data[0] || alts.data[1]));
-    add_bytes(&outcome, alts.data, alts.size);
-    sam_hdr_destroy(header);
-    buffer_free(&alts);
+    const bool marked = header_start(&header, &genome, &options, &outcome.error) &&
+                        mark_alts(&options, &header, &genome, &outcome.error);
+    if (marked)
+        assert((strstr(sam_hdr_str(header.lines), "AH:*") != NULL) ==
+               (genome.alts.data[0] || genome.alts.data[1]));
+    add_bytes(&outcome, genome.alts.data, genome.alts.size);
+    header_free(&header);
+    buffer_free(&genome.alts);
     return finished(outcome, marked);
 }
 

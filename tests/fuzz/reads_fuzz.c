@@ -1,4 +1,4 @@
-/* FASTQ and FASTA reads, single, interleaved or in two files: the batch size changes nothing. */
+/* FASTQ, FASTA and BAM reads, single, interleaved or in two files: the batch size changes nothing. */
 #include "fuzz.h"
 #include "io/read_batch.h"
 
@@ -6,6 +6,7 @@ static void add_read(Outcome *outcome, const ReadBatch *batch, const ParsedRead 
     add_bytes(outcome, read->name.data, read->name.size);
     add_bytes(outcome, batch->letters.data + read->first_letter, read->length);
     if (read->has_qualities) add_bytes(outcome, batch->qualities.data + read->first_letter, read->length);
+    add_bytes(outcome, tags_of(batch, read).data, read->tags_size);
     add_number(outcome, (uint64_t)read->mate);
     assert(read->mate == 0 || read[read->mate].mate == -read->mate);
 }
@@ -13,9 +14,10 @@ static void add_read(Outcome *outcome, const ReadBatch *batch, const ParsedRead 
 static Outcome parse(const char *path, const char *mates, FileKind kind, size_t batch_bases) {
     Outcome outcome = {0};
     Reads reads;
-    ReadBatch batch = {0};
+    ReadBatch batch = {.unwanted_tags = "NM", .keeps_comments = true};
     ReadRange range = {.records = 1};
-    bool good = reads_open(&reads, path, mates, (Chunking){kind, batch_bases, 16 << 20}, &outcome.error);
+    bool good = reads_open(&reads, path, mates, (Chunking){kind, batch_bases, 16 << 20}, &outcome.error) &&
+                reads_recognise(&reads, &outcome.error);
     while (good && range.records > 0) {
         good = reads_take(&reads, batch_bases, &range, &outcome.error) &&
                read_batch_parse(&batch, &reads, &range, 1000, &outcome.error);

@@ -22,7 +22,7 @@ static SearchOptions choose_options(uint8_t choice) {
     }
 }
 
-static void ignore_progress(uint64_t letters) { (void)letters; }
+static void ignore_progress(uint64_t letters, double share) { (void)letters, (void)share; }
 
 static bool add_file(Outcome *outcome, const char *path) {
     Text all;
