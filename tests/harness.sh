@@ -9,6 +9,7 @@ PATTERN=${2:-.}
 WORK=$(mktemp -d)
 FIXTURES=$WORK/fixtures
 export TESTS BUILD FIXTURES LC_ALL=C
+export REF_PATH=/dev/null # or samtools would look for a CRAM file's reference on the internet
 trap 'rm -rf "$WORK"' EXIT
 
 make_fixtures() {

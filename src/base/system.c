@@ -78,6 +78,17 @@ size_t peak_host_memory(void) {
     return getrusage(RUSAGE_SELF, &usage) == 0 ? (size_t)usage.ru_maxrss * 1024 : 0;
 }
 
+static bool is_limited(int resource) {
+    struct rlimit limit;
+    return getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
+}
+
+bool memory_is_rationed(void) {
+    char policy[8];
+    read_line("/proc/sys/vm/overcommit_memory", "", policy, sizeof policy);
+    return policy[0] == '2' || is_limited(RLIMIT_AS) || is_limited(RLIMIT_DATA);
+}
+
 void prefer_huge_pages(void *memory, size_t size) {
     const size_t into_page = (uintptr_t)memory % (size_t)sysconf(_SC_PAGESIZE);
     if (size >= LARGE_MEMORY) madvise((char *)memory - into_page, size + into_page, MADV_HUGEPAGE);

@@ -2,6 +2,7 @@
 #ifndef BASE_SYSTEM_H
 #define BASE_SYSTEM_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 /* Seconds on a steady clock. */
@@ -14,6 +15,10 @@ double lap(double *clock);
 int usable_cpus(void);
 
 size_t peak_host_memory(void);
+
+/* Whether a small allocation can fail: under `ulimit -v` or `-d`, or with overcommitting turned off.
+ * Otherwise the kernel ends a process that takes too much. */
+bool memory_is_rationed(void);
 
 enum { HUGE_PAGE = 2 << 20, LARGE_MEMORY = 4 * HUGE_PAGE };
 

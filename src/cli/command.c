@@ -31,23 +31,30 @@ bool parse_launch(const char *text, void *value, Error *error) {
     return parse_choice(text, LAUNCHES, value, error);
 }
 
-/* NOLINTBEGIN(bugprone-signal-handler): temporary_remove_all() only unlinks */
+static struct sigaction earlier_actions[NSIG];
+
+/* A fault happens again once this returns, which leaves its true place to a debugger. */
 static void clean_up_and_die(int signal_number) {
     temporary_remove_all();
-    signal(signal_number, SIG_DFL);
-    raise(signal_number);
+    sigaction(signal_number, &earlier_actions[signal_number], NULL);
+    if (signal_number != SIGSEGV && signal_number != SIGBUS) raise(signal_number);
 }
-/* NOLINTEND(bugprone-signal-handler) */
 
-/* Schedulers end jobs with all of these. One that the parent ignores, as nohup does SIGHUP, stays ignored.
+/* Schedulers end jobs with most of these. One that the parent ignores, as nohup does SIGHUP, stays ignored.
  * But a closed pipe should end the run quietly, and a file size limit should be a failed write like any
  * other. */
 static void handle_signals(void) {
-    static const int FATAL[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXCPU, SIGUSR1, SIGUSR2, SIGALRM};
-    for (size_t i = 0; i < sizeof FATAL / sizeof *FATAL; i++)
-        if (signal(FATAL[i], clean_up_and_die) == SIG_IGN) signal(FATAL[i], SIG_IGN);
-    signal(SIGPIPE, clean_up_and_die);
+    static const int FATAL[] = {SIGINT,  SIGTERM, SIGHUP,  SIGQUIT, SIGXCPU, SIGUSR1,
+                                SIGUSR2, SIGALRM, SIGPIPE, SIGABRT, SIGSEGV, SIGBUS};
+    signal(SIGPIPE, SIG_DFL);
     signal(SIGXFSZ, SIG_IGN);
+    for (size_t i = 0; i < sizeof FATAL / sizeof *FATAL; i++) {
+        struct sigaction action;
+        if (sigaction(FATAL[i], NULL, &action) != 0 || action.sa_handler == SIG_IGN ||
+            action.sa_handler == clean_up_and_die)
+            continue;
+        sigaction(FATAL[i], &(struct sigaction){.sa_handler = clean_up_and_die}, &earlier_actions[FATAL[i]]);
+    }
 }
 
 void command_begin(Command *command, int argc, char *const *argv) {

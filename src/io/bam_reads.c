@@ -24,15 +24,20 @@ struct BamReads {
     bool with_notes, ended;
 };
 
-bool is_bam_or_cram(hFILE *file) {
-    htsFormat format;
-    return hts_detect_format(file, &format) == 0 && (format.format == bam || format.format == cram);
-}
-
 /* htslib gives one answer for a failed read, a lack of memory and damage. Clear errno before calling it. */
 static bool fail_to_decode(Error *error, const char *problem) {
     if (errno == ENOMEM) return fail_out_of_memory(error);
     return fail(error, STATUS_BAD_INPUT, "%s", errno == EIO ? strerror(errno) : problem);
+}
+
+bool detect_bam_or_cram(hFILE *file, Text start, bool *found, Error *error) {
+    htsFormat format;
+    errno = 0;
+    *found = hts_detect_format(file, &format) == 0 && (format.format == bam || format.format == cram);
+    if (*found ||
+        (errno != ENOMEM && errno != EIO && !starts_with(start, "CRAM\2") && !starts_with(start, "CRAM\3")))
+        return true;
+    return fail_to_decode(error, "truncated CRAM: the file ends inside its header");
 }
 
 BamReads *bam_reads_open(hFILE *file, bool with_notes, Error *error) {

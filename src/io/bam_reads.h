@@ -9,8 +9,8 @@
 
 typedef struct BamReads BamReads;
 
-/* Only looks ahead. */
-bool is_bam_or_cram(hFILE *file);
+/* Only looks ahead. `start` is the first few bytes. */
+MUST_CHECK bool detect_bam_or_cram(hFILE *file, Text start, bool *found, Error *error);
 
 /* If this succeeds, the file goes with the reads. */
 MUST_CHECK BamReads *bam_reads_open(hFILE *file, bool with_notes, Error *error);

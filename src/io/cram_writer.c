@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/system.h"
+
 struct CramWriter {
     const Output *output;
     const sam_hdr_t *header;
@@ -15,10 +17,13 @@ struct CramWriter {
     bam1_t *record;
 };
 
-/* htslib's threads keep their errno to themselves. All that they can lack is memory. */
 static bool fail_in_htslib(const CramWriter *writer, Error *error) {
     return errno == 0 || errno == ENOMEM ? fail_out_of_memory(error) : fail_to_write(writer->output, error);
 }
+
+/* htslib goes on after some failed allocations, and writes a damaged file. Only errno shows them, and only
+ * on this thread. So where they can happen, htslib gets no threads of its own. */
+static bool went_well(bool as_htslib_has_it) { return as_htslib_has_it && errno != ENOMEM; }
 
 static bool open_stream(CramWriter *writer) {
     writer->descriptor = dup(output_descriptor(writer->output));
@@ -39,7 +44,7 @@ static bool start_file(htsFile *file, const sam_hdr_t *header, const SamFileOpti
             hts_set_opt(file, HTS_OPT_COMPRESSION_LEVEL, options->level) == 0) &&
            sam_hdr_write(file, header) == 0 &&
            (!options->reference || hts_set_opt(file, CRAM_OPT_REFERENCE, options->reference) == 0) &&
-           (options->threads == 1 || hts_set_threads(file, options->threads) == 0);
+           (options->threads == 1 || memory_is_rationed() || hts_set_threads(file, options->threads) == 0);
 }
 
 CramWriter *cram_writer_open(Output *output, sam_hdr_t *header, const SamFileOptions *options, Error *error) {
@@ -47,7 +52,8 @@ CramWriter *cram_writer_open(Output *output, sam_hdr_t *header, const SamFileOpt
     if (!writer) return fail_out_of_memory(error), NULL;
     *writer = (CramWriter){.output = output, .header = header, .record = bam_init1()};
     errno = 0;
-    if (writer->record && open_stream(writer) && start_file(writer->file, header, options)) return writer;
+    if (went_well(writer->record && open_stream(writer) && start_file(writer->file, header, options)))
+        return writer;
     fail_in_htslib(writer, error);
     cram_writer_close(writer);
     return NULL;
@@ -57,7 +63,7 @@ bool cram_writer_add(CramWriter *writer, Text bam_bytes, Error *error) {
     while (bam_bytes.size > 0) {
         if (!take_bam_record(&bam_bytes, writer->record, error)) return false;
         errno = 0;
-        if (sam_write1(writer->file, writer->header, writer->record) < 0)
+        if (!went_well(sam_write1(writer->file, writer->header, writer->record) >= 0))
             return fail_in_htslib(writer, error);
     }
     return true;
@@ -67,7 +73,7 @@ bool cram_writer_finish(CramWriter *writer, Error *error) {
     errno = 0;
     const int closed = hts_close(writer->file);
     writer->file = NULL;
-    return closed == 0 || fail_in_htslib(writer, error);
+    return went_well(closed == 0) || fail_in_htslib(writer, error);
 }
 
 /* Closing writes the end block, so an unfinished file is first cut off from the output. */

@@ -79,8 +79,11 @@ static bool detect_encoding(Source *source, Error *error) {
     const Text start = {magic, (size_t)size};
     const Codec *codec = codec_for(start);
     source->detected = true;
+    bool alignments = false;
     if (source->decoding >= DECODE_ALIGNMENTS && (!codec || codec == &GZIP_CODEC) &&
-        is_bam_or_cram(source->file))
+        !detect_bam_or_cram(source->file, start, &alignments, error))
+        return false;
+    if (alignments)
         return (source->reads = bam_reads_open(source->file, source->decoding == DECODE_WITH_NOTES, error)) !=
                NULL;
     return !codec || (source->decompressor = decompressor_open(codec, source->file, error)) != NULL;

@@ -42,7 +42,7 @@ static bool cut_from_file(Search *search, SearchBatch *batch, Error *error) {
     const SearchOptions *options = search->options;
     if ((!search->text.path && !open_next_text(search, error)) ||
         !pattern_set_upload(&search->sets[search->text.kind], search->device, error)) {
-        search->file = search->end_file; /* no later file is tried, as the patterns may be half built */
+        search->file = search->end_file - 1; /* no later file is tried, as the patterns may be half built */
         return false;
     }
     batch->patterns = &search->sets[search->text.kind];

@@ -25,10 +25,10 @@ ended_well() {
 }
 
 # htslib's CRAM writer leaves some of its own allocations and reads unchecked. A crash passes only if
-# it is in htslib, and leaves no result. One that it works round may change the packing, but no record.
+# it is in htslib, and leaves no file. One that it works round may change the packing, but no record.
 htslib_is_to_blame() {
     case $1 in
-    139) [[ ! -e out/result && $(sed -n '/libc\.so/,$p' err | grep -vm 1 'libc\.so') == *libhts* ]] ;;
+    139) [[ -z $(ls -A out) && $(sed -n '/libc\.so/,$p' err | grep -vm 1 'libc\.so') == *libhts* ]] ;;
     0) cmp -s <(samtools view -h --no-PG -T tiny.fa out/result || echo damaged) <(samtools view -h --no-PG -T tiny.fa right) ;;
     *) false ;;
     esac && rm -f out/*
@@ -80,7 +80,9 @@ test_faults_in_align_from_and_to_bam() {
 
 test_faults_in_align_as_cram() {
     tiny_inputs
-    align_survives --format cram tiny.fa 1.fq
+    KINDS='read write thread' survives align --format cram tiny.fa 1.fq
+    ulimit -v $((64 << 20)) # only under such a limit can allocations fail
+    KINDS=allocation survives align --format cram tiny.fa 1.fq
 }
 
 test_faults_in_header_lines_and_tags() {

@@ -24,7 +24,7 @@ static Text stop_printing(Printed *printed) {
 }
 
 static void ignore_notice(const char *format, ...) { (void)format; }
-static void ignore_progress(uint64_t letters) { (void)letters; }
+static void ignore_progress(uint64_t letters, double share) { (void)letters, (void)share; }
 
 static int descriptor_of(const char *path) { return (int)strtol(strrchr(path, '/') + 1, NULL, 10); }
 

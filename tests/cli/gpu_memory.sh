@@ -1,0 +1,32 @@
+# shellcheck shell=bash
+# --gpu-memory, on the pretend GPU of tests/faults.
+
+# within KIB COMMAND ARGUMENTS...: gives what no limit gives, though that takes more.
+within() {
+    local peak
+    "$BUILD/faulty-wfagpu" "$2" --device gpu -t 4 --quiet --stats stats.json "${@:3}" | grep -v '^@PG' >expected
+    peak=$(sed -n 's/.*"peak_device_bytes": //p' stats.json)
+    ((peak > $1 << 10))
+    "$BUILD/faulty-wfagpu" "$2" --device gpu -t 4 --quiet --gpu-memory "$1K" --stats stats.json "${@:3}" | grep -v '^@PG' | cmp - expected
+    peak=$(sed -n 's/.*"peak_device_bytes": //p' stats.json)
+    ((peak <= $1 << 10))
+}
+
+test_batches_shrink_to_fit() {
+    "$BUILD/make-reads" lambda.fa short 3000 150 1 1.fq 2.fq
+    "$BUILD/make-reads" lambda.fa hifi 100 10000 1 long.fq
+    "$BUILD/make-pairs" lambda.fa 1000 1000 0.02 1 >pairs.seq
+    within 12000 align lambda.fa 1.fq 2.fq
+    within 12000 align lambda.fa long.fq
+    within 8000 pairs pairs.seq
+    bases NC_001416.1:5001-5012 >patterns.txt
+    within 700 search -K 800k patterns.txt 1.fq
+}
+
+test_too_little_memory_is_named() {
+    local status=0
+    for i in {1..20}; do sed "1s/>/>$i/" lambda.fa; done >large.fa
+    PRETEND_GPU_MIB=2 "$BUILD/faulty-wfagpu" align --device gpu large.fa r1.fq >out 2>err || status=$?
+    equal "$status $(wc -c <out) $(cut -d ';' -f 1 err)" "3 0 wfagpu: out of GPU memory: at least 3 MiB are needed, and 2 MiB are free"
+    "$BUILD/faulty-wfagpu" align --device gpu --gpu-memory 1m large.fa r1.fq 2>&1 | grep '1 MiB are allowed by --gpu-memory' || [[ ${PIPESTATUS[*]} == '3 0' ]]
+}
