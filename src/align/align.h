@@ -8,6 +8,7 @@
 
 typedef struct {
     uint64_t reads, long_reads, mapped, paired, properly_paired;
+    uint64_t mapped_with_mate;
     uint64_t orphans; /* that lack the mate which -p or their flags promise */
 } ReadCounts;
 

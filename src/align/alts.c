@@ -1,7 +1,7 @@
 #include "align/alts.h"
 
 #include <stdio.h>
-#include <stdlib.h>
+
 #include <unistd.h>
 
 #include "io/source.h"
@@ -70,16 +70,22 @@ static void warn_of_unlisted(const AlignOptions *options, const sam_hdr_t *heade
                         count);
 }
 
+const char *alt_list_path(const AlignOptions *options, char beside[PATH_MAX]) {
+    if (options->alts || options->ignores_alts) return options->alts;
+    return snprintf(beside, PATH_MAX, "%s.alt", options->reference) < PATH_MAX && access(beside, F_OK) == 0
+               ? beside
+               : NULL;
+}
+
 bool mark_alts(const AlignOptions *options, const AlignHeader *header, Genome *genome, Error *error) {
     const size_t contigs = contig_count(genome);
     Buffer *alts = &genome->alts;
-    char *beside = NULL;
+    char beside[PATH_MAX];
     if (!buffer_reserve(alts, 2 * contigs, error)) return false;
     memset(alts->data, false, 2 * contigs);
     alts->size = contigs;
     if (options->ignores_alts) return true;
-    if (asprintf(&beside, "%s.alt", options->reference) < 0) return fail_out_of_memory(error);
-    const char *path = options->alts ? options->alts : access(beside, F_OK) == 0 ? beside : NULL;
+    const char *path = alt_list_path(options, beside);
     AltList list = {.header = header->lines, .alts = alts->data + contigs};
     const bool marked = !path || read_list(&list, path, error);
     for (size_t i = 0; i < contigs; i++) alts->data[i] = list.alts[header->contigs[i].in_header.number];
@@ -87,6 +93,6 @@ bool mark_alts(const AlignOptions *options, const AlignHeader *header, Genome *g
     if (!path) warn_of_unlisted(options, header->lines);
     else if (marked)
         options->notify("%s lists %zu ALT contigs of the reference", source_name(path), list.found);
-    free(beside);
+
     return marked;
 }

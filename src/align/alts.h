@@ -2,7 +2,12 @@
 #ifndef ALIGN_ALTS_H
 #define ALIGN_ALTS_H
 
+#include <limits.h>
+
 #include "align/header.h"
+
+/* The list that will be read, or NULL. `beside` is room for its name. */
+const char *alt_list_path(const AlignOptions *options, char beside[PATH_MAX]);
 
 /* Sets the genome's byte for each contig, and gives the ALT ones an AH tag in the header. */
 MUST_CHECK bool mark_alts(const AlignOptions *options, const AlignHeader *header, Genome *genome,

@@ -1,5 +1,6 @@
 #include "align/cram_reference.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -77,11 +78,20 @@ static bool is_plain_text(const char *text) {
     return !*text;
 }
 
+/* Readers of CRAM cannot use one that is compressed. */
+static bool is_plain_fasta(const char *path) {
+    FILE *file = strcmp(path, "-") != 0 && source_stored_size(path) > 0 ? fopen(path, "r") : NULL;
+    const bool plain = file && fgetc(file) == '>';
+    if (file) fclose(file);
+    return plain;
+}
+
 static bool describe_contigs(const Copier *copier, const AlignHeader *header, const char *path,
                              Error *error) {
     char place[PATH_MAX];
-    const bool has_place = strcmp(path, "-") != 0 && source_stored_size(path) > 0 && realpath(path, place) &&
-                           is_plain_text(place);
+    errno = 0;
+    const bool has_place = is_plain_fasta(path) && realpath(path, place) && is_plain_text(place);
+    if (!has_place && errno == ENOMEM) return fail_out_of_memory(error);
     for (size_t i = 0; i < contig_count(copier->genome); i++)
         if (sam_hdr_update_line(header->lines, "SQ", "SN", header->contigs[i].in_header.name.data, "M5",
                                 copier->checksums[i].hex, has_place ? "UR" : NULL, place, NULL) != 0)

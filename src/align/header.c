@@ -10,12 +10,30 @@ static bool add_line(sam_hdr_t *header, Text line, Error *error) {
     return sam_hdr_add_lines(header, line.data, line.size) == 0 || fail_out_of_memory(error);
 }
 
-static bool add_lines_of_type(sam_hdr_t *header, Text lines, const char *type, Error *error) {
-    while (lines.size > 0) {
-        const Text line = take_until(&lines, '\n');
-        if (starts_with(line, type) && !add_line(header, line, error)) return false;
+/* Of lines with one ID, the first stays. The user's own must agree. */
+static bool add_line_once(sam_hdr_t *header, Text line, bool is_users, kstring_t *scratch, Error *error) {
+    const Text id = header_field(line, "ID");
+    const char *type = starts_with(line, "@RG") ? "RG" : "PG";
+    if (starts_with(line, "@CO")) return add_line(header, line, error);
+    if (kputsn(id.data, id.size, ks_clear(&scratch[0])) < 0) return fail_out_of_memory(error);
+    const int found = sam_hdr_find_line_id(header, type, "ID", scratch[0].s, &scratch[1]);
+    if (found < 0) return found == -1 ? add_line(header, line, error) : fail_out_of_memory(error);
+    return !is_users || same_text(line, (Text){scratch[1].s, scratch[1].l}) ||
+           fail(error, STATUS_BAD_INPUT, "-H: another @%s line also has the ID '%s'", type, scratch[0].s);
+}
+
+static bool add_lines_of_type(sam_hdr_t *header, const Buffer *lines, size_t users_size, const char *type,
+                              Error *error) {
+    kstring_t scratch[2] = {KS_INITIALIZE, KS_INITIALIZE};
+    bool added = true;
+    for (Text rest = text_in_buffer(lines); added && rest.size > 0;) {
+        const Text line = take_until(&rest, '\n');
+        added = !starts_with(line, type) ||
+                add_line_once(header, line, line.data < lines->data + users_size, scratch, error);
     }
-    return true;
+    ks_free(&scratch[0]);
+    ks_free(&scratch[1]);
+    return added;
 }
 
 /* Checked here, since htslib gives one answer for a bad line and a lack of memory. A contig with no bases is
@@ -29,7 +47,7 @@ static bool add_given_contig(sam_hdr_t *header, Text line, Buffer *name, Error *
     if (strspn(length.data, "0123456789") != length.size || length.size > CIGAR_RUN_TEXT)
         return fail(error, STATUS_BAD_INPUT, "-H: the LN of '%s' is no length", name->data);
     if (sam_hdr_name2tid(header, name->data) >= 0)
-        return fail(error, STATUS_BAD_INPUT, "-H: two @SQ lines name '%s'", name->data);
+        return fail(error, STATUS_BAD_INPUT, "-H: two @SQ lines have '%s' as SN or AN", name->data);
     return add_line(header, line, error);
 }
 
@@ -91,11 +109,12 @@ static bool gather_lines(Buffer *lines, const Reads *reads, const AlignOptions *
 bool header_complete(const AlignHeader *header, const Reads *reads, const AlignOptions *options,
                      Error *error) {
     Buffer lines = {0};
-    const bool completed = gather_lines(&lines, reads, options, error) &&
-                           add_lines_of_type(header->lines, text_in_buffer(&lines), "@RG", error) &&
-                           add_lines_of_type(header->lines, text_in_buffer(&lines), "@PG", error) &&
-                           sam_header_add_program(header->lines, options->argc, options->argv, error) &&
-                           add_lines_of_type(header->lines, text_in_buffer(&lines), "@CO", error);
+    const bool completed =
+        gather_lines(&lines, reads, options, error) &&
+        add_lines_of_type(header->lines, &lines, options->header_lines.size, "@RG", error) &&
+        add_lines_of_type(header->lines, &lines, options->header_lines.size, "@PG", error) &&
+        sam_header_add_program(header->lines, options->argc, options->argv, error) &&
+        add_lines_of_type(header->lines, &lines, options->header_lines.size, "@CO", error);
     buffer_free(&lines);
     return completed;
 }

@@ -9,7 +9,7 @@ enum {
     LEAST_DEVIATION = 20,   /* an amplicon's is near 0, which would make any indel look unlikely */
     WINDOW_DEVIATIONS = 5,
     /* Amplicon and ATAC libraries have peaks far from the main one, so the window also takes in
-     * all but the outermost hundredth, as long as that lies no further than this. */
+     * all but the outermost thousandth, as long as that lies no further than this. */
     FURTHEST_PEAK = 2000,
 };
 
@@ -53,7 +53,7 @@ bool estimate_insert_size(int32_t *inserts, size_t count, InsertSize *size) {
     size_t near = count;
     while (near > 1 && inserts[near - 1] > FURTHEST_PEAK) near--;
     const int32_t longest = max32(fit.mean + WINDOW_DEVIATIONS * fit.deviation,
-                                  inserts[(near - 1) * 99 / 100] + WINDOW_DEVIATIONS * LEAST_DEVIATION);
+                                  inserts[(near - 1) * 999 / 1000] + WINDOW_DEVIATIONS * LEAST_DEVIATION);
     *size = outwards ? (InsertSize){-fit.mean, fit.deviation, -longest, 0}
                      : (InsertSize){fit.mean, fit.deviation, 1, longest};
     return true;

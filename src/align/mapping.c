@@ -27,6 +27,8 @@ static ReadCounts count_reads(const AlignRun *run, const ReadBatch *reads, const
         counts.mapped += mappings[i].place >= 0;
         counts.paired += read_at(reads, i)->mate != 0;
         counts.properly_paired += mappings[i].proper_pair;
+        counts.mapped_with_mate += read_at(reads, i)->mate != 0 && mappings[i].place >= 0 &&
+                                   mappings[i + (size_t)read_at(reads, i)->mate].place >= 0;
         counts.orphans += read_at(reads, i)->mate == 0 &&
                           (run->options->interleaved || read_at(reads, i)->flags & BAM_FPAIRED);
     }
@@ -58,6 +60,7 @@ static void add_report(AlignReport *total, const AlignReport *part) {
     total->counts.mapped += part->counts.mapped;
     total->counts.paired += part->counts.paired;
     total->counts.properly_paired += part->counts.properly_paired;
+    total->counts.mapped_with_mate += part->counts.mapped_with_mate;
     total->counts.orphans += part->counts.orphans;
     total->times.read += part->times.read;
     total->times.parse += part->times.parse;

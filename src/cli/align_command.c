@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "align/align.h"
+#include "align/alts.h"
 #include "align/presets.h"
 #include "cli/align_options.h"
 #include "cli/command.h"
@@ -25,7 +26,7 @@ static const char BWAS_OTHER_LETTERS[] = "kwdrcDWmUVXuzGNQs1fFZ";
 
 /* In the order of SamFormat, then PAF. */
 static const char *const FORMATS[] = {"sam", "bam", "cram", "paf", NULL};
-enum { FORMAT_PAF = SAM_CRAM + 1 };
+enum { FORMAT_PAF = SAM_CRAM + 1, MANY_MATES = 1000 };
 
 /* The options that settle others between them. */
 typedef struct {
@@ -62,6 +63,11 @@ static void summarise(const Command *command, const AlignOptions *options, const
         notice("warning: %" PRIu64 " paired reads had no mate beside them, and were mapped alone; `samtools "
                "collate` brings mates together",
                counts->orphans);
+    if (!options->skips_pairing && counts->mapped_with_mate >= MANY_MATES &&
+        4 * counts->properly_paired < 3 * counts->mapped_with_mate)
+        notice("warning: only %" PRIu64 " of %" PRIu64
+               " mapped mates are in proper pairs; if the leading reads' inserts are not typical, give -I",
+               counts->properly_paired, counts->mapped_with_mate);
     if (options->preset == PRESET_AUTO && counts->long_reads > 0)
         notice("auto: took %" PRIu64 " reads as long, with the scores of map-ont, and %" PRIu64
                " as short, with those of sr",
@@ -103,7 +109,9 @@ static bool open_files(Command *command, Operands files, const AlignOptions *opt
     int count = 0;
     for (int i = 0; i < files.count; i++) inputs[count++] = files.items[i];
     for (int i = 0; i < header->file_count; i++) inputs[count++] = header->files[i];
-    if (options->alts) inputs[count++] = options->alts;
+    char beside[PATH_MAX];
+    const char *alts = alt_list_path(options, beside);
+    if (alts) inputs[count++] = alts;
     return check_not_bwa_prefix(options->reference, error) &&
            command_open_files(command, inputs, count, error);
 }
@@ -115,6 +123,8 @@ static bool align_files(Command *command, const Usage *usage, Operands files, Fl
     apply_flags(command, flags, options);
     if (!take_files(files, options, error) || !check_scores(options, error))
         return fail_with_usage(usage, error);
+    if (options->eqx && options->style.format == SAM_CRAM)
+        return fail(error, STATUS_BAD_INPUT, "CRAM keeps = and X as M; leave out --eqx, or write BAM");
     if (!open_files(command, files, options, &flags->header, error) || !command_open_device(command, error))
         return false;
     if (files.count == 3 && !options->mates)

@@ -21,12 +21,13 @@ void device_share_memory(Device *device, int threads, size_t set_aside) {
     traits->worker_memory = spare / (size_t)traits->workers;
 }
 
+/* The figure that it names leaves room for what is likely to be asked next. */
 bool device_has_room(const Device *device, size_t size, Error *error) {
     const size_t runtime = device->traits.memory_for_runtime;
     if (size <= device->room) return true;
     return fail(error, STATUS_SYSTEM,
-                "out of GPU memory: at least %zu MiB are needed, and %zu MiB are %s; --device cpu needs none",
-                ((size + runtime) >> 20) + 1,
+                "out of GPU memory: about %zu MiB are needed, and %zu MiB are %s; --device cpu needs none",
+                (size + size / 8 + LEAST_WORKER_MEMORY + runtime) >> 20,
                 (device->ceiling ? device->ceiling : device->room + runtime) >> 20,
                 device->ceiling ? "allowed by --gpu-memory" : "free");
 }

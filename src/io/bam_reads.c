@@ -73,7 +73,7 @@ static bool check_end(const BamReads *reads, Error *error) {
                 is_cram(reads) ? "CRAM" : "BAM");
 }
 
-/* Mates are named as samtools names them. */
+/* With no note to tell them apart, mates are named as samtools names them. */
 static const char *ending_for(int flags) {
     return (flags & MATE_FLAGS) == BAM_FREAD1 ? "/1" : (flags & MATE_FLAGS) == BAM_FREAD2 ? "/2" : "";
 }
@@ -96,7 +96,7 @@ BamNote bam_note_in(Text header) {
     char *end = NULL;
     BamNote note = {.name = text_after(take_until(&header, '\t'), 1)};
     note.flags = (int)strtol(header.data, &end, 10);
-    note.name.size -= strlen(ending_for(note.flags));
+
     note.has_qualities = *end == '+';
     note.escaped_tags = text_after(header, (size_t)(end + 1 - header.data));
     return note;
@@ -130,9 +130,9 @@ static bool write_fastq(BamReads *reads, Error *error) {
     for (const char *c = bam_get_qname(record); *c; c++)
         if (is_control(*c)) return fail_on_byte(error, "the name", *c, "");
     if (!buffer_reserve(&reads->text, 2 * (size_t)record->l_data + 32, error)) return false;
-    char *to =
-        stpcpy(stpcpy(stpcpy(reads->text.data, "@"), bam_get_qname(record)), ending_for(record->core.flag));
-    to = put_sequence(stpcpy(reads->with_notes ? put_note(to, record) : to, "\n"), record);
+    char *to = stpcpy(stpcpy(reads->text.data, "@"), bam_get_qname(record));
+    to = reads->with_notes ? put_note(to, record) : stpcpy(to, ending_for(record->core.flag));
+    to = put_sequence(stpcpy(to, "\n"), record);
     reads->text.size = (size_t)(to - reads->text.data);
     return true;
 }

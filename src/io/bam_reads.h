@@ -23,7 +23,7 @@ MUST_CHECK bool bam_reads_text(BamReads *reads, char *to, size_t size, size_t *g
 Text bam_reads_header(const BamReads *reads);
 
 typedef struct {
-    Text name; /* without the /1 or /2 that was added */
+    Text name;
     int flags;
     bool has_qualities;
     Text escaped_tags;

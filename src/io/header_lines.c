@@ -21,10 +21,10 @@ Text header_field(Text line, const char tag[2]) {
     return line;
 }
 
-static bool check_fields(Text line, Error *error) {
+static bool check_fields(Text line, bool may_be_empty, Error *error) {
     for (Text rest = text_after(line, TYPE_SIZE + 1); rest.size > 0;) {
         const Text field = take_until(&rest, '\t');
-        if (field.size <= TAG_SIZE || !isalpha((unsigned char)field.data[0]) ||
+        if (field.size < TAG_SIZE + (size_t)!may_be_empty || !isalpha((unsigned char)field.data[0]) ||
             !isalnum((unsigned char)field.data[1]) || field.data[2] != ':')
             return fail(error, STATUS_BAD_INPUT, "'%.*s' is not a tag with a value, such as SM:sample",
                         printed_size(field), field.data);
@@ -41,7 +41,7 @@ static bool has_field(Text line, const char *tag, Error *error) {
 
 static bool has_id(Text line) { return starts_with(line, "@RG") || starts_with(line, "@PG"); }
 
-static bool check_line(Text line, Error *error) {
+static bool check_line(Text line, bool inherited, Error *error) {
     if (!has_id(line) && !starts_with(line, "@HD") && !starts_with(line, "@SQ") && !starts_with(line, "@CO"))
         return fail(error, STATUS_BAD_INPUT, "'%.*s' starts with none of @HD, @SQ, @RG, @PG and @CO",
                     printed_size(line), line.data);
@@ -53,22 +53,11 @@ static bool check_line(Text line, Error *error) {
         if (is_control(line.data[i]) && line.data[i] != '\t')
             return fail_on_byte(error, "the line", line.data[i], "");
     if (starts_with(line, "@CO")) return true;
-    if (!check_fields(line, error)) return false;
+    if (!check_fields(line, inherited, error)) return false;
     if (starts_with(line, "@SQ"))
         return has_field(line, "SN", error) && has_field(line, "LN", error) &&
                check_contig_name(header_field(line, "SN"), error);
     return !has_id(line) || has_field(line, "ID", error);
-}
-
-/* The earlier line of the same type and ID, or an empty one. */
-static Text namesake_of(const Buffer *lines, Text line) {
-    for (Text rest = text_in_buffer(lines); has_id(line) && rest.size > 0;) {
-        const Text other = take_until(&rest, '\n');
-        if (memcmp(other.data, line.data, TYPE_SIZE) == 0 &&
-            same_text(header_field(other, "ID"), header_field(line, "ID")))
-            return other;
-    }
-    return (Text){NULL, 0};
 }
 
 static bool append_line(Buffer *lines, Text line, Error *error) {
@@ -80,12 +69,7 @@ static bool append_line(Buffer *lines, Text line, Error *error) {
 static bool add_line(Buffer *lines, Text line, Error *error) {
     line = trimmed(line);
     if (line.size == 0 || same_text(line, text_of("@CO"))) return true;
-    if (!check_line(line, error)) return false;
-    const Text namesake = namesake_of(lines, line), id = header_field(line, "ID");
-    if (namesake.size == 0) return append_line(lines, line, error);
-    return same_text(namesake, line) ||
-           fail(error, STATUS_BAD_INPUT, "another %.3s line also has the ID '%.*s'", line.data,
-                printed_size(id), id.data);
+    return check_line(line, false, error) && append_line(lines, line, error);
 }
 
 static bool add_lines(Buffer *lines, Text text, Error *error) {
@@ -156,10 +140,11 @@ bool header_lines_inherit(Buffer *lines, Text header, const char *type, Error *e
     while (header.size > 0) {
         const Text line = trimmed(take_until(&header, '\n'));
         if (!starts_with(line, type)) continue;
-        if (!check_line(line, error)) {
-            if (starts_with(line, "@RG")) return fail_in(error, "a read group in its header");
+        if (!check_line(line, true, error)) {
+            if (starts_with(line, "@RG"))
+                return advise(error, "-R replaces it"), fail_in(error, "a read group in its header");
             error->status = STATUS_OK;
-        } else if (namesake_of(lines, line).size == 0 && !append_line(lines, line, error)) {
+        } else if (!append_line(lines, line, error)) {
             return false;
         }
     }

@@ -1,5 +1,5 @@
 /* Lines for a SAM header that come from the user. They are checked, and gathered in a buffer, each with its
- * newline. A line that is given twice counts once. */
+ * newline.  */
 #ifndef IO_HEADER_LINES_H
 #define IO_HEADER_LINES_H
 
@@ -13,7 +13,7 @@ MUST_CHECK bool header_lines_add_file(Buffer *lines, const char *path, Error *er
 /* Adds a single @RG line, as typed, and appends its ID to `id`. */
 MUST_CHECK bool header_lines_add_read_group(Buffer *lines, const char *typed, Buffer *id, Error *error);
 
-/* Adds the lines of one type, such as "@PG", from another file's header, but for those whose ID is taken. */
+/* Adds the lines of one type, such as "@PG", from another file's header. */
 MUST_CHECK bool header_lines_inherit(Buffer *lines, Text header, const char *type, Error *error);
 
 /* The value of a line's field. Empty if it has none. */

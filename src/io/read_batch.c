@@ -133,6 +133,9 @@ static bool join_last_two(const ReadBatch *batch, bool needs_flags) {
 static bool fail_out_of_step(const ReadBatch *batch, const Reads *reads, Error *error) {
     const Text first = read_at(batch, read_count(batch) - 2)->name,
                second = read_at(batch, read_count(batch) - 1)->name;
+    if (shared_name_size(first, second) > 0)
+        return fail(error, STATUS_BAD_INPUT, "its flags and those in %s are not of a first and a second mate",
+                    source_name(reads->paths[0]));
     return fail(error, STATUS_BAD_INPUT, "the mate files are out of step: this is '%.*s', but %s has '%.*s'",
                 printed_size(second), second.data, source_name(reads->paths[0]), printed_size(first),
                 first.data);

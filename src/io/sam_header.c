@@ -33,14 +33,24 @@ static bool append_argument(Buffer *line, const char *argument, Error *error) {
     return true;
 }
 
+/* Not by sam_hdr_add_pg(), which crashes if the earlier lines follow each other in a circle. */
+static bool add_program_line(sam_hdr_t *header, const char *command_line, Error *error) {
+    const int earlier = sam_hdr_count_lines(header, "PG");
+    const char *id = sam_hdr_pg_id(header, "wfagpu"),
+               *previous = earlier > 0 ? sam_hdr_line_name(header, "PG", earlier - 1) : NULL;
+    return (id && earlier >= 0 &&
+            sam_hdr_add_line(header, "PG", "ID", id, "PN", "wfagpu", "VN", WFAGPU_VERSION, "CL", command_line,
+                             previous ? "PP" : NULL, previous, NULL) == 0) ||
+           fail_out_of_memory(error);
+}
+
 bool sam_header_add_program(sam_hdr_t *header, int argc, char *const *argv, Error *error) {
     Buffer line = {0};
     bool added = true;
     for (int i = 0; added && i < argc; i++)
         added =
             append_argument(&line, argv[i], error) && buffer_append(&line, i + 1 < argc ? " " : "", 1, error);
-    added = added && (sam_hdr_add_pg(header, "wfagpu", "VN", WFAGPU_VERSION, "CL", line.data, NULL) == 0 ||
-                      fail_out_of_memory(error));
+    added = added && add_program_line(header, line.data, error);
     buffer_free(&line);
     return added;
 }

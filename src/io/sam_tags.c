@@ -49,7 +49,7 @@ static bool is_value_of(char type, Text value) {
 static size_t tag_size(Text tags) {
     if (tags.size <= TAG_HEAD) return SIZE_MAX;
     const char type = tags.data[2];
-    if (type == 'A') return TAG_HEAD + 1;
+    if (type == 'A' || type == 'd') return TAG_HEAD + (type == 'd' ? sizeof(double) : 1);
     if (type == 'Z' || type == 'H') return TAG_HEAD + strnlen(tags.data + TAG_HEAD, tags.size - TAG_HEAD) + 1;
     const NumberType *number = number_type(tags.data[type == 'B' ? TAG_HEAD : 2]);
     if (!number || (type == 'B' && tags.size < ARRAY_HEAD)) return SIZE_MAX;
@@ -115,9 +115,24 @@ static char *put_parsed_array(char *to, Text text) {
     return item;
 }
 
+static bool starts_as_tag(Text text) {
+    return text.size >= TEXT_HEAD && is_tag_name(text.data) && text.data[2] == ':' && text.data[3] &&
+           strchr("AifZHB", text.data[3]) && text.data[4] == ':';
+}
+
+/* Up to a tab, or to a space before a tag: many tools join a comment's parts with spaces. */
+static Text take_field(Text *comment) {
+    size_t size = 0;
+    while (size < comment->size && comment->data[size] != '\t' &&
+           !(comment->data[size] == ' ' && starts_as_tag(text_after(*comment, size + 1))))
+        size++;
+    const Text field = {comment->data, size};
+    *comment = text_after(*comment, size + (size < comment->size));
+    return field;
+}
+
 static char *put_parsed_tag(char *to, Text field) {
-    if (field.size < TEXT_HEAD || !is_tag_name(field.data) || field.data[2] != ':' || field.data[4] != ':')
-        return NULL;
+    if (!starts_as_tag(field)) return NULL;
     const char type = field.data[3];
     const Text value = text_after(field, TEXT_HEAD);
     double number = 0;
@@ -128,7 +143,7 @@ static char *put_parsed_tag(char *to, Text field) {
     to = put_tag_head(to, field.data, type);
     if (type == 'f') return put_parsed_number(to, value, number_type(type));
     if (type == 'B') return put_parsed_array(to, value);
-    if ((type != 'A' && type != 'Z' && type != 'H') || !is_value_of(type, value)) return NULL;
+    if (!is_value_of(type, value)) return NULL;
     to = mempcpy(to, value.data, value.size);
     *to = '\0';
     return to + (type != 'A');
@@ -142,7 +157,7 @@ bool append_comment_as_tags(Text comment, const char *unwanted, Buffer *tags, Er
     char *const first = tags->data + tags->size, *const first_other = first + room;
     char *to = first, *other = first_other;
     for (comment = trimmed(comment); comment.size > 0;) {
-        Text field = take_until(&comment, '\t');
+        Text field = take_field(&comment);
         const bool is_other = starts_with(field, "CO:");
         char *end = is_other ? NULL : put_parsed_tag(to, field);
         if (end && is_listed(unwanted, field.data)) continue;

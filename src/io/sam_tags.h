@@ -25,7 +25,7 @@ bool has_tag(Text tags, const char name[2]);
 
 /* In these, `unwanted` is a run of two-letter names, whose tags are left out. */
 
-/* Takes the tab-separated fields of a read's comment that are valid tags. Its other text goes in CO. */
+/* Takes the fields of a read's comment that are valid tags. Its other text goes in CO. */
 MUST_CHECK bool append_comment_as_tags(Text comment, const char *unwanted, Buffer *tags, Error *error);
 
 /* Checks tags from a BAM file, which lie at the end of `tags` from `start` on. */

@@ -14,11 +14,25 @@ static bool is_letter(char c) { return (unsigned char)(c - '!') <= '~' - '!'; }
 /* In a .seq file these would be the next line's mark, after a lost newline. */
 static bool is_mark(char c) { return (c == '<') | (c == '>'); }
 
-/* Leaves the text where it is unless it has white space. `room` has been reserved. */
-static bool clean_letters(Text *text, bool is_sequence, Buffer *room, Error *error) {
+typedef enum { QUALITIES, LETTERS_AS_THEY_ARE, LETTERS_WITH_U_AS_T } Reading;
+
+static bool is_uracil(char c) { return (c | 0x20) == 'u'; }
+
+/* In a protein, U is an amino acid. */
+static void respell_if_rna(char *letters, size_t length) {
+    for (size_t i = 0; i < length; i++)
+        if (!strchr("acgtunryswkmbdhv", letters[i] | 0x20)) return;
+    for (size_t i = 0; i < length; i++)
+        letters[i] = (char)(letters[i] - (is_uracil(letters[i]) ? 'U' - 'T' : 0));
+}
+
+/* Leaves the text where it is unless it has to change. `room` has been reserved. */
+static bool clean_letters(Text *text, Reading reading, Buffer *room, Error *error) {
+    const bool is_sequence = reading != QUALITIES, respells = reading == LETTERS_WITH_U_AS_T;
     unsigned char other = 0;
     for (size_t i = 0; i < text->size; i++)
-        other |= (unsigned char)(!is_letter(text->data[i]) | is_mark(text->data[i]));
+        other |= (unsigned char)(!is_letter(text->data[i]) | is_mark(text->data[i]) |
+                                 (respells & is_uracil(text->data[i])));
     if (!other) return true;
     const size_t start = room->size;
     for (size_t i = 0; i < text->size; i++) {
@@ -30,12 +44,15 @@ static bool clean_letters(Text *text, bool is_sequence, Buffer *room, Error *err
         room->data[room->size++] = c;
     }
     *text = (Text){room->data + start, room->size - start};
+    if (respells) respell_if_rna(room->data + start, text->size);
     return true;
 }
 
-static bool take_sequence(const Chunk *chunk, Extent extent, Buffer *room, Text *letters, Error *error) {
+/* A .seq file is taken as WFA2-lib takes it. */
+static bool take_sequence(const PairInput *input, const Chunk *chunk, Extent extent, Buffer *room,
+                          Text *letters, Error *error) {
     *letters = text_in(chunk->text.data, extent);
-    return clean_letters(letters, true, room, error) &&
+    return clean_letters(letters, input->numbered ? LETTERS_AS_THEY_ARE : LETTERS_WITH_U_AS_T, room, error) &&
            (letters->size <= WFAGPU_MAX_LENGTH ||
             fail(error, STATUS_BAD_INPUT, "the sequence has %zu letters; the limit is %d", letters->size,
                  WFAGPU_MAX_LENGTH));
@@ -54,7 +71,7 @@ static bool keep_target(PairInput *input, const Chunk *chunk, Error *error) {
     Text name, letters;
     const bool kept = buffer_reserve(&room, chunk->text.size, error) &&
                       take_name(chunk, frame_at(chunk, 0), &name, error) &&
-                      take_sequence(chunk, frame_at(chunk, 0)->bases, &room, &letters, error) &&
+                      take_sequence(input, chunk, frame_at(chunk, 0)->bases, &room, &letters, error) &&
                       buffer_append(&input->target_name, name.data, name.size, error) &&
                       buffer_append(&input->target, letters.data, letters.size, error);
     buffer_free(&room);
@@ -100,18 +117,18 @@ static bool parse_record(const PairInput *input, ReadCursor *cursor, bool is_que
     const Frame *frame = take_frame(cursor);
     const Chunk *chunk = cursor->chunk;
     if (input->numbered)
-        return take_sequence(chunk, frame->bases, room, &parts->target, error) &&
-               take_sequence(chunk, frame->query, room, &parts->query, error);
+        return take_sequence(input, chunk, frame->bases, room, &parts->target, error) &&
+               take_sequence(input, chunk, frame->query, room, &parts->query, error);
     if (!is_query)
         return take_name(chunk, frame, &parts->labels.target, error) &&
-               take_sequence(chunk, frame->bases, room, &parts->target, error);
+               take_sequence(input, chunk, frame->bases, room, &parts->target, error);
     const bool has_qualities =
         frame->qualities.end > 0 &&
         (!chunk->has_notes || bam_note_in(text_in(chunk->text.data, frame->header)).has_qualities);
     if (has_qualities) parts->labels.qualities = text_in(chunk->text.data, frame->qualities);
     return take_name(chunk, frame, &parts->labels.query, error) &&
-           take_sequence(chunk, frame->bases, room, &parts->query, error) &&
-           clean_letters(&parts->labels.qualities, false, room, error) &&
+           take_sequence(input, chunk, frame->bases, room, &parts->query, error) &&
+           clean_letters(&parts->labels.qualities, QUALITIES, room, error) &&
            (!has_qualities || parts->labels.qualities.size == parts->query.size ||
             fail(error, STATUS_BAD_INPUT, "the qualities and the bases differ in length"));
 }

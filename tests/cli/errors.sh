@@ -101,6 +101,9 @@ test_inputs_and_older_output_survive() {
     cp r1.fq reads.fq
     refused 2 'both an input and an output' -o ./reads.fq lambda.fa reads.fq
     cmp reads.fq r1.fq
+    echo NC_001416.1 >lambda.fa.alt
+    refused 2 'both an input and an output' -o lambda.fa.alt lambda.fa reads.fq
+    rm lambda.fa.alt
     echo older >kept.sam
     head -c -20 r1.fq >bad.fq
     refused 2 'ends inside' -K 1000 -o kept.sam lambda.fa bad.fq
@@ -118,13 +121,16 @@ test_nothing_else_gets_into_the_output() {
 }
 
 test_a_signal_leaves_no_file() {
-    local status=0
+    local signal status
     mkfifo slow
-    "$VARIANT/wfagpu" align --device "$DEVICE" -o out.sam lambda.fa slow &
-    exec 3>slow
-    kill -TERM $!
-    wait $! || status=$?
-    equal "$status $(find . -name out.sam -o -name '.wfagpu*')" "143 "
+    for signal in TERM INT USR1; do
+        env --default-signal "$VARIANT/wfagpu" align --device "$DEVICE" -o out.sam lambda.fa slow &
+        exec 3>slow
+        kill -$signal $!
+        wait $! && status=0 || status=$?
+        exec 3>&-
+        equal "$(kill -l $status) $(find . -name out.sam -o -name '.wfagpu*')" "$signal "
+    done
 }
 
 test_a_closed_pipe_ends_the_run_quietly() {

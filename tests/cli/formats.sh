@@ -47,6 +47,7 @@ test_cram_refers_to_the_bases_that_were_mapped_to() {
     sed '/^>/!y/T/U/' lambda.fa >rna.fa
     align -o rna.cram rna.fa r1.fq
     cmp <(samtools view rna.cram | cut -f 1-11) <(samtools view out.sam | cut -f 1-11)
+    refused 2 'CRAM keeps = and X as M' --format cram --eqx lambda.fa r1.fq
     refused 3 'nowhere: cannot keep a temporary file' --format cram --temp-dir nowhere lambda.fa r1.fq
 }
 
@@ -65,7 +66,7 @@ test_unaligned_reads_keep_their_groups_and_tags() {
     align ref.fa r1.fq r2.fq
     columns 1-11 >expected
     {
-        printf '@RG\tID:x\tSM:s\n@PG\tID:wfagpu\n'
+        printf '@RG\tID:x\tSM:s\n@PG\tID:wfagpu\tPP:wfagpu\n'
         samtools import r1.fq r2.fq | samtools view | sed "s/\$/\tNM:i:77\t$tags/"
     } >reads.sam
     samtools view -b --no-PG -o reads.bam reads.sam
@@ -77,7 +78,8 @@ test_unaligned_reads_keep_their_groups_and_tags() {
     cmp <(columns 1-11) expected
     equal "$(grep -c "	${tags/567/57}\$" out.sam) $(grep -c NM:i:77 out.sam)" "1200 0"
     equal "$(samtools view -c -e '[Xf] > 0.1234566 && [Xf] < 0.1234568' out.bam)" 1200
-    equal "$(grep -E '^@(RG|PG)' out.sam | cut -f 1-4 | tr '\t\n' ' ,')" "@RG ID:x SM:s,@PG ID:wfagpu,@PG ID:wfagpu.1 PN:wfagpu PP:wfagpu,"
+    equal "$(grep -E '^@(RG|PG)' out.sam | cut -f 1-4 | tr '\t\n' ' ,')" "@RG ID:x SM:s,@PG ID:wfagpu PP:wfagpu,@PG ID:wfagpu.1 PN:wfagpu VN:$("$VARIANT/wfagpu" --version | cut -d " " -f 2),"
+    grep -q $'\tPP:wfagpu$' out.sam
     align -R "$GROUP" ref.fa reads.bam
     equal "$(grep -c 'RG:Z:a' out.sam) $(grep -c -e 'RG:Z:x' -e 'ID:x' out.sam)" "1200 0"
 }
@@ -90,15 +92,16 @@ test_flags_pair_unaligned_reads() {
     left=$(bases NC_001416.1:101-160) right=$(minus NC_001416.1:301-360)
     {
         unaligned backwards 141 "$right" && unaligned backwards 77 "$left"
+        unaligned own.1 77 "$left" && unaligned own.2 141 "$right"
         unaligned twice 4 "$left" && unaligned twice 516 "$right" '*'
         unaligned orphan 77 "$left" && unaligned other 260 "$left" && unaligned empty 4 '*' '*'
     } | samtools view -b -o reads.bam
     align lambda.fa reads.bam
-    equal "$(columns 1,2,4)" "backwards 99 101,backwards 147 301,twice 0 101,twice 528 301,orphan 0 101,empty 4 0,"
+    equal "$(columns 1,2,4)" "backwards 99 101,backwards 147 301,own 99 101,own 147 301,twice 0 101,twice 528 301,orphan 0 101,empty 4 0,"
     equal "$(samtools view -f 512 out.sam | cut -f 11)" '*'
     grep -q 'warning: 1 paired reads had no mate' err
     pairs --mode infix --format sam <(samtools faidx ref.fa NC_001416.1:1-200) reads.bam
-    equal "$(samtools view out.sam | cut -f 11 | cut -c 1 | tr -d '\n')" 'III*I*'
+    equal "$(samtools view out.sam | cut -f 11 | cut -c 1 | tr -d '\n')" 'IIIII*I*'
 }
 
 test_aligned_reads_are_mapped_afresh_or_refused() {
@@ -128,11 +131,11 @@ test_comments_become_tags() {
 }
 
 test_methylation_tags_stay_true() {
-    split_read $'r MM:Z:C+m,0;\tML:B:C,200' >reads.fq
+    split_read $'r run=1 MM:Z:C+m,0;\tML:B:C,200' >reads.fq
     align lambda.fa reads.fq
     equal "$(grep -c 'warning.*methylation.*-C' err) $(columns 6 | tr -cd H)" "1 H"
     align -C lambda.fa reads.fq
-    equal "$(grep -c warning err) $(columns 6 | tr -cd HS) $(grep -c $'MM:Z:C+m,0;\tML:B:C,200$' out.sam)" "0 SS 2"
+    equal "$(grep -c warning err) $(columns 6 | tr -cd HS) $(grep -c $'MM:Z:C+m,0;\tML:B:C,200\tCO:Z:run=1$' out.sam)" "0 SS 2"
 }
 
 test_shifted_qualities_get_a_warning() {
@@ -179,4 +182,18 @@ test_a_dangling_link_stays_a_link() {
     ln -s ../real.sam folder/link.sam
     align -o folder/link.sam lambda.fa r1.fq
     [[ -L folder/link.sam && -s real.sam ]]
+}
+
+test_a_cigar_of_over_65535_runs_is_whole() {
+    awk 'BEGIN { srand(1); print ">t"; for (i = 0; i < 70000; i++) printf "%s", substr("CGT", int(3 * rand()) + 1, 1); print "" }' >target.fa
+    sed '2s/\(.\)./\1A/g' target.fa >query.fa
+    pairs -g 1,9,9 --band 4 --format sam target.fa query.fa
+    pairs -g 1,9,9 --band 4 --format bam -o out.bam target.fa query.fa
+    equal "$(columns 6 | tr -cd =X | wc -c)" 70000
+    cmp <(samtools view out.bam) <(samtools view out.sam)
+}
+
+test_pairs_take_u_for_t_but_not_in_a_protein() {
+    pairs <(printf '>t\nACGTT\n>t\nMETAL\n') <(printf '>q\nACGuU\n>q\nMEUAL\n')
+    equal "$(cut -f 4 out.sam | xargs)" "5= 2=1X2="
 }

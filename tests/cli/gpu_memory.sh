@@ -27,6 +27,6 @@ test_too_little_memory_is_named() {
     local status=0
     for i in {1..20}; do sed "1s/>/>$i/" lambda.fa; done >large.fa
     PRETEND_GPU_MIB=2 "$BUILD/faulty-wfagpu" align --device gpu large.fa r1.fq >out 2>err || status=$?
-    equal "$status $(wc -c <out) $(cut -d ';' -f 1 err)" "3 0 wfagpu: out of GPU memory: at least 3 MiB are needed, and 2 MiB are free"
+    equal "$status $(wc -c <out) $(cut -d ';' -f 1 err)" "3 0 wfagpu: out of GPU memory: about 66 MiB are needed, and 2 MiB are free"
     "$BUILD/faulty-wfagpu" align --device gpu --gpu-memory 1m large.fa r1.fq 2>&1 | grep '1 MiB are allowed by --gpu-memory' || [[ ${PIPESTATUS[*]} == '3 0' ]]
 }

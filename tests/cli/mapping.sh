@@ -172,3 +172,27 @@ test_reads_with_long_tags_come_out_whole() {
     equal "$(columns 12)" "$(printf 'NM:i:45,%.0s' {1..20})"
     LONGEST_SHORT=1000 valid
 }
+
+# amplicons COUNT START END: that many pairs, interleaved.
+amplicons() {
+    local pair
+    pair=$(fastq "a$2" "$(bases "NC_001416.1:$2-$(($2 + 49))")" && fastq "a$2" "$(minus "NC_001416.1:$(($3 - 49))-$3")")
+    awk -v count="$1" -v pair="$pair" 'BEGIN { while (count--) print pair }'
+}
+
+test_a_rare_amplicon_is_proper_too() {
+    { amplicons 500 1001 1150 && amplicons 4 2001 2700 && amplicons 100 3001 3040; } >reads.fq
+    align -p lambda.fa reads.fq
+    equal "$(samtools view -c -f 2 out.sam) $(grep -c warning err)" "1208 0"
+    align -p -I 50,5 lambda.fa reads.fq
+    grep -q 'warning: only 200 of 1208 mapped mates are in proper pairs' err
+}
+
+test_low_complexity_reads_in_bulk_are_never_sure() {
+    local unit
+    repeated() { awk -v unit="$1" -v count="$2" 'BEGIN { while (count--) printf "%s", unit }'; }
+    { cat lambda.fa && for unit in GG CA; do printf '>%s\n%s\n' $unit "$(repeated $unit 5000)"; done; } >simple.fa
+    for unit in GG CA; do repeated "$(fastq r "$(repeated $unit 50)")\n" 20; done >reads.fq
+    align simple.fa reads.fq
+    equal "$(columns 5,6)" "$(repeated '0 100M,' 40)"
+}

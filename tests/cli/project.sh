@@ -47,3 +47,7 @@ test_long_pairs_cost_what_wfa2_lib_says() {
     done
     grep '"wide": 2, "huge": 1' 4,6,2.json
 }
+
+test_a_contig_too_long_for_sam_is_refused() {
+    refused 2 'record 1: the contig has over 2147483647 bases' <(echo '>endless' && yes "$(bases NC_001416.1:1-4000)") r1.fq
+}
