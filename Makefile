@@ -42,7 +42,8 @@ test-gpu: ## Run them on the GPU, against the CPU, checked, and under compute-sa
 	@$(SUBMAKE) test-programs BUILD=$(BUILD)/checked-gpu CHECKED=yes
 	@tests/run-gpu $(BUILD)
 
-fuzz: all ## Fuzz each parser for FUZZ_SECONDS (default: 180), under ASan and UBSan
+fuzz: ## Fuzz each parser for FUZZ_SECONDS (default: 180), under ASan and UBSan
+	@$(SUBMAKE) programs BUILD=$(BUILD)/cpu NVCC=
 	@$(SUBMAKE) $(FUZZ:%=$(BUILD)/fuzz/%_fuzz) BUILD=$(BUILD)/fuzz CC=clang SANITIZE=yes NVCC= \
 	    CFLAGS="-g -fsanitize=fuzzer-no-link -DHTS_ALLOW_UNALIGNED=0"
 	@tests/fuzz/run $(BUILD)/fuzz $(FUZZ_SECONDS) $(FUZZ)
