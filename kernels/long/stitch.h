@@ -138,7 +138,7 @@ KERNEL_FUNCTION void place_long_reads(Team team, const LongBatch *args, uint32_t
         count = min32(count + count_ones(lanes), MAX_PLACES);
     }
     shadow_alts(team, &batch->mapper, &AT(batch->reads, own.read), VIEW(Place, places, 0, count));
-    if (team_leads(team)) AT(batch->searches, own.read) = (Search){0, count, 0};
+    if (team_leads(team)) AT(batch->searches, own.read) = (Search){0, count, 0, 0};
 }
 
 #endif

@@ -20,6 +20,8 @@
 enum {
     MAX_READ_LENGTH = 5000000,
     MAX_MAPQ = 60,
+    SURE_LEAD = 10,    /* in matches; it gives the highest MAPQ */
+    RIVAL_MARGIN = 20, /* in matches; a place further behind the best leaves its MAPQ so, even in a crowd */
     SURE_MATCHES = 30, /* a shorter alignment may be chance */
     MAX_ANCHORS = 48,
     MAX_PLACES = MAX_ANCHORS + 16, /* the rest is room for rescued ones */
@@ -68,7 +70,8 @@ DEFINE_SPAN(Part, Part);
 /* How a read's search stands. */
 typedef struct {
     int32_t anchors, places;
-    int32_t unread; /* the share of its seeds too frequent to follow up, in 256ths */
+    int32_t unread;      /* the share of its seeds too frequent to follow up, in 256ths */
+    int32_t unseen_loss; /* the least that a place which seeding missed would lose, against a perfect one */
 } Search;
 DEFINE_SPAN(Search, Search);
 

@@ -37,24 +37,32 @@ KERNEL_FUNCTION EntryRange bucket_of(const Index *index, uint64_t key) {
                         AT(index->bucket_starts, prefix_of(key) + 1)};
 }
 
-/* The first entry of the range whose tail is at least `tail`. */
-KERNEL_FUNCTION uint32_t first_with_tail(const Index *index, EntryRange range, uint64_t tail) {
-    while (range.first < range.end) {
-        const uint32_t middle = range.first + (range.end - range.first) / 2;
-        if (AT(index->entries, middle) >> 32 < tail) range.first = middle + 1;
-        else range.end = middle;
-    }
-    return range.first;
+KERNEL_FUNCTION uint32_t entry_tail(const Index *index, uint32_t entry) {
+    return (uint32_t)(AT(index->entries, entry) >> 32);
 }
 
-/* The part of a bucket that shares the key's first `length` bases. If there is none, the empty
- * range lies where the key would sort. */
-KERNEL_FUNCTION EntryRange narrow_range(const Index *index, EntryRange range, uint64_t key, int32_t length) {
-    const int free_bits = max32(index->prefix_bits + TAIL_BITS - 2 * length, 0);
-    const uint64_t lowest = (uint64_t)(uint32_t)key >> free_bits << free_bits;
-    range.first = first_with_tail(index, range, lowest);
-    range.end = first_with_tail(index, range, lowest + ((uint64_t)1 << free_bits));
-    return range;
+/* Both included. */
+typedef struct {
+    uint32_t lowest, highest;
+} TailRange;
+
+/* Of the keys in its bucket that share this one's first `length` bases. */
+KERNEL_FUNCTION TailRange tails_sharing(const Index *index, uint64_t key, int32_t length) {
+    const uint32_t free_bits =
+        (uint32_t)(((uint64_t)1 << max32(index->prefix_bits + TAIL_BITS - 2 * length, 0)) - 1);
+    return (TailRange){(uint32_t)key & ~free_bits, (uint32_t)key | free_bits};
+}
+
+/* If there are no such entries, the empty range lies where they would sort. Both ends are searched for at
+ * once, so that their loads overlap. */
+KERNEL_FUNCTION EntryRange narrow_range(const Index *index, EntryRange range, TailRange tails) {
+    EntryRange found = {range.first, range.first};
+    for (uint32_t left = range.end - range.first; left > 0; left /= 2) {
+        const uint32_t step = left - left / 2;
+        found.first += entry_tail(index, found.first + step - 1) < tails.lowest ? step : 0;
+        found.end += entry_tail(index, found.end + step - 1) <= tails.highest ? step : 0;
+    }
+    return found;
 }
 
 KERNEL_FUNCTION int64_t entry_position(const Index *index, uint32_t entry) {

@@ -62,17 +62,6 @@ KERNEL_FUNCTION int32_t anchors_in_window(Team team, const Batch *batch, const R
     return shortlist_finish(team, &list, anchors);
 }
 
-/* The most that a place could score if seeding missed it. With every seed followed, such a place
- * has a difference within each seed's reach. */
-KERNEL_FUNCTION int32_t best_missed_score(const Batch *batch, uint32_t item) {
-    const Mapper *mapper = &batch->mapper;
-    const Search search = AT(batch->searches, item);
-    const int32_t length = AT(batch->reads, item).length;
-    const bool thorough = search.unread == 0 && search.anchors < MAX_ANCHORS;
-    const int32_t differences = thorough ? length / (key_length(&mapper->index) + mapper->index.stride) : 0;
-    return mapper->scoring.match * length - (mapper->scoring.match + mapper->scoring.mismatch) * differences;
-}
-
 KERNEL_FUNCTION int32_t best_pair_score(Team team, const Mapper *mapper, const Mate *own, const Mate *mate) {
     const int32_t unpaired = unpaired_score(team, mapper, mate);
     int32_t best = 0;
@@ -92,8 +81,10 @@ KERNEL_FUNCTION void rescue_read(Team team, const Batch *batch, uint32_t lost, c
                         max32(merit_to_matter, 0), 0};
     const int32_t to_rival =
         best_pair_score(team, mapper, guide, &found) / POINT - mapper->scoring.match * RIVAL_MARGIN / 2;
-    const int32_t least_merit = max32(to_rival - best_missed_score(batch, lost),
-                                      best_merit(team, mapper, guide) - mapper->unpaired_penalty);
+    const int32_t best_unseen =
+        mapper->scoring.match * found.read.length - AT(batch->searches, lost).unseen_loss;
+    const int32_t least_merit =
+        max32(to_rival - best_unseen, best_merit(team, mapper, guide) - mapper->unpaired_penalty);
     int64_t key = INT64_MAX;
     for (int rescues = 0; rescues < MAX_RESCUES;) {
         key = best_place_below(team, mapper, guide, key);

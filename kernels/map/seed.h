@@ -1,14 +1,14 @@
-/* Seeding: looks up every position of both strands, and follows up as many hits as it can afford.
+/* Seeding. If a glance does not settle a read, every position of both strands is looked up, and as many hits
+ * are followed as it can afford.
  *
  * A seed is as long as it needs to be. If few samples match it for the least length, all are
  * followed. If many do, only those that match for longest, which are its neighbours in the index. */
 #ifndef KERNELS_MAP_SEED_H
 #define KERNELS_MAP_SEED_H
 
-#include "kernels/map/shortlist.h"
+#include "kernels/map/glance.h"
 
 enum {
-    HIT_BUDGET = 1024, /* per read; bounds the work on repeats */
     /* Seeds this far apart or less overlap, and lead to much the same places. Among them the rarest,
      * the leader, gets most of the budget. */
     SEED_BLOCK = 24,
@@ -16,89 +16,9 @@ enum {
     NEIGHBOUR_SHARE = 2, /* hits that match only in part get half of a seed's allowance */
 };
 
-typedef struct {
-    uint32_t first, count;  /* the entries that match the whole key */
-    uint16_t before, after; /* neighbours that match for at least the seed length */
-    uint16_t hits_end;      /* the hits taken from this seed and all before it */
-    bool leads;
-} Seed;
-DEFINE_SPAN(Seed, Seed);
-
-KERNEL_FUNCTION int32_t seeds_per_strand(const Index *index, int32_t length) {
-    return max32(length - index->seed_length + 1, 0);
-}
-
 KERNEL_FUNCTION size_t seeding_scratch_size(const Batch *batch) {
-    return SCRATCH_SIZE(Seed, 2 * seeds_per_strand(&batch->mapper.index, batch->longest_read)) +
-           SCRATCH_SIZE(U32, 2 * (words_for(batch->longest_read) + 1)) + shortlist_scratch_size();
+    return seeds_scratch_size(&batch->mapper.index, batch->longest_read) + shortlist_scratch_size();
 }
-
-/* The seeds of the forward strand, then those of the reverse. */
-typedef struct {
-    SeedView all;
-    U32View two_bit; /* each strand's bases */
-    int32_t per_strand, read_length;
-} Seeds;
-
-KERNEL_FUNCTION int32_t seed_count(const Seeds *seeds) { return 2 * seeds->per_strand; }
-KERNEL_FUNCTION bool seed_is_reverse(const Seeds *seeds, int32_t i) { return i >= seeds->per_strand; }
-KERNEL_FUNCTION int32_t seed_position(const Seeds *seeds, int32_t i) {
-    return seed_is_reverse(seeds, i) ? i - seeds->per_strand : i;
-}
-
-KERNEL_FUNCTION Seeds seeds_start(Team *team, const Batch *batch, const Read *read) {
-    const int32_t per_strand = seeds_per_strand(&batch->mapper.index, read->length),
-                  words = words_for(read->length);
-    const SeedView all = SCRATCH(Seed, team, 2 * per_strand);
-    const U32View two_bit = SCRATCH(U32, team, 2 * (words + 1));
-    FOR_LANES (*team, i, 0, 2 * (words + 1)) {
-        const int32_t word = i > words ? i - words - 1 : i;
-        AT(two_bit, i) = word < words ? two_bit_bases(AT(strand_of(batch, read, i > words).words, word)) : 0;
-    }
-    team_sync(*team);
-    return (Seeds){all, two_bit, per_strand, read->length};
-}
-
-KERNEL_FUNCTION uint64_t seed_key(const Index *index, const Seeds *seeds, int32_t i) {
-    const uint32_t position = (uint32_t)seed_position(seeds, i), skipped_bits = position % BASES_PER_WORD * 2;
-    const size_t word =
-        (seed_is_reverse(seeds, i) ? seeds->two_bit.length / 2 : 0) + position / BASES_PER_WORD;
-    const uint64_t first_two = (uint64_t)AT(seeds->two_bit, word) << 32 | AT(seeds->two_bit, word + 1);
-    return key_of(index,
-                  first_two << skipped_bits | (uint64_t)AT(seeds->two_bit, word + 2) << skipped_bits >> 32);
-}
-
-KERNEL_FUNCTION Seed look_up_seed(const Index *index, EntryRange bucket, uint64_t key, int32_t bases_left) {
-    const EntryRange part = narrow_range(index, bucket, key, index->seed_length);
-    const EntryRange whole = narrow_range(index, part, key, bases_left);
-    return (Seed){whole.first,
-                  whole.end - whole.first,
-                  (uint16_t)min64(whole.first - part.first, HIT_BUDGET),
-                  (uint16_t)min64(part.end - whole.end, HIT_BUDGET),
-                  0,
-                  false};
-}
-
-/* Three passes, so that the cache misses of each overlap. */
-KERNEL_FUNCTION void look_up_seeds(Team team, const Index *index, const Seeds *seeds) {
-    FOR_LANES (team, i, 0, seed_count(seeds))
-        prefetch(&AT(index->bucket_starts, prefix_of(seed_key(index, seeds, i))));
-    FOR_LANES (team, i, 0, seed_count(seeds)) {
-        const EntryRange bucket = bucket_of(index, seed_key(index, seeds, i));
-        AT(seeds->all, i).first = bucket.first;
-        AT(seeds->all, i).count = bucket.end - bucket.first;
-        if (bucket.end > bucket.first) prefetch(&AT(index->entries, bucket.first));
-    }
-    FOR_LANES (team, i, 0, seed_count(seeds)) {
-        const EntryRange bucket = {AT(seeds->all, i).first,
-                                   AT(seeds->all, i).first + AT(seeds->all, i).count};
-        AT(seeds->all, i) = look_up_seed(index, bucket, seed_key(index, seeds, i),
-                                         seeds->read_length - seed_position(seeds, i));
-    }
-    team_sync(team);
-}
-
-KERNEL_FUNCTION uint32_t all_hits(const Seed *seed) { return seed->count + seed->before + seed->after; }
 
 /* Lower is rarer. A seed that matches somewhere in whole is worth more than any that does not. */
 KERNEL_FUNCTION uint32_t frequency_of(const Seed *seed) {
@@ -141,44 +61,6 @@ KERNEL_FUNCTION uint32_t settle_allowance(Team team, const Seeds *seeds) {
     }
 }
 
-/* The first of `hits` entries: a random stretch of the whole matches, or all of those with
- * neighbours from both sides. */
-KERNEL_FUNCTION uint32_t first_hit(const Seed *seed, int32_t hits, uint32_t luck) {
-    const int32_t neighbours = hits - (int32_t)seed->count;
-    if (neighbours < 0) return seed->first + luck % (uint32_t)(1 - neighbours);
-    return seed->first - (uint32_t)min32(seed->before, max32(neighbours / 2, neighbours - seed->after));
-}
-
-/* Narrows each seed to the hits that will be followed, and returns their total. */
-KERNEL_FUNCTION int32_t allot_hits(Team team, const Seeds *seeds, uint32_t allowance, uint32_t luck) {
-    int32_t total = 0;
-    FOR_ROUNDS (team, i, seed_count(seeds)) {
-        const int32_t hits = i < seed_count(seeds) ? hits_to_take(&AT(seeds->all, i), allowance) : 0;
-        const int32_t end = total + team_prefix_sum(team, hits);
-        total = (int32_t)team_broadcast(team, end, team_size(team) - 1);
-        if (i >= seed_count(seeds)) continue;
-        Seed *seed = &AT(seeds->all, i);
-        seed->first =
-            first_hit(seed, hits, luck) - (uint32_t)(end - hits); /* so that hit n is entry first + n */
-        seed->hits_end = (uint16_t)end;
-    }
-    team_sync(team);
-    return total;
-}
-
-/* Or -1, if the middle of its seed is among the bases from `start` to `end` of the read as it was given. */
-KERNEL_FUNCTION int64_t locus_of_hit(const Index *index, const Seeds *seeds, int32_t hit, int32_t start,
-                                     int32_t end) {
-    int32_t low = 0;
-    for (int32_t left = seed_count(seeds); left > 1; left -= left / 2)
-        low += AT(seeds->all, low + left / 2 - 1).hits_end <= hit ? left / 2 : 0;
-    const int32_t along_strand = seed_position(seeds, low) + index->seed_length / 2;
-    const int32_t middle = seed_is_reverse(seeds, low) ? seeds->read_length - along_strand : along_strand;
-    if (start < end && middle >= start && middle < end) return -1;
-    const int64_t position = entry_position(index, AT(seeds->all, low).first + (uint32_t)hit);
-    return locus_of(position - seed_position(seeds, low), seed_is_reverse(seeds, low));
-}
-
 /* The short part of a split read is far behind the long one, and behind that one's repeat copies. So the
  * hits outside the best anchor get a list of their own. */
 KERNEL_FUNCTION void shortlist_other_bases(Team team, Shortlist *list, const Seeds *seeds, int32_t hits) {
@@ -186,18 +68,12 @@ KERNEL_FUNCTION void shortlist_other_bases(Team team, Shortlist *list, const See
     const int32_t best = shortlist_best(team, list), length = seeds->read_length,
                   seed_length = mapper->index.seed_length;
     if (best < 0 || listed_score(list, best) > mapper->scoring.match * (length - seed_length)) return;
-    const int64_t locus = AT(list->loci, best);
     const int32_t score = listed_score(list, best);
-    const Anchor anchor =
-        anchor_on_diagonal(mapper, strand_of(list->batch, list->read, locus & 1), locus >> 1, locus & 1);
+    const Anchor anchor = listed_anchor(list, best);
     if (max32(anchor.start, length - anchor.end) < seed_length) return;
     const int32_t start = anchor.reverse ? length - anchor.end : anchor.start;
     Shortlist side = shortlist_after(&team, list, SIDE_ANCHORS, mapper->min_paired_score);
-    FOR_ROUNDS (team, hit, hits)
-        shortlist_offer(
-            team, &side,
-            hit < hits ? locus_of_hit(&mapper->index, seeds, hit, start, start + anchor.end - anchor.start)
-                       : -1);
+    follow_hits(team, &side, seeds, hits, start, start + anchor.end - anchor.start);
     shortlist_adopt(team, list, &side, score);
 }
 
@@ -211,23 +87,59 @@ KERNEL_FUNCTION int32_t unread_share(Team team, const Seeds *seeds, uint32_t all
     return (256 * team_sum(team, unread)) / max32(team_sum(team, leaders), 1);
 }
 
+/* Sets `unread`, and returns the least that a place which is still unseen is likely to lose. */
+KERNEL_FUNCTION int32_t search_thoroughly(Team team, Shortlist *list, const Seeds *seeds, bool may_be_split,
+                                          int32_t *unread) {
+    const Mapper *mapper = &list->batch->mapper;
+    look_up_seeds(team, &mapper->index, seeds);
+    pick_leaders(team, &mapper->index, seeds);
+    const uint32_t allowance = settle_allowance(team, seeds);
+    *unread = unread_share(team, seeds, allowance);
+    FOR_LANES (team, i, 0, seed_count(seeds))
+        AT(seeds->all, i).hits_end = (uint16_t)hits_to_take(&AT(seeds->all, i), allowance);
+    const int32_t hits = allot_hits(team, seeds, (uint32_t)mix64(list->read->hash));
+    follow_hits(team, list, seeds, hits, 0, 0);
+    if (may_be_split) shortlist_other_bases(team, list, seeds, hits);
+    return *unread > 0 ? 0
+                       : seeds->read_length / (key_length(&mapper->index) + mapper->index.stride) *
+                             cheapest_difference(&mapper->scoring);
+}
+
+/* What the best place so far loses against a perfect one. One on an ALT contig does not count, as the read
+ * belongs to the primary assembly even where that fits worse. */
+KERNEL_FUNCTION int32_t least_loss(Team team, Shortlist *list) {
+    const Mapper *mapper = &list->batch->mapper;
+    const int32_t best = shortlist_best(team, list), perfect = mapper->scoring.match * list->read->length;
+    if (best < 0) return perfect;
+    const Anchor anchor = listed_anchor(list, best);
+    const Scoring along_strand = turned(mapper->scoring, anchor.reverse);
+    if (is_alt(mapper, contig_at(&mapper->reference, anchor.diagonal + anchor.core))) return perfect;
+    return perfect - anchor.score + clip_cost(&along_strand, anchor.start, anchor.end, list->read->length);
+}
+
+/* A long read's windows get no glance: a rival's chain needs its anchors even where it is behind. */
 KERNEL_FUNCTION void find_anchors(Team team, const Batch *batch, uint32_t item) {
-    const Index *index = &batch->mapper.index;
+    const Mapper *mapper = &batch->mapper;
     const Read read = AT(batch->reads, item);
     if (read.is_long) return;
+    const bool is_window = item >= batch->read_count;
+    const int32_t match = mapper->scoring.match;
     const Seeds seeds = seeds_start(&team, batch, &read);
-    look_up_seeds(team, index, &seeds);
-    pick_leaders(team, index, &seeds);
-    const uint32_t allowance = settle_allowance(team, &seeds);
-    const int32_t unread = unread_share(team, &seeds, allowance);
-    const int32_t hits = allot_hits(team, &seeds, allowance, (uint32_t)mix64(read.hash));
-
-    Shortlist list = shortlist_start(&team, batch, &read, index->seed_length * batch->mapper.scoring.match);
-    FOR_ROUNDS (team, hit, hits)
-        shortlist_offer(team, &list, hit < hits ? locus_of_hit(index, &seeds, hit, 0, 0) : -1);
-    if (item < batch->read_count) shortlist_other_bases(team, &list, &seeds, hits);
-    const int32_t anchors = shortlist_finish(team, &list, anchors_of(batch, item, MAX_ANCHORS));
-    if (team_leads(team)) AT(batch->searches, item) = (Search){anchors, 0, unread};
+    Shortlist list = shortlist_start(&team, batch, &read, mapper->index.seed_length * match);
+    Search search = {0, 0, 0, is_window ? 0 : glance(team, &list, seeds)};
+    const int32_t loss = least_loss(team, &list);
+    /* Of a rival with a gap, the better side has half the score. */
+    if (loss < match * mapper->index.seed_length)
+        shortlist_raise_floor(&list, (match * (read.length - RIVAL_MARGIN) - loss) / 2);
+    if (search.unseen_loss < loss + match * SURE_LEAD) {
+        const int32_t likely_loss = search_thoroughly(team, &list, &seeds, !is_window, &search.unread);
+        if (list.count < MAX_ANCHORS) search.unseen_loss = max32(search.unseen_loss, likely_loss);
+    }
+    search.anchors = shortlist_finish(team, &list, anchors_of(batch, item, MAX_ANCHORS));
+    if (list.count == MAX_ANCHORS)
+        search.unseen_loss =
+            min32(search.unseen_loss, match * read.length - (int32_t)(list.rank_to_beat >> LOCUS_BITS));
+    if (team_leads(team)) AT(batch->searches, item) = search;
 }
 
 #endif

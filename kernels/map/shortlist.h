@@ -21,7 +21,7 @@ typedef struct {
     const Read *read;
     U32View seen; /* forgets on a collision, and so only saves work */
     I64View waiting, loci, ranks;
-    int32_t waiting_count, count, worst;
+    int32_t waiting_count, count, worst, floor;
     int64_t rank_to_beat;
 } Shortlist;
 
@@ -47,14 +47,15 @@ KERNEL_FUNCTION Shortlist shortlist_after(Team *team, const Shortlist *other, in
                        0,
                        0,
                        0,
+                       0,
                        ((int64_t)min_score << LOCUS_BITS) - 1};
 }
 
 KERNEL_FUNCTION Shortlist shortlist_start(Team *team, const Batch *batch, const Read *read,
                                           int32_t min_score) {
     const U32View seen = SCRATCH(U32, team, 1 << SEEN_BITS);
-    const Shortlist none = {batch, read, seen, SCRATCH(I64, team, 2 * SCORING_GROUP), {NULL, 0}, {NULL, 0}, 0,
-                            0,     0,    0};
+    const Shortlist none = {
+        batch, read, seen, SCRATCH(I64, team, 2 * SCORING_GROUP), {NULL, 0}, {NULL, 0}, 0, 0, 0, 0, 0};
     return shortlist_after(team, &none, MAX_ANCHORS, min_score);
 }
 
@@ -83,7 +84,7 @@ KERNEL_FUNCTION void shortlist_put(Team team, Shortlist *list, int32_t slot, int
     int64_t worst = INT64_MAX;
     FOR_LANES (team, i, 0, room) worst = min64(worst, AT(list->ranks, i) * 256 + i);
     worst = team_min64(team, worst);
-    list->rank_to_beat = worst / 256;
+    list->rank_to_beat = max64(list->rank_to_beat, worst / 256);
     list->worst = (int32_t)(worst % 256);
 }
 
@@ -137,6 +138,18 @@ KERNEL_FUNCTION int32_t listed_score(const Shortlist *list, int32_t i) {
     return (int32_t)(AT(list->ranks, i) >> LOCUS_BITS);
 }
 
+KERNEL_FUNCTION Anchor listed_anchor(const Shortlist *list, int32_t i) {
+    const int64_t locus = AT(list->loci, i);
+    return anchor_on_diagonal(&list->batch->mapper, strand_of(list->batch, list->read, locus & 1), locus >> 1,
+                              locus & 1);
+}
+
+/* Loci that score less get no anchor. None may be waiting. */
+KERNEL_FUNCTION void shortlist_raise_floor(Shortlist *list, int32_t score) {
+    list->floor = score;
+    list->rank_to_beat = max64(list->rank_to_beat, (int64_t)score * ((int64_t)1 << LOCUS_BITS) - 1);
+}
+
 /* The entry with the highest rank, once none are waiting; or -1. */
 KERNEL_FUNCTION int32_t shortlist_best(Team team, Shortlist *list) {
     int64_t best = -1;
@@ -165,15 +178,14 @@ KERNEL_FUNCTION int32_t shortlist_finish(Team team, Shortlist *list, AnchorView 
     shortlist_score_group(team, list);
     int32_t best = 0, kept = 0;
     FOR_LANES (team, i, 0, list->count) best = max32(best, listed_score(list, i));
-    const int32_t least = team_max(team, best) / ANCHOR_SHARE;
+    const int32_t least = max32(team_max(team, best) / ANCHOR_SHARE, list->floor);
     FOR_LANES (team, i, 0, list->count) {
         if (listed_score(list, i) < least) continue;
         const int64_t locus = AT(list->loci, i);
         int32_t earlier = 0;
         for (int32_t j = 0; j < list->count; j++)
             earlier += AT(list->loci, j) < locus && listed_score(list, j) >= least;
-        const Sequence strand = strand_of(list->batch, list->read, locus & 1);
-        AT(anchors, earlier) = anchor_on_diagonal(&list->batch->mapper, strand, locus >> 1, locus & 1);
+        AT(anchors, earlier) = listed_anchor(list, i);
         kept++;
     }
     return team_sum(team, kept);

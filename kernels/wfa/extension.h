@@ -34,6 +34,11 @@ KERNEL_FUNCTION int32_t cheapest_gap(const Scoring *s) {
     return min32(gap_cost(s, CIGAR_INSERTION, 1), gap_cost(s, CIGAR_DELETION, 1));
 }
 
+/* Against a match in its place. */
+KERNEL_FUNCTION int32_t cheapest_difference(const Scoring *s) {
+    return min32(s->match + s->mismatch, cheapest_gap(s));
+}
+
 KERNEL_FUNCTION int32_t both_bonuses(const Scoring *s) { return s->start_bonus + s->end_bonus; }
 
 /* For going along the query backwards, if asked. */
