@@ -13,20 +13,20 @@ FUZZ_SECONDS ?= 180
 
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
-.PHONY: all help deps demo test test-gpu fuzz lint lint-code format install clean programs test-programs FORCE
+.PHONY: all help deps demo test test-gpu fuzz bench lint lint-code format install clean programs test-programs FORCE
 
 include scripts/build.mk
 
 # Sub-makes look for the compiler and libraries afresh, after `deps` has installed them.
 SUBMAKE = $(MAKE) --no-print-directory $(if $(findstring -j,$(MAKEFLAGS)),,-j$(shell nproc))
-demo test test-gpu fuzz lint lint-code install all: | $(filter deps,$(MAKECMDGOALS))
+demo test test-gpu fuzz bench lint lint-code install all: | $(filter deps,$(MAKECMDGOALS))
 
 all: ## Build build/wfagpu and build/libwfagpu.a
 	@$(if $(NVCC),,echo "nvcc was not found: building the CPU back end only.")
 	@$(SUBMAKE) programs
 
 deps: ## Install what is missing (Debian, Ubuntu), or print what to install
-	@scripts/install-deps $(or $(filter demo test test-gpu fuzz lint format,$(MAKECMDGOALS:-code=)),build)
+	@scripts/install-deps $(or $(filter demo test test-gpu fuzz bench lint format,$(MAKECMDGOALS:-code=)),build)
 
 demo: all ## Map the sample in data/
 	$(BUILD)/wfagpu align -o $(BUILD)/demo.sam data/lambda.fa.gz data/lambda_1.fq.gz data/lambda_2.fq.gz
@@ -46,6 +46,10 @@ fuzz: all ## Fuzz each parser for FUZZ_SECONDS (default: 180), under ASan and UB
 	@$(SUBMAKE) $(FUZZ:%=$(BUILD)/fuzz/%_fuzz) BUILD=$(BUILD)/fuzz CC=clang SANITIZE=yes NVCC= \
 	    CFLAGS="-g -fsanitize=fuzzer-no-link -DHTS_ALLOW_UNALIGNED=0"
 	@tests/fuzz/run $(BUILD)/fuzz $(FUZZ_SECONDS) $(FUZZ)
+
+bench: ## Measure accuracy and speed beside the peers on PATH; bench/run lists the settings
+	@$(SUBMAKE) programs $(TOOLS) >&2
+	@BUILD=$(BUILD) bench/run $(PARTS)
 
 lint-code:
 	@scripts/lint $(CPPFLAGS_ALL)

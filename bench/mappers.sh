@@ -1,0 +1,65 @@
+# shellcheck shell=bash
+# Running each mapper, finding its times, and checking its output.
+
+LEAST_RIGHT=90 # percent of reads: well under what any of these mappers gets, so less means a broken run
+
+is_peer() { grep -qw "$1" <<<"$PEERS"; }
+
+# Prints the mapper's name and version.
+title() {
+    case $1 in
+    wfagpu) echo wfagpu ;;
+    bwa) echo "bwa mem $({ bwa 2>&1 || true; } | sed -n 's/^Version: \([^-]*\).*/\1/p')" ;;
+    *) echo "$1 $("$1" --version | cut -d - -f 1)" ;;
+    esac
+}
+
+# map MAPPER RUN REFERENCE READS OUTPUT: READS is a name, as in workloads.sh, with .gz after it for
+# the compressed files. OUTPUT may be -. RUN names the log, and wfagpu's statistics.
+map() {
+    local mapper=$1 run=$2 reference=$3 name=${4%.gz} output=$5 command
+    local reads=("$name"_[12].fq"${4#"$name"}")
+    case $mapper in
+    wfagpu) command=(wfagpu align --device "$DEVICE" --stats "logs/$run.json") ;;
+    bwa) command=(bwa mem) ;;
+    strobealign) command=(strobealign) ;;
+    minimap2) command=(minimap2 -a -x sr) ;;
+    esac
+    [[ $output == - ]] || command+=(-o "$output")
+    say "mapping: $run"
+    logged "$run" "${command[@]}" -t "$THREADS" "$reference" "${reads[@]}"
+}
+
+# statistic RUN KEY: from wfagpu's statistics.
+statistic() { sed -En "s/.*\"$2\": \"?([^\",}]*).*/\1/p" "logs/$1.json" | grep -m 1 .; }
+
+# mapping_seconds MAPPER RUN: by its own clock, without reading or indexing the reference.
+mapping_seconds() {
+    case $1 in
+    wfagpu) statistic "$2" mapping ;;
+    strobealign) awk '/^Total time mapping:/ { print $4 }' "logs/$2.log" ;;
+    minimap2) awk -F '::|[*]' '/loaded.built the index/ { start = $3 } /worker_pipeline/ { end = $3 }
+                               END { if (end) print end - start }' "logs/$2.log" ;;
+    bwa) awk '/Real time:/ { print $4 }' "logs/$2.log" ;; # its index is ready, and loads in a moment
+    esac | grep . || die "no mapping time in the log of $2"
+}
+
+# timed_map takes what `map` does, and sets MAPPING and WHOLE to the seconds.
+# shellcheck disable=SC2034 # the parts read them
+timed_map() {
+    local start=$EPOCHREALTIME
+    map "$@"
+    WHOLE=$(seconds_since "$start")
+    MAPPING=$(mapping_seconds "$1" "$2")
+}
+
+# score READS < SAM: prints percent right / right at MAPQ 30 / wrong at MAPQ 30.
+# It fails unless each read is there once and most are right.
+score() {
+    limited score-sam "$1" | tr -d % | awk -v least="$LEAST_RIGHT" '
+        $3 < least { print "bench: only " $3 "% of the reads are right" > "/dev/stderr"; exit 1 }
+        { printf "%.3f / %.3f / %.3f\n", $3, $13, $15 }'
+}
+
+# expect WHAT FOUND EXPECTED
+expect() { [[ $2 == "$3" ]] || die "$1: found ${2:-nothing}, expected $3"; }

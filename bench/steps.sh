@@ -1,0 +1,59 @@
+# shellcheck shell=bash
+# Running programs, one at a time or side by side, and printing tables.
+
+say() { printf '[%3d s] %s\n' "$SECONDS" "$*" >&2; }
+die() {
+    echo "bench: $*" >&2
+    exit 1
+}
+need() { command -v "$1" >/dev/null || die "$1 is not on PATH"; }
+
+limited() { timeout --foreground --verbose --kill-after 10 "$STEP_SECONDS" "$@"; }
+
+# logged NAME COMMAND...: its messages go to logs/NAME.log, and are shown only if it fails.
+logged() {
+    local log=logs/$1.log
+    limited "${@:2}" 2>"$log" && return
+    tail -n 5 "$log" >&2
+    die "$2 failed: see $PWD/$log"
+}
+
+# `spawn` starts a job. `join_jobs` waits for all of this shell's, and then fails if any did.
+JOBS=()
+spawn() {
+    run_job "$@" &
+    JOBS+=($!)
+}
+run_job() {
+    JOBS=()
+    "$@"
+}
+join_jobs() {
+    local job failed=0
+    for job in "${JOBS[@]}"; do wait "$job" || failed=1; done
+    JOBS=()
+    return "$failed"
+}
+
+# in_pieces FILE COMMAND...: filters whole lines of FILE on all threads, and prints the outputs in order.
+in_pieces() {
+    local folder piece
+    folder=$(mktemp -d -p "$SCRATCH")
+    for piece in $(seq "$THREADS"); do spawn filter_piece "$piece" "$@" >"$folder/$piece"; done
+    join_jobs
+    for piece in $(seq "$THREADS"); do cat "$folder/$piece"; done
+    rm -r "$folder"
+}
+filter_piece() { split -n "l/$1/$THREADS" "$2" | limited "${@:3}"; }
+
+# calculate FORMAT EXPRESSION
+calculate() { awk "BEGIN { printf \"$1\", ($2) }"; }
+seconds_since() { calculate %.4f "$EPOCHREALTIME - $1"; }
+
+row() { printf '| %s ' "$@" && echo '|'; }
+table() {
+    echo
+    row "$@"
+    printf '|---%.0s' "$@" && echo '|'
+}
+heading() { printf '\n## %s\n' "$*"; }

@@ -1,0 +1,86 @@
+# shellcheck shell=bash
+# The workloads. Each is made in SCRATCH and moved to BENCH_DIR once whole; one that is there is kept.
+# Reads go by a name: NAME_1.fq, and NAME_2.fq if they are pairs.
+
+# cached FILE COMMAND...: FILE is what COMMAND prints.
+cached() {
+    [[ ! -e $1 ]] || return 0
+    say "making $1"
+    "${@:2}" >"$SCRATCH/$1"
+    mv "$SCRATCH/$1" "$1"
+}
+
+# cached_reads NAME COMMAND...: COMMAND gets the paths of two files to write, as its last arguments.
+cached_reads() {
+    [[ ! -e $1_1.fq ]] || return 0
+    say "making the reads $1"
+    "${@:2}" "$SCRATCH/$1"_{1,2}.fq
+    [[ ! -e $SCRATCH/$1_2.fq ]] || mv "$SCRATCH/$1_2.fq" .
+    mv "$SCRATCH/$1_1.fq" .
+}
+
+# from_debian PACKAGE FILE_NAME COMMAND...
+from_debian() {
+    local folder=$SCRATCH/$1
+    if [[ ! -d $folder ]]; then
+        mkdir "$folder"
+        (cd "$folder" && limited apt-get download -qq "$1" >&2) ||
+            die "cannot download Debian's $1: bench/workloads.sh says which of its files to put in $PWD"
+        limited dpkg -x "$folder"/*.deb "$folder"
+    fi
+    "${@:3}" "$(find "$folder" -name "$2" -print -quit)"
+}
+
+real_data() {
+    case $1 in
+    chrX.fa) cached "$1" from_debian smalt-examples hs37chrXtrunc.fa.gz gzip -dc ;;
+    pf.fa) cached "$1" from_debian smalt-examples genome_1.fa.gz gzip -dc ;;
+    dwv.fa) cached "$1" from_debian gasic-examples dwv.fasta.gz gzip -dc ;;
+    bee.fq.gz) cached "$1" from_debian gasic-examples SRR059298_subset.fastq.gz cat ;;
+    esac
+}
+
+# bwa writes the .sa file last.
+index_for_bwa() {
+    is_peer bwa && [[ ! -e $1.sa ]] || return 0
+    say "indexing $1 for bwa"
+    logged "bwa-index-$1" bwa index "$1" >&2
+}
+
+# simulated_pairs REFERENCE READS LENGTH OUT1 OUT2, and the same for single reads.
+simulated_pairs() { limited make-reads "$1" short $(($2 / 2)) "$3" "$SEED" "$4" "$5"; }
+simulated_singles() { limited make-reads "$1" short "$2" "$3" "$SEED" "$4"; }
+
+# dwgsim_pairs REFERENCE READS OUT1 OUT2: 2 x 150 at 2% error. The planted variants go to OUT1.mutations.vcf.
+dwgsim_pairs() {
+    logged "dwgsim-${3##*/}" dwgsim -z "$SEED" -N $(($2 / 2)) -1 150 -2 150 -e 0.02 -E 0.02 -o 1 "$1" "$3" >&2
+    gzip -dc "$3.bwa.read1.fastq.gz" | limited awk -v bases=150 -f "$HERE/dwgsim-names.awk" >"$3"
+    gzip -dc "$3.bwa.read2.fastq.gz" | limited awk -v bases=150 -f "$HERE/dwgsim-names.awk" >"$4"
+    rm "$3".bwa.read?.fastq.gz
+}
+
+# bee_pairs OUT1 OUT2: the mates' names end in .1 and .2, which not every mapper would pair.
+# shellcheck disable=SC2016 # an awk program
+bee_pairs() {
+    gzip -dc bee.fq.gz | limited awk -v first="$1" -v second="$2" '
+        NR % 4 == 1 { sub(/\.[12]( .*)?$/, "") }
+        NR % 4 == 3 { $0 = "+" }
+        { print > ((NR - 1) % 8 < 4 ? first : second) }'
+}
+
+# padded REFERENCE: prints it, and then contigs of N up to PADDED_BASES in all.
+padded() {
+    local line left contig=0 width=1000 most=250000
+    line=$(printf "%${width}s" '' | tr ' ' N)
+    left=$(((PADDED_BASES - $(grep -v '^>' "$1" | tr -d '\n' | wc -c)) / width))
+    cat "$1"
+    for (( ; left > 0; left -= most)); do
+        printf '\n>padding%d\n' $((++contig))
+        head -c $(((left < most ? left : most) * (width + 1))) < <(yes "$line")
+    done
+}
+
+# gzipped FILE: ordinary gzip, not BGZF. Without pigz it has a member for each thread.
+gzipped() {
+    if command -v pigz >/dev/null; then limited pigz -1 -p "$THREADS" <"$1"; else in_pieces "$1" gzip -1; fi
+}
