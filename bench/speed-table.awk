@@ -11,7 +11,7 @@ BEGIN { FS = "\t" }
 
 function print_row(i,    mapper) {
     mapper = kind[i] != "write"
-    printf "| %s | %.3g | %s | %s | %g | %s |\n", label[i], rate[i] / 1e6,
+    printf "| %s | %#.3g | %s | %s | %g | %s |\n", label[i], rate[i] / 1e6,
         (mapper && "strobealign" in rate_of) ? sprintf("%.1f", rate[i] / rate_of["strobealign"]) : "",
         sprintf("%.0f%%", 100 * rate[i] / rate_of["write"]), reads[i] / 1e6, mapper ? sprintf("%.1f", whole[i]) : ""
 }

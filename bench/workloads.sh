@@ -80,7 +80,13 @@ padded() {
     done
 }
 
-# gzipped FILE: ordinary gzip, not BGZF. Without pigz it has a member for each thread.
+# gzipped FILE: ordinary gzip, not BGZF. pigz writes one member, and the others one for each thread.
 gzipped() {
-    if command -v pigz >/dev/null; then limited pigz -1 -p "$THREADS" <"$1"; else in_pieces "$1" gzip -1; fi
+    if command -v igzip >/dev/null; then # a quarter of the time that the other two take
+        in_pieces "$1" igzip -1 -c
+    elif command -v pigz >/dev/null; then
+        limited pigz -1 -p "$THREADS" <"$1"
+    else
+        in_pieces "$1" gzip -1
+    fi
 }
