@@ -34,6 +34,16 @@ KERNEL_FUNCTION Mapping unless_too_weak(const Mapper *mapper, const Mate *own, M
     return weak ? mapping_at(-1, ROLE_PRIMARY) : mapping;
 }
 
+/* Mates that overlap share their bases, and so also a chance match. Two weak places do not vouch for each
+ * other. */
+KERNEL_FUNCTION void doubt_weak_pair(const Mapper *mapper, int32_t best_score, Mapping *a, Mapping *b) {
+    const int32_t matches = best_score / mapper->scoring.match;
+    if (matches >= SURE_MATCHES) return;
+    const int32_t most = max32(MAPQ_PER_MATCH * (matches - mapper->index.seed_length - CHANCE_MARGIN), 0);
+    a->mapq = (uint8_t)min32(a->mapq, most);
+    b->mapq = (uint8_t)min32(b->mapq, most);
+}
+
 KERNEL_FUNCTION void choose_for_single(Team team, const Batch *batch, uint32_t item) {
     const Mate own = mate_at(batch, item), nobody = {own.read, places_of(batch, item, 0)};
     const Mapping mapping =
@@ -51,6 +61,9 @@ KERNEL_FUNCTION void choose_for_pair(Team team, const Batch *batch, uint32_t ite
     a.proper_pair = b.proper_pair =
         a.place >= 0 && b.place >= 0 &&
         is_proper(mapper, insert_between(&AT(first.places, a.place), &AT(second.places, b.place)));
+    if (a.proper_pair)
+        doubt_weak_pair(mapper, max32(AT(first.places, a.place).score, AT(second.places, b.place).score), &a,
+                        &b);
     list_mappings(team, batch, item, unless_too_weak(mapper, &first, a));
     list_mappings(team, batch, item + 1, unless_too_weak(mapper, &second, b));
 }

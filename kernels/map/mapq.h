@@ -50,14 +50,14 @@ KERNEL_FUNCTION int32_t decibels(int32_t n) {
 }
 
 /* The lead is trusted less the more the read differs even from its best place, and the more of
- * its seeds were left unread. */
+ * its seeds were left unread. Even one rival costs 3: a lead of one mismatch is wrong once in 500 times. */
 KERNEL_FUNCTION int32_t short_read_quality(const Scoring *s, const Place *place, Rivals rivals,
                                            int32_t unread) {
     const int32_t identity =
         min32(256 * place->score / (s->match * max32(place->end - place->start, 1)) + 16, 256);
     const int32_t from_lead =
         (MAPQ_PER_MATCH * rivals.lead * identity / 256 + POINT * s->match / 2) / (POINT * s->match);
-    const int32_t quality = min32(from_lead - decibels(rivals.crowd), MAX_MAPQ);
+    const int32_t quality = min32(from_lead - decibels(rivals.crowd + 1), MAX_MAPQ);
     return max32(quality * (256 - unread) / 256, 0);
 }
 

@@ -4,14 +4,18 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/system.h"
 #include "io/fasta_block.h"
 #include "io/fastx.h"
 #include "pipeline/pipeline.h"
+
+static const int64_t MOST_ROOM_AHEAD = (int64_t)8 << 30;
 
 typedef struct {
     Genome *genome;
     const char *path;
     Notify *notify;
+    int threads;
     FastaCutter cutter;
     FastaBlock *blocks;
     void *names_seen;
@@ -123,6 +127,28 @@ static bool pack_block(void *job, int slot, int worker, Error *error) {
     return fasta_pack(&((Loader *)job)->blocks[slot], error);
 }
 
+static bool touch_pages(void *job, size_t piece, int worker, Error *error) {
+    enum { PAGE = 4096 };
+    (void)worker, (void)error;
+    const Buffer *words = job;
+    const size_t first = words->size + piece * LARGE_MEMORY;
+    for (size_t at = first; at < first + LARGE_MEMORY; at += PAGE) words->data[at] = 0;
+    return true;
+}
+
+/* Blocks are joined by one thread at a time, which would spend most of it on page faults. So once a plain
+ * file has shown itself to be FASTA, all threads take those faults ahead. */
+static bool make_room_ahead(Loader *loader, Error *error) {
+    Genome *genome = loader->genome;
+    const size_t pieces =
+        (size_t)min64((int64_t)loader->cutter.slicer.file_size / 2, MOST_ROOM_AHEAD) / LARGE_MEMORY;
+    if (loader->cutter.slicer.descriptor < 0 || pieces == 0) return true;
+    genome->words.size = ((size_t)genome->length / BASES_PER_WORD + 1) * sizeof(uint64_t);
+    if (!buffer_reserve(&genome->words, (pieces + 1) * LARGE_MEMORY, error)) return false;
+    prefer_huge_pages(genome->words.data, genome->words.capacity);
+    return pipeline_for_each(pieces, loader->threads, touch_pages, &genome->words, error);
+}
+
 static bool add_block(void *job, int slot, Error *error) {
     Loader *loader = job;
     const FastaBlock *block = &loader->blocks[slot];
@@ -131,16 +157,17 @@ static bool add_block(void *job, int slot, Error *error) {
         if (!add_piece(loader, (const FastaPiece *)block->pieces.data + i,
                        (const uint64_t *)block->words.data, error))
             return loader->records > 0 && fail_in(error, "record %zu", loader->records);
-    return true;
+    return block->slice.offset > 0 || make_room_ahead(loader, error);
 }
 
-static bool load(Loader *loader, int threads, Error *error) {
+static bool load(Loader *loader, Error *error) {
     Genome *genome = loader->genome;
     const uint64_t empty_word = 0;
     if (!loader->blocks || !loader->names_seen) return fail_out_of_memory(error);
     if (!buffer_append(&genome->words, &empty_word, sizeof empty_word, error) ||
         !append_spacing(genome, REFERENCE_MARGIN, error) ||
-        !pipeline_run(&(Pipeline){loader, threads, read_block, pack_block, add_block, NULL, NULL}, error) ||
+        !pipeline_run(&(Pipeline){loader, loader->threads, read_block, pack_block, add_block, NULL, NULL},
+                      error) ||
         !end_contig(loader, error) || !append_spacing(genome, REFERENCE_MARGIN, error))
         return false;
     genome->words.size = (size_t)genome->length / BASES_PER_WORD * sizeof(uint64_t);
@@ -151,18 +178,21 @@ static bool load(Loader *loader, int threads, Error *error) {
 
 bool genome_load(Genome *genome, const char *path, int threads, Notify *notify, Error *error) {
     *genome = (Genome){0};
-    Loader loader = {
-        .genome = genome, .path = source_name(path), .notify = notify, .names_seen = khash_str2int_init()};
+    Loader loader = {.genome = genome,
+                     .path = source_name(path),
+                     .notify = notify,
+                     .threads = threads,
+                     .names_seen = khash_str2int_init()};
     loader.blocks = calloc((size_t)pipeline_slots(threads), sizeof *loader.blocks);
-    loader.cutter.source = source_open(path, DECODE_COMPRESSION, error);
-    const bool loaded = loader.cutter.source && load(&loader, threads, error);
+    Source *source = source_open(path, DECODE_COMPRESSION, error);
+    const bool loaded = source && fasta_start(&loader.cutter, source, error) && load(&loader, error);
 
     for (int slot = 0; loader.blocks && slot < pipeline_slots(threads); slot++)
         fasta_block_free(&loader.blocks[slot]);
     free(loader.blocks);
     khash_str2int_destroy_free(loader.names_seen);
-    buffer_free(&loader.cutter.rest);
-    source_close(loader.cutter.source);
+    slicer_free(&loader.cutter.slicer);
+    source_close(source);
     return loaded || fail_in(error, "%s", loader.path);
 }
 

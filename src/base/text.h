@@ -65,11 +65,10 @@ static inline uint64_t hash_text(Text text) {
 
 /* Returns the end of its digits, which are at most 20. */
 static inline char *put_number(char *to, uint64_t number) {
-    char digits[20], *digit = digits;
-    do *digit++ = (char)('0' + number % 10);
-    while (number /= 10);
-    while (digit > digits) *to++ = *--digit;
-    return to;
+    char *end = to + 1;
+    for (uint64_t power = 10; number >= power && end < to + 20; power *= 10) end++;
+    for (char *digit = end; digit > to; number /= 10) *--digit = (char)('0' + number % 10);
+    return end;
 }
 
 #endif

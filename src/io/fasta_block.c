@@ -6,31 +6,70 @@
 enum {
     BLOCK_SIZE = 1 << 20, /* stays in the cache from the read to the packing */
     MAX_HEADER_SIZE = 16 << 20,
+    NEAR_LINE_END = 1 << 10,
     WHITE = 0x10,
     NO_BASE = 0x20,
     RESPELLED = 0x40,
 };
 
+bool fasta_start(FastaCutter *cutter, Source *source, Error *error) {
+    Text start;
+    if (!source_peek(source, NEAR_LINE_END, &start, error) || !check_is_text(start, error)) return false;
+    *cutter = (FastaCutter){.slicer = slicer_of(source)};
+    return true;
+}
+
+static bool is_line_end(char c) { return c == '\n' || c == '\r'; }
+
+/* Where no newline is near, the block has to be looked at, to learn whether it would end in a header. */
+static bool cut_long_line(FastaCutter *cutter, size_t *size, Error *error) {
+    Text text;
+    if (!slicer_look(&cutter->slicer, 0, *size, &text, error)) return false;
+    size_t line = text.size;
+    if (!memchr(text.data, '\n', text.size) && !memchr(text.data, '\r', text.size)) line = 0;
+    while (line > 0 && !is_line_end(text.data[line - 1])) line--;
+    if (line == 0 && cutter->slicer.offset == 0 && starts_with(text, BYTE_ORDER_MARK))
+        line = strlen(BYTE_ORDER_MARK);
+    const bool in_header = line < text.size && text.data[line] == '>' && (line > 0 || !cutter->inside_line);
+    cutter->inside_line = line < text.size && !in_header;
+    if (!in_header) return true;
+    if (!slicer_look(&cutter->slicer, line, MAX_HEADER_SIZE, &text, error)) return false;
+    size_t end = 0;
+    while (end < text.size && !is_line_end(text.data[end])) end++;
+    *size = line + end + 1;
+    return end < MAX_HEADER_SIZE ||
+           fail(error, STATUS_BAD_INPUT, "a header line is over %d MiB long", MAX_HEADER_SIZE >> 20);
+}
+
 bool fasta_cut(FastaCutter *cutter, FastaBlock *block, bool *ended, Error *error) {
-    Buffer *text = &block->text;
+    size_t size = BLOCK_SIZE;
+    bool found = false;
     *ended = cutter->ended;
     if (*ended) return true;
-    if (cutter->rest.size > MAX_HEADER_SIZE)
-        return fail(error, STATUS_BAD_INPUT, "a header line is over %d MiB long", MAX_HEADER_SIZE >> 20);
-    text->size = 0;
     block->starts_line = !cutter->inside_line;
-    if (!buffer_append(text, cutter->rest.data, cutter->rest.size, error) ||
-        !source_read_text(cutter->source, text, BLOCK_SIZE, &cutter->ended, error))
+    if (!slicer_find_line_end(&cutter->slicer, &size, NEAR_LINE_END, &found, error)) return false;
+    if (found) cutter->inside_line = false;
+    if ((!found && !cut_long_line(cutter, &size, error)) ||
+        !slicer_take(&cutter->slicer, size, 0, &block->slice, error))
         return false;
+    cutter->ended = block->slice.last;
+    return true;
+}
 
-    const char *newline = memrchr(text->data, '\n', text->size);
-    const size_t last_line = newline ? (size_t)(newline + 1 - text->data) : 0,
-                 unfinished = text->size - last_line;
-    const bool in_header = unfinished > 0 && text->data[last_line] == '>' && (newline || block->starts_line);
-    cutter->inside_line = unfinished > 0 && !in_header;
-    cutter->rest.size = 0;
-    if (in_header) text->size = last_line;
-    return !in_header || buffer_append(&cutter->rest, text->data + last_line, unfinished, error);
+/* Leaves the block's text in its slice's buffer, as source_read_text() would give it. */
+static bool load_text(Slice *slice, Error *error) {
+    Buffer *text = &slice->bytes;
+    text->size = slice->in_file ? 0 : slice->size;
+    if (!buffer_reserve(text, slice->size + 1 - text->size, error) ||
+        !slice_bytes(slice, 0, slice->size, text->data, error))
+        return false;
+    text->size = slice->size;
+    slice_release(slice);
+    unify_newlines(text->data, text->size);
+    if (slice->offset == 0 && starts_with(text_in_buffer(text), BYTE_ORDER_MARK))
+        memset(text->data, '\n', strlen(BYTE_ORDER_MARK));
+    if (slice->last) text->data[text->size++] = '\n';
+    return true;
 }
 
 /* X is how some tools mask a base. */
@@ -99,10 +138,11 @@ static char *next_header(char *from, char *end, bool starts_line) {
 
 bool fasta_pack(FastaBlock *block, Error *error) {
     uint8_t codes[256];
+    if (!load_text(&block->slice, error)) return false;
     make_code_table(codes);
     block->pieces.size = block->words.size = 0;
     block->respelled = false;
-    char *at = block->text.data, *const end = at + block->text.size;
+    char *at = block->slice.bytes.data, *const end = at + block->slice.bytes.size;
     for (Text header = {NULL, 0};;) {
         char *next = next_header(at, end, block->starts_line || header.size > 0);
         if (!pack_piece(block, codes, header, (uint8_t *)at, (size_t)(next - at), error)) return false;
@@ -113,7 +153,8 @@ bool fasta_pack(FastaBlock *block, Error *error) {
 }
 
 void fasta_block_free(FastaBlock *block) {
-    buffer_free(&block->text);
+    slice_release(&block->slice);
+    buffer_free(&block->slice.bytes);
     buffer_free(&block->pieces);
     buffer_free(&block->words);
 }

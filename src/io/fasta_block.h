@@ -1,11 +1,11 @@
-/* A genome's FASTA file, cut anywhere but in a header, so that blocks can be packed in parallel. */
+/* A genome's FASTA file, cut anywhere but in a header, so that blocks can be read and packed in parallel. */
 #ifndef IO_FASTA_BLOCK_H
 #define IO_FASTA_BLOCK_H
 
 #include <stdint.h>
 
 #include "io/names.h"
-#include "io/source.h"
+#include "io/slicer.h"
 
 /* A stretch of one record. */
 typedef struct {
@@ -15,19 +15,20 @@ typedef struct {
 } FastaPiece;
 
 typedef struct {
-    Buffer text;
+    Slice slice;
     bool starts_line;
     bool respelled; /* it has U or X, which were taken as T and N */
     Buffer pieces;  /* of FastaPiece */
     Buffer words;   /* each piece's bases as in kernels/bases.h, then zeros to the end of its last word */
 } FastaBlock;
 
-/* Set the source, zero the rest. */
 typedef struct {
-    Source *source;
-    Buffer rest;
+    Slicer slicer; /* to be freed */
     bool inside_line, ended;
 } FastaCutter;
+
+/* The source stays the caller's. */
+MUST_CHECK bool fasta_start(FastaCutter *cutter, Source *source, Error *error);
 
 /* `*ended` is set, and the block unused, when there is no more. */
 MUST_CHECK bool fasta_cut(FastaCutter *cutter, FastaBlock *block, bool *ended, Error *error);

@@ -180,11 +180,36 @@ bool append_comment_as_tags(Text comment, const char *unwanted, Buffer *tags, Er
     return true;
 }
 
-bool append_tags_as_text(Text tags, Buffer *out, Error *error) {
+/* Numbers from 0 up and text, which nearly all tags are. Takes the tag off, or leaves one of another type and
+ * returns NULL. */
+static char *put_usual_tag(char *to, Text *tags) {
+    const uint8_t *value = (const uint8_t *)tags->data + TAG_HEAD;
+    const char type = tags->data[2];
+    if (type != 'C' && type != 'S' && type != 'I' && type != 'Z') return NULL;
+    const size_t size = type == 'C' ? 1 : type == 'S' ? 2 : type == 'I' ? 4 : strlen((const char *)value) + 1;
+    to = mempcpy(mempcpy(mempcpy(to, "\t", 1), tags->data, 2), type == 'Z' ? ":Z:" : ":i:", 3);
+    *tags = text_after(*tags, TAG_HEAD + size);
+    if (type == 'Z') return mempcpy(to, value, size - 1);
+    return put_number(to, type == 'C' ? *value : type == 'S' ? le_to_u16(value) : le_to_u32(value));
+}
+
+static bool append_other_tag(Text *tags, Buffer *out, Error *error) {
     kstring_t line = {out->size, out->capacity, out->data};
-    const uint8_t *tag = (const uint8_t *)tags.data, *const end = tag + tags.size;
-    while (tag && tag < end)
-        tag = kputc_('\t', &line) < 0 ? NULL : sam_format_aux1(tag, tag[2], tag + TAG_HEAD, end, &line);
+    const uint8_t *tag = (const uint8_t *)tags->data;
+    const bool appended =
+        kputc_('\t', &line) >= 0 && sam_format_aux1(tag, tag[2], tag + TAG_HEAD, tag + tags->size, &line);
     *out = (Buffer){line.s, line.l, line.m};
-    return tag == end || fail_out_of_memory(error);
+    *tags = text_after(*tags, tag_size(*tags));
+    return appended || fail_out_of_memory(error);
+}
+
+bool append_tags_as_text(Text tags, Buffer *out, Error *error) {
+    enum { MOST_GROWTH = 16 };
+    while (tags.size > 0) {
+        if (!buffer_reserve(out, tags.size + MOST_GROWTH, error)) return false;
+        const char *end = put_usual_tag(out->data + out->size, &tags);
+        if (end) out->size = (size_t)(end - out->data);
+        else if (!append_other_tag(&tags, out, error)) return false;
+    }
+    return true;
 }

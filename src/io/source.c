@@ -164,7 +164,7 @@ bool source_read(Source *source, Buffer *bytes, size_t size, bool *ended, Error 
     return append_bytes(source, bytes, size, leave_as_is, ended, error);
 }
 
-static void unify_newlines(char *text, size_t size) {
+void unify_newlines(char *text, size_t size) {
     if (memchr(text, '\r', size))
         for (size_t i = 0; i < size; i++) text[i] = (char)(text[i] == '\r' ? '\n' : text[i]);
 }

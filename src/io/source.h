@@ -43,6 +43,9 @@ MUST_CHECK bool source_read(Source *source, Buffer *bytes, size_t size, bool *en
  * that skip blank lines then need to know of neither. */
 MUST_CHECK bool source_read_text(Source *source, Buffer *text, size_t size, bool *ended, Error *error);
 
+/* Makes a newline of every CR. */
+void unify_newlines(char *text, size_t size);
+
 /* Fails, saying what it is, if a file that starts so is known to be something other than text. */
 MUST_CHECK bool check_is_text(Text start, Error *error);
 

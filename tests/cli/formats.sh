@@ -40,7 +40,7 @@ test_cram_refers_to_the_bases_that_were_mapped_to() {
     align lambda.fa r1.fq
     align --temp-dir temporary -o stale.cram folder/ref.fa r1.fq
     align --temp-dir temporary -o piped.cram <(gzip <lambda.fa) r1.fq
-    equal "$(ls -A folder temporary | tr '\n' ' ')" "folder: ref.fa ref.fa.fai  temporary: "
+    equal "$(find folder temporary -type f | sort | xargs)" "folder/ref.fa folder/ref.fa.fai"
     cmp <(records stale.cram lambda.fa) <(records out.sam lambda.fa)
     cmp <(records piped.cram lambda.fa) <(records out.sam lambda.fa)
     equal "$(samtools view -H piped.cram | grep -o 'M5:.*')" "$(samtools dict lambda.fa | grep -o 'M5:[0-9a-f]*')"

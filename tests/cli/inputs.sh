@@ -107,3 +107,17 @@ test_many_contigs() {
     align c.fa reads.fq
     equal "$(grep -c '^@SQ' out.sam) $(columns 3,4,6)" "30000 c29000 11 60M,"
 }
+
+# A reference is read in blocks of 1 MiB, which may end in a header, or in a line with no end in sight.
+test_long_lines_in_a_large_reference() {
+    local form
+    filler() { head -c "$1" /dev/zero | tr '\0' "$2"; }
+    { echo '>a' && filler 1048000 N && printf '\n>b ' && filler 1200000 '>' && echo && filler 2200000 N && bases NC_001416.1:1-300 && echo; } >large.fa
+    fastq r "$(bases NC_001416.1:101-200)" >reads.fq
+    tr '\n' '\r' <large.fa >cr.fa
+    with_bom <large.fa | gzip >bom.fa.gz
+    for form in large.fa cr.fa bom.fa.gz; do
+        align $form reads.fq
+        equal "$(grep '^@SQ' out.sam | cut -f 3 | xargs) $(columns 3,4)" "LN:1048000 LN:2200300 b 2200101,"
+    done
+}
