@@ -20,8 +20,6 @@
 enum {
     MAX_READ_LENGTH = 5000000,
     MAX_MAPQ = 60,
-    SURE_LEAD = 10,    /* in matches; it gives the highest MAPQ */
-    RIVAL_MARGIN = 20, /* in matches; a place further behind the best leaves its MAPQ so, even in a crowd */
     SURE_MATCHES = 30, /* a shorter alignment may be chance */
     MAX_ANCHORS = 48,
     MAX_PLACES = MAX_ANCHORS + 16, /* the rest is room for rescued ones */

@@ -12,15 +12,18 @@ enum {
     GLANCE_SEED = 24,      /* bases, about. Longer ones are rarer, but a read has fewer. */
     GLANCE_HITS = 64,      /* a seed with more whole matches is passed over */
     GLANCE_NEIGHBOURS = 8, /* partial matches are followed if so few, for XS and XA */
+    SURE_LEAD = 10,        /* in matches; it gives about the highest MAPQ */
+    LEAD_OVER_CROWD = 15,  /* the same, over a thousand rivals */
 };
 
 /* Fewer than two groups prove nothing, and then there are none. */
 KERNEL_FUNCTION Seeds end_to_end(const Index *index, Seeds seeds) {
     const int32_t room = seeds.read_length - index->stride + 1;
-    const int32_t groups =
-        min32(max32(room / GLANCE_SEED, 2), room / max32(index->seed_length, index->stride));
-    seeds.per_strand = groups < 2 ? 0 : groups * index->stride;
-    seeds.longest = seeds.spacing = room / max32(groups, 1);
+    const int32_t shortest = max32(index->seed_length, index->stride);
+    const int32_t groups = room < 2 * shortest ? 0 : max32(room / max32(GLANCE_SEED, shortest), 2);
+    seeds.per_strand = groups * index->stride;
+    seeds.longest = room / max32(groups, 1);
+    seeds.skipped = seeds.longest - index->stride;
     return seeds;
 }
 
@@ -38,8 +41,31 @@ KERNEL_FUNCTION int32_t seeds_followed_in_full(Team team, const Seeds *seeds, in
     return team_min(team, fewest);
 }
 
-/* Returns the least that a place which is still unseen must lose, against a perfect one. */
-KERNEL_FUNCTION int32_t glance(Team team, Shortlist *list, Seeds every_seed) {
+/* What a place loses against a perfect one. */
+typedef struct {
+    int32_t best;   /* so far */
+    int32_t unseen; /* at least */
+    bool in_crowd;  /* a seed was passed over */
+} Losses;
+
+/* One on an ALT contig does not count, as the read belongs to the primary assembly even where that fits
+ * worse. */
+KERNEL_FUNCTION int32_t least_loss(Team team, Shortlist *list) {
+    const Mapper *mapper = &list->batch->mapper;
+    const int32_t best = shortlist_best(team, list), perfect = mapper->scoring.match * list->read->length;
+    if (best < 0) return perfect;
+    shortlist_raise_floor(list, best);
+    const Anchor anchor = listed_anchor(list, best);
+    const Scoring along_strand = turned(mapper->scoring, anchor.reverse);
+    if (is_alt(mapper, contig_at(&mapper->reference, anchor.diagonal + anchor.core))) return perfect;
+    return perfect - anchor.score + clip_cost(&along_strand, anchor.start, anchor.end, list->read->length);
+}
+
+KERNEL_FUNCTION bool is_settled(const Scoring *s, Losses losses) {
+    return losses.unseen >= losses.best + s->match * (losses.in_crowd ? LEAD_OVER_CROWD : SURE_LEAD);
+}
+
+KERNEL_FUNCTION Losses glance(Team team, Shortlist *list, Seeds every_seed) {
     const Mapper *mapper = &list->batch->mapper;
     const Seeds seeds = end_to_end(&mapper->index, every_seed);
     look_up_seeds(team, &mapper->index, &seeds);
@@ -51,8 +77,8 @@ KERNEL_FUNCTION int32_t glance(Team team, Shortlist *list, Seeds every_seed) {
                                                                         : 0);
     }
     follow_hits(team, list, &seeds, allot_hits(team, &seeds, 0), 0, 0);
-    team_sync(team);
-    return differences * cheapest_difference(&mapper->scoring);
+    return (Losses){least_loss(team, list), differences * cheapest_difference(&mapper->scoring),
+                    differences * mapper->index.stride < seeds.per_strand};
 }
 
 #endif

@@ -27,7 +27,7 @@ typedef struct {
     SeedView all;
     U32View two_bit; /* each strand's bases */
     int32_t per_strand, read_length;
-    int32_t stride_bits, spacing; /* from one group to the next */
+    int32_t stride_bits, skipped; /* positions, between one group and the next */
     int32_t longest;              /* bases in a key */
 } Seeds;
 
@@ -41,7 +41,7 @@ KERNEL_FUNCTION bool seed_is_reverse(const Seeds *seeds, int32_t i) { return i >
 
 KERNEL_FUNCTION int32_t seed_position(const Seeds *seeds, int32_t i) {
     const int32_t along = seed_is_reverse(seeds, i) ? i - seeds->per_strand : i;
-    return along + (along >> seeds->stride_bits) * (seeds->spacing - (1 << seeds->stride_bits));
+    return along + (along >> seeds->stride_bits) * seeds->skipped;
 }
 
 /* One at every position. */
@@ -55,9 +55,8 @@ KERNEL_FUNCTION Seeds seeds_start(Team *team, const Batch *batch, const Read *re
         AT(two_bit, i) = word < words ? two_bit_bases(AT(strand_of(batch, read, i > words).words, word)) : 0;
     }
     team_sync(*team);
-    return (Seeds){
-        all,           two_bit,     per_strand, read->length, trailing_zeros((uint64_t)index->stride),
-        index->stride, read->length};
+    return (Seeds){all, two_bit,     per_strand, read->length, (int32_t)bits_for((uint64_t)index->stride),
+                   0,   read->length};
 }
 
 KERNEL_FUNCTION uint64_t seed_key(const Index *index, const Seeds *seeds, int32_t i) {

@@ -7,6 +7,7 @@
 #include "kernels/map/chain.h"
 
 enum {
+    RIVAL_MARGIN = 20,       /* in matches; a place further behind the best leaves its MAPQ at 60 */
     MAX_ALIGNMENTS = 16,     /* WFA runs in a read's search, and in its rescue; bounds the work on repeats */
     MAX_WEAK_ALIGNMENTS = 3, /* of those, from chains so short that they may be chance */
 };

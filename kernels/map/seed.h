@@ -105,18 +105,6 @@ KERNEL_FUNCTION int32_t search_thoroughly(Team team, Shortlist *list, const Seed
                              cheapest_difference(&mapper->scoring);
 }
 
-/* What the best place so far loses against a perfect one. One on an ALT contig does not count, as the read
- * belongs to the primary assembly even where that fits worse. */
-KERNEL_FUNCTION int32_t least_loss(Team team, Shortlist *list) {
-    const Mapper *mapper = &list->batch->mapper;
-    const int32_t best = shortlist_best(team, list), perfect = mapper->scoring.match * list->read->length;
-    if (best < 0) return perfect;
-    const Anchor anchor = listed_anchor(list, best);
-    const Scoring along_strand = turned(mapper->scoring, anchor.reverse);
-    if (is_alt(mapper, contig_at(&mapper->reference, anchor.diagonal + anchor.core))) return perfect;
-    return perfect - anchor.score + clip_cost(&along_strand, anchor.start, anchor.end, list->read->length);
-}
-
 /* A long read's windows get no glance: a rival's chain needs its anchors even where it is behind. */
 KERNEL_FUNCTION void find_anchors(Team team, const Batch *batch, uint32_t item) {
     const Mapper *mapper = &batch->mapper;
@@ -126,12 +114,9 @@ KERNEL_FUNCTION void find_anchors(Team team, const Batch *batch, uint32_t item) 
     const int32_t match = mapper->scoring.match;
     const Seeds seeds = seeds_start(&team, batch, &read);
     Shortlist list = shortlist_start(&team, batch, &read, mapper->index.seed_length * match);
-    Search search = {0, 0, 0, is_window ? 0 : glance(team, &list, seeds)};
-    const int32_t loss = least_loss(team, &list);
-    /* Of a rival with a gap, the better side has half the score. */
-    if (loss < match * mapper->index.seed_length)
-        shortlist_raise_floor(&list, (match * (read.length - RIVAL_MARGIN) - loss) / 2);
-    if (search.unseen_loss < loss + match * SURE_LEAD) {
+    const Losses losses = is_window ? (Losses){0, 0, false} : glance(team, &list, seeds);
+    Search search = {0, 0, 0, losses.unseen};
+    if (!is_settled(&mapper->scoring, losses)) {
         const int32_t likely_loss = search_thoroughly(team, &list, &seeds, !is_window, &search.unread);
         if (list.count < MAX_ANCHORS) search.unseen_loss = max32(search.unseen_loss, likely_loss);
     }

@@ -21,7 +21,7 @@ typedef struct {
     const Read *read;
     U32View seen; /* forgets on a collision, and so only saves work */
     I64View waiting, loci, ranks;
-    int32_t waiting_count, count, worst, floor;
+    int32_t waiting_count, count, worst;
     int64_t rank_to_beat;
 } Shortlist;
 
@@ -47,15 +47,14 @@ KERNEL_FUNCTION Shortlist shortlist_after(Team *team, const Shortlist *other, in
                        0,
                        0,
                        0,
-                       0,
                        ((int64_t)min_score << LOCUS_BITS) - 1};
 }
 
 KERNEL_FUNCTION Shortlist shortlist_start(Team *team, const Batch *batch, const Read *read,
                                           int32_t min_score) {
     const U32View seen = SCRATCH(U32, team, 1 << SEEN_BITS);
-    const Shortlist none = {
-        batch, read, seen, SCRATCH(I64, team, 2 * SCORING_GROUP), {NULL, 0}, {NULL, 0}, 0, 0, 0, 0, 0};
+    const Shortlist none = {batch, read, seen, SCRATCH(I64, team, 2 * SCORING_GROUP), {NULL, 0}, {NULL, 0}, 0,
+                            0,     0,    0};
     return shortlist_after(team, &none, MAX_ANCHORS, min_score);
 }
 
@@ -144,10 +143,10 @@ KERNEL_FUNCTION Anchor listed_anchor(const Shortlist *list, int32_t i) {
                               locus & 1);
 }
 
-/* Loci that score less get no anchor. None may be waiting. */
-KERNEL_FUNCTION void shortlist_raise_floor(Shortlist *list, int32_t score) {
-    list->floor = score;
-    list->rank_to_beat = max64(list->rank_to_beat, (int64_t)score * ((int64_t)1 << LOCUS_BITS) - 1);
+/* Turns away early what shortlist_finish() would drop. None may be waiting. */
+KERNEL_FUNCTION void shortlist_raise_floor(Shortlist *list, int32_t best) {
+    list->rank_to_beat =
+        max64(list->rank_to_beat, ((int64_t)(listed_score(list, best) / ANCHOR_SHARE) << LOCUS_BITS) - 1);
 }
 
 /* The entry with the highest rank, once none are waiting; or -1. */
@@ -178,7 +177,7 @@ KERNEL_FUNCTION int32_t shortlist_finish(Team team, Shortlist *list, AnchorView 
     shortlist_score_group(team, list);
     int32_t best = 0, kept = 0;
     FOR_LANES (team, i, 0, list->count) best = max32(best, listed_score(list, i));
-    const int32_t least = max32(team_max(team, best) / ANCHOR_SHARE, list->floor);
+    const int32_t least = team_max(team, best) / ANCHOR_SHARE;
     FOR_LANES (team, i, 0, list->count) {
         if (listed_score(list, i) < least) continue;
         const int64_t locus = AT(list->loci, i);

@@ -11,28 +11,30 @@ static bool add_line(sam_hdr_t *header, Text line, Error *error) {
 }
 
 /* Of lines with one ID, the first stays. The user's own must agree. */
-static bool add_line_once(sam_hdr_t *header, Text line, bool is_users, kstring_t *scratch, Error *error) {
+static bool add_line_once(sam_hdr_t *header, Text line, bool is_users, Buffer *name, kstring_t *earlier,
+                          Error *error) {
     const Text id = header_field(line, "ID");
     const char *type = starts_with(line, "@RG") ? "RG" : "PG";
     if (starts_with(line, "@CO")) return add_line(header, line, error);
-    if (kputsn(id.data, id.size, ks_clear(&scratch[0])) < 0) return fail_out_of_memory(error);
-    const int found = sam_hdr_find_line_id(header, type, "ID", scratch[0].s, &scratch[1]);
+    if (!buffer_set_string(name, id, error)) return false;
+    const int found = sam_hdr_find_line_id(header, type, "ID", name->data, earlier);
     if (found < 0) return found == -1 ? add_line(header, line, error) : fail_out_of_memory(error);
-    return !is_users || same_text(line, (Text){scratch[1].s, scratch[1].l}) ||
-           fail(error, STATUS_BAD_INPUT, "-H: another @%s line also has the ID '%s'", type, scratch[0].s);
+    return !is_users || same_text(line, (Text){earlier->s, earlier->l}) ||
+           fail(error, STATUS_BAD_INPUT, "-H: another @%s line also has the ID '%s'", type, name->data);
 }
 
 static bool add_lines_of_type(sam_hdr_t *header, const Buffer *lines, size_t users_size, const char *type,
                               Error *error) {
-    kstring_t scratch[2] = {KS_INITIALIZE, KS_INITIALIZE};
+    Buffer name = {0};
+    kstring_t earlier = KS_INITIALIZE;
     bool added = true;
     for (Text rest = text_in_buffer(lines); added && rest.size > 0;) {
         const Text line = take_until(&rest, '\n');
         added = !starts_with(line, type) ||
-                add_line_once(header, line, line.data < lines->data + users_size, scratch, error);
+                add_line_once(header, line, line.data < lines->data + users_size, &name, &earlier, error);
     }
-    ks_free(&scratch[0]);
-    ks_free(&scratch[1]);
+    buffer_free(&name);
+    ks_free(&earlier);
     return added;
 }
 
@@ -40,10 +42,8 @@ static bool add_lines_of_type(sam_hdr_t *header, const Buffer *lines, size_t use
  * left out, as it is from the reference. */
 static bool add_given_contig(sam_hdr_t *header, Text line, Buffer *name, Error *error) {
     const Text given = header_field(line, "SN"), length = header_field(line, "LN");
-    name->size = 0;
     if (same_text(length, text_of("0"))) return true;
-    if (!buffer_append(name, given.data, given.size, error) || !buffer_append(name, "", 1, error))
-        return false;
+    if (!buffer_set_string(name, given, error)) return false;
     if (strspn(length.data, "0123456789") != length.size || length.size > CIGAR_RUN_TEXT)
         return fail(error, STATUS_BAD_INPUT, "-H: the LN of '%s' is no length", name->data);
     if (sam_hdr_name2tid(header, name->data) >= 0)

@@ -20,6 +20,11 @@ bool buffer_append(Buffer *buffer, const void *data, size_t size, Error *error) 
     return true;
 }
 
+bool buffer_set_string(Buffer *buffer, Text text, Error *error) {
+    buffer->size = 0;
+    return buffer_append(buffer, text.data, text.size, error) && buffer_append(buffer, "", 1, error);
+}
+
 size_t buffer_give(const Buffer *buffer, size_t *given, char *to, size_t size) {
     if (size > buffer->size - *given) size = buffer->size - *given;
     if (size > 0) memcpy(to, buffer->data + *given, size);

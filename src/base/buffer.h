@@ -31,6 +31,9 @@ MUST_CHECK static inline bool buffer_reserve(Buffer *buffer, size_t more, Error 
 
 MUST_CHECK bool buffer_append(Buffer *buffer, const void *data, size_t size, Error *error);
 
+/* Replaces what it holds by the text and a NUL. */
+MUST_CHECK bool buffer_set_string(Buffer *buffer, Text text, Error *error);
+
 /* Copies up to `size` bytes from `*given` on, moves that past them, and returns how many they are. */
 size_t buffer_give(const Buffer *buffer, size_t *given, char *to, size_t size);
 

@@ -108,9 +108,9 @@ static char *put_parsed_array(char *to, Text text) {
     if (!type || (text.size > 1 && (text.data[1] != ',' || text.data[text.size - 1] == ','))) return NULL;
     char *item = to + ARRAY_HEAD - TAG_HEAD;
     uint32_t count = 0;
-    for (take_until(&text, ','); item && text.size > 0; count++)
-        item = put_parsed_number(item, take_until(&text, ','), type);
     *to = type->letter;
+    for (take_until(&text, ','); text.size > 0; count++, item += type->size)
+        if (!put_parsed_number(item, take_until(&text, ','), type)) return NULL;
     u32_to_le(count, (uint8_t *)to + 1);
     return item;
 }

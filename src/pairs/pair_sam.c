@@ -35,10 +35,7 @@ static uint64_t checksum_of(const char *letters, size_t length) {
 static bool enter_target(PairSam *sam, AlignedPair p, int32_t *number, Error *error) {
     const Text name = p.labels->target;
     const uint64_t checksum = checksum_of(p.pair->target, p.pair->target_length);
-    sam->name.size = 0;
-    if (!check_contig_name(name, error) || !buffer_append(&sam->name, name.data, name.size, error) ||
-        !buffer_append(&sam->name, "", 1, error))
-        return false;
+    if (!check_contig_name(name, error) || !buffer_set_string(&sam->name, name, error)) return false;
     *number = sam_hdr_name2tid(sam->header, sam->name.data);
     if (*number < -1) return fail_out_of_memory(error);
     if (*number >= 0)

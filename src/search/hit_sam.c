@@ -65,10 +65,7 @@ static bool open_contig(HitSam *sam, const SearchBatch *batch, size_t passage, E
     sam->contigs++;
     sam->open.file = batch->file;
     sam->open.number = batch->number + passage;
-    sam->open.name.size = 0;
-    if (!buffer_append(&sam->open.name, name.data, name.size, error) ||
-        !buffer_append(&sam->open.name, "", 1, error))
-        return false;
+    if (!buffer_set_string(&sam->open.name, name, error)) return false;
     if (!check_contig_name(name, error)) return fail_in_contig(sam, error);
     if (sam_hdr_name2tid(sam->header, sam->open.name.data) < 0)
         return lengthen_contig(sam, batch, passage, error);

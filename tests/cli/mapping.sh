@@ -196,3 +196,25 @@ test_low_complexity_reads_in_bulk_are_never_sure() {
     align simple.fa reads.fq
     equal "$(columns 5,6)" "$(repeated '0 100M,' 40)"
 }
+
+# changed POSITION...: standard input with other bases there.
+changed() { awk -v OFS= -v at="$*" 'BEGIN { FS = ""; split(at, p, " ") } { for (i in p) $p[i] = $p[i] == "A" ? "C" : "A" } 1'; }
+
+test_a_rival_with_two_gaps_is_seen() {
+    local read
+    read=$(bases NC_001416.1:1001-1150)
+    printf '>changed\n%s\n>gapped\n%s\n' "$(changed 40 110 <<<"$read")" "${read::50}T${read:50:50}T${read:100}" >two.fa
+    align two.fa <(fastq r "$read")
+    equal "$(columns 3,14,15)" "changed AS:i:140 XS:i:136,"
+    (($(columns 5 | tr -d ,) < 30))
+}
+
+test_a_crowd_of_near_copies_lowers_mapq() {
+    local read i
+    read=$(bases NC_001416.1:1001-1150)
+    printf '>own\n%s\n' "$read" >crowd.fa
+    for i in {1..100}; do printf '>copy%s\n%s\n' "$i" "$(changed 40 110 <<<"$read")"; done >>crowd.fa
+    align crowd.fa <(fastq r "$read")
+    equal "$(columns 3,15)" "own XS:i:140,"
+    (($(columns 5 | tr -d ,) < 50))
+}
