@@ -82,6 +82,13 @@ seconds_to_write() {
     seconds_since "$start"
 }
 
+# A virtual machine writes more slowly to memory that it has never touched. Whichever write came first would pay for that.
+warm_page_cache() {
+    SAM_BYTES=$((3 * $(stat -c %s "${ALL_READS}_1.fq")))
+    seconds_to_write "$SCRATCH/zeros" >/dev/null
+    rm "$SCRATCH/zeros"
+}
+
 # dd also spends time on reading its zeros. That is taken off, or the ceiling would look too low.
 time_plain_write() {
     local reading
@@ -121,6 +128,7 @@ speed_part() {
     for peer in $PEERS; do [[ $peer == bwa ]] || mappers+=("$peer"); done
     make_speed_workloads
     compare_on_first_reads "${mappers[@]}" wfagpu
+    warm_page_cache
     time_sam
     time_plain_write
     time_wfagpu big-null "FASTQ to /dev/null" "$ALL_READS" /dev/null

@@ -2,6 +2,7 @@
 
 #include "align/paf.h"
 #include "align/tags.h"
+#include "base/system.h"
 #include "io/sam_tags.h"
 
 static bool is_split_part(const MappedRead *own, const Mapping *mapping) {
@@ -122,9 +123,20 @@ static bool append_read(RecordWriter *writer, const MappedRead *own, const Mappe
     return true;
 }
 
+/* At once, so that it can be in huge pages, from which the kernel copies faster. */
+static bool reserve_output(const ReadBatch *reads, Buffer *out, Error *error) {
+    enum { BYTES_PER_BASE = 2, BYTES_PER_READ = 200 };
+    const size_t likely = BYTES_PER_BASE * reads->letters.size + BYTES_PER_READ * read_count(reads);
+    out->size = 0;
+    if (likely < out->capacity) return true;
+    if (!buffer_reserve(out, likely + likely / 4, error)) return false;
+    prefer_huge_pages(out->data, out->capacity);
+    return true;
+}
+
 bool encode_records(RecordWriter *writer, const ReadBatch *reads, MappedBatch mapped, Buffer *out,
                     Error *error) {
-    out->size = 0;
+    if (!reserve_output(reads, out, error)) return false;
     for (size_t i = 0; i < read_count(reads); i++) {
         const MappedRead own = mapped_read_at(reads, mapped, i, writer->style),
                          mate = mapped_read_at(reads, mapped, i + (size_t)own.read->mate, writer->style);

@@ -2,11 +2,13 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/magic.h>
 #include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 #include "io/temporary.h"
@@ -106,8 +108,20 @@ bool write_all(int descriptor, Text bytes, off_t offset) {
     return true;
 }
 
+/* ext4 books a write's space page by page, which takes a sixth of its time, unless the blocks are there
+ * already. If they cannot be had, the write will say why. */
+static void allocate_ahead(int descriptor, size_t size) {
+    enum { WORTH_A_CALL = 1 << 20 };
+    struct statfs system;
+    struct stat file;
+    if (size >= WORTH_A_CALL && fstatfs(descriptor, &system) == 0 && system.f_type == EXT4_SUPER_MAGIC &&
+        fstat(descriptor, &file) == 0 && S_ISREG(file.st_mode))
+        fallocate(descriptor, FALLOC_FL_KEEP_SIZE, file.st_size, (off_t)size);
+}
+
 /* Not through htslib, whose every flush waits for the disk. */
 bool output_write(Output *output, const void *data, size_t size, Error *error) {
+    allocate_ahead(output->descriptor, size);
     return write_all(output->descriptor, (Text){data, size}, AT_THE_END) || fail_to_write(output, error);
 }
 
