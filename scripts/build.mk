@@ -53,6 +53,7 @@ $(BUILD)/unit-tests: $(TESTS)
 $(BUILD)/wfagpu $(BUILD)/unit-tests $(FUZZERS): $(CORE)
 $(BUILD)/faulty-wfagpu: $(FAULTS) $(CLI) $(filter-out %cuda.c.o,$(CORE))
 $(FUZZERS): $(BUILD)/%: $(call objects_of,tests/fuzz/%.c tests/fuzz/fuzz.c) $(filter-out %/main.c.o,$(CLI))
+$(BUILD)/faulty-wfagpu: LINKING := -Wl,--wrap=main
 $(FUZZERS): LINKING := -fsanitize=fuzzer
 $(BUILD)/command_line_fuzz: LINKING += -Wl,--wrap=output_open
 $(BUILD)/wfagpu $(BUILD)/unit-tests $(BUILD)/faulty-wfagpu $(FUZZERS):

@@ -34,7 +34,8 @@ KERNEL_FUNCTION LongAnchor long_anchor_of(const LongBatch *args, LongRead own, u
                                ? AT(batch->reads, own.read).length - before - AT(batch->reads, window).length
                                : before;
     const Spot core = {anchor.diagonal + anchor.core, offset + anchor.core};
-    const int16_t score = (int16_t)(anchor.score / batch->mapper.scoring.match);
+    /* A high cost of clipping can stretch an anchor until it scores nothing. */
+    const int16_t score = (int16_t)max32(anchor.score / batch->mapper.scoring.match, 1);
     return (LongAnchor){core,
                         offset + anchor.start,
                         offset + anchor.end,

@@ -20,14 +20,22 @@ static void show_crash(int signal_number) {
     raise(signal_number);
 }
 
-/* Runs after the shared libraries have started, so their own first calls are spared. */
-__attribute__((constructor)) static void choose_fault(void) {
+static void choose_fault(void) {
     const char *fault = getenv("FAULT"), *number = fault ? strchr(fault, ' ') : NULL;
     if (!number) return;
     snprintf(chosen_kind, sizeof chosen_kind, "%.*s", (int)(number - fault), fault);
     calls_left = strtol(number, NULL, 10);
     sigaction(SIGSEGV, &(struct sigaction){.sa_handler = show_crash, .sa_flags = SA_RESETHAND}, NULL);
     alarm(SECONDS_TO_A_HANG);
+}
+
+int real_main(int argc, char **argv) __asm__("__real_main");
+int faulty_main(int argc, char **argv) __asm__("__wrap_main");
+
+/* What the libraries do before main(), the program has no say in. */
+int faulty_main(int argc, char **argv) {
+    choose_fault();
+    return real_main(argc, argv);
 }
 
 bool is_faulty(const char *kind, int error_number) {
