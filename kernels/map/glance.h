@@ -27,6 +27,12 @@ KERNEL_FUNCTION Seeds end_to_end(const Index *index, Seeds seeds) {
     return seeds;
 }
 
+/* Fewer for a long read on a sparse index, whose many seeds could give more hits than `hits_end` can count.
+ */
+KERNEL_FUNCTION uint32_t most_hits_each(const Seeds *seeds) {
+    return (uint32_t)min32(GLANCE_HITS, UINT16_MAX / max32(seed_count(seeds), 1));
+}
+
 /* A place is met only by seeds of its own strand that are in step with the stride, so the poorest such set
  * counts. */
 KERNEL_FUNCTION int32_t seeds_followed_in_full(Team team, const Seeds *seeds, int32_t stride) {
@@ -35,7 +41,7 @@ KERNEL_FUNCTION int32_t seeds_followed_in_full(Team team, const Seeds *seeds, in
         const int32_t strand_start = set % 2 * seeds->per_strand;
         int32_t full = 0;
         for (int32_t i = set / 2; i < seeds->per_strand; i += stride)
-            full += AT(seeds->all, strand_start + i).count <= GLANCE_HITS;
+            full += AT(seeds->all, strand_start + i).count <= most_hits_each(seeds);
         fewest = min32(fewest, full);
     }
     return team_min(team, fewest);
@@ -72,9 +78,9 @@ KERNEL_FUNCTION Losses glance(Team team, Shortlist *list, Seeds every_seed) {
     const int32_t differences = seeds_followed_in_full(team, &seeds, mapper->index.stride);
     FOR_LANES (team, i, 0, seed_count(&seeds)) {
         Seed *seed = &AT(seeds.all, i);
-        seed->hits_end = (uint16_t)(all_hits(seed) <= GLANCE_NEIGHBOURS ? all_hits(seed)
-                                    : seed->count <= GLANCE_HITS        ? seed->count
-                                                                        : 0);
+        seed->hits_end = (uint16_t)(all_hits(seed) <= GLANCE_NEIGHBOURS     ? all_hits(seed)
+                                    : seed->count <= most_hits_each(&seeds) ? seed->count
+                                                                            : 0);
     }
     follow_hits(team, list, &seeds, allot_hits(team, &seeds, 0), 0, 0);
     return (Losses){least_loss(team, list), differences * cheapest_difference(&mapper->scoring),

@@ -201,7 +201,6 @@ static void empty_resting_pools(Device *device) {
 
 bool queue_attempt(Queue *queue, Attempt *attempt, void *context, Error *error) {
     Device *device = queue->device;
-
     queue->short_of_memory = false;
     pthread_rwlock_rdlock(&device->attempts);
     bool done = attempt_and_rest(queue, attempt, context, error);

@@ -31,8 +31,8 @@ static bool clean_letters(Text *text, Reading reading, Buffer *room, Error *erro
     const bool is_sequence = reading != QUALITIES, respells = reading == LETTERS_WITH_U_AS_T;
     unsigned char other = 0;
     for (size_t i = 0; i < text->size; i++)
-        other |= (unsigned char)(!is_letter(text->data[i]) | is_mark(text->data[i]) |
-                                 (respells & is_uracil(text->data[i])));
+        other |= (unsigned char)((int)!is_letter(text->data[i]) | is_mark(text->data[i]) |
+                                 ((int)respells & is_uracil(text->data[i])));
     if (!other) return true;
     const size_t start = room->size;
     for (size_t i = 0; i < text->size; i++) {
