@@ -66,7 +66,7 @@ static bool share_memory(const AlignRun *run, Device *device, Error *error) {
 static bool run_stages(AlignRun *run, Device *device, Error *error) {
     const AlignOptions *options = run->options;
     const Chunking chunking = {options->interleaved ? FILE_OF_MATES : FILE_OF_SEQUENCES, run->batch_bases,
-                               MAX_RECORD_SIZE};
+                               MAX_RECORD_SIZE, options->threads};
     AlignTimes *times = &run->report->times;
     double clock = now();
     if (!reads_open(&run->reads, options->reads, options->mates, chunking, error) ||

@@ -184,7 +184,7 @@ bool genome_load(Genome *genome, const char *path, int threads, Notify *notify, 
                      .threads = threads,
                      .names_seen = khash_str2int_init()};
     loader.blocks = calloc((size_t)pipeline_slots(threads), sizeof *loader.blocks);
-    Source *source = source_open(path, DECODE_COMPRESSION, error);
+    Source *source = source_open(path, DECODE_COMPRESSION, threads, error);
     const bool loaded = source && fasta_start(&loader.cutter, source, error) && load(&loader, error);
 
     for (int slot = 0; loader.blocks && slot < pipeline_slots(threads); slot++)

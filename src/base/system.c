@@ -73,6 +73,11 @@ int usable_cpus(void) {
     return cpus > 0 ? (int)cpus : 1;
 }
 
+bool start_thread(pthread_t *thread, void *run(void *), void *argument, Error *error) {
+    const int result = pthread_create(thread, NULL, run, argument);
+    return result == 0 || fail(error, STATUS_SYSTEM, "cannot start a thread: %s", strerror(result));
+}
+
 size_t peak_host_memory(void) {
     struct rusage usage;
     return getrusage(RUSAGE_SELF, &usage) == 0 ? (size_t)usage.ru_maxrss * 1024 : 0;

@@ -2,8 +2,9 @@
 #ifndef BASE_SYSTEM_H
 #define BASE_SYSTEM_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include <pthread.h>
+
+#include "base/error.h"
 
 /* Seconds on a steady clock. */
 double now(void);
@@ -13,6 +14,8 @@ double lap(double *clock);
 
 /* The CPUs that affinity and the cgroup's quota allow. */
 int usable_cpus(void);
+
+MUST_CHECK bool start_thread(pthread_t *thread, void *run(void *), void *argument, Error *error);
 
 size_t peak_host_memory(void);
 

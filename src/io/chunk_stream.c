@@ -1,8 +1,8 @@
 #include "io/chunk_stream.h"
 
-#include <pthread.h>
 #include <stdlib.h>
-#include <string.h>
+
+#include "base/system.h"
 
 /* More than any writer of two FIFOs gets ahead with one of them. */
 enum { READ_AHEAD = 32 << 20 };
@@ -92,10 +92,9 @@ ChunkStream *chunk_stream_open(const char *path, Chunking chunking, Error *error
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .changed = PTHREAD_COND_INITIALIZER,
     };
-    const int result = pthread_create(&stream->thread, NULL, read_ahead, stream);
-    if (result == 0) return stream;
+    if (start_thread(&stream->thread, read_ahead, stream, error)) return stream;
     free(stream);
-    return fail(error, STATUS_SYSTEM, "cannot start a thread: %s", strerror(result)), NULL;
+    return NULL;
 }
 
 /* A read from a pipe may never return. So a thread that is reading is not waited for, and frees

@@ -36,6 +36,7 @@ typedef struct {
     FileKind kind;
     size_t weight;          /* of a chunk */
     size_t max_record_size; /* in bytes; under 1 GiB */
+    int threads;            /* that may decompress */
 } Chunking;
 
 /* Set the first two, zero the rest. A source that is set too is taken as it is. */

@@ -2,8 +2,10 @@
 #ifndef IO_CODEC_H
 #define IO_CODEC_H
 
-#include <stddef.h>
-#include <stdint.h>
+#include <htslib/bgzf.h>
+
+#include "base/error.h"
+#include "base/text.h"
 
 typedef struct {
     uint8_t *next;
@@ -20,7 +22,30 @@ typedef struct {
     CodecResult (*run)(void *state, ByteCursor *in, ByteCursor *out);
 } Codec;
 
-/* gzip goes through ISA-L where the build has it (2.7 times as fast), else zlib. */
 extern const Codec GZIP_CODEC, ZSTD_CODEC, BZIP2_CODEC, XZ_CODEC;
+
+static inline bool fail_on_corruption(const Codec *codec, Error *error) {
+    return fail(error, STATUS_BAD_INPUT, "corrupt %s data", codec->name);
+}
+
+static inline bool fail_on_truncation(const Codec *codec, Error *error) {
+    return fail(error, STATUS_BAD_INPUT, "truncated %s: the file ends inside the compressed data",
+                codec->name);
+}
+
+/* Makes a BGZF block of at most BGZF_BLOCK_SIZE bytes; of none, the end block. Returns its size, or 0 if out
+ * of memory. */
+static inline size_t compress_bgzf(Text bytes, int level, char block[BGZF_MAX_BLOCK_SIZE]) {
+    size_t size = BGZF_MAX_BLOCK_SIZE;
+    return bgzf_compress(block, &size, bytes.data, bytes.size, level) == 0 ? size : 0;
+}
+
+/* GZIP_CODEC and these two go through ISA-L where the build has it, which is two or three times as fast. */
+
+/* As compress_bgzf() at level 1. */
+size_t compress_bgzf_quickly(Text bytes, char block[BGZF_MAX_BLOCK_SIZE]);
+
+/* Goes on from the checksum of the bytes before, which is 0 for none. */
+uint32_t gzip_checksum(uint32_t before, Text bytes);
 
 #endif

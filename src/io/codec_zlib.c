@@ -32,3 +32,11 @@ static CodecResult run(void *opened, ByteCursor *in, ByteCursor *out) {
 }
 
 const Codec GZIP_CODEC = {"gzip", open_stream, close_stream, run};
+
+uint32_t gzip_checksum(uint32_t before, Text bytes) {
+    return (uint32_t)crc32_z(before, (const Bytef *)bytes.data, bytes.size);
+}
+
+size_t compress_bgzf_quickly(Text bytes, char block[BGZF_MAX_BLOCK_SIZE]) {
+    return compress_bgzf(bytes, 1, block);
+}

@@ -3,13 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "io/gzip_member.h"
 #include "io/shared_read.h"
 
-enum {
-    INPUT_SIZE = 512 << 10,
-    LONGEST_HEADER = 80 << 10, /* gzip's: an extra field of 64 KiB, and a name */
-    MOST_AT_ONCE = 1 << 30,
-};
+enum { INPUT_SIZE = 512 << 10, MOST_AT_ONCE = 1 << 30 };
 
 struct Decompressor {
     hFILE *file;
@@ -17,7 +14,7 @@ struct Decompressor {
     void *state;
     ByteCursor in;
     bool file_ended, inside_member;
-    bool needs_end_block; /* the last member was a BGZF block, and not the empty one that ends a file */
+    GzipHeader last_header;
     uint8_t input[INPUT_SIZE];
 };
 
@@ -54,23 +51,12 @@ void decompressor_close(Decompressor *decompressor) {
 }
 
 static bool refill(Decompressor *d, Error *error) {
-    if (d->file_ended || d->in.left >= LONGEST_HEADER) return true;
+    if (d->file_ended || d->in.left >= LONGEST_GZIP_HEADER) return true;
     d->in.next = memmove(d->input, d->in.next, d->in.left);
     const ssize_t got = hread(d->file, d->input + d->in.left, INPUT_SIZE - d->in.left);
     if (got < 0) return fail_with_errno(error);
     d->in.left += (uint32_t)got;
     d->file_ended = d->in.left < INPUT_SIZE;
-    return true;
-}
-
-static bool start_gzip_member(Decompressor *d, Error *error) {
-    enum { BGZF_HEADER = 18, END_BLOCK_SIZE = 28, HAS_EXTRA_FIELD = 4 };
-    const uint8_t *header = d->in.next;
-    if (header[0] != 0x1f || (d->in.left > 1 && header[1] != 0x8b))
-        return fail(error, STATUS_BAD_INPUT, "corrupt gzip: other data follows the compressed data");
-    const bool bgzf =
-        d->in.left >= BGZF_HEADER && header[3] & HAS_EXTRA_FIELD && header[12] == 'B' && header[13] == 'C';
-    d->needs_end_block = bgzf && header[16] + 256 * header[17] + 1 != END_BLOCK_SIZE;
     return true;
 }
 
@@ -80,20 +66,18 @@ static bool run_codec(Decompressor *d, ByteCursor *out, Error *error) {
     const CodecResult result = d->codec->run(d->state, &d->in, out);
     d->inside_member = result != CODEC_MEMBER_ENDED;
     if (result == CODEC_OUT_OF_MEMORY) return fail_out_of_memory(error);
-    if (result == CODEC_CORRUPT) return fail(error, STATUS_BAD_INPUT, "corrupt %s data", d->codec->name);
-    return !d->inside_member || !starved || out->left < room ||
-           fail(error, STATUS_BAD_INPUT, "truncated %s: the file ends inside the compressed data",
-                d->codec->name);
+    if (result == CODEC_CORRUPT) return fail_on_corruption(d->codec, error);
+    return !d->inside_member || !starved || out->left < room || fail_on_truncation(d->codec, error);
 }
 
 bool decompress(Decompressor *decompressor, char *to, size_t size, size_t *got, Error *error) {
     Decompressor *d = decompressor;
     for (*got = 0; *got < size;) {
         if (!refill(d, error)) return false;
-        if (!d->inside_member && d->in.left == 0)
-            return !d->needs_end_block ||
-                   fail(error, STATUS_BAD_INPUT, "truncated BGZF: the end block is missing");
-        if (!d->inside_member && d->codec == &GZIP_CODEC && !start_gzip_member(d, error)) return false;
+        if (!d->inside_member && d->in.left == 0) return check_gzip_end(d->last_header, error);
+        if (!d->inside_member && d->codec == &GZIP_CODEC &&
+            !read_gzip_header((Text){(const char *)d->in.next, d->in.left}, &d->last_header, error))
+            return false;
         ByteCursor out = {(uint8_t *)to + *got,
                           size - *got < MOST_AT_ONCE ? (uint32_t)(size - *got) : MOST_AT_ONCE};
         if (!run_codec(d, &out, error)) return false;

@@ -1,11 +1,11 @@
 #include "io/sam_file.h"
 
-#include <htslib/bgzf.h>
 #include <stdlib.h>
 
+#include "io/codec.h"
 #include "io/cram_writer.h"
 
-enum { USUAL_BAM_LEVEL = 1 }; /* level 6 takes five times as long, for a file 6% smaller */
+enum { QUICK_LEVEL = 1 }; /* the usual one: level 6 takes ten times as long, for a file 7% smaller */
 
 struct SamFile {
     Output *output;
@@ -15,13 +15,12 @@ struct SamFile {
 
 /* No bytes make the end block. */
 static bool append_block(Buffer *out, Text bytes, int level, Error *error) {
-    size_t size = BGZF_MAX_BLOCK_SIZE;
-    if (!buffer_reserve(out, size, error)) return false;
-    if (bgzf_compress(out->data + out->size, &size, bytes.data, bytes.size,
-                      level == USUAL_LEVEL ? USUAL_BAM_LEVEL : level) != 0)
-        return fail_out_of_memory(error);
+    if (!buffer_reserve(out, BGZF_MAX_BLOCK_SIZE, error)) return false;
+    char *block = out->data + out->size;
+    const size_t size = level == USUAL_LEVEL || level == QUICK_LEVEL ? compress_bgzf_quickly(bytes, block)
+                                                                     : compress_bgzf(bytes, level, block);
     out->size += size;
-    return true;
+    return size > 0 || fail_out_of_memory(error);
 }
 
 bool sam_file_pack(const SamFile *file, Buffer *run, Buffer *spare, Error *error) {

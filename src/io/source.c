@@ -8,17 +8,24 @@
 
 #include "io/bam_reads.h"
 #include "io/decompressor.h"
+#include "io/shared_gunzip.h"
 #include "io/shared_read.h"
 
 /* Files in /proc and /sys claim a size of 0 or of one page, whatever they hold. */
 enum { DOUBTFUL_SIZE = 4096 };
+
+/* Each thread that shares a gzip file has about two thirds of ISA-L's rate, and a dozen give more text than
+ * one reader can take. */
+enum { LEAST_SHARED_GZIP = 4 * GZIP_PIECE, LEAST_GZIP_THREADS = 3, MOST_GZIP_THREADS = 12 };
 
 struct Source {
     hFILE *file;
     int descriptor;
     int64_t stored_size;
     Decoding decoding;
+    int threads;
     Decompressor *decompressor;
+    SharedGunzip *gunzip;
     BamReads *reads;
     bool from_start, detected, text_started;
     Buffer peeked;
@@ -45,7 +52,7 @@ int64_t source_stored_size(const char *path) {
 }
 
 /* htslib gets a descriptor, since it would take some paths for URLs. */
-Source *source_open(const char *path, Decoding decoding, Error *error) {
+Source *source_open(const char *path, Decoding decoding, int threads, Error *error) {
     const int descriptor = is_standard_input(path) ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0) return fail_with_errno(error), NULL;
     Source *source = calloc(1, sizeof *source);
@@ -54,6 +61,7 @@ Source *source_open(const char *path, Decoding decoding, Error *error) {
         source->descriptor = descriptor;
         source->stored_size = source_stored_size(path);
         source->decoding = decoding;
+        source->threads = threads;
         source->from_start = lseek(descriptor, 0, SEEK_CUR) == 0;
         return source;
     }
@@ -65,10 +73,22 @@ Source *source_open(const char *path, Decoding decoding, Error *error) {
 void source_close(Source *source) {
     if (!source) return;
     decompressor_close(source->decompressor);
+    shared_gunzip_close(source->gunzip);
     if (source->reads) bam_reads_close(source->reads);
     else hclose_abruptly(source->file);
     buffer_free(&source->peeked);
     free(source);
+}
+
+static bool start_decompressing(Source *source, const Codec *codec, Error *error) {
+    GzipFile file = {.piece_size = GZIP_PIECE, .threads = min32(source->threads, MOST_GZIP_THREADS)};
+    file.descriptor = codec == &GZIP_CODEC && file.threads >= LEAST_GZIP_THREADS
+                          ? source_plain_file(source, &file.size)
+                          : -1;
+    if (file.descriptor >= 0 && file.size >= LEAST_SHARED_GZIP)
+        source->gunzip = shared_gunzip_open(file, error);
+    else source->decompressor = decompressor_open(codec, source->file, error);
+    return source->gunzip || source->decompressor;
 }
 
 static bool detect_encoding(Source *source, Error *error) {
@@ -86,13 +106,13 @@ static bool detect_encoding(Source *source, Error *error) {
     if (alignments)
         return (source->reads = bam_reads_open(source->file, source->decoding == DECODE_WITH_NOTES, error)) !=
                NULL;
-    return !codec || (source->decompressor = decompressor_open(codec, source->file, error)) != NULL;
+    return !codec || start_decompressing(source, codec, error);
 }
 
 /* Standard input may have been opened part of the way in, which htslib would not know. */
 int source_plain_file(const Source *source, uint64_t *size) {
     struct stat file;
-    if (!source->from_start || source->decompressor || source->reads ||
+    if (!source->from_start || source->decompressor || source->gunzip || source->reads ||
         fstat(source->descriptor, &file) != 0 || !S_ISREG(file.st_mode) || file.st_size <= DOUBTFUL_SIZE)
         return -1;
     *size = (uint64_t)file.st_size;
@@ -105,11 +125,14 @@ bool source_alignment_header(const Source *source, Text *header) {
 }
 
 double source_share_read(const Source *source) {
-    return source->stored_size > 0 ? (double)htell(source->file) / (double)source->stored_size : 0;
+    const uint64_t offset =
+        source->gunzip ? shared_gunzip_offset(source->gunzip) : (uint64_t)htell(source->file);
+    return source->stored_size > 0 ? (double)offset / (double)source->stored_size : 0;
 }
 
 static bool read_decoded(Source *source, char *to, size_t size, size_t *got, Error *error) {
     if (source->reads) return bam_reads_text(source->reads, to, size, got, error);
+    if (source->gunzip) return shared_gunzip(source->gunzip, to, size, got, error);
     if (source->decompressor) return decompress(source->decompressor, to, size, got, error);
     const ssize_t result = hread(source->file, to, size);
     *got = (size_t)result;

@@ -29,8 +29,8 @@ MUST_CHECK bool source_check(const char *path, Error *error);
 /* Of a regular file, as it lies on the disk; else -1. */
 int64_t source_stored_size(const char *path);
 
-/* Waits for nothing but a FIFO's writer. */
-MUST_CHECK Source *source_open(const char *path, Decoding decoding, Error *error);
+/* Waits for nothing but a FIFO's writer. A large gzip file is decompressed by up to so many threads. */
+MUST_CHECK Source *source_open(const char *path, Decoding decoding, int threads, Error *error);
 void source_close(Source *source);
 
 /* Shows the next `size` bytes, or what is left, until the next call. They are still to be read. */

@@ -79,10 +79,11 @@ static bool keep_target(PairInput *input, const Chunk *chunk, Error *error) {
 }
 
 bool pair_input_open(PairInput *input, const char *path, const char *queries, size_t batch_letters,
-                     Error *error) {
+                     int threads, Error *error) {
     const Chunk *lone = NULL;
     *input = (PairInput){.numbered = !queries};
-    const Chunking chunking = {queries ? FILE_OF_SEQUENCES : FILE_OF_PAIRS, batch_letters, MAX_RECORD_SIZE};
+    const Chunking chunking = {queries ? FILE_OF_SEQUENCES : FILE_OF_PAIRS, batch_letters, MAX_RECORD_SIZE,
+                               threads};
     if (!reads_open(&input->reads, path, queries, chunking, error) ||
         (queries && !reads_lone_record(&input->reads, &lone, error)))
         return false;

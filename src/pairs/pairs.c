@@ -98,7 +98,8 @@ static bool run_stages(Run *run, Error *error) {
                                 options->threads, NULL};
     if (!run->slots) return fail_out_of_memory(error);
     if ((writes_sam(run) && !pair_sam_open(&run->sam, options->temp_dir, sam, error)) ||
-        !pair_input_open(&run->input, options->path, options->queries, run->batch_letters, error) ||
+        !pair_input_open(&run->input, options->path, options->queries, run->batch_letters, options->threads,
+                         error) ||
         !pipeline_run(
             &(Pipeline){run, options->threads, take_range, align_range, write_range, interrupt, NULL}, error))
         return false;

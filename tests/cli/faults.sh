@@ -137,6 +137,15 @@ test_faults_in_decompression() {
     survives search utf16.txt tiny.fa.gz
 }
 
+# Mostly empty members with long names, which are quick to pass.
+test_faults_in_threads_that_share_a_gzip_file() {
+    tiny_inputs
+    local member
+    printf '\x1f\x8b\x08\x08\0\0\0\0\0\3%070000d\0\3\0\0\0\0\0\0\0\0\0' 0 >empty.gz
+    for member in {1..64}; do if ((member % 16 == 1)); then cat tiny.fa.gz; fi && cat empty.gz; done >large.gz
+    KINDS='allocation read thread' survives search -t 3 -c patterns.txt large.gz
+}
+
 test_faults_in_reading_bam() {
     tiny_inputs
     samtools import -o reads.bam 1.fq 2.fq

@@ -121,3 +121,19 @@ test_long_lines_in_a_large_reference() {
         equal "$(grep '^@SQ' out.sam | cut -f 3 | xargs) $(columns 3,4)" "LN:1048000 LN:2200300 b 2200101,"
     done
 }
+
+# Only from 4 MiB and three threads on. Reads of N map at once, and these qualities hardly shrink.
+test_threads_share_a_large_gzip_file() {
+    awk 'BEGIN {
+        for (i = 0; i < 200; i++) bases = bases "N"
+        for (i = 0; i < 99991; i++) noise = noise sprintf("%c", 33 + int(94 * rand()))
+        for (i = 0; i < 26000; i++) printf "@%d\n%s\n+\n%s\n", i, bases, substr(noise, 1 + i * 200 % 99700, 200)
+    }' >large.fq
+    gzip -1k large.fq
+    (($(stat -c %s large.fq.gz) > 4 << 20))
+    align -t 3 lambda.fa large.fq.gz
+    samtools fastq out.sam | cmp - large.fq
+    head -c -9 large.fq.gz >cut.gz
+    echo GATTACA >patterns.txt
+    COMMAND=search refused 2 'cut.gz: truncated gzip' -t 3 patterns.txt cut.gz
+}

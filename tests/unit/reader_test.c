@@ -79,7 +79,8 @@ static int read_back(const char *path, const Record *records, size_t batch_bases
     ReadBatch batch = {0};
     ReadRange range = {.records = 1};
     int count = 0;
-    bool good = reads_open(&reads, path, NULL, (Chunking){FILE_OF_MATES, batch_bases, 1 << 20}, &test_error);
+    bool good =
+        reads_open(&reads, path, NULL, (Chunking){FILE_OF_MATES, batch_bases, 1 << 20, 1}, &test_error);
     while (good && range.records > 0) {
         good = reads_take(&reads, batch_bases, &range, &test_error) &&
                read_batch_parse(&batch, &reads, &range, LONGEST, &test_error);
