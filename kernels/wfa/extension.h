@@ -105,6 +105,16 @@ KERNEL_FUNCTION Diagonals widen_range(Team team, const Wavefronts *w, Diagonals 
     return range;
 }
 
+/* Until a gap is paid for, the wavefronts from one mismatch to the next are empty. They are also null
+ * already, like all of I and D, since M's ring has not yet come round. Most extensions are little more than
+ * those. */
+KERNEL_FUNCTION void pass_empty_wavefronts(Wavefronts *w) {
+    const int32_t first_gap =
+        min32(cheapest_opening(w->penalties.first), cheapest_opening(w->penalties.second));
+    if (w->penalty < first_gap)
+        w->rings[WAVE_M].newest = w->penalty = min32(w->penalty + w->penalties.mismatch, first_gap) - 1;
+}
+
 /* Extends the newest M. Returns its point with the most query bases, and among those the fewest
  * target bases; the offset is negative if no alignment has this penalty. */
 KERNEL_FUNCTION WavefrontPoint extend_to_furthest(Team team, const Wavefronts *w, Diagonals range) {
@@ -152,6 +162,7 @@ KERNEL_FUNCTION Extension extend_to_best_point(Team team, const Scoring *s, Text
             best_with_bonus = with_bonus;
         }
         reach = max32(reach, point.offset);
+        pass_empty_wavefronts(&w);
         const bool can_win = highest_penalty(s, texts.query.length) - (w.penalty + 1) > best_with_bonus;
         const bool dropped = s->match * reach - w.penalty < best.score - s->z_drop;
         if (!can_win || dropped || w.penalty >= max_penalty) return best;

@@ -96,6 +96,10 @@ typedef struct {
     Ring rings[WAVES];
 } Wavefronts;
 
+KERNEL_FUNCTION int32_t cheapest_opening(GapPiece piece) {
+    return min32(cost_of(piece.insertion, 1), cost_of(piece.deletion, 1));
+}
+
 KERNEL_FUNCTION int32_t dearest_opening(GapPiece piece) {
     return max32(cost_of(piece.insertion, 1), cost_of(piece.deletion, 1));
 }
