@@ -21,6 +21,14 @@
 #define INDEPENDENT_ITERATIONS _Pragma("GCC ivdep")
 #endif
 
+/* Before a loop of few rounds. nvcc would unroll it, which costs more than it saves and fills the instruction
+ * cache. */
+#ifdef __CUDACC__
+#define NOT_UNROLLED _Pragma("unroll 1")
+#else
+#define NOT_UNROLLED
+#endif
+
 /* For sm_90, CUDA 13.0's assembler fuses max(max(a, -b), c) into one instruction and loses the minus;
  * min likewise. Passing each result through a byte shuffle that changes nothing keeps them apart. */
 KERNEL_FUNCTION int32_t unfused(int32_t value) {

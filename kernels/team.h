@@ -28,7 +28,7 @@ KERNEL_FUNCTION bool team_leads(Team team) { return team_lane(team) == 0; }
 
 /* Shares first <= i < end among the lanes. The body must not call a collective. */
 #define FOR_LANES(team, i, first, end) \
-    for (int32_t i = (first) + team_lane(team); (i) < (end); (i) += team_size(team))
+    NOT_UNROLLED for (int32_t i = (first) + team_lane(team); (i) < (end); (i) += team_size(team))
 
 /* The same with every lane present in every round, for bodies that call collectives.
  * In the last round `i` may lie past the end. */
