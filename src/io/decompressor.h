@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "io/codec.h"
+#include "io/shared_gunzip.h"
 
 typedef struct Decompressor Decompressor;
 
@@ -16,11 +17,15 @@ enum { MAGIC_SIZE = 10 };
 /* By a file's first MAGIC_SIZE bytes. NULL if it is not compressed. */
 const Codec *codec_for(Text start);
 
-/* The file stays the caller's. */
-MUST_CHECK Decompressor *decompressor_open(const Codec *codec, hFILE *file, Error *error);
+/* The file stays the caller's. `shared` is the same file, with no descriptor unless it can be read at any
+ * offset. */
+MUST_CHECK Decompressor *decompressor_open(const Codec *codec, hFILE *file, SharedFile shared, Error *error);
 void decompressor_close(Decompressor *decompressor);
 
 /* Gives fewer than `size` bytes only at the end. */
 MUST_CHECK bool decompress(Decompressor *decompressor, char *to, size_t size, size_t *got, Error *error);
+
+/* About how much of the file lies behind the bytes given. */
+uint64_t decompressor_offset(const Decompressor *decompressor);
 
 #endif

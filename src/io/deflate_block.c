@@ -59,21 +59,22 @@ static bool read_length_code(Bits *bits, Code *code) {
     return make_code(code, lengths, LENGTH_MEANINGS);
 }
 
+static unsigned take_run(Bits *bits, unsigned meaning) {
+    if (meaning == REPEAT_LAST) return 3 + take_bits(bits, 2);
+    if (meaning == FEW_ZEROS) return 3 + take_bits(bits, 3);
+    return meaning == MANY_ZEROS ? 11 + take_bits(bits, 7) : 1;
+}
+
 /* Bits that are no header soon overfill the two codes, so that is looked for all along. */
 static bool read_lengths(Bits *bits, uint8_t *lengths, unsigned count) {
     Code code;
     if (!read_length_code(bits, &code)) return false;
-    for (unsigned i = 0, used = 0; i < count;) {
+    for (unsigned i = 0, length = 0, used = 0; i < count;) {
         const Word word = read_word(&code, peek_bits(*bits));
         bits->at += word.length;
         if (word.length == 0 || (word.meaning == REPEAT_LAST && i == 0)) return false;
-        const unsigned length = word.meaning < REPEAT_LAST    ? word.meaning
-                                : word.meaning == REPEAT_LAST ? lengths[i - 1]
-                                                              : 0,
-                       run = word.meaning < REPEAT_LAST    ? 1
-                             : word.meaning == REPEAT_LAST ? 3 + take_bits(bits, 2)
-                             : word.meaning == FEW_ZEROS   ? 3 + take_bits(bits, 3)
-                                                           : 11 + take_bits(bits, 7);
+        if (word.meaning != REPEAT_LAST) length = word.meaning < REPEAT_LAST ? word.meaning : 0;
+        const unsigned run = take_run(bits, word.meaning);
         used += run * share_of_code(length);
         if (run > count - i || used > 2 * WHOLE_CODE) return false;
         memset(lengths + i, (int)length, run);
@@ -132,13 +133,16 @@ static bool is_likely_header(Bits bits) {
            share_used(&block.tokens) == WHOLE_CODE;
 }
 
-/* A member's last block is looked for only where it would also be the first, as in BGZF: at a whole byte. */
+/* A bit for each of the next places whose three bits are right: not last or at a whole byte, then
+ * BLOCK_DYNAMIC. */
 static uint64_t possible_starts(Bits bits, unsigned count) {
     const uint64_t next = peek_bits(bits), whole_bytes = UINT64_C(0x0101010101010101) << -bits.at % 8;
     return low_bits((~next | whole_bytes) & ~next >> 1 & next >> 2, count);
 }
 
-bool find_dynamic_block(Bits *bits, size_t end) {
+bool is_landmark(Bits bits) { return possible_starts(bits, 1); }
+
+bool find_landmark(Bits *bits, size_t end) {
     enum { AT_ONCE = 54 };
     for (Bits from = *bits; from.at < end; from.at += AT_ONCE) {
         const unsigned count = end - from.at < AT_ONCE ? (unsigned)(end - from.at) : AT_ONCE;

@@ -53,15 +53,17 @@ typedef struct {
     Code tokens, distances;
 } DeflateBlock;
 
-static inline bool starts_dynamic_block(Bits bits) {
-    return low_bits(peek_bits(bits) >> 1, 2) == BLOCK_DYNAMIC;
-}
-
 /* Returns whether it is valid. */
 bool read_block_header(Bits *bits, DeflateBlock *block);
 
-/* Moves to the first place before bit `end` that reads as a dynamic block's header, if there is one. Only
- * rarely is that chance. */
-bool find_dynamic_block(Bits *bits, size_t end);
+/* A landmark is a block that can be told by its header: a dynamic one, unless it is a member's last and
+ * starts inside a byte. BGZF's never do, and looking for them would double the search. */
+
+/* Of a true block's start. */
+bool is_landmark(Bits bits);
+
+/* Moves to the first place before bit `end` that reads as one, if there is any. Only rarely is that chance.
+ */
+bool find_landmark(Bits *bits, size_t end);
 
 #endif

@@ -32,8 +32,8 @@ void slide_window(uint8_t window[WINDOW_SIZE], const GzipWalk *walk, SymbolBytes
     spell(walk->symbols + walk->count - WINDOW_SIZE, WINDOW_SIZE, meanings, window);
 }
 
-/* Spells the symbols up to `end`, a cacheful at a time, and sums them. Only the first part can have
- * stand-ins. */
+/* Spells the symbols up to `end`, a cacheful at a time, and sums them. Only the first part may have
+ * stand-ins; one in another spoils its sum. */
 static Part spell_part(GzipText *text, const GzipWalk *walk, const SymbolBytes *meanings, size_t end) {
     enum { AT_ONCE = 32 << 10 };
     Part part = {.size = (uint32_t)(end - text->bytes.size)};
@@ -53,6 +53,7 @@ bool gzip_text_make(GzipText *text, const GzipWalk *walk, const SymbolBytes *mea
     const size_t end_count = walk->member_ends.size / sizeof *ends;
     if (!buffer_reserve(&text->bytes, walk->count, error)) return false;
     text->last_header = walk->last_header;
+    text->position = gzip_walk_position(walk);
     for (size_t i = 0; i <= end_count; i++) {
         Part part = spell_part(text, walk, meanings, i < end_count ? ends[i].symbols : walk->count);
         part.ends_member = i < end_count;
@@ -72,7 +73,7 @@ void gzip_text_free(GzipText *text) {
     buffer_free(&text->parts);
 }
 
-/* Nothing has the checksum 0, and joining it to any other leaves that as it is. */
+/* Joining the checksum 0, the empty text's, to another leaves that as it is. */
 bool gzip_text_check(const GzipText *text, GzipCheck *check, Error *error) {
     if (text->last_header.size > 0) check->last_header = text->last_header;
     for (size_t i = 0; i < text->parts.size / sizeof(Part); i++) {

@@ -16,6 +16,7 @@ typedef struct {
     Buffer bytes;
     Buffer parts; /* one for each member that has some of them */
     GzipHeader last_header;
+    uint64_t position; /* of its end, in the file */
 } GzipText;
 
 /* The text must be empty. */

@@ -66,7 +66,7 @@ bool gzip_walk_guess_start(GzipWalk *walk, uint64_t first, uint64_t end) {
     for (Error ignored; first < end && gzip_walk_start(walk, first, &ignored);) {
         const size_t searched =
             (size_t)min64((int64_t)(end - 8 * walk->input_offset), 8 * (int64_t)end_of_steps(walk));
-        if (first == 0 || find_dynamic_block(&walk->bits, searched)) return true;
+        if (first == 0 || find_landmark(&walk->bits, searched)) return true;
         first = 8 * walk->input_offset + searched;
     }
     return false;
@@ -91,26 +91,34 @@ static bool pass_trailer(GzipWalk *walk, Error *error) {
     return buffer_append(&walk->member_ends, &end, sizeof end, error);
 }
 
-static bool pass_in_block(GzipWalk *walk, Error *error) {
+static bool enter_block(GzipWalk *walk, Error *error) {
+    walk->state = INSIDE_BLOCK;
+    return inflate_start(&walk->inflater, &walk->bits) || fail_on_corruption(&GZIP_CODEC, error);
+}
+
+static bool go_through_block(GzipWalk *walk, Error *error) {
     Symbol *out = walk->symbols + walk->count;
     const InflateResult result =
-        walk->state == BEFORE_BLOCK && !inflate_start(&walk->inflater, &walk->bits) ? INFLATE_CORRUPT
-        : walk->state == BEFORE_BLOCK                                               ? INFLATE_PAUSED
-                                      : inflate_more(&walk->inflater, &walk->bits, end_of_steps(walk), &out,
-                                                     walk->symbols + walk->room);
+        inflate_more(&walk->inflater, &walk->bits, end_of_steps(walk), &out, walk->symbols + walk->room);
     walk->count = (size_t)(out - walk->symbols);
-    walk->state = result == INFLATE_PAUSED    ? INSIDE_BLOCK
-                  : walk->inflater.block.last ? BEFORE_TRAILER
-                                              : BEFORE_BLOCK;
+    if (result == INFLATE_BLOCK_ENDED)
+        walk->state = walk->inflater.block.last ? BEFORE_TRAILER : BEFORE_BLOCK;
     return result != INFLATE_CORRUPT || fail_on_corruption(&GZIP_CODEC, error);
 }
 
 /* Zeros follow the file's end, so what is made of them is put down to that. */
 static bool take_step(GzipWalk *walk, Error *error) {
-    const bool taken = walk->state == BEFORE_MEMBER    ? pass_header(walk, error)
-                       : walk->state == BEFORE_TRAILER ? pass_trailer(walk, error)
-                                                       : pass_in_block(walk, error);
+    static bool (*const STEPS[])(GzipWalk *, Error *) = {[BEFORE_MEMBER] = pass_header,
+                                                         [BEFORE_BLOCK] = enter_block,
+                                                         [INSIDE_BLOCK] = go_through_block,
+                                                         [BEFORE_TRAILER] = pass_trailer};
+    const bool taken = STEPS[walk->state](walk, error);
     return gzip_walk_position(walk) > 8 * walk->file_size ? fail_on_truncation(&GZIP_CODEC, error) : taken;
+}
+
+/* Empty members take memory too. */
+static bool is_full(const GzipWalk *walk) {
+    return walk->count + walk->member_ends.size / sizeof(Symbol) >= walk->room;
 }
 
 bool gzip_walk_to(GzipWalk *walk, uint64_t end, bool *arrived, Error *error) {
@@ -119,8 +127,8 @@ bool gzip_walk_to(GzipWalk *walk, uint64_t end, bool *arrived, Error *error) {
         if (!have_ahead(walk, STEP_SIZE, error)) return false;
         *arrived = walk->state == BEFORE_MEMBER
                        ? position == 8 * walk->file_size
-                       : walk->state == BEFORE_BLOCK && position >= end && starts_dynamic_block(walk->bits);
-        if (*arrived || walk->count + walk->member_ends.size >= walk->room) return true;
+                       : walk->state == BEFORE_BLOCK && position >= end && is_landmark(walk->bits);
+        if (*arrived || is_full(walk)) return true;
         if (!take_step(walk, error)) return false;
     }
 }

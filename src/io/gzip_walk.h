@@ -1,4 +1,5 @@
-/* A walk through part of a gzip file, from one dynamic block to another, across the ends of members. */
+/* A walk through part of a gzip file, from one landmark (deflate_block.h) to another, across the ends of
+ * members. */
 #ifndef IO_GZIP_WALK_H
 #define IO_GZIP_WALK_H
 
@@ -41,10 +42,10 @@ static inline uint64_t gzip_walk_position(const GzipWalk *walk) {
 /* At the file's start, or where another walk has arrived. */
 MUST_CHECK bool gzip_walk_start(GzipWalk *walk, uint64_t position, Error *error);
 
-/* At what seems to be the first dynamic block from `first` up to `end`. Returns whether there is one. */
+/* At what seems to be the first landmark from `first` up to `end`. Returns whether there is one. */
 bool gzip_walk_guess_start(GzipWalk *walk, uint64_t first, uint64_t end);
 
-/* Goes on until it has arrived, at the first dynamic block from `end` on or at the file's end, or else until
+/* Goes on until it has arrived, at the first landmark from `end` on or at the file's end, or else until
  * it is full. */
 MUST_CHECK bool gzip_walk_to(GzipWalk *walk, uint64_t end, bool *arrived, Error *error);
 

@@ -4,7 +4,8 @@
 
 #include "kernels/portable.h"
 
-/* A token's value is a literal, or END_OF_BLOCK plus the length of a match. */
+/* A token's value is a literal, or END_OF_BLOCK plus the length of a match. So a missing word is met where
+ * the block's end is. */
 static const CodeEntry NO_ENTRY = {0, 0, END_OF_BLOCK};
 
 enum { SHORTEST_MATCH = 3, LONGEST_MATCH = 258, COPIED_AT_ONCE = 16 };

@@ -8,16 +8,14 @@
 #include "pipeline/handover.h"
 #include "pipeline/pipeline.h"
 
-/* Reads shrink 3 to 6 times. A piece that holds more waits for its turn, and is handed over as it comes. */
-enum { MOST_SHRINKING = 10 };
-
 typedef struct {
-    uint64_t first, end; /* in bits. It has the blocks from the first dynamic one of these on. */
+    uint64_t first, end; /* in bits. Its blocks are those between the landmarks that follow these. */
     GzipText text;
 } Piece;
 
 struct SharedGunzip {
-    GzipFile file;
+    SharedFile file;
+    PieceSize piece_size;
     GzipWalk *walks; /* one for each thread */
     Piece *pieces;   /* one for each slot */
     PipelineRun *run;
@@ -29,7 +27,7 @@ struct SharedGunzip {
 
     GzipCheck check;
     Handover handover;
-    _Atomic uint64_t handed_over; /* about, in bits */
+    _Atomic uint64_t handed_over; /* in bits */
 };
 
 /* Pieces that an earlier one has already walked through are passed over. */
@@ -40,7 +38,7 @@ static bool cut_piece(void *job, int slot, bool *ended, Error *error) {
     const uint64_t file_end = 8 * gunzip->file.size;
     piece->first = (uint64_t)max64((int64_t)gunzip->next_piece, (int64_t)gunzip->reached);
     piece->end = gunzip->next_piece =
-        (uint64_t)min64((int64_t)(piece->first + 8 * gunzip->file.piece_size), (int64_t)file_end);
+        (uint64_t)min64((int64_t)(piece->first + 8 * gunzip->piece_size.stored), (int64_t)file_end);
     *ended = piece->first == file_end;
     return true;
 }
@@ -50,7 +48,7 @@ static bool hand_over(void *job, int slot, Error *error) {
     GzipText *text = &gunzip->pieces[slot].text;
     const bool handed =
         gzip_text_check(text, &gunzip->check, error) && handover_put(&gunzip->handover, &text->bytes, error);
-    gunzip->handed_over = gunzip->pieces[slot].first;
+    if (text->parts.size > 0) gunzip->handed_over = text->position;
     gzip_text_clear(text);
     return handed;
 }
@@ -74,21 +72,25 @@ static bool finish_piece(SharedGunzip *gunzip, int slot, GzipWalk *walk, bool ar
     }
 }
 
+/* A guess that is wrong, or ends in an error, costs only time: the piece is walked again from its true start.
+ */
 static bool inflate_piece(void *job, int slot, int worker, Error *error) {
     SharedGunzip *gunzip = job;
     const Piece *piece = &gunzip->pieces[slot];
     GzipWalk *walk = &gunzip->walks[worker];
     if (!walk->symbols && !gzip_walk_open(walk, gunzip->file.descriptor, gunzip->file.size,
-                                          MOST_SHRINKING * gunzip->file.piece_size, error))
+                                          gunzip->piece_size.most_text, error))
         return false;
-    bool arrived = false, guessed = gzip_walk_guess_start(walk, piece->first, piece->end);
+    bool arrived = false;
+    const bool found = gzip_walk_guess_start(walk, piece->first, piece->end);
     const uint64_t guess = gzip_walk_position(walk);
-    guessed = guessed && gzip_walk_to(walk, piece->end, &arrived, &(Error){0});
+    const bool walked = found && gzip_walk_to(walk, piece->end, &arrived, &(Error){0});
 
     if (!pipeline_enter_relay(gunzip->run, slot, error)) return false;
-    if (gunzip->reached >= piece->end) return true;
-    if ((!guessed || guess != gunzip->reached) &&
-        !(gzip_walk_start(walk, gunzip->reached, error) && gzip_walk_to(walk, piece->end, &arrived, error)))
+    const uint64_t start = gunzip->reached;
+    if (start >= piece->end) return true;
+    if ((!walked || guess != start) &&
+        !(gzip_walk_start(walk, start, error) && gzip_walk_to(walk, piece->end, &arrived, error)))
         return false;
     return finish_piece(gunzip, slot, walk, arrived, error);
 }
@@ -102,10 +104,11 @@ static bool inflate_file(void *job, Error *error) {
            check_gzip_end(gunzip->check.last_header, error);
 }
 
-SharedGunzip *shared_gunzip_open(GzipFile file, Error *error) {
+SharedGunzip *shared_gunzip_open(SharedFile file, PieceSize piece_size, Error *error) {
     SharedGunzip *gunzip = calloc(1, sizeof *gunzip);
     if (!gunzip) return fail_out_of_memory(error), NULL;
     gunzip->file = file;
+    gunzip->piece_size = piece_size;
     gunzip->walks = calloc((size_t)file.threads, sizeof *gunzip->walks);
     gunzip->pieces = calloc((size_t)pipeline_slots(file.threads), sizeof *gunzip->pieces);
     if (!gunzip->walks || !gunzip->pieces) fail_out_of_memory(error);
@@ -125,7 +128,7 @@ void shared_gunzip_close(SharedGunzip *gunzip) {
     free(gunzip);
 }
 
-bool shared_gunzip(SharedGunzip *gunzip, char *to, size_t size, size_t *got, Error *error) {
+bool shared_gunzip_read(SharedGunzip *gunzip, char *to, size_t size, size_t *got, Error *error) {
     return handover_read(&gunzip->handover, to, size, got, error);
 }
 

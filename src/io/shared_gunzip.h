@@ -11,21 +11,22 @@
 
 typedef struct SharedGunzip SharedGunzip;
 
-/* Blocks are up to about 100 KB apart, and the search for one is a twentieth of such a piece's work. */
-enum { GZIP_PIECE = 1 << 20 };
-
 typedef struct {
     int descriptor; /* stays the caller's */
     uint64_t size;
-    size_t piece_size;
     int threads;
-} GzipFile;
+} SharedFile;
 
-MUST_CHECK SharedGunzip *shared_gunzip_open(GzipFile file, Error *error);
+/* In bytes. A piece with more text waits for its turn, and is handed over as it comes. */
+typedef struct {
+    size_t stored, most_text;
+} PieceSize;
+
+MUST_CHECK SharedGunzip *shared_gunzip_open(SharedFile file, PieceSize piece_size, Error *error);
 void shared_gunzip_close(SharedGunzip *gunzip);
 
 /* Gives fewer than `size` bytes only at the end. */
-MUST_CHECK bool shared_gunzip(SharedGunzip *gunzip, char *to, size_t size, size_t *got, Error *error);
+MUST_CHECK bool shared_gunzip_read(SharedGunzip *gunzip, char *to, size_t size, size_t *got, Error *error);
 
 /* About how much of the file lies behind the bytes given. */
 uint64_t shared_gunzip_offset(const SharedGunzip *gunzip);

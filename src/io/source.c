@@ -8,15 +8,11 @@
 
 #include "io/bam_reads.h"
 #include "io/decompressor.h"
-#include "io/shared_gunzip.h"
+
 #include "io/shared_read.h"
 
 /* Files in /proc and /sys claim a size of 0 or of one page, whatever they hold. */
 enum { DOUBTFUL_SIZE = 4096 };
-
-/* Each thread that shares a gzip file has about two thirds of ISA-L's rate, and a dozen give more text than
- * one reader can take. */
-enum { LEAST_SHARED_GZIP = 4 * GZIP_PIECE, LEAST_GZIP_THREADS = 3, MOST_GZIP_THREADS = 12 };
 
 struct Source {
     hFILE *file;
@@ -25,7 +21,7 @@ struct Source {
     Decoding decoding;
     int threads;
     Decompressor *decompressor;
-    SharedGunzip *gunzip;
+
     BamReads *reads;
     bool from_start, detected, text_started;
     Buffer peeked;
@@ -73,7 +69,7 @@ Source *source_open(const char *path, Decoding decoding, int threads, Error *err
 void source_close(Source *source) {
     if (!source) return;
     decompressor_close(source->decompressor);
-    shared_gunzip_close(source->gunzip);
+
     if (source->reads) bam_reads_close(source->reads);
     else hclose_abruptly(source->file);
     buffer_free(&source->peeked);
@@ -81,14 +77,10 @@ void source_close(Source *source) {
 }
 
 static bool start_decompressing(Source *source, const Codec *codec, Error *error) {
-    GzipFile file = {.piece_size = GZIP_PIECE, .threads = min32(source->threads, MOST_GZIP_THREADS)};
-    file.descriptor = codec == &GZIP_CODEC && file.threads >= LEAST_GZIP_THREADS
-                          ? source_plain_file(source, &file.size)
-                          : -1;
-    if (file.descriptor >= 0 && file.size >= LEAST_SHARED_GZIP)
-        source->gunzip = shared_gunzip_open(file, error);
-    else source->decompressor = decompressor_open(codec, source->file, error);
-    return source->gunzip || source->decompressor;
+    SharedFile shared = {.threads = source->threads};
+    shared.descriptor = source_plain_file(source, &shared.size);
+    source->decompressor = decompressor_open(codec, source->file, shared, error);
+    return source->decompressor != NULL;
 }
 
 static bool detect_encoding(Source *source, Error *error) {
@@ -112,7 +104,7 @@ static bool detect_encoding(Source *source, Error *error) {
 /* Standard input may have been opened part of the way in, which htslib would not know. */
 int source_plain_file(const Source *source, uint64_t *size) {
     struct stat file;
-    if (!source->from_start || source->decompressor || source->gunzip || source->reads ||
+    if (!source->from_start || source->decompressor || source->reads ||
         fstat(source->descriptor, &file) != 0 || !S_ISREG(file.st_mode) || file.st_size <= DOUBTFUL_SIZE)
         return -1;
     *size = (uint64_t)file.st_size;
@@ -126,13 +118,13 @@ bool source_alignment_header(const Source *source, Text *header) {
 
 double source_share_read(const Source *source) {
     const uint64_t offset =
-        source->gunzip ? shared_gunzip_offset(source->gunzip) : (uint64_t)htell(source->file);
+        source->decompressor ? decompressor_offset(source->decompressor) : (uint64_t)htell(source->file);
     return source->stored_size > 0 ? (double)offset / (double)source->stored_size : 0;
 }
 
 static bool read_decoded(Source *source, char *to, size_t size, size_t *got, Error *error) {
     if (source->reads) return bam_reads_text(source->reads, to, size, got, error);
-    if (source->gunzip) return shared_gunzip(source->gunzip, to, size, got, error);
+
     if (source->decompressor) return decompress(source->decompressor, to, size, got, error);
     const ssize_t result = hread(source->file, to, size);
     *got = (size_t)result;

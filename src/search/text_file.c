@@ -86,16 +86,17 @@ static bool open_file(TextFile *file, const SearchOptions *options, Error *error
     const Decoding decoding = options->as == AS_BYTES ? DECODE_NOTHING
                               : !wants_text(options)  ? DECODE_ALIGNMENTS
                                                       : DECODE_COMPRESSION;
+    const int threads = stops_early(options) ? 1 : options->threads; /* more would run far past the answer */
     Text start;
-    Source *source = file->chunker.source = source_open(file->path, decoding, options->threads, error);
+    Source *source = file->chunker.source = source_open(file->path, decoding, threads, error);
     if (!source || !source_peek(source, FIRST_BYTES, &start, error)) return false;
     file->slicer = slicer_of(source);
     return recognise(file, start, options, error) && check_kind(file, options, error);
 }
 
 bool text_file_open(TextFile *file, const char *path, const SearchOptions *options, Error *error) {
-    const Chunking chunking = {options->interleaved ? FILE_OF_MATES : FILE_OF_SEQUENCES, 0, MAX_SELECTED_SIZE,
-                               options->threads};
+    const Chunking chunking = {.kind = options->interleaved ? FILE_OF_MATES : FILE_OF_SEQUENCES,
+                               .max_record_size = MAX_SELECTED_SIZE};
     *file = (TextFile){.path = path, .chunker = {.path = path, .chunking = chunking}};
     return open_file(file, options, error) || fail_in(error, "%s", source_name(path));
 }

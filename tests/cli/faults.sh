@@ -137,12 +137,9 @@ test_faults_in_decompression() {
     survives search utf16.txt tiny.fa.gz
 }
 
-# Mostly empty members with long names, which are quick to pass.
 test_faults_in_threads_that_share_a_gzip_file() {
     tiny_inputs
-    local member
-    printf '\x1f\x8b\x08\x08\0\0\0\0\0\3%070000d\0\3\0\0\0\0\0\0\0\0\0' 0 >empty.gz
-    for member in {1..64}; do if ((member % 16 == 1)); then cat tiny.fa.gz; fi && cat empty.gz; done >large.gz
+    awk 'BEGIN { for (i = 0; i < 400000; i++) printf "%44d\n", i * 997 }' | gzip -1 >large.gz
     KINDS='allocation read thread' survives search -t 3 -c patterns.txt large.gz
 }
 

@@ -122,18 +122,22 @@ test_long_lines_in_a_large_reference() {
     done
 }
 
-# Only from 4 MiB and three threads on. Reads of N map at once, and these qualities hardly shrink.
-test_threads_share_a_large_gzip_file() {
+# They take over from three threads and 12 MiB of text on. Reads of N map at once.
+test_threads_share_large_gzip_files() {
     awk 'BEGIN {
         for (i = 0; i < 200; i++) bases = bases "N"
-        for (i = 0; i < 99991; i++) noise = noise sprintf("%c", 33 + int(94 * rand()))
-        for (i = 0; i < 26000; i++) printf "@%d\n%s\n+\n%s\n", i, bases, substr(noise, 1 + i * 200 % 99700, 200)
+        for (i = 0; i < 99991; i++) noise = noise sprintf("%c", 33 + int(4 * rand()))
+        for (i = 0; i < 34000; i++) printf "@%d\n%s\n+\n%s\n", i, bases, substr(noise, 1 + i * 200 % 99700, 200)
     }' >large.fq
     gzip -1k large.fq
-    (($(stat -c %s large.fq.gz) > 4 << 20))
-    align -t 3 lambda.fa large.fq.gz
-    samtools fastq out.sam | cmp - large.fq
-    head -c -9 large.fq.gz >cut.gz
+    bgzip -l 1 <large.fq >mates.gz
+    align -t 6 -I 400 --format bam lambda.fa large.fq.gz mates.gz
+    samtools fastq -n -1 1.fq -2 2.fq out.sam
+    cmp 1.fq large.fq
+    cmp 2.fq large.fq
     echo GATTACA >patterns.txt
+    head -c -9 large.fq.gz >cut.gz
     COMMAND=search refused 2 'cut.gz: truncated gzip' -t 3 patterns.txt cut.gz
+    head -c -28 mates.gz >cut.gz
+    COMMAND=search refused 2 'cut.gz: truncated BGZF' -t 3 patterns.txt cut.gz
 }

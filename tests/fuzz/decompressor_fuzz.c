@@ -24,10 +24,10 @@ static Outcome unpack(const char *path, size_t step, bool *too_long) {
 static Outcome unpack_in_pieces(const char *path, size_t size, size_t piece_size) {
     static char bytes[LARGE_BATCH];
     Outcome outcome = {0};
-    const GzipFile file = {open(path, O_RDONLY), size, piece_size, 2};
-    SharedGunzip *gunzip = shared_gunzip_open(file, &outcome.error);
+    const SharedFile file = {open(path, O_RDONLY), size, 2};
+    SharedGunzip *gunzip = shared_gunzip_open(file, (PieceSize){piece_size, 10 * piece_size}, &outcome.error);
     size_t got = 0;
-    const bool good = gunzip && shared_gunzip(gunzip, bytes, sizeof bytes, &got, &outcome.error);
+    const bool good = gunzip && shared_gunzip_read(gunzip, bytes, sizeof bytes, &got, &outcome.error);
     add_bytes(&outcome, bytes, got);
     shared_gunzip_close(gunzip);
     close(file.descriptor);

@@ -1,4 +1,5 @@
-/* Threads that share a gzip file give what zlib compressed, and refuse what the library's decoder refuses. */
+/* Threads that share a gzip file give what zlib compressed, and find damage as the library's decoder does. */
+#include <dirent.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -6,7 +7,7 @@
 
 #include "check.h"
 #include "io/codec.h"
-#include "io/deflate_block.h"
+#include "io/gzip_walk.h"
 #include "io/shared_gunzip.h"
 #include "io/source.h"
 
@@ -95,15 +96,15 @@ static void sample_free(Sample *sample) {
 
 /* Stops after `most` bytes. */
 static bool gunzip_shared(Text file, size_t most, Buffer *text, Error *error) {
-    const GzipFile shared = {open(temporary_file(file), O_RDONLY), file.size, (size_t)100 << random_below(13),
-                             1 + (int)random_below(4)};
-    SharedGunzip *gunzip = shared_gunzip_open(shared, error);
+    const SharedFile shared = {open(temporary_file(file), O_RDONLY), file.size, 1 + (int)random_below(4)};
+    const size_t piece = (size_t)100 << random_below(13);
+    SharedGunzip *gunzip = shared_gunzip_open(shared, (PieceSize){piece, 10 * piece}, error);
     bool good = gunzip != NULL;
     text->size = 0;
     for (size_t wanted = 0, got = 0; good && got == wanted && text->size < most; text->size += got) {
         wanted = random_below(20000);
         good = buffer_reserve(text, wanted, error) &&
-               shared_gunzip(gunzip, text->data + text->size, wanted, &got, error);
+               shared_gunzip_read(gunzip, text->data + text->size, wanted, &got, error);
     }
     shared_gunzip_close(gunzip);
     close(shared.descriptor);
@@ -157,35 +158,73 @@ static void threads_refuse_the_damaged_gzip_that_the_library_refuses(void) {
     buffer_free(&alone);
 }
 
-/* A missed block changes no result, but leaves its piece to one thread. zlib stops at each block, for the
- * truth. */
-static void every_dynamic_block_is_found(void) {
-    enum { SIZE = 200000, UNUSED_BITS = 63, AT_BLOCK = 128, IN_LAST = 64 };
-    Buffer text = {0}, file = {0};
-    z_stream packer = {0}, stream = {0};
-    while (text.size < SIZE) append_byte(&text, (uint8_t) "ACGT"[random_below(4)]);
-    CHECK(deflateInit2(&packer, 1, Z_DEFLATED, MAX_WBITS + GZIP_WRAPPER, 3, Z_DEFAULT_STRATEGY) == Z_OK);
-    deflate_into(&file, &packer, text_in_buffer(&text), Z_FINISH);
-    memset(file.data + file.size, 0, BITS_OVERRUN);
-    stream = (z_stream){.next_in = (Bytef *)file.data,
-                        .avail_in = (uInt)file.size,
-                        .next_out = (Bytef *)text.data,
-                        .avail_out = SIZE};
-    CHECK(inflateInit2(&stream, MAX_WBITS + GZIP_WRAPPER) == Z_OK);
-    int blocks = 0;
-    for (Bits bits = {(const uint8_t *)file.data, 0};
-         inflate(&stream, Z_BLOCK) == Z_OK && !(stream.data_type & IN_LAST);) {
-        const Bits block = {bits.bytes, 8 * stream.total_in - (size_t)(stream.data_type & UNUSED_BITS)};
-        if (!(stream.data_type & AT_BLOCK) || peek_bits(block) & 1 || !starts_dynamic_block(block)) continue;
-        CHECK(find_dynamic_block(&bits, 8 * file.size));
-        CHECK_EQUAL(bits.at++, block.at);
-        blocks++;
+/* Of random bases, in members that each have several blocks. */
+static Sample sample_of_bases(size_t member_size, int members, int memory) {
+    Sample sample = {0};
+    for (int i = 0; i < members; i++) {
+        const size_t start = sample.text.size;
+        z_stream stream = {0};
+        while (sample.text.size < start + member_size)
+            append_byte(&sample.text, (uint8_t) "ACGT"[random_below(4)]);
+        CHECK(deflateInit2(&stream, 1, Z_DEFLATED, MAX_WBITS + GZIP_WRAPPER, memory, Z_DEFAULT_STRATEGY) ==
+              Z_OK);
+        deflate_into(&sample.file, &stream, text_after(text_in_buffer(&sample.text), start), Z_FINISH);
+        deflateEnd(&stream);
     }
-    CHECK(blocks > 50);
-    deflateEnd(&packer);
-    inflateEnd(&stream);
-    buffer_free(&text);
+    return sample;
+}
+
+/* A wrong guess changes no result, but leaves its piece to one thread. */
+static void a_guess_starts_where_the_walk_before_arrives(void) {
+    Sample sample = sample_of_bases(6000, 40, 3);
+    static GzipWalk known, guessing;
+    const int descriptor = open(temporary_file(text_in_buffer(&sample.file)), O_RDONLY);
+    const uint64_t end = 8 * sample.file.size;
+    CHECK(gzip_walk_open(&known, descriptor, sample.file.size, 2 * sample.text.size, &test_error) &&
+          gzip_walk_open(&guessing, descriptor, sample.file.size, 1, &test_error) &&
+          gzip_walk_start(&known, 0, &test_error));
+    int landmarks = 0;
+    for (uint64_t from = 1; from < end; from = gzip_walk_position(&known) + 1, landmarks++) {
+        bool arrived = false;
+        CHECK(gzip_walk_to(&known, from, &arrived, &test_error) && arrived);
+        CHECK_EQUAL(gzip_walk_guess_start(&guessing, from, end) ? gzip_walk_position(&guessing) : end,
+                    gzip_walk_position(&known));
+    }
+    CHECK(landmarks > 80);
+    gzip_walk_free(&known);
+    gzip_walk_free(&guessing);
+    sample_free(&sample);
+}
+
+static int running_threads(void) {
+    DIR *folder = opendir("/proc/self/task");
+    int count = 0;
+    while (readdir(folder)) count++;
+    closedir(folder);
+    return count;
+}
+
+static void threads_take_over_a_long_gzip_file_after_its_start(void) {
+    enum { COPIES = 140, STEP = 3000001 };
+    Sample sample = sample_of_bases(200000, 1, 8);
+    Buffer file = {0}, text = {0};
+    for (int i = 0; i < COPIES; i++)
+        CHECK(buffer_append(&file, sample.file.data, sample.file.size, &test_error));
+    const int before = running_threads();
+    Source *source = source_open(temporary_file(text_in_buffer(&file)), DECODE_COMPRESSION, 3, &test_error);
+    bool ended = false;
+    CHECK(source && source_read(source, &text, STEP, &ended, &test_error) && running_threads() == before);
+    const double share = source_share_read(source);
+    CHECK(source_read(source, &text, STEP, &ended, &test_error) && running_threads() > before);
+    CHECK(share > 0.1 && source_share_read(source) > share);
+    while (!ended) CHECK(source_read(source, &text, STEP, &ended, &test_error));
+    CHECK_EQUAL(text.size, COPIES * sample.text.size);
+    for (size_t at = 0; at < text.size; at += sample.text.size)
+        CHECK(memcmp(text.data + at, sample.text.data, sample.text.size) == 0);
+    source_close(source);
     buffer_free(&file);
+    buffer_free(&text);
+    sample_free(&sample);
 }
 
 static void quick_bgzf_blocks_hold_any_bytes_and_need_their_end_block(void) {
@@ -229,7 +268,8 @@ static void quick_bgzf_blocks_do_not_depend_on_addresses(void) {
 const Test GZIP_TESTS[] = {
     TEST(any_gzip_file_in_any_pieces_gives_its_text),
     TEST(threads_refuse_the_damaged_gzip_that_the_library_refuses),
-    TEST(every_dynamic_block_is_found),
+    TEST(a_guess_starts_where_the_walk_before_arrives),
+    TEST(threads_take_over_a_long_gzip_file_after_its_start),
     TEST(quick_bgzf_blocks_hold_any_bytes_and_need_their_end_block),
     TEST(quick_bgzf_blocks_do_not_depend_on_addresses),
     {0},
