@@ -5,6 +5,7 @@
 
 #include "kernels/map/align.h"
 #include "kernels/map/chain.h"
+#include "kernels/map/clip.h"
 
 enum {
     RIVAL_MARGIN = 20,       /* in matches; a place further behind the best leaves its MAPQ at 60 */
@@ -80,13 +81,11 @@ KERNEL_FUNCTION void add_place(Team team, const Scoring *s, PlaceList *list, con
 
 /* Whether gaps could lift a chain to `least_merit`. An anchor that spans the read is taken as it is:
  * two gaps that cancel are too rare to look for in any but the winner. */
-KERNEL_FUNCTION bool gaps_could_matter(const Scoring *s, const Chain *chain, const Anchor *anchor,
-                                       int32_t read_length, int32_t least_merit) {
-    if (anchor->end - anchor->start == read_length) return false;
-    const int32_t uncovered = read_length - (chain->end - chain->start);
-    const int32_t another_gap = chain->score == anchor->score ? cheapest_gap(s) : 0;
-    return chain->score + s->match * uncovered - another_gap >= least_merit &&
-           2 * chain->score >= least_merit;
+KERNEL_FUNCTION bool gaps_could_matter(Team team, const Mapper *mapper, Sequence read, const Chain *chain,
+                                       const Anchor *anchor, int32_t least_merit) {
+    if (anchor->end - anchor->start == read.length || 2 * chain->score < least_merit) return false;
+    if (chain->score == anchor->score) return clips_may_hide_a_gap(team, mapper, read, anchor, least_merit);
+    return chain->score + mapper->scoring.match * (read.length - (chain->end - chain->start)) >= least_merit;
 }
 
 /* The chain's strongest anchor, with gaps if they are worth looking for and help. An anchor that
@@ -96,16 +95,17 @@ KERNEL_FUNCTION Place place_chain(Team team, const Batch *batch, const Read *rea
     const Mapper *mapper = &batch->mapper;
     const Scoring *s = &mapper->scoring;
     const Place ungapped = place_of_anchor(&mapper->reference, anchor);
+    const Sequence strand = strand_of(batch, read, anchor.reverse);
     const bool valid = inside_contig(&mapper->reference, &ungapped);
     const bool affordable =
         list->alignments < (chain->score < s->match * SURE_MATCHES ? MAX_WEAK_ALIGNMENTS : MAX_ALIGNMENTS);
-    if (valid && !(affordable && gaps_could_matter(s, chain, &anchor, read->length, list->least_merit)))
+    if (valid && !(affordable && gaps_could_matter(team, mapper, strand, chain, &anchor, list->least_merit)))
         return ungapped;
 
     Trace no_trace = {{NULL, 0}, {NULL, 0}, {{NULL, 0}, 0}};
     const int32_t to_beat = valid ? merit_of(s, &ungapped, read->length) : 0;
-    const Place gapped = align_place(team, mapper, strand_of(batch, read, anchor.reverse), ungapped,
-                                     max32(list->least_merit, to_beat), &no_trace);
+    const Place gapped =
+        align_place(team, mapper, strand, ungapped, max32(list->least_merit, to_beat), &no_trace);
     list->alignments++;
     return valid && merit_of(s, &gapped, read->length) <= to_beat ? ungapped : gapped;
 }

@@ -209,6 +209,19 @@ test_a_rival_with_two_gaps_is_seen() {
     (($(columns 5 | tr -d ,) < 30))
 }
 
+# The 26 bases beyond the gap are too few for an anchor of their own.
+test_a_rival_with_a_gap_in_a_long_clip_is_seen() {
+    local read rival scores=
+    read=$(bases NC_001416.1:1001-1150)
+    for rival in "${read::26}NNNNNNNNNNNN${read:26}" "${read::124}NNNNNNNNNNNN${read:124}" \
+        "${read::26}${read:31}" "${read::119}${read:124}"; do
+        printf '>own\n%s\n>rival\n%s\n' "$read" "$rival" >two.fa
+        align -O 6,7 two.fa <(fastq forward "$read" && fastq reverse "$(minus NC_001416.1:1001-1150)")
+        scores+=$(columns 15)
+    done
+    equal "${scores//XS:i:/}" 132,132,132,132,133,133,133,133,
+}
+
 test_a_crowd_of_near_copies_lowers_mapq() {
     local read i
     read=$(bases NC_001416.1:1001-1150)
