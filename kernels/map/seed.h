@@ -115,15 +115,15 @@ KERNEL_FUNCTION void find_anchors(Team team, const Batch *batch, uint32_t item) 
     const Seeds seeds = seeds_start(&team, batch, &read);
     Shortlist list = shortlist_start(&team, batch, &read, mapper->index.seed_length * match);
     const Losses losses = is_window ? (Losses){0, 0, false} : glance(team, &list, seeds);
-    Search search = {0, 0, 0, losses.unseen};
-    if (!is_settled(&mapper->scoring, losses)) {
-        const int32_t likely_loss = search_thoroughly(team, &list, &seeds, !is_window, &search.unread);
-        if (list.count < MAX_ANCHORS) search.unseen_loss = max32(search.unseen_loss, likely_loss);
-    }
+    Search search = {0, 0, 0, 0};
+    const int32_t likely_loss = is_settled(&mapper->scoring, losses)
+                                    ? 0
+                                    : search_thoroughly(team, &list, &seeds, !is_window, &search.unread);
     search.anchors = shortlist_finish(team, &list, anchors_of(batch, item, MAX_ANCHORS));
-    if (list.count == MAX_ANCHORS)
-        search.unseen_loss =
-            min32(search.unseen_loss, match * read.length - (int32_t)(list.rank_to_beat >> LOCUS_BITS));
+    search.unseen_loss =
+        search.anchors < MAX_ANCHORS
+            ? max32(losses.unseen, likely_loss)
+            : min32(losses.unseen, match * read.length - (int32_t)(list.rank_to_beat >> LOCUS_BITS));
     if (team_leads(team)) AT(batch->searches, item) = search;
 }
 

@@ -23,9 +23,12 @@ typedef struct {
     I64View waiting, loci, ranks;
     int32_t waiting_count, count, worst;
     int64_t rank_to_beat;
+    bool drops_weak; /* turns away early what shortlist_finish() would drop */
 } Shortlist;
 
 KERNEL_FUNCTION int64_t locus_of(int64_t diagonal, bool reverse) { return diagonal * 2 + reverse; }
+
+KERNEL_FUNCTION int64_t rank_below(int32_t score) { return ((int64_t)score << LOCUS_BITS) - 1; }
 
 KERNEL_FUNCTION size_t shortlist_scratch_size(void) {
     return SCRATCH_SIZE(U32, 1 << SEEN_BITS) + SCRATCH_SIZE(I64, 2 * SCORING_GROUP) +
@@ -38,24 +41,18 @@ KERNEL_FUNCTION Shortlist shortlist_after(Team *team, const Shortlist *other, in
     const I64View loci = SCRATCH(I64, team, room), ranks = SCRATCH(I64, team, room);
     FOR_LANES (*team, i, 0, 1 << SEEN_BITS) AT(other->seen, i) = 0;
     team_sync(*team);
-    return (Shortlist){other->batch,
-                       other->read,
-                       other->seen,
-                       other->waiting,
-                       loci,
-                       ranks,
-                       0,
-                       0,
-                       0,
-                       ((int64_t)min_score << LOCUS_BITS) - 1};
+    return (Shortlist){other->batch,          other->read, other->seen, other->waiting, loci, ranks, 0, 0, 0,
+                       rank_below(min_score), false};
 }
 
 KERNEL_FUNCTION Shortlist shortlist_start(Team *team, const Batch *batch, const Read *read,
                                           int32_t min_score) {
     const U32View seen = SCRATCH(U32, team, 1 << SEEN_BITS);
-    const Shortlist none = {batch, read, seen, SCRATCH(I64, team, 2 * SCORING_GROUP), {NULL, 0}, {NULL, 0}, 0,
-                            0,     0,    0};
-    return shortlist_after(team, &none, MAX_ANCHORS, min_score);
+    const Shortlist none = {
+        batch, read, seen, SCRATCH(I64, team, 2 * SCORING_GROUP), {NULL, 0}, {NULL, 0}, 0, 0, 0, 0, false};
+    Shortlist list = shortlist_after(team, &none, MAX_ANCHORS, min_score);
+    list.drops_weak = true;
+    return list;
 }
 
 /* A one-to-one shuffle of loci, different for each read. */
@@ -106,12 +103,15 @@ KERNEL_FUNCTION void shortlist_score_group(Team team, Shortlist *list) {
     team_sync(team);
     FOR_ROUNDS (team, i, count) {
         int64_t locus = 0, rank = -1;
+        int32_t score = 0;
         if (i < count) {
             locus = AT(list->waiting, list->waiting_count + i);
-            const int64_t score = estimate_diagonal(
-                &list->batch->mapper, strand_of(list->batch, list->read, locus & 1), locus >> 1);
-            rank = score << LOCUS_BITS | shuffled(list, locus);
+            score = estimate_diagonal(&list->batch->mapper, strand_of(list->batch, list->read, locus & 1),
+                                      locus >> 1);
+            rank = (int64_t)score << LOCUS_BITS | shuffled(list, locus);
         }
+        if (list->drops_weak)
+            list->rank_to_beat = max64(list->rank_to_beat, rank_below(team_max(team, score) / ANCHOR_SHARE));
         for (uint32_t lanes = team_ballot(team, rank > list->rank_to_beat); lanes; lanes &= lanes - 1) {
             const int lane = trailing_zeros(lanes);
             shortlist_enter(team, list, team_broadcast(team, locus, lane), team_broadcast(team, rank, lane));
@@ -141,12 +141,6 @@ KERNEL_FUNCTION Anchor listed_anchor(const Shortlist *list, int32_t i) {
     const int64_t locus = AT(list->loci, i);
     return anchor_on_diagonal(&list->batch->mapper, strand_of(list->batch, list->read, locus & 1), locus >> 1,
                               locus & 1);
-}
-
-/* Turns away early what shortlist_finish() would drop. None may be waiting. */
-KERNEL_FUNCTION void shortlist_raise_floor(Shortlist *list, int32_t best) {
-    list->rank_to_beat =
-        max64(list->rank_to_beat, ((int64_t)(listed_score(list, best) / ANCHOR_SHARE) << LOCUS_BITS) - 1);
 }
 
 /* The entry with the highest rank, once none are waiting; or -1. */
