@@ -36,3 +36,12 @@ test_quiet_and_stats() {
     grep "\"mapped\": $(samtools view -c -F 4 out.sam)," stats.json
     grep "\"properly_paired\": $(samtools view -c -f 2 out.sam)," stats.json
 }
+
+# The input pauses once some records are written. `script` gives the run a terminal.
+test_a_terminal_gets_a_progress_line_that_is_wiped() {
+    local map="$VARIANT/wfagpu align --device cpu -t 1 -K 20k -o out.sam lambda.fa -"
+    local pause="timeout 60 sh -c 'until grep -qs ^r .wfagpu*; do sleep 0.05; done'; sleep 0.4"
+    script -qec "{ cat r1.fq; $pause; cat r1.fq; } | $map" /dev/null >screen
+    grep -Eq $'\rwfagpu: [0-9]+ reads, [0-9]+ a second\e\\[K' screen
+    grep -q $'\r\e\\[Kwfagpu: mapped [0-9]* of 1200 reads' screen
+}
