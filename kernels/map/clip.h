@@ -1,7 +1,8 @@
 /* A look into an anchor's clipped ends, for what a gap could join to it.
  *
  * Most long clips are an adapter, or what lies beside another copy of a repeat. WFA is at its slowest on
- * those, and finds nothing. Comparing them along the nearby diagonals is far less work. */
+ * those, and finds nothing. Comparing them along the nearby diagonals is far less work. It may miss a piece
+ * of under 15 bases, which estimate_diagonal() does not see inside a word. */
 #ifndef KERNELS_MAP_CLIP_H
 #define KERNELS_MAP_CLIP_H
 
@@ -13,11 +14,17 @@ enum {
     MOST_PIECES = 4,  /* that gaps are taken to cut a clip into */
 };
 
-/* What a gap must do for an anchor to matter. */
 typedef struct {
-    int32_t most_cost;
-    int32_t least_gain; /* from the piece that it joins */
-} GapTerms;
+    bool at_end;
+    int32_t bases;
+    int32_t bonus, worth; /* for reaching the read's end; and that with a match for every base */
+} Clip;
+
+KERNEL_FUNCTION Clip clip_of(const Scoring *s, const Anchor *anchor, int32_t read_length, bool at_end) {
+    const int32_t bases = at_end ? read_length - anchor->end : anchor->start;
+    const int32_t bonus = bases == 0 ? 0 : at_end != anchor->reverse ? s->end_bonus : s->start_bonus;
+    return (Clip){at_end, bases, bonus, s->match * bases + bonus};
+}
 
 KERNEL_FUNCTION int32_t longest_gap_within(const Scoring *s, int32_t cost) {
     return min32(max32((cost - s->insertion.open) / s->insertion.extend,
@@ -25,41 +32,47 @@ KERNEL_FUNCTION int32_t longest_gap_within(const Scoring *s, int32_t cost) {
                  s->band);
 }
 
-/* Whether the clip has such a piece. It is compared by whole words, and never beyond the reference's margin.
- */
-KERNEL_FUNCTION bool clip_meets(Team team, const Mapper *mapper, Sequence read, const Anchor *anchor,
-                                bool at_end, GapTerms terms) {
+/* What gaps of at most `most_cost` may add in a long clip, if all its pieces are as good as the best. It is
+ * compared by whole words. */
+KERNEL_FUNCTION int32_t hope_in_pieces(Team team, const Mapper *mapper, Sequence read, int64_t diagonal,
+                                       Clip clip, int32_t most_cost) {
     const Scoring *s = &mapper->scoring;
-    const int32_t bases = at_end ? read.length - anchor->end : anchor->start;
-    const int32_t first_word = at_end ? anchor->end / BASES_PER_WORD : 0,
+    const int32_t first_word = clip.at_end ? (read.length - clip.bases) / BASES_PER_WORD : 0,
                   skipped = first_word * BASES_PER_WORD;
-    const Sequence clip = {VIEW(U64, read.words, first_word, read.words.length - (size_t)first_word),
-                           at_end ? read.length - skipped : bases};
-    const int32_t longest =
-        min32(longest_gap_within(s, min32(terms.most_cost, s->match * bases)), MAX_SHORT_READ - bases);
-    bool met = false;
+    const Sequence words = {VIEW(U64, read.words, first_word, read.words.length - (size_t)first_word),
+                            clip.at_end ? read.length - skipped : clip.bases};
+    const int32_t within_margin = MAX_SHORT_READ - clip.bases; /* see REFERENCE_MARGIN */
+    const int32_t longest = min32(longest_gap_within(s, min32(most_cost, clip.worth)), within_margin);
+    int32_t hope = 0;
     FOR_LANES (team, i, 0, 2 * longest) {
-        const int32_t gap = i / 2 + 1;
         const bool deletes = i % 2;
-        const int32_t piece =
-            estimate_diagonal(mapper, clip, anchor->diagonal + skipped + (deletes == at_end ? gap : -gap));
-        met |= piece > s->match * CHANCE_PIECE &&
-               piece - cost_of(deletes ? s->deletion : s->insertion, gap) > terms.least_gain;
+        const int32_t gap = i / 2 + 1, away_from_anchor = deletes ? gap : -gap;
+        const int32_t piece = estimate_diagonal(
+            mapper, words, diagonal + skipped + (clip.at_end ? away_from_anchor : -away_from_anchor));
+        const int32_t gain = piece - cost_of(deletes ? s->deletion : s->insertion, gap);
+        if (piece > s->match * CHANCE_PIECE)
+            hope = max32(hope, (gain > 0 ? MOST_PIECES * gain : gain) + clip.bonus);
     }
-    return team_any(team, met);
+    return team_max(team, hope);
 }
 
-/* Whether gaps are worth looking for, to lift an anchor to `least_merit`. It must lie inside a contig. */
+/* Whether gaps are worth looking for, to lift an anchor to `least_merit`. It must lie inside a contig. The
+ * first one gets WFA in any case: it is likely to win, and must be rated as it will be printed. */
 KERNEL_FUNCTION bool clips_may_hide_a_gap(Team team, const Mapper *mapper, Sequence read,
                                           const Anchor *anchor, int32_t least_merit) {
-    const int32_t clipped = read.length - (anchor->end - anchor->start),
-                  lacking = least_merit - anchor->score;
-    const GapTerms terms = {mapper->scoring.match * clipped - lacking, max32(lacking, 0) / MOST_PIECES};
-    if (terms.most_cost < cheapest_gap(&mapper->scoring)) return false;
-    bool worth = max32(anchor->start, read.length - anchor->end) < LONG_CLIP;
-    for (int side = 0; side < 2 && !worth; side++)
-        worth = clip_meets(team, mapper, read, anchor, side, terms);
-    return worth;
+    const Scoring *s = &mapper->scoring;
+    const Clip first = clip_of(s, anchor, read.length, false), last = clip_of(s, anchor, read.length, true);
+    const int32_t lacking = least_merit - (anchor->score - first.bonus - last.bonus),
+                  to_spare = first.worth + last.worth - lacking;
+    if (to_spare < cheapest_gap(s)) return false;
+    if (least_merit == 0) return true;
+    int32_t hope = 0;
+    for (int side = 0; side < 2; side++) {
+        const Clip clip = side ? last : first;
+        hope += clip.bases < LONG_CLIP ? max32(clip.worth - cheapest_gap(s), 0)
+                                       : hope_in_pieces(team, mapper, read, anchor->diagonal, clip, to_spare);
+    }
+    return hope >= max32(lacking, 1);
 }
 
 #endif

@@ -60,7 +60,6 @@ KERNEL_FUNCTION int32_t least_loss(Team team, Shortlist *list) {
     const Mapper *mapper = &list->batch->mapper;
     const int32_t best = shortlist_best(team, list), perfect = mapper->scoring.match * list->read->length;
     if (best < 0) return perfect;
-
     const Anchor anchor = listed_anchor(list, best);
     const Scoring along_strand = turned(mapper->scoring, anchor.reverse);
     if (is_alt(mapper, contig_at(&mapper->reference, anchor.diagonal + anchor.core))) return perfect;

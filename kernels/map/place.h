@@ -84,7 +84,8 @@ KERNEL_FUNCTION void add_place(Team team, const Scoring *s, PlaceList *list, con
 KERNEL_FUNCTION bool gaps_could_matter(Team team, const Mapper *mapper, Sequence read, const Chain *chain,
                                        const Anchor *anchor, int32_t least_merit) {
     if (anchor->end - anchor->start == read.length || 2 * chain->score < least_merit) return false;
-    if (chain->score == anchor->score) return clips_may_hide_a_gap(team, mapper, read, anchor, least_merit);
+    const bool stands_alone = chain->score == anchor->score;
+    if (stands_alone) return clips_may_hide_a_gap(team, mapper, read, anchor, least_merit);
     return chain->score + mapper->scoring.match * (read.length - (chain->end - chain->start)) >= least_merit;
 }
 

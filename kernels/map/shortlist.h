@@ -35,7 +35,8 @@ KERNEL_FUNCTION size_t shortlist_scratch_size(void) {
            2 * SCRATCH_SIZE(I64, MAX_ANCHORS) + 2 * SCRATCH_SIZE(I64, SIDE_ANCHORS);
 }
 
-/* An empty list that works in the memory of another, which must have no loci waiting. */
+/* An empty list that works in the memory of another, which must have no loci waiting. It keeps its weak ones,
+ * since shortlist_adopt() takes them all. */
 KERNEL_FUNCTION Shortlist shortlist_after(Team *team, const Shortlist *other, int32_t room,
                                           int32_t min_score) {
     const I64View loci = SCRATCH(I64, team, room), ranks = SCRATCH(I64, team, room);

@@ -111,8 +111,9 @@ KERNEL_FUNCTION Diagonals widen_range(Team team, const Wavefronts *w, Diagonals 
 KERNEL_FUNCTION void pass_empty_wavefronts(Wavefronts *w) {
     const int32_t first_gap =
         min32(cheapest_opening(w->penalties.first), cheapest_opening(w->penalties.second));
-    if (w->penalty < first_gap)
-        w->rings[WAVE_M].newest = w->penalty = min32(w->penalty + w->penalties.mismatch, first_gap) - 1;
+    if (w->penalty >= first_gap) return;
+    w->penalty = min32(w->penalty + w->penalties.mismatch, first_gap) - 1;
+    w->rings[WAVE_M].newest = w->penalty;
 }
 
 /* Extends the newest M. Returns its point with the most query bases, and among those the fewest

@@ -10,7 +10,7 @@
 enum { INPUT_SIZE = 512 << 10, MOST_AT_ONCE = 1 << 30 };
 
 /* One thread tries the start of a gzip file. That shows whether more would pay, and how it is best cut. */
-enum { TRIAL_TEXT = 4 << 20, LEAST_TRIALS = 3 /* that a file must hold */ };
+enum { TRIAL_TEXT = 8 * INPUT_SIZE, LEAST_TRIALS = 3 /* that a file must hold */ };
 
 enum {
     LEAST_THREADS = 3, /* each has about two thirds of ISA-L's rate */
@@ -110,7 +110,8 @@ uint64_t decompressor_offset(const Decompressor *decompressor) {
     return (uint64_t)htell(decompressor->file) - decompressor->in.left;
 }
 
-/* Threads take over if they would pay, with pieces like the trial. They start from the beginning. */
+/* Threads take over if they would pay, with pieces like the trial. They start from the beginning, so the
+ * trial's text is read again and dropped. */
 static bool end_trial(Decompressor *d, Error *error) {
     const PieceSize piece = {(size_t)decompressor_offset(d), (size_t)3 * TRIAL_TEXT};
     if (d->codec != &GZIP_CODEC || d->shared.descriptor < 0 || d->shared.threads < LEAST_THREADS ||

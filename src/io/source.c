@@ -8,7 +8,6 @@
 
 #include "io/bam_reads.h"
 #include "io/decompressor.h"
-
 #include "io/shared_read.h"
 
 /* Files in /proc and /sys claim a size of 0 or of one page, whatever they hold. */
@@ -21,7 +20,6 @@ struct Source {
     Decoding decoding;
     int threads;
     Decompressor *decompressor;
-
     BamReads *reads;
     bool from_start, detected, text_started;
     Buffer peeked;
@@ -69,7 +67,6 @@ Source *source_open(const char *path, Decoding decoding, int threads, Error *err
 void source_close(Source *source) {
     if (!source) return;
     decompressor_close(source->decompressor);
-
     if (source->reads) bam_reads_close(source->reads);
     else hclose_abruptly(source->file);
     buffer_free(&source->peeked);
@@ -124,7 +121,6 @@ double source_share_read(const Source *source) {
 
 static bool read_decoded(Source *source, char *to, size_t size, size_t *got, Error *error) {
     if (source->reads) return bam_reads_text(source->reads, to, size, got, error);
-
     if (source->decompressor) return decompress(source->decompressor, to, size, got, error);
     const ssize_t result = hread(source->file, to, size);
     *got = (size_t)result;

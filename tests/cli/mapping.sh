@@ -222,6 +222,17 @@ test_a_rival_with_a_gap_in_a_long_clip_is_seen() {
     equal "${scores//XS:i:/}" 132,132,132,132,133,133,133,133,
 }
 
+# Without its gap, the true copy ranks second.
+test_an_adapter_does_not_hide_a_gap_near_the_other_end() {
+    local read clipping
+    read=$(bases NC_001416.1:1001-1126)
+    printf '>true\n%s\n>changed\n%s\n' "${read::8}N${read:8}NNNN" "$(changed 50 80 <<<"$read")NNNN" >two.fa
+    for clipping in 5 20; do
+        align -L $clipping two.fa <(fastq r "${read}AGATCGGAAGAGCACACGTCTGAACTCCAG")
+        equal "$(columns 3,6,14,15)" "true 8M1D118M30S AS:i:119 XS:i:116,"
+    done
+}
+
 test_a_crowd_of_near_copies_lowers_mapq() {
     local read i
     read=$(bases NC_001416.1:1001-1150)
