@@ -5,7 +5,8 @@
 /* A header gives the words' lengths in a code of its own, the length code. Meanings above LONGEST_WORD there
  * stand for runs. */
 enum { REPEAT_LAST = 16, FEW_ZEROS, MANY_ZEROS, LENGTH_MEANINGS };
-enum { LENGTH_CODE_AT = 17, COUNT_AT = 13, LENGTH_BITS = 3 }; /* in bits, from the header's start */
+enum { LENGTH_BITS = 3 };
+enum { CODES_AT = 3, COUNT_AT = 13, LENGTH_CODE_AT = 17 }; /* in bits, from the header's start */
 
 /* A word of n bits takes up one part in 2^n of a code. */
 enum { WHOLE_CODE = 1 << LONGEST_WORD };
@@ -129,7 +130,8 @@ static bool length_code_is_whole(Bits bits) {
 
 static bool is_likely_header(Bits bits) {
     DeflateBlock block;
-    return length_code_is_whole(bits) && read_block_header(&bits, &block) &&
+    return length_code_is_whole(bits) &&
+           read_dynamic_codes(&(Bits){bits.bytes, bits.at + CODES_AT}, &block) &&
            share_used(&block.tokens) == WHOLE_CODE;
 }
 
