@@ -3,7 +3,7 @@
  * The file is cut into pieces. For each, a thread guesses where its first block starts and inflates from
  * there (inflate.h). Then, in order, each piece learns where the one before it ended, which proves the guess
  * or has the piece done again, and the window, which gives its stand-ins their bytes. The idea is that of
- * pugz (Kerbiriou and Chikhi, 2019) and rapidgzip (Knespel and Brunst, 2023). */
+ * pugz and rapidgzip. */
 #ifndef IO_SHARED_GUNZIP_H
 #define IO_SHARED_GUNZIP_H
 
