@@ -10,11 +10,11 @@ CPPFLAGS_ALL := -I. -Isrc -Iinclude -D_GNU_SOURCE $(if $(CHECKED),-DWFAGPU_CHECK
 CFLAGS_ALL := -std=c11 -pthread -fPIC -fno-semantic-interposition $(WARNINGS) $(MACHINE) $(CFLAGS) $(SANITIZERS)
 
 # Of each pair of alternatives, the one that this variant does without.
-UNUSED := src/device/$(if $(CHECKED),one_lane,many_lanes).c src/io/codec_$(if $(ISAL),zlib,isal).c \
+UNUSED := src/device/$(if $(CHECKED),one_lane,many_lanes).c src/io/compress/codec_$(if $(ISAL),zlib,isal).c \
           src/device/$(if $(NVCC),no_cuda,cuda).c
 
 objects_of = $(patsubst %,$(BUILD)/objects/%.o,$(filter-out $(UNUSED),$(1)))
-CORE := $(call objects_of,$(filter-out src/cli/%,$(wildcard src/*/*.c)))
+CORE := $(call objects_of,$(filter-out src/cli/%,$(wildcard src/*/*.c src/*/*/*.c)))
 CLI := $(call objects_of,$(wildcard src/cli/*.c))
 TESTS := $(call objects_of,$(wildcard tests/unit/*.c))
 FAULTS := $(call objects_of,$(wildcard tests/faults/*.c))
@@ -30,8 +30,8 @@ NVCCFLAGS_ALL := -std=c++17 -O3 -lineinfo --threads 0 $(GENCODE) -Xcompiler -fPI
                  $(if $(WERROR),-Werror all-warnings) $(NVCCFLAGS)
 CUDA_HOME ?= $(dir $(realpath $(NVCC)))..
 CPPFLAGS_ALL += -isystem $(CUDA_HOME)/include
-CORE += $(BUILD)/objects/src/device/cub.cu.gpu.o $(BUILD)/objects/src/device/entries.c.gpu.o
-CORE += $(BUILD)/objects/src/device/loops.cu.gpu.o $(BUILD)/objects/src/device/loops.linked.o
+CORE += $(patsubst %,$(BUILD)/objects/%.gpu.o,src/device/cub.cu $(wildcard src/engine/*/*_entries.c src/engine/*/*_loops.cu))
+CORE += $(BUILD)/objects/src/engine/loops.linked.o
 TESTS += $(BUILD)/objects/tests/unit/entries.c.gpu.o
 CUDA_LIBS := $(addprefix -L,$(abspath $(wildcard $(CUDA_HOME)/lib64 $(CUDA_HOME)/lib)))
 CORE_LIBS := $(CUDA_LIBS) -lcudadevrt -lcudart_static -lstdc++ -ldl -lrt
@@ -70,7 +70,7 @@ $(BUILD)/portable-wfagpu: $(CLI) $(CORE)
 	    $(if $(ISAL),-lisal) $(CORE_LIBS:-lstdc++=-l:libstdc++.a) -Wl,--trace > $@.inputs
 
 # One object in which only the public names are global, so that ours cannot clash with a user's.
-$(BUILD)/libwfagpu.a: $(filter $(addprefix $(BUILD)/objects/src/,aligner/% base/% device/% library/% matcher/%),$(CORE))
+$(BUILD)/libwfagpu.a: $(filter $(addprefix $(BUILD)/objects/src/,base/% device/% engine/loops% engine/pairs/% engine/search/% library/%),$(CORE))
 	@echo "  ar    $@"
 	@$(LD) -r --force-group-allocation -o $(@:.a=.o) $^ $(if $(NVCC),$(CUDA_LIBS) -lcudadevrt)
 	@objcopy --wildcard --keep-global-symbol='wfagpu_*' $(@:.a=.o)
@@ -90,10 +90,10 @@ $(TOOLS): $(BUILD)/%: bench/%.c $(filter-out $(wildcard bench/*-*.c),$(wildcard 
 $(BUILD)/objects/%.gpu.o: % $(BUILD)/settings
 	@echo "  nvcc  $<"
 	@mkdir -p $(@D)
-	@$(NVCC) -x cu $(CPPFLAGS_ALL) $(NVCCFLAGS_ALL) $(if $(filter %/loops.cu,$<),-rdc=true) -MMD -MP -MF $(@:.o=.d) -c -o $@ $<
+	@$(NVCC) -x cu $(CPPFLAGS_ALL) $(NVCCFLAGS_ALL) $(if $(filter %_loops.cu,$<),-rdc=true) -MMD -MP -MF $(@:.o=.d) -c -o $@ $<
 
-$(BUILD)/objects/%.linked.o: $(BUILD)/objects/%.cu.gpu.o
-	@$(NVCC) -dlink -Xcompiler -fPIC $(GENCODE) $(CUDA_LIBS) -o $@ $< -lcudadevrt
+$(BUILD)/objects/src/engine/loops.linked.o: $(filter %_loops.cu.gpu.o,$(CORE))
+	@$(NVCC) -dlink -Xcompiler -fPIC $(GENCODE) $(CUDA_LIBS) -o $@ $^ -lcudadevrt
 
 $(BUILD)/objects/%.c.o: %.c $(BUILD)/settings
 	@echo "  cc    $<"

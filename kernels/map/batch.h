@@ -13,8 +13,8 @@
 #ifndef KERNELS_MAP_BATCH_H
 #define KERNELS_MAP_BATCH_H
 
-#include "kernels/map/index.h"
-#include "kernels/map/reference.h"
+#include "kernels/index/index.h"
+#include "kernels/index/reference.h"
 #include "kernels/wfa/extension.h"
 
 enum {
@@ -89,7 +89,7 @@ typedef struct {
     int32_t runner_up_score;
     int32_t contig, start, end;
     int32_t score, edit_distance;
-    int32_t cigar_runs, md_length;
+    int32_t cigar_ops, md_length;
     uint32_t details; /* where its CIGAR lies: once traced, in the cigars; once reported, in the details,
                          before its MD */
 } Mapping;
@@ -97,7 +97,7 @@ DEFINE_SPAN(Mapping, Mapping);
 
 /* What was asked of each pool. If one proves too small, the host grows it and goes again from the choice. */
 typedef struct {
-    uint32_t further_mappings, cigar_runs, details;
+    uint32_t further_mappings, cigar_ops, details;
 } PoolUse;
 DEFINE_SPAN(PoolUse, PoolUse);
 

@@ -1,9 +1,9 @@
 /* The huge tier: every tile of an epoch gets a block of its own. The tier's pairs go through their
- * epochs side by side, so that one child grid serves them all. See kernels/loop.h. */
+ * epochs side by side, so that one child grid serves them all. See kernels/core/loop.h. */
 #ifndef KERNELS_PAIRS_HUGE_H
 #define KERNELS_PAIRS_HUGE_H
 
-#include "kernels/loop.h"
+#include "kernels/core/loop.h"
 #include "kernels/pairs/tiers.h"
 
 /* Each pair of `todo` has a share of the snapshots, a sweep and a sighting. */
@@ -66,7 +66,7 @@ KERNEL_FUNCTION void advance_tile(Team team, const HugeArgs *args, uint32_t shar
     const Problem p = huge_problem(args, share);
     const Snapshots snapshots = huge_snapshots(args, share);
     const Sighting own = run_tile(team, &p, &snapshots, &sweep.epoch, tile, args->tier.tile_width,
-                                  (Origins){{NULL, 0}, 0, 0, 0});
+                                  (TracebackMatrix){{NULL, 0}, 0, 0, 0});
     const int64_t end = team_max64(team, own.end), furthest = team_max64(team, own.furthest);
     if (!team_leads(team)) return;
     atomic_max64(&AT(args->sightings, share).end, end);

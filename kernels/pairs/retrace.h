@@ -1,4 +1,4 @@
-/* Traceback without stored origins. To walk back through an epoch, it is computed again from the
+/* Traceback without stored matrix. To walk back through an epoch, it is computed again from the
  * nearest snapshot, but only within the cone that leads to the walk's cell. Those cells come out as
  * they did in the sweep, so the path is the one that a full traceback would give. */
 #ifndef KERNELS_PAIRS_RETRACE_H
@@ -37,13 +37,13 @@ KERNEL_FUNCTION Epoch epoch_towards(const Problem *p, const Snapshots *snapshots
 
 KERNEL_FUNCTION Traceback walk_through_epoch(Team team, const Problem *p, const Snapshots *snapshots,
                                              const Epoch *epoch, Traceback walk, U32View edits) {
-    const Origins origins = {SCRATCH(Byte, &team, EPOCH_STEPS * TRACED_WIDTH), epoch->number * EPOCH_STEPS,
-                             epoch->range.lo, TRACED_WIDTH};
-    run_tile(team, p, snapshots, epoch, 0, LEAST_TILE_WIDTH, origins);
-    if (team_leads(team)) trace_edits(&walk, p->rules.penalties, &origins, edits);
-    walk.penalty = team_leaders(team, walk.penalty);
-    walk.diagonal = team_leaders(team, walk.diagonal);
-    walk.wave = team_leaders(team, walk.wave);
+    const TracebackMatrix matrix = {SCRATCH(Byte, &team, EPOCH_STEPS * TRACED_WIDTH),
+                                    epoch->number * EPOCH_STEPS, epoch->range.lo, TRACED_WIDTH};
+    run_tile(team, p, snapshots, epoch, 0, LEAST_TILE_WIDTH, matrix);
+    if (team_leads(team)) trace_edits(&walk, p->rules.penalties, &matrix, edits);
+    walk.penalty = team_from_leader(team, walk.penalty);
+    walk.diagonal = team_from_leader(team, walk.diagonal);
+    walk.wave = team_from_leader(team, walk.wave);
     return walk;
 }
 

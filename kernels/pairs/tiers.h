@@ -91,7 +91,7 @@ KERNEL_FUNCTION void align_pairs_in_turn(Team team, const TierArgs *args, uint32
     const Snapshots snapshots = snapshots_of(&args->store, all_rows(args->batch.rules.penalties), item);
     const size_t count = args->todo.length > 0 ? args->todo.length : args->batch.pairs.length;
     for (;;) {
-        const uint32_t next = (uint32_t)team_leaders(
+        const uint32_t next = (uint32_t)team_from_leader(
             team, team_leads(team) ? (int32_t)atomic_add(&AT(args->counters, PAIRS_TAKEN), 1) : 0);
         if (next >= count) return;
         align_pair(team, args, args->todo.length > 0 ? AT(args->todo, next).pair : next, &snapshots, scouts);

@@ -116,12 +116,12 @@ KERNEL_FUNCTION bool take_step(Team team, const Problem *p, Wavefronts *w, Diago
 
 /* Each lane returns what it has seen itself. */
 KERNEL_FUNCTION Sighting run_tile(Team team, const Problem *p, const Snapshots *snapshots, const Epoch *epoch,
-                                  int32_t tile, int32_t tile_width, Origins origins) {
+                                  int32_t tile, int32_t tile_width, TracebackMatrix matrix) {
     const int32_t each = diagonals_per_tile(epoch->range, tile_width), lo = epoch->range.lo + tile * each;
     const Diagonals own = {lo, min32(lo + each - 1, epoch->range.hi)};
     const Diagonals columns = overlap_of(widened(own, EPOCH_STEPS), widened(epoch->range, 1));
     Wavefronts w =
-        wavefronts_before(&team, epoch->number * EPOCH_STEPS, p->rules.penalties, p->texts, columns, origins);
+        wavefronts_before(&team, epoch->number * EPOCH_STEPS, p->rules.penalties, p->texts, columns, matrix);
     Sighting sighting = {0, 0};
     bool complete = false;
     load_tile(team, &w, snapshots, epoch);
@@ -141,7 +141,7 @@ KERNEL_FUNCTION Sighting run_epoch(Team team, const Problem *p, const Snapshots 
     Sighting all = {0, 0};
     for (int32_t tile = 0, tiles = tiles_in(epoch->range, tile_width); tile < tiles; tile++) {
         const Sighting one =
-            run_tile(team, p, snapshots, epoch, tile, tile_width, (Origins){{NULL, 0}, 0, 0, 0});
+            run_tile(team, p, snapshots, epoch, tile, tile_width, (TracebackMatrix){{NULL, 0}, 0, 0, 0});
         all = (Sighting){max64(all.end, one.end), max64(all.furthest, one.furthest)};
     }
     return all;

@@ -1,5 +1,5 @@
 /* Heavy buckets. Thousands of keys with one window would hold up their lane's whole warp, so the scan
- * sets them aside, and a child grid verifies them with a block for each slice. See kernels/loop.h. */
+ * sets them aside, and a child grid verifies them with a block for each slice. See kernels/core/loop.h. */
 #ifndef KERNELS_SEARCH_HEAVY_H
 #define KERNELS_SEARCH_HEAVY_H
 

@@ -2,7 +2,7 @@
 #ifndef KERNELS_SEARCH_HITS_H
 #define KERNELS_SEARCH_HITS_H
 
-#include "kernels/loop.h"
+#include "kernels/core/loop.h"
 #include "kernels/search/verify.h"
 
 typedef enum {

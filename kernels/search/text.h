@@ -3,8 +3,8 @@
 #ifndef KERNELS_SEARCH_TEXT_H
 #define KERNELS_SEARCH_TEXT_H
 
-#include "kernels/letters.h"
-#include "kernels/team.h"
+#include "kernels/core/letters.h"
+#include "kernels/core/team.h"
 
 /* A nucleotide's code is the set of bases that it stands for, and these flags. A letter of the text
  * matches one of a pattern if it has no bit that the pattern's lacks. */

@@ -75,12 +75,12 @@ KERNEL_FUNCTION int32_t highest_penalty(const Scoring *s, int32_t query_length) 
 }
 
 /* In either direction. */
-KERNEL_FUNCTION size_t origins_size(const Scoring *s, int32_t query_length) {
+KERNEL_FUNCTION size_t matrix_size(const Scoring *s, int32_t query_length) {
     return (size_t)(highest_penalty(s, query_length) + s->start_bonus + 1) * width_of(columns_of(s));
 }
 
-KERNEL_FUNCTION Origins origins_in(const Scoring *s, ByteView bytes) {
-    return (Origins){bytes, 0, columns_of(s).lo, width_of(columns_of(s))};
+KERNEL_FUNCTION TracebackMatrix matrix_in(const Scoring *s, ByteView bytes) {
+    return (TracebackMatrix){bytes, 0, columns_of(s).lo, width_of(columns_of(s))};
 }
 
 KERNEL_FUNCTION void clear_diagonal(Team team, const Wavefronts *w, int32_t diagonal) {
@@ -144,10 +144,10 @@ KERNEL_FUNCTION bool reaches_goal(const Wavefronts *w, Diagonals range, Goal goa
 
 /* Advances until no later point can win, and returns the best point. Ties go to the fewest query
  * bases, then the fewest target bases. Penalties above `max_penalty` are not tried, which leaves a
- * true alignment but perhaps not the best. `origins` is empty, or has origins_size(). */
+ * true alignment but perhaps not the best. `matrix` is empty, or has matrix_size(). */
 KERNEL_FUNCTION Extension extend_to_best_point(Team team, const Scoring *s, Texts texts, Goal goal,
-                                               ByteView origins, int32_t max_penalty) {
-    Wavefronts w = wavefronts_before(&team, 0, penalties_of(s), texts, columns_of(s), origins_in(s, origins));
+                                               ByteView matrix, int32_t max_penalty) {
+    Wavefronts w = wavefronts_before(&team, 0, penalties_of(s), texts, columns_of(s), matrix_in(s, matrix));
     Extension best = {{0, 0}, 0, 0};
     Diagonals range = {0, 0};
     for (int32_t diagonal = -1; diagonal <= 1; diagonal++) clear_diagonal(team, &w, diagonal);
@@ -171,9 +171,9 @@ KERNEL_FUNCTION Extension extend_to_best_point(Team team, const Scoring *s, Text
 }
 
 /* Appends an extension's path, on one lane. `edits` is room for most_edits(). With `eqx` it is in = and X. */
-KERNEL_FUNCTION void trace_extension(const Scoring *s, const Texts *texts, ByteView origins,
+KERNEL_FUNCTION void trace_extension(const Scoring *s, const Texts *texts, ByteView matrix,
                                      Extension extension, U32View edits, bool eqx, Cigar *cigar) {
-    const Origins recorded = origins_in(s, origins);
+    const TracebackMatrix recorded = matrix_in(s, matrix);
     Traceback walk = traceback_from(extension.penalty, extension.end.diagonal);
     trace_edits(&walk, penalties_of(s), &recorded, edits);
     replay_edits(texts, &walk, edits, eqx, cigar);

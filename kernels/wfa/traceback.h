@@ -6,7 +6,7 @@
 #ifndef KERNELS_WFA_TRACEBACK_H
 #define KERNELS_WFA_TRACEBACK_H
 
-#include "kernels/wfa/cigar.h"
+#include "kernels/core/cigar.h"
 #include "kernels/wfa/wavefront.h"
 
 /* On an optimal path, two gaps of one kind have a base of each text between them. */
@@ -27,13 +27,13 @@ KERNEL_FUNCTION void leave_m(Traceback *walk, Penalties penalties, int32_t origi
     walk->wave = origin & FROM_MASK;
     if (walk->wave == FROM_START) return;
     const CigarKind gap = inserts((Wave)walk->wave) ? CIGAR_INSERTION : CIGAR_DELETION;
-    AT(edits, walk->edits++) = walk->wave == WAVE_M ? cigar_run(CIGAR_MISMATCH, 1) : cigar_run(gap, 0);
+    AT(edits, walk->edits++) = walk->wave == WAVE_M ? cigar_op(CIGAR_MISMATCH, 1) : cigar_op(gap, 0);
     if (walk->wave == WAVE_M) walk->penalty -= penalties.mismatch;
 }
 
 KERNEL_FUNCTION void leave_gap(Traceback *walk, Penalties penalties, int32_t origin, U32View edits) {
     const Wave wave = (Wave)walk->wave;
-    AT(edits, walk->edits - 1) += cigar_run(CIGAR_MATCH, 1);
+    AT(edits, walk->edits - 1) += cigar_op(CIGAR_MATCH, 1);
     walk->penalty -= gap_of(penalties, wave).extend;
     walk->diagonal += inserts(wave) ? 1 : -1;
     if (origin & extends_bit(wave)) return;
@@ -41,11 +41,11 @@ KERNEL_FUNCTION void leave_gap(Traceback *walk, Penalties penalties, int32_t ori
     walk->wave = WAVE_M;
 }
 
-/* Walks back to the alignment's start, or as far as the origins reach. */
-KERNEL_FUNCTION void trace_edits(Traceback *walk, Penalties penalties, const Origins *origins,
+/* Walks back to the alignment's start, or as far as the matrix reach. */
+KERNEL_FUNCTION void trace_edits(Traceback *walk, Penalties penalties, const TracebackMatrix *matrix,
                                  U32View edits) {
-    while (walk->wave != FROM_START && walk->penalty >= origins->first_penalty) {
-        const int32_t origin = *origin_at(origins, walk->penalty, walk->diagonal);
+    while (walk->wave != FROM_START && walk->penalty >= matrix->first_penalty) {
+        const int32_t origin = *matrix_cell(matrix, walk->penalty, walk->diagonal);
         if (walk->wave == WAVE_M) leave_m(walk, penalties, origin, edits);
         else leave_gap(walk, penalties, origin, edits);
     }
@@ -65,7 +65,7 @@ KERNEL_FUNCTION int32_t replay_edits(const Texts *texts, const Traceback *walk, 
         all_matches += matches;
         if (left == 0) return all_matches;
         const uint32_t edit = AT(edits, left - 1);
-        cigar_append(cigar, eqx || is_gap(edit) ? run_kind(edit) : CIGAR_MATCH, run_length(edit));
+        cigar_append(cigar, eqx || is_gap(edit) ? op_kind(edit) : CIGAR_MATCH, op_length(edit));
         point.offset += matches + query_bases_in(edit);
         point.diagonal += target_bases_in(edit) - query_bases_in(edit);
     }

@@ -13,9 +13,9 @@
 #ifndef KERNELS_WFA_WAVEFRONT_H
 #define KERNELS_WFA_WAVEFRONT_H
 
-#include "kernels/bases.h"
-#include "kernels/letters.h"
-#include "kernels/team.h"
+#include "kernels/core/bases.h"
+#include "kernels/core/letters.h"
+#include "kernels/core/team.h"
 
 DEFINE_SPAN(Offset, int32_t);
 
@@ -77,7 +77,7 @@ KERNEL_FUNCTION Gap gap_of(Penalties p, Wave wave) {
 typedef struct {
     ByteView bytes;
     int32_t first_penalty, first_diagonal, width;
-} Origins;
+} TracebackMatrix;
 
 /* Rows `first` to `first + rows` of the cells. Penalty s has row s modulo `rows`. */
 typedef struct {
@@ -89,7 +89,7 @@ typedef struct {
 typedef struct {
     Penalties penalties;
     Texts texts;
-    Origins origins;
+    TracebackMatrix matrix;
     OffsetView cells;
     int32_t first_diagonal, width; /* of each row */
     int32_t penalty;               /* of the newest wavefronts */
@@ -133,10 +133,9 @@ KERNEL_FUNCTION size_t wavefronts_scratch_size(Penalties penalties, int32_t widt
 
 /* Wavefronts in the team's scratch memory, whose next update gives `penalty`. No cell is set. */
 KERNEL_FUNCTION Wavefronts wavefronts_before(Team *team, int32_t penalty, Penalties penalties, Texts texts,
-                                             Diagonals columns, Origins origins) {
+                                             Diagonals columns, TracebackMatrix matrix) {
     const OffsetView cells = SCRATCH(Offset, team, all_rows(penalties) * width_of(columns));
-    Wavefronts w = {penalties,         texts,       origins,    cells, columns.lo,
-                    width_of(columns), penalty - 1, {{0, 0, 0}}};
+    Wavefronts w = {penalties, texts, matrix, cells, columns.lo, width_of(columns), penalty - 1, {{0, 0, 0}}};
     for (int wave = 0, first = 0; wave < WAVES; wave++) {
         const int32_t rows = ring_rows(penalties, (Wave)wave);
         w.rings[wave] = (Ring){first, rows, rows > 0 ? (penalty + rows - 1) % rows : 0};
@@ -155,10 +154,10 @@ KERNEL_FUNCTION OffsetView wavefront_at(const Wavefronts *w, Wave wave, int32_t 
     return row_at(w, ring.first + ring.newest - back + (ring.newest < back ? ring.rows : 0));
 }
 
-KERNEL_FUNCTION uint8_t *origin_at(const Origins *origins, int32_t penalty, int32_t diagonal) {
+KERNEL_FUNCTION uint8_t *matrix_cell(const TracebackMatrix *matrix, int32_t penalty, int32_t diagonal) {
     const ByteView row =
-        VIEW(Byte, origins->bytes, (penalty - origins->first_penalty) * origins->width, origins->width);
-    return &AT(row, diagonal - origins->first_diagonal);
+        VIEW(Byte, matrix->bytes, (penalty - matrix->first_penalty) * matrix->width, matrix->width);
+    return &AT(row, diagonal - matrix->first_diagonal);
 }
 
 /* Offsets are never negated, so unlike max32() and min32() these may be fused. */
@@ -202,7 +201,7 @@ KERNEL_FUNCTION void update_cells(Team team, const Wavefronts *w, Diagonals rang
         cell = try_gap(w, WAVE_I, column, last, try_gap(w, WAVE_D, column, last, cell));
         if (two_pieces) cell = try_gap(w, WAVE_I2, column, last, try_gap(w, WAVE_D2, column, last, cell));
         AT(wavefront_at(w, WAVE_M, 0), column) = cell.offset;
-        if (traced) *origin_at(&w->origins, w->penalty, k) = (uint8_t)(cell.from | cell.extends);
+        if (traced) *matrix_cell(&w->matrix, w->penalty, k) = (uint8_t)(cell.from | cell.extends);
     }
 }
 
@@ -212,7 +211,7 @@ KERNEL_FUNCTION void wavefronts_update(Team team, Wavefronts *w, Diagonals range
     for (int wave = 0; wave < WAVES; wave++)
         w->rings[wave].newest =
             w->rings[wave].newest + 1 < w->rings[wave].rows ? w->rings[wave].newest + 1 : 0;
-    const bool traced = w->origins.bytes.length > 0;
+    const bool traced = w->matrix.bytes.length > 0;
     if (traced && w->penalties.two_pieces) update_cells(team, w, range, true, true);
     else if (traced) update_cells(team, w, range, false, true);
     else if (w->penalties.two_pieces) update_cells(team, w, range, true, false);
@@ -224,7 +223,7 @@ KERNEL_FUNCTION void wavefronts_enter(Team team, const Wavefronts *w, Diagonals 
     team_sync(team);
     FOR_LANES (team, k, starts.lo, starts.hi + 1) {
         AT(wavefront_at(w, WAVE_M, 0), k - w->first_diagonal) = max32(-k, 0);
-        if (w->origins.bytes.length > 0) *origin_at(&w->origins, w->penalty, k) = FROM_START;
+        if (w->matrix.bytes.length > 0) *matrix_cell(&w->matrix, w->penalty, k) = FROM_START;
     }
     team_sync(team);
 }

@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "base/sizes.h"
-#include "kernels/portable.h"
+#include "kernels/core/portable.h"
 
 /* Not terminated. */
 typedef struct {

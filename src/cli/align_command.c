@@ -1,12 +1,12 @@
 #include <string.h>
 
-#include "align/align.h"
-#include "align/alts.h"
-#include "align/presets.h"
 #include "cli/align_options.h"
 #include "cli/align_report.h"
 #include "cli/lanes.h"
 #include "cli/messages.h"
+#include "commands/align/align.h"
+#include "commands/align/alts.h"
+#include "engine/map/presets.h"
 #include "library/handle.h"
 
 static const char PURPOSE[] =

@@ -8,8 +8,8 @@
 #include <unistd.h>
 
 #include "cli/messages.h"
-#include "io/header_lines.h"
-#include "io/source.h"
+#include "io/reads/source.h"
+#include "io/sam/header_lines.h"
 
 enum {
     MINIMAP2_SECONDARIES = 5,

@@ -2,8 +2,8 @@
 #ifndef CLI_ALIGN_OPTIONS_H
 #define CLI_ALIGN_OPTIONS_H
 
-#include "align/options.h"
 #include "cli/options.h"
+#include "commands/align/options.h"
 
 enum { MOST_HEADER_FILES = 8 };
 

@@ -26,8 +26,8 @@ bool commit_alignment(const Command *command, const AlignOptions *options, const
         snprintf(duplicates_line, sizeof duplicates_line,
                  "  \"duplicates\": {\"pairs\": %" PRIu64 ", \"duplicate_pairs\": %" PRIu64 ", "
                  "\"lone_reads\": %" PRIu64 ", \"duplicate_lone_reads\": %" PRIu64 "},\n",
-                 sort->duplicates.pairs, sort->duplicates.duplicate_pairs, sort->duplicates.lone_reads,
-                 sort->duplicates.duplicate_lone_reads);
+                 sort->duplicates.pairs, sort->duplicates.duplicate_pairs, sort->duplicates.unpaired_reads,
+                 sort->duplicates.duplicate_unpaired_reads);
     return command_commit(
         command, error,
         "  \"reads\": %" PRIu64 ",\n  \"long_reads\": %" PRIu64 ",\n  \"mapped\": %" PRIu64 ",\n"
@@ -43,8 +43,8 @@ bool commit_alignment(const Command *command, const AlignOptions *options, const
 
 static void summarise_sort(const AlignOptions *options, const SortReport *sort) {
     const DuplicateCounts *counts = &sort->duplicates;
-    const uint64_t mapped = 2 * counts->pairs + counts->lone_reads,
-                   marked = 2 * counts->duplicate_pairs + counts->duplicate_lone_reads;
+    const uint64_t mapped = 2 * counts->pairs + counts->unpaired_reads,
+                   marked = 2 * counts->duplicate_pairs + counts->duplicate_unpaired_reads;
     if (options->marks_duplicates)
         notice("marked %" PRIu64 " of %" PRIu64 " mapped reads as duplicates", marked, mapped);
     if (100 * marked > AMPLICON_PERCENT * mapped)

@@ -2,8 +2,8 @@
 #ifndef CLI_ALIGN_REPORT_H
 #define CLI_ALIGN_REPORT_H
 
-#include "align/align.h"
 #include "cli/command.h"
+#include "commands/align/align.h"
 
 /* As command_commit(), with align's --stats. */
 MUST_CHECK bool commit_alignment(const Command *command, const AlignOptions *options,

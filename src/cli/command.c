@@ -5,12 +5,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/allowance.h"
+#include "base/resources.h"
 #include "base/system.h"
 #include "cli/file_checks.h"
 #include "cli/messages.h"
 #include "cli/signals.h"
-#include "io/sam_file.h"
+#include "io/sam/sam_file.h"
 #include "library/handle.h"
 
 enum { MAX_GPU_NUMBER = 1023, STATS_SIZE = 2048 };

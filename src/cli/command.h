@@ -4,7 +4,7 @@
 
 #include "cli/options.h"
 #include "device/device_set.h"
-#include "io/output.h"
+#include "io/file/output.h"
 #include "wfagpu.h"
 
 enum { COMMON_OPTION_COUNT = 10 };

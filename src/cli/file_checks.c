@@ -3,7 +3,7 @@
 #include <limits.h>
 #include <stdio.h>
 
-#include "io/source.h"
+#include "io/reads/source.h"
 
 static bool check_input(const Command *command, const char *input, Error *error) {
     if (!source_check(input, error)) return false;

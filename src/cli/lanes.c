@@ -1,6 +1,6 @@
 #include "cli/lanes.h"
 
-#include "io/source.h"
+#include "io/reads/source.h"
 
 static const char LANE_FORM[] = "give them as REF -R LINE READS [MATES] -R LINE READS [MATES] ...";
 

@@ -2,8 +2,8 @@
 #ifndef CLI_LANES_H
 #define CLI_LANES_H
 
-#include "align/options.h"
 #include "cli/align_options.h"
+#include "commands/align/options.h"
 
 /* Sets the reference and the lanes, which are kept in `lanes`. With one -R or none, all reads are one lane.
  * With more, each -R takes the files that follow it. */

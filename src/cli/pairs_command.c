@@ -3,8 +3,8 @@
 
 #include "cli/command.h"
 #include "cli/messages.h"
+#include "commands/pairs/pairs.h"
 #include "library/handle.h"
-#include "pairs/pairs.h"
 
 static const char PURPOSE[] =
     "Aligns pairs of sequences exactly. In a .seq file a '>' line is a target, and the\n"

@@ -4,7 +4,7 @@
 
 #include "cli/command.h"
 #include "cli/messages.h"
-#include "search/search.h"
+#include "commands/search/search.h"
 
 static const char PURPOSE[] =
     "Finds every occurrence of many patterns. PATTERNS has one a line, or is FASTA.\n"

@@ -2,7 +2,7 @@
 
 #include <signal.h>
 
-#include "io/temporary.h"
+#include "io/file/temporary.h"
 
 static struct sigaction earlier_actions[NSIG];
 static _Atomic bool holding;

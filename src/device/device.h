@@ -6,8 +6,8 @@
 #define DEVICE_DEVICE_H
 
 #include "base/error.h"
-#include "kernels/loop.h"
-#include "kernels/team.h"
+#include "kernels/core/loop.h"
+#include "kernels/core/team.h"
 
 typedef struct Device Device;
 typedef struct Queue Queue;
@@ -152,7 +152,7 @@ typedef struct {
 
 void queue_launch(Queue *queue, const Kernel *kernel, Grid grid, const void *args);
 
-/* Loops, as in kernels/loop.h. The CPU runs every style as LOOP_FROM_HOST. */
+/* Loops, as in kernels/core/loop.h. The CPU runs every style as LOOP_FROM_HOST. */
 
 typedef enum { LOOP_BY_CHILD_GRIDS, LOOP_FROM_HOST, LOOP_IN_ONE_GRID } LoopStyle;
 

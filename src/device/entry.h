@@ -1,18 +1,25 @@
 /* DEFINE_ENTRY makes a kernel's entry point: a __global__ function under nvcc, and under the C
- * compiler the CPU's entry and the Kernel that names both. */
+ * compiler the CPU's entry and the Kernel that names both. A family of kernels expands it in its *entries.c,
+ * which both compilers build. That file first defines REGISTER_BUDGET: the most registers for a thread. */
 #ifndef DEVICE_ENTRY_H
 #define DEVICE_ENTRY_H
 
 #include "device/backend.h"
 
+/* Lets 768 threads share a multiprocessor, about as many as WFA's wavefronts in shared memory leave room for.
+ */
+enum { USUAL_REGISTER_BUDGET = 80 };
+
 #ifdef __CUDACC__
 
-/* About as many threads as shared memory has room for, which leaves each 80 registers. */
+/* A multiprocessor has 64 Ki registers, and holds 32 blocks on data-centre GPUs and 16 or more on others. */
 #if __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000
-#define RESIDENT_THREADS 768
+#define MOST_RESIDENT_THREADS (32 * TEAM_WARP)
 #else
-#define RESIDENT_THREADS 512
+#define MOST_RESIDENT_THREADS (16 * TEAM_WARP)
 #endif
+#define BUDGETED_THREADS (65536 / REGISTER_BUDGET / TEAM_SMALL_BLOCK * TEAM_SMALL_BLOCK)
+#define RESIDENT_THREADS (BUDGETED_THREADS < MOST_RESIDENT_THREADS ? BUDGETED_THREADS : MOST_RESIDENT_THREADS)
 #define BLOCK_THREADS(team_size) (TEAMS_PER_BLOCK(team_size) * (team_size))
 
 #define BOUNDS(team_size) \
@@ -37,7 +44,7 @@ KERNEL_FUNCTION Team team_here(TeamSize size, size_t scratch_size) {
     DEFINE_GLOBAL(name##_on_gpu, name, Args, team_size) \
     extern "C" const void *name##_cuda_entry(void) { return (const void *)name##_on_gpu; }
 
-/* In loops.cu. */
+/* See loop_entry.h. */
 #define DEFINE_LOOP(name, Args, steer, work)
 
 #else

@@ -1,4 +1,6 @@
-/* For each kernel of the list, a typed way to launch it:
+/* Typed launches. A family of kernels has a header that lists them as KERNEL(name, arguments, team size),
+ * and its loops (kernels/core/loop.h) as LOOP(name, arguments, steering kernel, working kernel). Expanding
+ * the lists with the macros here gives a function for each:
  *
  *     launch_pack_reads(queue, (Grid){reads, scratch_size}, &batch);
  */
@@ -6,7 +8,6 @@
 #define DEVICE_LAUNCH_H
 
 #include "device/device.h"
-#include "kernels/kernel_list.h"
 
 #define DECLARE_KERNEL(name, Args, team_size) \
     extern const Kernel name##_kernel; \
@@ -20,8 +21,5 @@
                                        const Args *args) { \
         return queue_loop(queue, &name##_loop, style, args->control, scratch_size, args); \
     }
-
-KERNELS(DECLARE_KERNEL)
-LOOPS(DECLARE_LOOP)
 
 #endif

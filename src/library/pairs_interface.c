@@ -1,7 +1,7 @@
 /* The pair functions of wfagpu.h. */
 #include <stdlib.h>
 
-#include "aligner/pair_batch.h"
+#include "engine/pairs/pair_batch.h"
 #include "library/handle.h"
 
 _Static_assert((int)WFAGPU_BAD_INPUT == STATUS_BAD_INPUT && (int)WFAGPU_SYSTEM_ERROR == STATUS_SYSTEM &&

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "engine/search/matcher.h"
 #include "library/handle.h"
-#include "matcher/matcher.h"
 
 struct wfagpu_matcher {
     wfagpu_device *device;

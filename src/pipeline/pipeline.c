@@ -64,11 +64,11 @@ static bool await_turn(PipelineRun *run, Slot *slot, const size_t *batches_done,
     return go_on;
 }
 
-bool pipeline_enter_relay(PipelineRun *run, int slot, Error *error) {
+bool pipeline_enter_ordered(PipelineRun *run, int slot, Error *error) {
     return await_turn(run, &run->slots[slot], &run->batches_relayed, error);
 }
 
-void pipeline_leave_relay(PipelineRun *run, int slot) {
+void pipeline_leave_ordered(PipelineRun *run, int slot) {
     pthread_mutex_lock(&run->lock);
     run->slots[slot].relayed = run->slots[slot].batch + 1;
     while (slot_of(run, run->batches_relayed)->relayed > run->batches_relayed) run->batches_relayed++;
@@ -118,7 +118,7 @@ static void *work(void *argument) {
     for (int slot; (slot = read_batch(run)) >= 0;) {
         Error *error = &run->slots[slot].error;
         if (error->status == STATUS_OK) run->pipeline->work(run->pipeline->job, slot, worker, error);
-        pipeline_leave_relay(run, slot);
+        pipeline_leave_ordered(run, slot);
         finish_batch(run, slot);
     }
     return NULL;

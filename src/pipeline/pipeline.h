@@ -41,8 +41,8 @@ MUST_CHECK bool pipeline_run(const Pipeline *pipeline, Error *error);
 
 /* Batches go through the relay one at a time and in order, to hand something on to the next. A batch
  * that has no need of it is let through when its work is done. */
-MUST_CHECK bool pipeline_enter_relay(PipelineRun *run, int slot, Error *error);
-void pipeline_leave_relay(PipelineRun *run, int slot);
+MUST_CHECK bool pipeline_enter_ordered(PipelineRun *run, int slot, Error *error);
+void pipeline_leave_ordered(PipelineRun *run, int slot);
 
 /* Waits until all earlier batches are written. A batch whose output is too large to hold may then
  * write it as it comes. */

@@ -108,7 +108,7 @@ static bool line_up(void *job, Items slice, int slot, int worker, Error *error) 
 static void mark(Duplicates *duplicates, const Signature *loser) {
     const uint64_t fragment = loser->key.words[FRAGMENT];
     duplicates->marks[fragment / 64] |= (uint64_t)1 << fragment % 64;
-    if (loser->key.words[OTHER_END] == LONE) duplicates->counts.duplicate_lone_reads++;
+    if (loser->key.words[OTHER_END] == LONE) duplicates->counts.duplicate_unpaired_reads++;
     else duplicates->counts.duplicate_pairs++;
 }
 
@@ -121,7 +121,7 @@ static void judge(Duplicates *duplicates, const Signature *next) {
     const uint64_t other_end = next->key.words[OTHER_END];
     const bool share_an_end = next->key.words[OWN_END] == best->key.words[OWN_END];
     duplicates->counts.pairs += other_end == MARKER;
-    duplicates->counts.lone_reads += other_end == LONE;
+    duplicates->counts.unpaired_reads += other_end == LONE;
     if (share_an_end && other_end != MARKER && other_end == best->key.words[OTHER_END]) {
         const bool is_better = next->traits.score > best->traits.score;
         mark(duplicates, is_better ? best : next);

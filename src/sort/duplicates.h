@@ -8,13 +8,13 @@
 #ifndef SORT_DUPLICATES_H
 #define SORT_DUPLICATES_H
 
-#include "io/bam_view.h"
+#include "io/sam/bam_view.h"
 #include "sort/sorter.h"
 
 typedef struct Duplicates Duplicates;
 
 typedef struct {
-    uint64_t pairs, duplicate_pairs, lone_reads, duplicate_lone_reads; /* that are mapped */
+    uint64_t pairs, duplicate_pairs, unpaired_reads, duplicate_unpaired_reads; /* that are mapped */
 } DuplicateCounts;
 
 /* The header's text must outlast them. */

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "io/header_lines.h"
-#include "io/sam_tags.h"
+#include "io/sam/header_lines.h"
+#include "io/sam/sam_tags.h"
 
 typedef struct {
     Text id, library_name;

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "base/system.h"
-#include "io/sorted_writer.h"
+#include "io/sam/sorted_writer.h"
 
 enum { PLACE, FRAGMENT, RECORD }; /* a key's words */
 

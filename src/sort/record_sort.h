@@ -2,7 +2,7 @@
 #ifndef SORT_RECORD_SORT_H
 #define SORT_RECORD_SORT_H
 
-#include "io/sam_file.h"
+#include "io/sam/sam_file.h"
 #include "sort/duplicates.h"
 
 typedef struct RecordSort RecordSort;

@@ -5,8 +5,8 @@
 #include <unistd.h>
 #include <zstd_errors.h>
 
-#include "io/descriptor.h"
-#include "io/temporary.h"
+#include "io/file/descriptor.h"
+#include "io/file/temporary.h"
 
 /* The quickest level that still gives qualities a Huffman code. */
 enum { ZSTD_LEVEL = 1 };

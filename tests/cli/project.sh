@@ -4,7 +4,7 @@
 # compiles EXPRESSION: as a launch's span.
 compiles() {
     cat >launch.c <<END
-#include "device/launch.h"
+#include "engine/map/short_kernels.h"
 void launch(Queue *queue, ByteSpan span, ByteView scratch, HostBuffer host, uint8_t *pointer) {
     Batch batch = {0};
     batch.letters = $1;

@@ -1,30 +1,29 @@
 /* The list of ALT contigs: line ends change nothing. */
-#include "align/alts.h"
+#include "commands/align/alts.h"
 #include "fuzz.h"
 
-static const Genome *two_contigs(void) {
-    static Genome genome;
+static ReferenceFile *two_contigs(void) {
+    static ReferenceFile file;
     Error error;
-    const bool loaded =
-        genome.length > 0 ||
-        genome_load(&genome, numbered_file(1, text_of(">a\nACGT\n>a_alt\nACGT\n")), 1, ignore_notice, &error);
+    const bool loaded = file.genome.length > 0 ||
+                        reference_file_load(&file, numbered_file(1, text_of(">a\nACGT\n>a_alt\nACGT\n")), 1,
+                                            ignore_notice, &error);
     assert(loaded);
-    return &genome;
+    return &file;
 }
 
 static Outcome mark(Text list) {
     Outcome outcome = {0};
-    Genome genome = *two_contigs();
+    ReferenceFile *file = two_contigs();
+    const Buffer *alts = &file->genome.alts;
     AlignHeader header = {0};
     const AlignOptions options = {.reference = "", .alts = numbered_file(0, list), .notify = ignore_notice};
-    const bool marked = header_start(&header, &genome, &options, &outcome.error) &&
-                        mark_alts(&options, &header, &genome, &outcome.error);
+    const bool marked = header_start(&header, file, &options, &outcome.error) &&
+                        mark_alts(&options, &header, &file->genome, &outcome.error);
     if (marked)
-        assert((strstr(sam_hdr_str(header.lines), "AH:*") != NULL) ==
-               (genome.alts.data[0] || genome.alts.data[1]));
-    add_bytes(&outcome, genome.alts.data, genome.alts.size);
+        assert((strstr(sam_hdr_str(header.lines), "AH:*") != NULL) == (alts->data[0] || alts->data[1]));
+    add_bytes(&outcome, alts->data, alts->size);
     header_free(&header);
-    buffer_free(&genome.alts);
     return finished(outcome, marked);
 }
 

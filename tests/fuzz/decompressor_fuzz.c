@@ -3,8 +3,8 @@
 #include <unistd.h>
 
 #include "fuzz.h"
-#include "io/shared_gunzip.h"
-#include "io/source.h"
+#include "io/compress/shared_gunzip.h"
+#include "io/reads/source.h"
 
 /* Sets `*too_long` and stops if there is more than a large batch. */
 static Outcome unpack(const char *path, size_t step, bool *too_long) {

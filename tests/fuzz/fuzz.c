@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "io/source.h"
+#include "io/reads/source.h"
 
 int LLVMFuzzerTestOneInput(const char *data, size_t size);
 

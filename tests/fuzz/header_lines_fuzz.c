@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "fuzz.h"
-#include "io/header_lines.h"
+#include "io/sam/header_lines.h"
 
 static bool add(Buffer *lines, uint8_t choice, Text input, Error *error) {
     Buffer id = {0};

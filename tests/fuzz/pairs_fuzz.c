@@ -1,6 +1,6 @@
 /* A .seq file, or targets and queries: the batch size changes nothing. */
+#include "commands/pairs/pair_input.h"
 #include "fuzz.h"
-#include "pairs/pair_input.h"
 
 static void add_pair(Outcome *outcome, const wfagpu_pair *pair, const PairLabels *labels) {
     add_bytes(outcome, pair->target, pair->target_length);

@@ -1,6 +1,6 @@
 /* Pattern files: no pattern is empty, and line ends change neither patterns nor line numbers. */
+#include "commands/search/pattern_file.h"
 #include "fuzz.h"
-#include "search/pattern_file.h"
 
 static Outcome parse(Text text, PatternSyntax syntax) {
     Outcome outcome = {0};

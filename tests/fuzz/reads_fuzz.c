@@ -1,6 +1,6 @@
 /* FASTQ, FASTA and BAM reads, single, interleaved or in two files: the batch size changes nothing. */
 #include "fuzz.h"
-#include "io/read_batch.h"
+#include "io/reads/read_batch.h"
 
 static void add_read(Outcome *outcome, const ReadBatch *batch, const ParsedRead *read) {
     add_bytes(outcome, read->name.data, read->name.size);

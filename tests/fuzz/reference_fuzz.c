@@ -1,20 +1,20 @@
 /* The reference: contigs lie apart and have bases, and line ends change nothing. */
-#include "align/genome.h"
+#include "commands/align/reference_file.h"
 #include "fuzz.h"
 
 static Outcome load(Text fasta) {
     Outcome outcome = {0};
-    Genome genome;
-    const bool loaded = genome_load(&genome, numbered_file(0, fasta), 1, ignore_notice, &outcome.error);
-    for (size_t i = 0; loaded && i < contig_count(&genome); i++) {
-        const Interval contig = contig_interval(&genome, i);
-        assert(contig.start < contig.end && contig.end < genome.length);
-        assert(i == 0 || contig.start >= contig_interval(&genome, i - 1).end + CONTIG_SPACING);
+    ReferenceFile file;
+    const bool loaded = reference_file_load(&file, numbered_file(0, fasta), 1, ignore_notice, &outcome.error);
+    for (size_t i = 0; loaded && i < contig_count(&file.genome); i++) {
+        const Interval contig = contig_interval(&file.genome, i);
+        assert(contig.start < contig.end && contig.end < file.genome.length);
+        assert(i == 0 || contig.start >= contig_interval(&file.genome, i - 1).end + CONTIG_SPACING);
     }
-    add_bytes(&outcome, genome.names.data, genome.names.size);
-    add_bytes(&outcome, genome.contigs.data, genome.contigs.size);
-    add_bytes(&outcome, genome.words.data, genome.words.size);
-    genome_free(&genome);
+    add_bytes(&outcome, file.names.data, file.names.size);
+    add_bytes(&outcome, file.genome.contigs.data, file.genome.contigs.size);
+    add_bytes(&outcome, file.genome.words.data, file.genome.words.size);
+    reference_file_free(&file);
     return finished(outcome, loaded);
 }
 

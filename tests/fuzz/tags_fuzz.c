@@ -1,6 +1,6 @@
 /* Tags from a comment or from BAM: whatever is accepted is valid, and can be printed as SAM. */
 #include "fuzz.h"
-#include "io/sam_tags.h"
+#include "io/sam/sam_tags.h"
 
 static const char UNWANTED[] = "NMMD";
 

@@ -1,7 +1,7 @@
 /* The files that `search` reads, through the whole job: the batch size changes nothing. */
+#include "commands/search/search.h"
 #include "fuzz.h"
-#include "io/source.h"
-#include "search/search.h"
+#include "io/reads/source.h"
 
 static SearchOptions choose_options(uint8_t choice) {
     switch (choice % 8) {

@@ -4,7 +4,7 @@
 
 #include "base/buffer.h"
 #include "device/device.h"
-#include "io/names.h"
+#include "io/sam/names.h"
 
 typedef struct {
     const char *name;
@@ -42,7 +42,7 @@ uint32_t random_below(uint32_t limit);
 void upload(DeviceMemory to, const void *from);
 const void *download(DeviceMemory from);
 
-/* Packs as kernels/bases.h describes, into words_for(length) words. */
+/* Packs as kernels/core/bases.h describes, into words_for(length) words. */
 void pack_letters(const char *letters, int32_t length, uint32_t unknown_code, uint64_t *words);
 
 /* Returns the path of a new file, which goes at exit. */

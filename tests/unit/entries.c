@@ -1,4 +1,6 @@
 #include "device/entry.h"
 #include "test_kernels.h"
 
+enum { REGISTER_BUDGET = USUAL_REGISTER_BUDGET };
+
 TEST_KERNELS(DEFINE_ENTRY)

@@ -6,10 +6,10 @@
 #include <zlib.h>
 
 #include "check.h"
-#include "io/codec.h"
-#include "io/gzip_walk.h"
-#include "io/shared_gunzip.h"
-#include "io/source.h"
+#include "io/compress/codec.h"
+#include "io/compress/gzip_walk.h"
+#include "io/compress/shared_gunzip.h"
+#include "io/reads/source.h"
 
 enum { GZIP_WRAPPER = 16, LONGEST_STRETCH = 9000 };
 

@@ -2,8 +2,8 @@
 #include <sched.h>
 #include <string.h>
 
-#include "align/insert_size.h"
 #include "check.h"
+#include "engine/map/insert_size.h"
 #include "pipeline/pipeline.h"
 
 enum { WORKERS = 7, BATCHES = 2000, NEVER = -1 };
@@ -26,10 +26,10 @@ static bool read_number(void *job, int slot, bool *ended, Error *error) {
 static bool take_turns(Counting *counting, int slot, Error *error) {
     const int number = counting->slots[slot];
     if (number % 3 > 0) {
-        if (!pipeline_enter_relay(counting->run, slot, error)) return false;
+        if (!pipeline_enter_ordered(counting->run, slot, error)) return false;
         CHECK_EQUAL(counting->relayed + 1 + (number % 3 == 1 && number > 1), number);
         counting->relayed = number;
-        pipeline_leave_relay(counting->run, slot);
+        pipeline_leave_ordered(counting->run, slot);
     }
     if (number % 5 > 0) return true;
     if (!pipeline_await_writing(counting->run, slot, error)) return false;

@@ -3,13 +3,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "align/indexer.h"
 #include "check.h"
+#include "commands/align/reference_file.h"
+#include "engine/map/indexer.h"
 
 enum { CONTIGS = 3 };
 
 typedef struct {
-    Genome genome;
+    ReferenceFile file;
     char *letters; /* at the positions that they have in the packed reference */
 } Fixture;
 
@@ -42,10 +43,11 @@ static Fixture load_fixture(uint32_t length) {
     }
     fclose(fasta);
     Fixture fixture;
-    CHECK(genome_load(&fixture.genome, temporary_file((Text){text, size}), 3, ignore, &test_error));
-    fixture.letters = memset(malloc((size_t)fixture.genome.length), 'N', (size_t)fixture.genome.length);
+    CHECK(reference_file_load(&fixture.file, temporary_file((Text){text, size}), 3, ignore, &test_error));
+    fixture.letters =
+        memset(malloc((size_t)fixture.file.genome.length), 'N', (size_t)fixture.file.genome.length);
     for (size_t c = 0; c < CONTIGS; c++) {
-        const Interval contig = contig_interval(&fixture.genome, c);
+        const Interval contig = contig_interval(&fixture.file.genome, c);
         CHECK_EQUAL(contig.end - contig.start, length);
         memcpy(fixture.letters + contig.start, contigs + c * length, length);
     }
@@ -55,15 +57,15 @@ static Fixture load_fixture(uint32_t length) {
 }
 
 static void free_fixture(Fixture *fixture) {
-    genome_free(&fixture->genome);
+    reference_file_free(&fixture->file);
     free(fixture->letters);
 }
 
 static void packed_reference_holds_every_base(void) {
     Fixture fixture = load_fixture(1000003);
-    const U64View words = {(uint64_t *)fixture.genome.words.data,
-                           fixture.genome.words.size / sizeof(uint64_t)};
-    for (int64_t i = 0; i < fixture.genome.length; i++)
+    const U64View words = {(uint64_t *)fixture.file.genome.words.data,
+                           fixture.file.genome.words.size / sizeof(uint64_t)};
+    for (int64_t i = 0; i < fixture.file.genome.length; i++)
         CHECK_EQUAL(letter_of(base_at(words, (uint64_t)i)), fixture.letters[i]);
     free_fixture(&fixture);
 }
@@ -86,7 +88,7 @@ static void check_look_up(const Fixture *fixture, const Index *index, int64_t po
         CHECK(equal || memchr(hit, 'N', (size_t)length));
         found += equal;
     }
-    for (int64_t at = 0; at + 32 < fixture->genome.length; at += index->stride)
+    for (int64_t at = 0; at + 32 < fixture->file.genome.length; at += index->stride)
         expected += memcmp(fixture->letters + at, seed, (size_t)length) == 0 && is_sampled(fixture, at);
     CHECK_EQUAL(found, expected);
 }
@@ -95,14 +97,14 @@ static void index_finds_what_a_scan_finds(void) {
     Fixture fixture = load_fixture(50000);
     IndexedGenome indexed;
     device_share_memory(test_device(), 2, 0);
-    CHECK(index_genome(&(DeviceSet){.devices = {test_device()}, .count = 1}, &fixture.genome, &indexed,
+    CHECK(index_genome(&(DeviceSet){.devices = {test_device()}, .count = 1}, &fixture.file.genome, &indexed,
                        &test_error));
     Index index = indexed.index;
     index.bucket_starts.items = (uint32_t *)download(MEMORY_OF(index.bucket_starts));
     index.entries.length = index.bucket_starts.items[index.bucket_starts.length - 1];
     index.entries.items = (uint64_t *)download(MEMORY_OF(index.entries));
     for (int i = 0; i < 500; i++) {
-        const int64_t position = random_below((uint32_t)fixture.genome.length - 32);
+        const int64_t position = random_below((uint32_t)fixture.file.genome.length - 32);
         check_look_up(&fixture, &index, position,
                       index.seed_length +
                           (int32_t)random_below((uint32_t)(key_length(&index) - index.seed_length)));

@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "check.h"
-#include "kernels/bases.h"
+#include "kernels/core/bases.h"
 
 Error test_error;
 static Device *device;

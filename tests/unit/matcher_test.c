@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "brute_force.h"
-#include "matcher/matcher.h"
+#include "engine/search/matcher.h"
 
 typedef struct {
     const wfagpu_hit *next, *end;

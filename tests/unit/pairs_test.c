@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "aligner/pair_batch.h"
 #include "check.h"
+#include "engine/pairs/pair_batch.h"
 
 static const int64_t NEVER = INT32_MAX;
 
@@ -66,15 +66,15 @@ static int64_t rescore(const wfagpu_pair_options *o, const wfagpu_pair *pair, co
     CHECK(may_start(o->mode, i, j));
     for (size_t r = 0; r < a->cigar_length; r++) {
         const uint32_t run = a->cigar[r];
-        CHECK(run_length(run) > 0 && i + (size_t)query_bases_in(run) <= pair->query_length &&
+        CHECK(op_length(run) > 0 && i + (size_t)query_bases_in(run) <= pair->query_length &&
               j + (size_t)target_bases_in(run) <= pair->target_length);
         const int64_t gap =
-            is_gap(run) ? min64(piece_cost(o, 0, run_length(run)), piece_cost(o, 1, run_length(run))) : 0;
+            is_gap(run) ? min64(piece_cost(o, 0, op_length(run)), piece_cost(o, 1, op_length(run))) : 0;
         penalty += gap;
         cost += gap;
-        for (size_t n = 0; !is_gap(run) && n < (size_t)run_length(run); n++) {
+        for (size_t n = 0; !is_gap(run) && n < (size_t)op_length(run); n++) {
             const int64_t step = pair_cost(o, pair->query[i + n], pair->target[j + n]);
-            CHECK_EQUAL(run_kind(run), step > 0 ? CIGAR_MISMATCH : CIGAR_EQUAL);
+            CHECK_EQUAL(op_kind(run), step > 0 ? CIGAR_MISMATCH : CIGAR_EQUAL);
             penalty += max64(step, 0);
             cost += step;
         }

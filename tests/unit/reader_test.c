@@ -12,7 +12,7 @@
 #include <zstd.h>
 
 #include "check.h"
-#include "io/read_batch.h"
+#include "io/reads/read_batch.h"
 
 enum { RECORDS = 60, LONGEST = 90 };
 

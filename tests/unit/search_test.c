@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "brute_force.h"
-#include "search/search.h"
+#include "commands/search/search.h"
 
 /* A text in memory, to print to. */
 typedef struct {

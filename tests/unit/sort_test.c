@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-#include "base/allowance.h"
+#include "base/resources.h"
 #include "check.h"
-#include "io/temporary.h"
+#include "io/file/temporary.h"
 #include "sort/sorter.h"
 
 enum { MOST_THREADS = 5, MOST_ITEMS = 30000, LARGEST_ITEM = 300000 };

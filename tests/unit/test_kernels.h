@@ -3,6 +3,7 @@
 #define TESTS_TEST_KERNELS_H
 
 #include "device/launch.h"
+#include "kernels/wfa/extension.h"
 
 enum {
     MAX_CASE_LENGTH = 160,
@@ -23,20 +24,20 @@ DEFINE_SPAN(ExtensionCase, ExtensionCase);
 
 typedef struct {
     ExtensionCaseSpan cases;
-    ByteSpan origins;
+    ByteSpan matrix;
 } ExtensionArgs;
 
 KERNEL_FUNCTION void extend_cases(Team team, const ExtensionArgs *args, uint32_t item) {
     ExtensionCase *c = &AT(args->cases, item);
-    const size_t share = args->origins.length / args->cases.length;
+    const size_t share = args->matrix.length / args->cases.length;
     const Sequence query = {{c->query, CASE_WORDS}, c->query_length},
                    target = {{c->target, CASE_WORDS}, c->target_length};
     const Texts texts = {query, target, PACKED_BASES};
-    const ByteView origins = VIEW(Byte, args->origins, item * share, share);
-    const Extension extension = extend_to_best_point(team, &c->scoring, texts, c->goal, origins, INT32_MAX);
+    const ByteView matrix = VIEW(Byte, args->matrix, item * share, share);
+    const Extension extension = extend_to_best_point(team, &c->scoring, texts, c->goal, matrix, INT32_MAX);
     if (!team_leads(team)) return;
     Cigar cigar = {{c->runs, CASE_RUNS}, 0};
-    trace_extension(&c->scoring, &texts, origins, extension,
+    trace_extension(&c->scoring, &texts, matrix, extension,
                     (U32View){c->edits, (size_t)most_edits(c->query_length)}, false, &cigar);
     c->extension = extension;
     c->run_count = cigar.count;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "check.h"
+#include "kernels/map/extend/normalise.h"
 #include "test_kernels.h"
 
 enum { IMPOSSIBLE = -1000000, CASES_AT_ONCE = 200 };
@@ -52,8 +53,8 @@ static Extension extend_by_dp(const ExtensionCase *c, const Letters *letters) {
 static Extension rescore_cigar(const ExtensionCase *c, const Letters *letters) {
     int32_t i = 0, j = 0, score = 0;
     for (int32_t r = 0; r < c->run_count; r++) {
-        const int32_t length = run_length(c->runs[r]);
-        if (is_gap(c->runs[r])) score -= gap_cost(&c->scoring, run_kind(c->runs[r]), length);
+        const int32_t length = op_length(c->runs[r]);
+        if (is_gap(c->runs[r])) score -= gap_cost(&c->scoring, op_kind(c->runs[r]), length);
         for (int32_t n = 0; !is_gap(c->runs[r]) && n < length; n++)
             score += pair_value(&c->scoring, letters->query[i + n], letters->target[j + n]);
         i += query_bases_in(c->runs[r]);
@@ -109,15 +110,15 @@ static void draw_case(ExtensionCase *c, Letters *letters, int32_t band) {
 }
 
 static const ExtensionCase *run_cases(const ExtensionCase *cases, int count) {
-    size_t origins = 0, scratch = 0;
+    size_t matrix = 0, scratch = 0;
     for (int i = 0; i < count; i++) {
-        origins =
-            (size_t)max64((int64_t)origins, (int64_t)origins_size(&cases[i].scoring, cases[i].query_length));
+        matrix =
+            (size_t)max64((int64_t)matrix, (int64_t)matrix_size(&cases[i].scoring, cases[i].query_length));
         scratch = (size_t)max64((int64_t)scratch, (int64_t)extension_scratch_size(&cases[i].scoring));
     }
     queue_recycle(test_queue());
     ExtensionArgs args = {.cases = BORROW(ExtensionCase, test_queue(), count)};
-    args.origins = BORROW(Byte, test_queue(), origins * (size_t)count);
+    args.matrix = BORROW(Byte, test_queue(), matrix * (size_t)count);
     upload(MEMORY_OF(args.cases), cases);
     launch_extend_cases(test_queue(), (Grid){(uint32_t)count, scratch}, &args);
     return download(MEMORY_OF(args.cases));
@@ -165,13 +166,13 @@ static void z_drop_stops_at_a_deep_dip(void) {
 static void gaps_of_both_kinds_never_touch(void) {
     uint32_t runs[8];
     Cigar cigar = {{runs, 8}, 0};
-    append_tidily(&cigar, cigar_run(CIGAR_MATCH, 9));
-    append_tidily(&cigar, cigar_run(CIGAR_INSERTION, 4));
-    append_tidily(&cigar, cigar_run(CIGAR_DELETION, 1));
-    append_tidily(&cigar, cigar_run(CIGAR_EQUAL, 7));
+    append_normalised(&cigar, cigar_op(CIGAR_MATCH, 9));
+    append_normalised(&cigar, cigar_op(CIGAR_INSERTION, 4));
+    append_normalised(&cigar, cigar_op(CIGAR_DELETION, 1));
+    append_normalised(&cigar, cigar_op(CIGAR_EQUAL, 7));
     CHECK_EQUAL(cigar.count, 3);
-    CHECK(runs[0] == cigar_run(CIGAR_MATCH, 9) && runs[1] == cigar_run(CIGAR_INSERTION, 3) &&
-          runs[2] == cigar_run(CIGAR_MATCH, 8));
+    CHECK(runs[0] == cigar_op(CIGAR_MATCH, 9) && runs[1] == cigar_op(CIGAR_INSERTION, 3) &&
+          runs[2] == cigar_op(CIGAR_MATCH, 8));
 }
 
 const Test WFA_TESTS[] = {

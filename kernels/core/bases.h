@@ -1,0 +1,72 @@
+/* Packed bases: 16 to a word, four bits each, the first base in the top bits.
+ *
+ * The codes are BAM's (A 1, C 2, G 4, T 8; an IUPAC letter is the union of its bases), so reversing
+ * a word's bits gives its reverse complement. A read's unknown bases get code 0, which no reference
+ * holds: they match nothing, not even N. */
+#ifndef KERNELS_CORE_BASES_H
+#define KERNELS_CORE_BASES_H
+
+#include "kernels/core/span.h"
+
+enum { BASES_PER_WORD = 16, BITS_PER_BASE = 4, CODE_N = 15 };
+
+/* Words to hold `length` bases. The spare one lets bases_at() start at any of them, or at the end. */
+KERNEL_FUNCTION int32_t words_for(int32_t length) { return length / BASES_PER_WORD + 2; }
+
+KERNEL_FUNCTION uint64_t join_words(uint64_t first, uint64_t second, int skipped_bits) {
+    return first << skipped_bits | second >> 1 >> (63 - skipped_bits);
+}
+
+/* The 16 bases from `position` on. */
+KERNEL_FUNCTION uint64_t bases_at(U64View words, uint64_t position) {
+    const uint64_t word = position / BASES_PER_WORD;
+    return join_words(AT(words, word), AT(words, word + 1), (int)(position % BASES_PER_WORD) * BITS_PER_BASE);
+}
+
+/* The reverse complement of the 16 bases before `position`. */
+KERNEL_FUNCTION uint64_t bases_before(U64View words, uint64_t position) {
+    if (position >= BASES_PER_WORD) return reverse_bits(bases_at(words, position - BASES_PER_WORD));
+    return reverse_bits(join_words(0, AT(words, 0), (int)position * BITS_PER_BASE));
+}
+
+KERNEL_FUNCTION uint32_t base_at(U64View words, uint64_t position) {
+    const int later_bases = BASES_PER_WORD - 1 - (int)(position % BASES_PER_WORD);
+    return AT(words, position / BASES_PER_WORD) >> later_bases * BITS_PER_BASE & CODE_N;
+}
+
+KERNEL_FUNCTION uint8_t letter_of(uint32_t code) { return (uint8_t) "=ACMGRSVTWYHKDBN"[code]; }
+
+/* One bit for each base that differs. */
+KERNEL_FUNCTION uint64_t mismatch_bits(uint64_t a, uint64_t b) {
+    uint64_t differ = a ^ b;
+    differ |= differ >> 1;
+    return (differ | differ >> 2) & 0x1111111111111111U;
+}
+
+/* How many bases agree before the first that differs, given XORed words or their mismatch bits. */
+KERNEL_FUNCTION int leading_matches(uint64_t differ) { return leading_zeros(differ) / BITS_PER_BASE; }
+KERNEL_FUNCTION int trailing_matches(uint64_t differ) { return trailing_zeros(differ) / BITS_PER_BASE; }
+
+/* How many bases agree from the two positions on, up to `limit`. */
+KERNEL_FUNCTION int32_t count_matches(U64View a, uint64_t in_a, U64View b, uint64_t in_b, int32_t limit) {
+    for (int32_t count = 0;;) {
+        const uint64_t differ = bases_at(a, in_a + count) ^ bases_at(b, in_b + count);
+        count += leading_matches(differ);
+        if (differ || count >= limit) return min32(count, limit);
+    }
+}
+
+/* Whether a word of the reference holds only A, C, G and T. */
+KERNEL_FUNCTION bool all_bases_known(uint64_t word) { return count_ones(word) == BASES_PER_WORD; }
+
+/* A word at two bits a base, in order, for use as a key. Unknown bases come out as some known one. */
+KERNEL_FUNCTION uint32_t two_bit_bases(uint64_t word) {
+    uint64_t x =
+        ((word >> 1 | word >> 3) & 0x1111111111111111U) | ((word >> 1 | word >> 2) & 0x2222222222222222U);
+    x = (x | x >> 2) & 0x0f0f0f0f0f0f0f0fU;
+    x = (x | x >> 4) & 0x00ff00ff00ff00ffU;
+    x = (x | x >> 8) & 0x0000ffff0000ffffU;
+    return (uint32_t)(x | x >> 16);
+}
+
+#endif

@@ -1,0 +1,52 @@
+/* CIGARs in BAM's encoding, built by one lane. */
+#ifndef KERNELS_CORE_CIGAR_H
+#define KERNELS_CORE_CIGAR_H
+
+#include "kernels/core/span.h"
+
+typedef enum {
+    CIGAR_MATCH = 0,
+    CIGAR_INSERTION = 1,
+    CIGAR_DELETION = 2,
+    CIGAR_SOFT_CLIP = 4,
+    CIGAR_EQUAL = 7,
+    CIGAR_MISMATCH = 8
+} CigarKind;
+
+typedef struct {
+    U32View runs;
+    int32_t count;
+} Cigar;
+
+KERNEL_FUNCTION uint32_t cigar_op(CigarKind kind, int32_t length) { return (uint32_t)length << 4 | kind; }
+KERNEL_FUNCTION CigarKind op_kind(uint32_t run) { return (CigarKind)(run & 15); }
+KERNEL_FUNCTION int32_t op_length(uint32_t run) { return (int32_t)(run >> 4); }
+
+KERNEL_FUNCTION bool is_gap(uint32_t run) {
+    return op_kind(run) == CIGAR_INSERTION || op_kind(run) == CIGAR_DELETION;
+}
+KERNEL_FUNCTION int32_t query_bases_in(uint32_t run) {
+    return op_kind(run) == CIGAR_DELETION ? 0 : op_length(run);
+}
+
+KERNEL_FUNCTION int32_t target_bases_in(uint32_t run) {
+    return op_kind(run) == CIGAR_INSERTION || op_kind(run) == CIGAR_SOFT_CLIP ? 0 : op_length(run);
+}
+
+/* Adds a run, or lengthens the last if it is of the same kind. */
+KERNEL_FUNCTION void cigar_append(Cigar *cigar, CigarKind kind, int32_t length) {
+    if (length == 0) return;
+    if (cigar->count > 0 && op_kind(AT(cigar->runs, cigar->count - 1)) == kind)
+        length += op_length(AT(cigar->runs, --cigar->count));
+    AT(cigar->runs, cigar->count++) = cigar_op(kind, length);
+}
+
+KERNEL_FUNCTION void cigar_reverse(const Cigar *cigar) {
+    for (int32_t left = 0, right = cigar->count - 1; left < right; left++, right--) {
+        const uint32_t run = AT(cigar->runs, left);
+        AT(cigar->runs, left) = AT(cigar->runs, right);
+        AT(cigar->runs, right) = run;
+    }
+}
+
+#endif

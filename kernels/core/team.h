@@ -1,0 +1,84 @@
+/* A team is the lanes that work on one item: a thread, a warp or a block on the GPU, one lane on the CPU.
+ *
+ * Every lane runs the whole kernel. All lanes must reach each team_* call together, and each such
+ * call also makes what any lane wrote before it visible to all lanes after it. */
+#ifndef KERNELS_CORE_TEAM_H
+#define KERNELS_CORE_TEAM_H
+
+#include "kernels/core/span.h"
+
+typedef enum { TEAM_THREAD = 1, TEAM_WARP = 32, TEAM_SMALL_BLOCK = 128, TEAM_BLOCK = 256 } TeamSize;
+
+/* Passed by value, so scratch memory that a function takes is free again when it returns. */
+typedef struct {
+    ByteView scratch; /* not yet taken; holds garbage */
+    int lane, size;
+} Team;
+
+#if defined(__CUDACC__) || defined(WFAGPU_CHECKED)
+KERNEL_FUNCTION int team_lane(Team team) { return team.lane; }
+KERNEL_FUNCTION int team_size(Team team) { return team.size; }
+#else
+/* Constants here turn lane-strided loops into plain ones, which the compiler vectorises. */
+KERNEL_FUNCTION int team_lane(Team team) { return (void)team, 0; }
+KERNEL_FUNCTION int team_size(Team team) { return (void)team, 1; }
+#endif
+
+KERNEL_FUNCTION bool team_leads(Team team) { return team_lane(team) == 0; }
+
+/* Shares first <= i < end among the lanes. The body must not call a collective. */
+#define FOR_LANES(team, i, first, end) \
+    NOT_UNROLLED for (int32_t i = (first) + team_lane(team); (i) < (end); (i) += team_size(team))
+
+/* The same with every lane present in every round, for bodies that call collectives.
+ * In the last round `i` may lie past the end. */
+#define FOR_ROUNDS(team, i, end) \
+    for (int32_t i = team_lane(team); (i)-team_lane(team) < (end); (i) += team_size(team))
+
+/* Scratch memory */
+
+KERNEL_FUNCTION size_t scratch_size(size_t count, size_t item_size) {
+    return (count * item_size + 7) & ~(size_t)7;
+}
+
+KERNEL_FUNCTION void *scratch_take(Team *team, size_t size) {
+    const ByteView taken = VIEW(Byte, team->scratch, 0, size);
+    team->scratch = VIEW(Byte, team->scratch, size, team->scratch.length - size);
+    return taken.items;
+}
+
+#define SCRATCH_SIZE(Name, count) scratch_size((size_t)(count), sizeof(Name##Item))
+#define SCRATCH(Name, team, count) \
+    ((Name##View){(Name##Item *)scratch_take(team, SCRATCH_SIZE(Name, count)), (size_t)(count)})
+
+/* Collectives: each back end supplies sync, any and max, and for warps alone ballot, match, broadcast, sum
+ * and prefix sum. */
+
+#ifdef __CUDACC__
+#include "kernels/core/team_cuda.h"
+#else
+#include "kernels/core/team_cpu.h"
+#endif
+
+KERNEL_FUNCTION int32_t team_min(Team team, int32_t value) { return ~team_max(team, ~value); }
+
+/* The leading lane's value. */
+KERNEL_FUNCTION int32_t team_from_leader(Team team, int32_t value) {
+    return team_max(team, team_leads(team) ? value : INT32_MIN);
+}
+
+KERNEL_FUNCTION int64_t team_max64(Team team, int64_t value) {
+    const int32_t high = team_max(team, (int32_t)(value >> 32));
+    const int32_t own_low = (int32_t)((uint32_t)value ^ 0x80000000U);
+    const int32_t low = team_max(team, value >> 32 == high ? own_low : INT32_MIN);
+    return (int64_t)((uint64_t)high << 32 | ((uint32_t)low ^ 0x80000000U));
+}
+
+KERNEL_FUNCTION int64_t team_min64(Team team, int64_t value) { return ~team_max64(team, ~value); }
+
+/* How many of the lanes in a ballot come before this one. */
+KERNEL_FUNCTION int team_rank_in(Team team, uint32_t ballot) {
+    return count_ones(ballot & ((1U << team_lane(team) % TEAM_WARP) - 1));
+}
+
+#endif

@@ -1,0 +1,72 @@
+/* The seed index: every `stride`th position of the reference, sorted by the bases that follow.
+ *
+ * A sample's key is cut in two. The prefix picks a bucket from a direct table. The next 16 bases,
+ * the tail, are stored beside the sample's number. So the samples that share any number of bases
+ * with a read lie side by side, and finding them never touches the reference. */
+#ifndef KERNELS_INDEX_INDEX_H
+#define KERNELS_INDEX_INDEX_H
+
+#include "kernels/core/bases.h"
+
+enum { TAIL_BITS = 32 };
+
+typedef struct {
+    U32Span bucket_starts; /* one more than there are buckets */
+    U64Span entries;       /* tail << 32 | sample number */
+    int32_t stride;
+    int32_t prefix_bits;
+    int32_t seed_length; /* the shortest match that is unlikely to be chance */
+} Index;
+
+typedef struct {
+    uint32_t first, end;
+} EntryRange;
+
+/* Bases in a whole key. */
+KERNEL_FUNCTION int32_t key_length(const Index *index) { return (index->prefix_bits + TAIL_BITS + 1) / 2; }
+
+/* The key of 32 bases at two bits each. */
+KERNEL_FUNCTION uint64_t key_of(const Index *index, uint64_t bases) {
+    return bases >> (64 - index->prefix_bits - TAIL_BITS);
+}
+
+KERNEL_FUNCTION uint32_t prefix_of(uint64_t key) { return (uint32_t)(key >> TAIL_BITS); }
+
+KERNEL_FUNCTION EntryRange bucket_of(const Index *index, uint64_t key) {
+    return (EntryRange){AT(index->bucket_starts, prefix_of(key)),
+                        AT(index->bucket_starts, prefix_of(key) + 1)};
+}
+
+KERNEL_FUNCTION uint32_t entry_tail(const Index *index, uint32_t entry) {
+    return (uint32_t)(AT(index->entries, entry) >> 32);
+}
+
+/* Both included. */
+typedef struct {
+    uint32_t lowest, highest;
+} TailRange;
+
+/* Of the keys in its bucket that share this one's first `length` bases. */
+KERNEL_FUNCTION TailRange tails_sharing(const Index *index, uint64_t key, int32_t length) {
+    const uint32_t free_bits =
+        (uint32_t)(((uint64_t)1 << max32(index->prefix_bits + TAIL_BITS - 2 * length, 0)) - 1);
+    return (TailRange){(uint32_t)key & ~free_bits, (uint32_t)key | free_bits};
+}
+
+/* If there are no such entries, the empty range lies where they would sort. Both ends are searched for at
+ * once, so that their loads overlap. */
+KERNEL_FUNCTION EntryRange narrow_range(const Index *index, EntryRange range, TailRange tails) {
+    EntryRange found = {range.first, range.first};
+    for (uint32_t left = range.end - range.first; left > 0; left /= 2) {
+        const uint32_t step = left - left / 2;
+        found.first += entry_tail(index, found.first + step - 1) < tails.lowest ? step : 0;
+        found.end += entry_tail(index, found.end + step - 1) <= tails.highest ? step : 0;
+    }
+    return found;
+}
+
+KERNEL_FUNCTION int64_t entry_position(const Index *index, uint32_t entry) {
+    return (int64_t)(uint32_t)AT(index->entries, entry) * index->stride;
+}
+
+#endif

@@ -1,0 +1,106 @@
+/* Kernels that build the index of index.h.
+ *
+ * One sort of every sample would need three times the finished index's memory. So samples are first
+ * dealt into partitions by their first four bases, and each partition is then sorted alone. Both
+ * steps are stable, which leaves equal keys in reference order on every device. */
+#ifndef KERNELS_INDEX_INDEX_BUILD_H
+#define KERNELS_INDEX_INDEX_BUILD_H
+
+#include "kernels/core/team.h"
+#include "kernels/index/index.h"
+#include "kernels/index/reference.h"
+
+enum {
+    PARTITION_BITS = 8,
+    PARTITIONS = 1 << PARTITION_BITS,
+    TILE_SAMPLES = 1 << 15, /* dealt by one team; enough to keep the table of counts small */
+};
+
+typedef struct {
+    Reference reference;
+    Index index;
+    U32Span tile_offsets;     /* by partition, then tile: counts, and after a scan, where each goes */
+    U32Span partition_starts; /* one more than there are partitions */
+    uint32_t samples, tiles, first_tile;
+} DealArgs;
+
+KERNEL_FUNCTION size_t deal_scratch_size(void) { return SCRATCH_SIZE(U32, PARTITIONS); }
+
+/* PARTITIONS for a sample that is left out: past the end, or at unknown bases. */
+KERNEL_FUNCTION uint32_t partition_of(const DealArgs *args, uint32_t sample) {
+    if (sample >= args->samples) return PARTITIONS;
+    const uint64_t bases = bases_at(reference_bases(&args->reference), (uint64_t)sample * args->index.stride);
+    return all_bases_known(bases) ? two_bit_bases(bases) >> (32 - PARTITION_BITS) : (uint32_t)PARTITIONS;
+}
+
+/* Advances each partition's cursor over a tile's samples, and files them there if asked. */
+KERNEL_FUNCTION void deal_tile(Team team, const DealArgs *args, uint32_t tile, U32View cursors,
+                               bool file_them) {
+    team_sync(team);
+    FOR_ROUNDS (team, i, TILE_SAMPLES) {
+        const uint32_t sample = tile * TILE_SAMPLES + i, partition = partition_of(args, sample);
+        const uint32_t peers = team_match(team, partition);
+        const int rank = team_rank_in(team, peers);
+        if (file_them && partition < PARTITIONS)
+            AT(args->index.entries, AT(cursors, partition) + rank) = sample;
+        team_sync(team);
+        if (rank == 0 && partition < PARTITIONS) AT(cursors, partition) += count_ones(peers);
+    }
+    team_sync(team);
+}
+
+KERNEL_FUNCTION void count_samples(Team team, const DealArgs *args, uint32_t item) {
+    const uint32_t tile = args->first_tile + item;
+    const U32View counts = SCRATCH(U32, &team, PARTITIONS);
+    FOR_LANES (team, p, 0, PARTITIONS) AT(counts, p) = 0;
+    deal_tile(team, args, tile, counts, false);
+    FOR_LANES (team, p, 0, PARTITIONS) AT(args->tile_offsets, p * args->tiles + tile) = AT(counts, p);
+}
+
+KERNEL_FUNCTION void deal_samples(Team team, const DealArgs *args, uint32_t item) {
+    const uint32_t tile = args->first_tile + item;
+    const U32View cursors = SCRATCH(U32, &team, PARTITIONS);
+    FOR_LANES (team, p, 0, PARTITIONS) AT(cursors, p) = AT(args->tile_offsets, p * args->tiles + tile);
+    deal_tile(team, args, tile, cursors, true);
+    if (tile + 1 < args->tiles) return;
+    FOR_LANES (team, p, 0, PARTITIONS) AT(args->partition_starts, p + 1) = AT(cursors, p);
+}
+
+typedef struct {
+    Reference reference;
+    Index index;
+    U64Span keys; /* without the partition's bits */
+    U32Span samples;
+    uint32_t partition, first_entry;
+} PartitionArgs;
+
+KERNEL_FUNCTION int32_t partition_key_bits(const Index *index) {
+    return index->prefix_bits + TAIL_BITS - PARTITION_BITS;
+}
+
+KERNEL_FUNCTION void fetch_keys(Team team, const PartitionArgs *args, uint32_t item) {
+    (void)team;
+    const U64View reference = reference_bases(&args->reference);
+    const uint32_t entry = args->first_entry + item;
+    const uint64_t position = (uint64_t)entry_position(&args->index, entry);
+    const uint64_t bases = (uint64_t)two_bit_bases(bases_at(reference, position)) << 32 |
+                           two_bit_bases(bases_at(reference, position + BASES_PER_WORD));
+    AT(args->keys, item) = bases << PARTITION_BITS >> (64 - partition_key_bits(&args->index));
+    AT(args->samples, item) = (uint32_t)AT(args->index.entries, entry);
+}
+
+/* Stores a sorted sample, and the start of every bucket that begins with it. One item more than
+ * there are samples closes the partition's last buckets. */
+KERNEL_FUNCTION void store_entries(Team team, const PartitionArgs *args, uint32_t item) {
+    (void)team;
+    const uint32_t buckets = 1U << (args->index.prefix_bits - PARTITION_BITS),
+                   entry = args->first_entry + item;
+    const bool is_sample = item < args->keys.length;
+    if (is_sample) AT(args->index.entries, entry) = AT(args->keys, item) << 32 | AT(args->samples, item);
+    const uint32_t previous = item > 0 ? prefix_of(AT(args->keys, item - 1)) : 0;
+    const uint32_t own = is_sample ? prefix_of(AT(args->keys, item)) : buckets;
+    for (uint32_t bucket = previous + 1; bucket <= own; bucket++)
+        AT(args->index.bucket_starts, args->partition * buckets + bucket) = entry;
+}
+
+#endif

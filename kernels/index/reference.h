@@ -1,0 +1,43 @@
+/* The reference on the device: all contigs in one run of packed bases, with N between them. */
+#ifndef KERNELS_INDEX_REFERENCE_H
+#define KERNELS_INDEX_REFERENCE_H
+
+#include "kernels/core/bases.h"
+
+enum {
+    MAX_SHORT_READ = 1000, /* a longer one is seeded in windows */
+    /* N before the first contig and after the last, so that a read can overhang either end
+     * without a bounds test. */
+    REFERENCE_MARGIN = MAX_SHORT_READ + 3 * BASES_PER_WORD,
+    CONTIG_SPACING = 2 * BASES_PER_WORD, /* no seed is longer, so none joins two contigs */
+    POSITION_BITS = 38,
+};
+
+/* A stretch of the packed reference. */
+typedef struct {
+    int64_t start, end;
+} Interval;
+DEFINE_SPAN(Interval, Interval);
+
+typedef struct {
+    U64Span bases;
+    IntervalSpan contigs;
+    ByteSpan alts; /* for each contig: whether it is an alternative to part of another */
+} Reference;
+
+KERNEL_FUNCTION U64View reference_bases(const Reference *reference) {
+    return VIEW_ALL(U64, reference->bases);
+}
+
+/* The last contig that starts at or before the position. */
+KERNEL_FUNCTION int32_t contig_at(const Reference *reference, int64_t position) {
+    int32_t low = 0, high = (int32_t)reference->contigs.length;
+    while (high - low > 1) {
+        const int32_t middle = low + (high - low) / 2;
+        if (AT(reference->contigs, middle).start <= position) low = middle;
+        else high = middle;
+    }
+    return low;
+}
+
+#endif

@@ -1,0 +1,31 @@
+/* The output's header: the reference's contigs, the user's lines, and those of a BAM or CRAM file of reads.
+ */
+#ifndef COMMANDS_ALIGN_HEADER_H
+#define COMMANDS_ALIGN_HEADER_H
+
+#include "commands/align/options.h"
+#include "commands/align/reference_file.h"
+#include "io/reads/reads.h"
+
+typedef struct {
+    SamContig in_header;
+    int32_t length;
+} Contig;
+
+/* All zero to begin with. */
+typedef struct {
+    sam_hdr_t *lines;
+    Contig *contigs; /* in the reference's order, which the user's @SQ lines need not keep */
+} AlignHeader;
+
+/* The @HD and @SQ lines. The genome's names must outlast the header. */
+MUST_CHECK bool header_start(AlignHeader *header, const ReferenceFile *reference, const AlignOptions *options,
+                             Error *error);
+
+/* The other lines, once the reads are recognised. */
+MUST_CHECK bool header_complete(const AlignHeader *header, const Reads *reads, const AlignOptions *options,
+                                Error *error);
+
+void header_free(AlignHeader *header);
+
+#endif

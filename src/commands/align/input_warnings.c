@@ -1,0 +1,52 @@
+#include "commands/align/input_warnings.h"
+
+#include "io/sam/sam_tags.h"
+
+/* Read as Phred+33, the qualities of Phred+64 run from 31 to 73, or from 26 in Solexa's scale. Short reads
+ * have none as high as 60, and HiFi reads that have none as low as 26 have many of 93. */
+enum { LOWEST_SHIFTED = 26, SURELY_SHIFTED = 60, HIGHEST_SHIFTED = 74 };
+
+enum { DOUBTED_RECORDS = 2000 };
+
+Doubts doubts_about(const ReadBatch *reads, const ReadRange *range) {
+    Doubts doubts = {.dropped_methylation = reads->dropped_methylation, .umis = reads->dropped_umis};
+    for (size_t i = 0; range->first_record < DOUBTED_RECORDS && i < read_count(reads) && i < DOUBTED_RECORDS;
+         i++) {
+        const ParsedRead *read = read_at(reads, i);
+        const uint8_t *qualities = (const uint8_t *)reads->qualities.data + read->first_letter;
+        uint8_t lowest = UINT8_MAX, highest = 0;
+        for (size_t at = 0; read->has_qualities && at < read->length; at++) {
+            lowest = qualities[at] < lowest ? qualities[at] : lowest;
+            highest = qualities[at] > highest ? qualities[at] : highest;
+        }
+        doubts.unshifted_qualities |= lowest < LOWEST_SHIFTED || highest > HIGHEST_SHIFTED;
+        doubts.shifted_qualities |= highest >= SURELY_SHIFTED;
+        doubts.read_groups |= has_tag(tags_of(reads, read), "RG");
+        doubts.umis |= has_tag(tags_of(reads, read), "RX");
+    }
+    return doubts;
+}
+
+void voice_doubts(Doubts *so_far, Doubts batch, bool header_has_groups, const AlignOptions *options) {
+    Notify *notify = options->notify;
+    if (batch.dropped_methylation && !so_far->dropped_methylation)
+        notify("warning: the reads' comments have methylation tags (MM), which are dropped; -C keeps them");
+    if (batch.read_groups && !so_far->read_groups && !header_has_groups)
+        notify("warning: the reads have RG tags, but the header has no @RG line; give those with -H");
+    if (batch.umis && !so_far->umis && options->marks_duplicates)
+        notify("warning: the reads have UMIs (RX), which --mark-duplicates ignores, so it marks distinct "
+               "molecules "
+               "too; give --sort, and mark with a tool that reads UMIs");
+    so_far->umis |= batch.umis;
+    so_far->dropped_methylation |= batch.dropped_methylation;
+    so_far->read_groups |= batch.read_groups;
+    so_far->shifted_qualities |= batch.shifted_qualities;
+    so_far->unshifted_qualities |= batch.unshifted_qualities;
+}
+
+void warn_of_shifted_qualities(Doubts *doubts, Notify *notify) {
+    if (doubts->shifted_qualities && !doubts->unshifted_qualities)
+        notify("warning: the qualities look like Phred+64, and were copied as they are; `seqkit convert` "
+               "makes them Phred+33");
+    doubts->shifted_qualities = doubts->unshifted_qualities = false;
+}

@@ -1,0 +1,42 @@
+/* A read with its mappings, as the writers of records see it. */
+#ifndef COMMANDS_ALIGN_MAPPED_READ_H
+#define COMMANDS_ALIGN_MAPPED_READ_H
+
+#include "commands/align/options.h"
+#include "engine/map/map_batch.h"
+
+typedef struct {
+    const ParsedRead *read;
+    const char *letters;
+    const uint8_t *qualities;
+    Text tags; /* that it came with */
+    MappedBatch batch;
+    const Mapping *first;   /* of its list; NULL if it is unmapped */
+    const Mapping *primary; /* that, or another part if the style says so */
+} MappedRead;
+
+MappedRead mapped_read_at(const ReadBatch *reads, MappedBatch batch, size_t i, const RecordStyle *style);
+
+static inline const Mapping *next_mapping(const MappedRead *read, const Mapping *mapping) {
+    return mapping->next ? &read->batch.mappings[mapping->next] : NULL;
+}
+
+/* In the order of their records: the primary, then the rest of the list. */
+static inline const Mapping *next_record(const MappedRead *read, const Mapping *mapping) {
+    mapping = mapping == read->primary ? read->first : next_mapping(read, mapping);
+    return mapping && mapping == read->primary ? next_mapping(read, mapping) : mapping;
+}
+
+static inline const uint32_t *cigar_of(const MappedRead *read, const Mapping *mapping) {
+    return read->batch.details + mapping->details;
+}
+
+/* At the CIGAR's start or end. */
+static inline uint32_t clipped_bases(const MappedRead *read, const Mapping *mapping, bool at_end) {
+    const uint32_t run = cigar_of(read, mapping)[at_end ? mapping->cigar_ops - 1 : 0];
+    return op_kind(run) == CIGAR_SOFT_CLIP ? (uint32_t)op_length(run) : 0;
+}
+
+uint8_t mapq_of(const MappedRead *read, const Mapping *mapping, const RecordStyle *style);
+
+#endif

@@ -1,0 +1,153 @@
+#include "commands/align/records.h"
+
+#include "base/system.h"
+#include "commands/align/paf.h"
+#include "commands/align/tags.h"
+#include "io/sam/sam_tags.h"
+
+static bool is_split_part(const MappedRead *own, const Mapping *mapping) {
+    return mapping && mapping != own->primary && mapping->role != ROLE_ALTERNATE;
+}
+
+static uint16_t flags_of(const RecordStyle *style, const MappedRead *own, const Mapping *mapping,
+                         const MappedRead *mate) {
+    int flags = !mapping ? BAM_FUNMAP : mapping->reverse ? BAM_FREVERSE : 0;
+    flags |= own->read->flags & BAM_FQCFAIL;
+    if (mapping != own->primary)
+        flags |=
+            is_split_part(own, mapping) && !style->splits_as_secondary ? BAM_FSUPPLEMENTARY : BAM_FSECONDARY;
+    if (!mate) return (uint16_t)flags;
+    flags |= BAM_FPAIRED | (own->read->mate > 0 ? BAM_FREAD1 : BAM_FREAD2);
+    flags |= !mate->primary ? BAM_FMUNMAP : mate->primary->reverse ? BAM_FMREVERSE : 0;
+    const bool proper =
+        own->primary && mate->primary && own->primary->proper_pair && mate->primary->proper_pair;
+    return (uint16_t)(proper ? flags | BAM_FPROPER_PAIR : flags);
+}
+
+/* From 5' end to 5' end, as Picard and `samtools fixmate` have it. The signs are always opposite. */
+static int32_t template_length(const Mapping *own, const Mapping *mate) {
+    if (!own || !mate || own->contig != mate->contig) return 0;
+    return (mate->reverse ? mate->end : mate->start) - (own->reverse ? own->end : own->start);
+}
+
+/* These two loops are written so that the compiler vectorises them. */
+
+static void reverse_complement(const char *restrict letters, size_t length, char *restrict to) {
+    for (size_t i = 0; i < length; i++) {
+        const char c = letters[length - 1 - i];
+        to[i] = (char)(c == 'N' ? c : c ^ (c & 2 ? 'C' ^ 'G' : 'A' ^ 'T'));
+    }
+}
+
+static void reverse_qualities(const uint8_t *restrict qualities, size_t length, uint8_t *restrict to) {
+    for (size_t i = 0; i < length; i++) to[i] = qualities[length - 1 - i];
+}
+
+static bool turn_round(RecordWriter *writer, SamRecord *record, Error *error) {
+    const size_t length = record->letters.size;
+    if (!buffer_reserve(&writer->letters, length, error) ||
+        !buffer_reserve(&writer->qualities, length, error))
+        return false;
+    reverse_complement(record->letters.data, length, writer->letters.data);
+    record->letters.data = writer->letters.data;
+    if (!record->qualities) return true;
+    reverse_qualities(record->qualities, length, (uint8_t *)writer->qualities.data);
+    record->qualities = (uint8_t *)writer->qualities.data;
+    return true;
+}
+
+static bool clip_hard(RecordWriter *writer, const MappedRead *own, const Mapping *mapping, SamRecord *record,
+                      Error *error) {
+    const uint32_t skipped = clipped_bases(own, mapping, mapping->reverse);
+    writer->cigar.size = 0;
+    if (!buffer_append(&writer->cigar, record->cigar, record->cigar_ops * sizeof(uint32_t), error))
+        return false;
+    uint32_t *runs = (uint32_t *)writer->cigar.data;
+    for (int at_end = 0; at_end < 2; at_end++) {
+        const uint32_t clipped = clipped_bases(own, mapping, at_end);
+        if (clipped > 0) runs[at_end ? mapping->cigar_ops - 1 : 0] = bam_cigar_gen(clipped, BAM_CHARD_CLIP);
+        record->letters.size -= clipped;
+    }
+    record->cigar = runs;
+    record->letters.data += skipped;
+    if (record->qualities) record->qualities += skipped;
+    return true;
+}
+
+/* Methylation tags count along the whole read, so they stay true only beside all of it. */
+static bool show_mapping(RecordWriter *writer, const MappedRead *own, const Mapping *mapping,
+                         SamRecord *record, Error *error) {
+    const bool hard = is_split_part(own, mapping) && !writer->style->soft_clips &&
+                      !has_tag(own->tags, "MM") && !has_tag(own->tags, "Mm");
+    record->mapq = mapq_of(own, mapping, writer->style);
+    record->cigar = cigar_of(own, mapping);
+    record->cigar_ops = (size_t)mapping->cigar_ops;
+    return (!hard || clip_hard(writer, own, mapping, record, error)) &&
+           (!mapping->reverse || turn_round(writer, record, error));
+}
+
+static SamPlace place_of(const RecordWriter *writer, const Mapping *mapping) {
+    return mapping ? (SamPlace){&writer->contigs[mapping->contig].in_header, mapping->start}
+                   : (SamPlace){NULL, 0};
+}
+
+/* An unmapped read takes its mate's position, so that sorting keeps them together. */
+static bool append_sam(RecordWriter *writer, const MappedRead *own, const Mapping *mapping,
+                       const MappedRead *mate, Buffer *out, Error *error) {
+    const Mapping *of_mate = mate ? mate->primary : NULL;
+    if (!make_tags(writer, own, mapping, mate, error)) return false;
+    SamRecord record = {.name = own->read->name,
+                        .flags = flags_of(writer->style, own, mapping, mate),
+                        .place = place_of(writer, mapping ? mapping : of_mate),
+                        .mate_place = place_of(writer, of_mate || !mate ? of_mate : own->primary),
+                        .template_length = template_length(mapping, of_mate),
+                        .letters = {own->letters, own->read->length},
+                        .qualities = own->read->has_qualities ? own->qualities : NULL,
+                        .tags = text_in_buffer(&writer->text)};
+    return (!mapping || show_mapping(writer, own, mapping, &record, error)) &&
+           append_record(writer->style->sorted ? SAM_BAM : writer->style->format, &record, out, error);
+}
+
+static bool append_read(RecordWriter *writer, const MappedRead *own, const MappedRead *mate, Buffer *out,
+                        Error *error) {
+    const RecordStyle *style = writer->style;
+    if (!own->primary)
+        return style->paf || (style->mapped_only && !(mate && mate->primary)) ||
+               append_sam(writer, own, NULL, mate, out, error);
+    for (const Mapping *mapping = own->primary; mapping; mapping = next_record(own, mapping)) {
+        if (mapping->role == ROLE_ALTERNATE && !style->secondary_records) continue;
+        if (!(style->paf ? append_paf(writer, own, mapping, out, error)
+                         : append_sam(writer, own, mapping, mate, out, error)))
+            return false;
+    }
+    return true;
+}
+
+/* At once, so that it can be in huge pages, from which the kernel copies faster. */
+static bool reserve_output(const ReadBatch *reads, Buffer *out, Error *error) {
+    enum { BYTES_PER_BASE = 2, BYTES_PER_READ = 200 };
+    const size_t likely = BYTES_PER_BASE * reads->letters.size + BYTES_PER_READ * read_count(reads);
+    out->size = 0;
+    if (likely < out->capacity) return true;
+    if (!buffer_reserve(out, likely + likely / 4, error)) return false;
+    prefer_huge_pages(out->data, out->capacity);
+    return true;
+}
+
+bool encode_records(RecordWriter *writer, const ReadBatch *reads, MappedBatch mapped, Buffer *out,
+                    Error *error) {
+    if (!reserve_output(reads, out, error)) return false;
+    for (size_t i = 0; i < read_count(reads); i++) {
+        const MappedRead own = mapped_read_at(reads, mapped, i, writer->style),
+                         mate = mapped_read_at(reads, mapped, i + (size_t)own.read->mate, writer->style);
+        if (!append_read(writer, &own, own.read->mate ? &mate : NULL, out, error)) return false;
+    }
+    return true;
+}
+
+void record_writer_free(RecordWriter *writer) {
+    buffer_free(&writer->letters);
+    buffer_free(&writer->qualities);
+    buffer_free(&writer->cigar);
+    buffer_free(&writer->text);
+}

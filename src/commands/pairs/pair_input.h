@@ -1,0 +1,44 @@
+/* The pairs of a run: a .seq file, two FASTA or FASTQ files in step, or one target for all queries. */
+#ifndef COMMANDS_PAIRS_PAIR_INPUT_H
+#define COMMANDS_PAIRS_PAIR_INPUT_H
+
+#include "io/reads/reads.h"
+#include "wfagpu.h"
+
+typedef struct {
+    Reads reads;
+    bool numbered; /* a .seq file */
+    bool one_target;
+    Buffer target_name, target;
+} PairInput;
+
+/* `queries` is NULL for a .seq file. Close the input even if this fails. */
+MUST_CHECK bool pair_input_open(PairInput *input, const char *path, const char *queries, size_t batch_letters,
+                                int threads, Error *error);
+void pair_input_close(PairInput *input);
+
+typedef struct {
+    Text target, query;
+    Text qualities; /* the query's, as in FASTQ; empty if it has none */
+} PairLabels;
+
+/* Its text is valid until the range is released. */
+typedef struct {
+    Buffer pairs;  /* of wfagpu_pair */
+    Buffer labels; /* of PairLabels */
+    Buffer text;   /* what could not be used where it lay */
+} PairList;
+
+static inline size_t pair_count(const PairList *list) { return list->pairs.size / sizeof(wfagpu_pair); }
+static inline const wfagpu_pair *pair_at(const PairList *list, size_t i) {
+    return (const wfagpu_pair *)list->pairs.data + i;
+}
+static inline const PairLabels *labels_at(const PairList *list, size_t i) {
+    return (const PairLabels *)list->labels.data + i;
+}
+
+/* Replaces the list's contents. Any number of threads may parse ranges at once. */
+MUST_CHECK bool pair_list_parse(PairList *list, const PairInput *input, const ReadRange *range, Error *error);
+void pair_list_free(PairList *list);
+
+#endif

@@ -1,0 +1,23 @@
+/* Aligned pairs as SAM or BAM records: each query on its target, and each target in the header. */
+#ifndef COMMANDS_PAIRS_PAIR_SAM_H
+#define COMMANDS_PAIRS_PAIR_SAM_H
+
+#include "commands/pairs/pair_text.h"
+#include "io/sam/sam_spool.h"
+
+typedef struct {
+    sam_hdr_t *header;
+    SamSpool *spool;
+
+    Buffer checksums; /* of each target in the header, to tell two of one name apart */
+    Buffer name, runs, letters, qualities;
+} PairSam;
+
+/* Close it even if this fails. */
+MUST_CHECK bool pair_sam_open(PairSam *sam, const char *temp_dir, SamFileOptions options, Error *error);
+void pair_sam_close(PairSam *sam);
+
+/* If `same_target`, the target is the first pair's. */
+MUST_CHECK bool pair_sam_add(PairSam *sam, AlignedPair pair, bool same_target, Error *error);
+
+#endif

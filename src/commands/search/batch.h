@@ -1,0 +1,40 @@
+/* A part of one file, from being cut to being written. */
+#ifndef COMMANDS_SEARCH_BATCH_H
+#define COMMANDS_SEARCH_BATCH_H
+
+#include "commands/search/pattern_set.h"
+#include "io/reads/chunker.h"
+#include "io/reads/sequence_letters.h"
+#include "io/reads/slicer.h"
+
+typedef enum {
+    CUT_ANYWHERE, /* bytes, overlapping the next batch */
+    CUT_AT_LINES,
+    CUT_FASTA,      /* anywhere; the last letters are handed on to the next batch */
+    CUT_AT_RECORDS, /* FASTQ, and FASTA that is needed whole */
+} Cut;
+
+typedef struct {
+    /* From text_file.c */
+    int file;
+    const PatternSet *patterns;
+    Cut cut;
+    bool first, last;  /* of its file */
+    double share_read; /* of all files */
+    Slice slice;
+    FastaState guess; /* of how the slice starts */
+    Chunk chunk;
+
+    /* From letters.c. The letters last only while the batch is worked on. */
+    SequenceLetters run;
+    size_t owned;      /* letters, in which its hits start */
+    uint64_t position; /* of its first letter, in the file or in the first passage's record */
+    uint64_t number;   /* of its first record or line, from 1 */
+
+    Buffer output;
+    bool found; /* something was selected */
+    uint32_t child_launches;
+    Error problem; /* which counts only if nothing before it has settled the answer */
+} SearchBatch;
+
+#endif

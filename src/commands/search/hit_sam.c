@@ -1,0 +1,133 @@
+#include "commands/search/hit_sam.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "io/sam/sam_header.h"
+#include "io/sam/sam_tags.h"
+#include "kernels/core/bases.h"
+
+bool hit_sam_open(HitSam *sam, const SearchOptions *options, const PatternFile *patterns, Error *error) {
+    *sam = (HitSam){.options = options,
+                    .header = sam_header_start(error),
+                    .has_primary = calloc(entry_count(patterns), sizeof(bool))};
+    if (!sam->header || !sam->has_primary) return fail_out_of_memory(error);
+    if (!sam_header_set_sorted(sam->header, error)) return false;
+    for (size_t i = 0; i < entry_count(patterns); i++) {
+        const PatternEntry *entry = entry_at(patterns, i);
+        const Text name = {patterns->text.data + entry->first - entry->name_size, entry->name_size};
+        if (name.size > 0 && !check_read_name(name, error)) return fail_in_pattern(patterns, i, error);
+    }
+    sam->spool = sam_spool_open(options->temp_dir,
+                                (SamFileOptions){options->showing == SHOW_BAM ? SAM_BAM : SAM_TEXT,
+                                                 options->level, options->threads, NULL},
+                                error);
+    return sam->spool != NULL;
+}
+
+void hit_sam_close(HitSam *sam) {
+    sam_spool_close(sam->spool);
+    sam_hdr_destroy(sam->header);
+
+    buffer_free(&sam->bases);
+    buffer_free(&sam->open.name);
+    free(sam->has_primary);
+}
+
+static bool close_contig(HitSam *sam, Error *error) {
+    return sam->contigs == 0 ||
+           sam_header_add_contig(sam->header, sam->open.name.data, (int64_t)sam->open.length, error);
+}
+
+static bool is_open(const HitSam *sam, const SearchBatch *batch, size_t passage) {
+    return sam->contigs > 0 && sam->open.file == batch->file && sam->open.number == batch->number + passage;
+}
+
+static bool fail_in_contig(const HitSam *sam, Error *error) {
+    return fail_in(error, "%s: record %" PRIu64, source_name(sam->options->files[sam->open.file]),
+                   sam->open.number);
+}
+
+static bool lengthen_contig(HitSam *sam, const SearchBatch *batch, size_t passage, Error *error) {
+    sam->open.length = (passage == 0 ? batch->position : 0) + passage_end(&batch->run, passage) -
+                       passage_at(&batch->run, passage)->first;
+    return sam->open.length <= INT32_MAX ||
+           fail(error, STATUS_BAD_INPUT, "it is longer than SAM allows; BED has no limit") ||
+           fail_in_contig(sam, error);
+}
+
+static bool open_contig(HitSam *sam, const SearchBatch *batch, size_t passage, Error *error) {
+    const Text name = passage_name(&batch->run, passage);
+    if (!close_contig(sam, error)) return false;
+    sam->contigs++;
+    sam->open.file = batch->file;
+    sam->open.number = batch->number + passage;
+    if (!buffer_set_string(&sam->open.name, name, error)) return false;
+    if (!check_contig_name(name, error)) return fail_in_contig(sam, error);
+    if (sam_hdr_name2tid(sam->header, sam->open.name.data) < 0)
+        return lengthen_contig(sam, batch, passage, error);
+    set_error(error, STATUS_BAD_INPUT,
+              "another record with a hit is also named '%s', which SAM does not allow", sam->open.name.data);
+    return fail_in_contig(sam, error);
+}
+
+/* The pattern and its PAM, on the forward strand. */
+static bool spell_hit(HitSam *sam, const PatternSet *set, const wfagpu_hit *hit, Error *error) {
+    const wfagpu_pattern pattern = set->patterns[hit->pattern];
+    const size_t length = hit->end - hit->start;
+    if (!buffer_reserve(&sam->bases, length, error)) return false;
+    for (size_t i = 0; i < length; i++) {
+        const uint8_t letter = (uint8_t)(i < pattern.length ? pattern.letters[i]
+                                                            : sam->options->matching.pam[i - pattern.length]);
+        const uint32_t code = set->tables.facts.codes[letter] & CODE_BASES;
+        if (hit->strand == '+') sam->bases.data[i] = (char)letter_of(code);
+        else sam->bases.data[length - 1 - i] = (char)letter_of((uint32_t)(reverse_bits(code) >> 60));
+    }
+    return true;
+}
+
+/* A pattern's first hit is its primary record. One too long to be its own name takes that of its line. */
+static bool add_hit(HitSam *sam, const PatternSet *set, const wfagpu_hit *hit, Error *error) {
+    char line[32];
+    Text name = pattern_label(set, hit->pattern);
+    if (name.size > MAX_READ_NAME)
+        name = (Text){line, (size_t)snprintf(line, sizeof line, "line_%" PRIu64,
+                                             entry_at(set->file, hit->pattern)->line)};
+    const size_t length = hit->end - hit->start;
+    const uint32_t cigar = bam_cigar_gen(length, BAM_CMATCH);
+    const int flag =
+        (hit->strand == '-' ? BAM_FREVERSE : 0) | (sam->has_primary[hit->pattern] ? BAM_FSECONDARY : 0);
+    sam->has_primary[hit->pattern] = true;
+    if (!spell_hit(sam, set, hit, error)) return false;
+    char tag[LONGEST_NUMBER_TAG];
+    const SamContig contig = {sam->contigs - 1, text_of(sam->open.name.data)};
+    const SamRecord record = {.name = name,
+                              .flags = (uint16_t)flag,
+                              .mapq = NO_MAPQ,
+                              .place = {&contig, (int32_t)hit->start},
+                              .cigar = &cigar,
+                              .cigar_ops = 1,
+                              .letters = {sam->bases.data, length},
+                              .tags = {tag, (size_t)(put_number_tag(tag, "NM", hit->mismatches) - tag)}};
+    return sam_spool_add(sam->spool, &record, error);
+}
+
+bool hit_sam_add(HitSam *sam, const SearchBatch *batch, Error *error) {
+    if (passage_count(&batch->run) > 0 && is_open(sam, batch, 0) && !lengthen_contig(sam, batch, 0, error))
+        return false;
+    for (size_t i = 0; i < batch->output.size / sizeof(PlacedHit); i++) {
+        const PlacedHit *placed = (const PlacedHit *)batch->output.data + i;
+        if ((!is_open(sam, batch, placed->passage) && !open_contig(sam, batch, placed->passage, error)) ||
+            !add_hit(sam, batch->patterns, &placed->hit, error))
+            return false;
+    }
+    return true;
+}
+
+bool hit_sam_write(HitSam *sam, Output *output, Error *error) {
+    const SearchOptions *options = sam->options;
+    return close_contig(sam, error) &&
+           sam_header_add_program(sam->header, options->argc, options->argv, error) &&
+           sam_spool_write(sam->spool, sam->header, output, error);
+}

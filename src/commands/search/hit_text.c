@@ -1,0 +1,61 @@
+#include "commands/search/hit_text.h"
+
+enum { ESCAPED_SIZE = 4, NUMBERS_SIZE = 96 };
+
+static bool needs_escape(unsigned char c) { return (c < ' ') | (c == '\\') | (c == 0x7f); }
+
+/* Ends with a tab. */
+static char *put_column(char *to, Text text) {
+    bool any = false;
+    for (size_t i = 0; i < text.size; i++) any |= needs_escape((unsigned char)text.data[i]);
+    if (!any) to = mempcpy(to, text.data, text.size);
+    for (size_t i = 0; any && i < text.size; i++) {
+        const unsigned char c = (unsigned char)text.data[i];
+        if (!needs_escape(c)) *to++ = (char)c;
+        else if (c == '\t' || c == '\\') to = mempcpy(to, c == '\t' ? "\\t" : "\\\\", 2);
+        else
+            to = mempcpy(to, (char[]){'\\', 'x', "0123456789abcdef"[c / 16], "0123456789abcdef"[c % 16]},
+                         ESCAPED_SIZE);
+    }
+    *to++ = '\t';
+    return to;
+}
+
+static char *put_numeric_column(char *to, uint64_t number) {
+    to = put_number(to, number);
+    *to++ = '\t';
+    return to;
+}
+
+static char *start_line(Buffer *out, size_t text_size, const char *file, Error *error) {
+    const size_t size = ESCAPED_SIZE * (text_size + (file ? strlen(file) : 0)) + NUMBERS_SIZE;
+    return buffer_reserve(out, size, error) ? out->data + out->size : NULL;
+}
+
+static bool end_line(Buffer *out, char *end, const char *file) {
+    if (file) end = put_column(end, (Text){file, strlen(file)});
+    end[-1] = '\n';
+    out->size = (size_t)(end - out->data);
+    return true;
+}
+
+bool append_bed(Buffer *out, const wfagpu_hit *hit, Text where, Text label, const char *file, Error *error) {
+    char *to = start_line(out, where.size + label.size, file, error);
+    if (!to) return false;
+    to = put_column(to, where);
+    to = put_numeric_column(to, hit->start);
+    to = put_numeric_column(to, hit->end);
+    to = put_column(to, label);
+    to = put_numeric_column(to, (uint64_t)hit->mismatches);
+    return end_line(out, put_column(to, (Text){&hit->strand, 1}), file);
+}
+
+bool append_count(Buffer *out, Text label, uint64_t count, const char *file, Error *error) {
+    char *to = start_line(out, label.size, file, error);
+    return to && end_line(out, put_numeric_column(put_column(to, label), count), file);
+}
+
+bool append_file_name(Buffer *out, const char *file, Error *error) {
+    char *to = start_line(out, 0, file, error);
+    return to && end_line(out, to, file);
+}

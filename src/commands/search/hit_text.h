@@ -1,0 +1,19 @@
+/* Hits, counts and file names as lines of text. Users' text is escaped, so that it stays in its column. */
+#ifndef COMMANDS_SEARCH_HIT_TEXT_H
+#define COMMANDS_SEARCH_HIT_TEXT_H
+
+#include "commands/search/pattern_set.h"
+
+/* A hit in its record, or in its file. */
+typedef struct {
+    wfagpu_hit hit;
+    size_t passage; /* of its batch */
+} PlacedHit;
+
+/* `file` is a last column, or NULL. */
+MUST_CHECK bool append_bed(Buffer *out, const wfagpu_hit *hit, Text where, Text label, const char *file,
+                           Error *error);
+MUST_CHECK bool append_count(Buffer *out, Text label, uint64_t count, const char *file, Error *error);
+MUST_CHECK bool append_file_name(Buffer *out, const char *file, Error *error);
+
+#endif

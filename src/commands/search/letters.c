@@ -1,0 +1,142 @@
+#include "commands/search/letters.h"
+
+#include <inttypes.h>
+
+enum {
+    PART_SIZE = 128 << 10, /* of FASTA, which stays in the cache from being read to being gathered */
+    MAX_NAME_SIZE = 64 << 10,
+};
+
+static bool borrow_letters(const Loader *loader, size_t size, char **letters, Error *error) {
+    HostBuffer buffer;
+    if (!queue_borrow_host(loader->queue, size + LETTERS_SLACK, &buffer, error)) return false;
+    *letters = buffer.data;
+    return true;
+}
+
+static bool number_lines(const Loader *loader, SearchBatch *batch, Error *error) {
+    const uint64_t lines = count_newlines((Text){batch->run.letters, batch->run.length});
+    if (!pipeline_enter_ordered(loader->pipeline, loader->slot, error)) return false;
+    batch->number = batch->first ? 1 : loader->baton->number;
+    loader->baton->number = batch->number + lines;
+    pipeline_leave_ordered(loader->pipeline, loader->slot);
+    return true;
+}
+
+static bool load_bytes(const Loader *loader, SearchBatch *batch, Error *error) {
+    const Slice *slice = &batch->slice;
+    char *letters = NULL;
+    if (!borrow_letters(loader, slice->size, &letters, error)) return false;
+    const char *bytes = slice_bytes(slice, 0, slice->size, letters, error);
+    if (!bytes) return false;
+    if (bytes != letters) memcpy(letters, bytes, slice->size);
+    sequence_letters_start(&batch->run, letters, FASTA_LINE_START);
+    batch->run.length = slice->size;
+    batch->position = slice->offset;
+    batch->owned = slice->size - slice->overlap;
+    return !loader->options->with_line_numbers || number_lines(loader, batch, error);
+}
+
+static bool load_records(const Loader *loader, SearchBatch *batch, Error *error) {
+    const Chunk *chunk = &batch->chunk;
+    char *letters = NULL;
+    size_t size = records_in(chunk);
+    for (size_t i = 0; i < records_in(chunk); i++)
+        size += text_in(chunk->text.data, frame_at(chunk, i)->bases).size;
+    if (!borrow_letters(loader, size, &letters, error)) return false;
+    sequence_letters_start(&batch->run, letters, FASTA_LINE_START);
+    for (size_t i = 0; i < records_in(chunk) && batch->run.bad_byte == NO_BAD_BYTE; i++)
+        if (!gather_record(&batch->run, name_at(chunk, i),
+                           text_in(chunk->text.data, frame_at(chunk, i)->bases), error))
+            return false;
+    batch->position = 0;
+    batch->owned = batch->run.length;
+    return true;
+}
+
+static bool gather_slice(const Loader *loader, SearchBatch *batch, char *letters, FastaState state,
+                         Error *error) {
+    sequence_letters_start(&batch->run, letters, state);
+    if (!buffer_reserve(loader->scratch, PART_SIZE, error)) return false;
+    for (size_t at = 0; at == 0 || at < batch->slice.size; at += PART_SIZE) {
+        const size_t size = smaller(PART_SIZE, batch->slice.size - at);
+        const char *part = slice_bytes(&batch->slice, at, size, loader->scratch->data, error);
+        if (!part || !gather_fasta(&batch->run, (Text){part, size}, error)) return false;
+    }
+    return true;
+}
+
+/* Puts the open record's tail and name in front of what the batch has of them. */
+static bool take_baton(Baton *baton, SearchBatch *batch, Error *error) {
+    SequenceLetters *run = &batch->run;
+    const Text own_name = passage_name(run, 0);
+    const size_t tail = baton->tail.size;
+    if (!buffer_append(&baton->name, own_name.data, own_name.size, error)) return false;
+    *passage_at(run, 0) = (Passage){0, run->names.size, baton->name.size};
+    for (size_t i = 1; i < passage_count(run); i++) passage_at(run, i)->first += tail;
+    run->letters -= tail;
+    run->length += tail;
+    if (tail > 0) memcpy(run->letters, baton->tail.data, tail);
+    batch->number = baton->number;
+    batch->position = baton->position;
+    return buffer_append(&run->names, baton->name.data, baton->name.size, error);
+}
+
+/* A hit that starts in the last letters of the open record may end in the next batch. */
+static bool pass_baton(Baton *baton, SearchBatch *batch, size_t longest_tail, Error *error) {
+    const SequenceLetters *run = &batch->run;
+    const size_t last = passage_count(run) - 1, first = passage_at(run, last)->first;
+    const size_t tail = batch->last ? 0 : smaller(longest_tail, run->length - first);
+    const Text name = passage_name(run, last);
+    batch->owned = run->length - tail;
+    baton->number += last;
+    baton->position = (last == 0 ? baton->position : 0) + batch->owned - first;
+    baton->state = run->state;
+    baton->name.size = baton->tail.size = 0;
+    return buffer_append(&baton->name, name.data, name.size, error) &&
+           buffer_append(&baton->tail, run->letters + batch->owned, tail, error);
+}
+
+/* Batches are gathered side by side, on a guess that they start outside a header. */
+static bool load_fasta(const Loader *loader, SearchBatch *batch, Error *error) {
+    const size_t longest_tail = batch->patterns->tables.facts.longest - 1;
+    Baton *baton = loader->baton;
+    char *room = NULL;
+    if (!borrow_letters(loader, longest_tail + batch->slice.size, &room, error) ||
+        !gather_slice(loader, batch, room + longest_tail, batch->guess, error) ||
+        !pipeline_enter_ordered(loader->pipeline, loader->slot, error))
+        return false;
+    if (batch->first) {
+        baton->number = baton->position = baton->name.size = baton->tail.size = 0;
+        baton->state = FASTA_LINE_START;
+    }
+    baton->tail.size = smaller(baton->tail.size, longest_tail); /* after a failed batch */
+    const bool passed = (baton->state == batch->guess ||
+                         gather_slice(loader, batch, room + longest_tail, baton->state, error)) &&
+                        take_baton(baton, batch, error) && pass_baton(baton, batch, longest_tail, error);
+    pipeline_leave_ordered(loader->pipeline, loader->slot);
+    return passed;
+}
+
+static bool check_records(const SearchBatch *batch, Error *error) {
+    const SequenceLetters *run = &batch->run;
+    for (size_t i = 0; i < passage_count(run); i++) {
+        if (passage_at(run, i)->name_size > MAX_NAME_SIZE)
+            set_error(error, STATUS_BAD_INPUT, "its name is over %d bytes long", MAX_NAME_SIZE);
+        else if (i + 1 == passage_count(run) && run->bad_byte != NO_BAD_BYTE)
+            fail_on_byte(error, "its sequence", (char)run->bad_byte, "");
+        else continue;
+        locate_error(error, "record %" PRIu64, batch->number + i);
+        return advise_as_text(error);
+    }
+    return true;
+}
+
+bool load_letters(const Loader *loader, SearchBatch *batch, Error *error) {
+    const bool loaded = batch->cut == CUT_FASTA        ? load_fasta(loader, batch, error)
+                        : batch->cut == CUT_AT_RECORDS ? load_records(loader, batch, error)
+                                                       : load_bytes(loader, batch, error);
+    slice_release(&batch->slice);
+    return (loaded && check_records(batch, error)) ||
+           fail_in(error, "%s", source_name(loader->options->files[batch->file]));
+}

@@ -1,0 +1,67 @@
+/* What the user asked of a search. */
+#ifndef COMMANDS_SEARCH_OPTIONS_H
+#define COMMANDS_SEARCH_OPTIONS_H
+
+#include "commands/search/pattern_file.h"
+#include "wfagpu.h"
+
+typedef enum { AS_AUTO, AS_SEQUENCE, AS_TEXT, AS_BYTES, AS_NUCLEOTIDES, AS_PROTEIN } ReadAs;
+
+/* What a file's letters turn out to be. */
+typedef enum { TEXT_PLAIN, TEXT_NUCLEOTIDES, TEXT_PROTEIN, TEXT_KINDS } TextKind;
+
+typedef enum { SELECT_HITS, SELECT_LINES, SELECT_RECORDS } Selection;
+
+/* The first three are the values of --format. */
+typedef enum {
+    SHOW_ALL, /* that is selected; hits as BED */
+    SHOW_SAM,
+    SHOW_BAM,
+    SHOW_COUNTS,
+    SHOW_FILES,   /* in which anything is selected */
+    SHOW_NOTHING, /* and stop once anything is */
+} Showing;
+
+typedef struct {
+    const char *patterns;
+    PatternSyntax syntax;
+    const char *const *files;
+    int file_count;
+    ReadAs as;
+    wfagpu_search_options matching; /* each file's kind settles the alphabet */
+    Selection selection;
+    Showing showing;
+    bool inverted, interleaved, with_file_names, with_line_numbers;
+    const char *temp_dir;
+    int threads, level;
+    size_t batch_size; /* 0 for the device's choice */
+    int argc;          /* the command line, for a SAM header */
+    char *const *argv;
+    Notify *notify;
+    ShowProgress *progress; /* in letters */
+} SearchOptions;
+
+static inline bool advise_as_text(Error *error) {
+    return advise(error, "to search plain text, give --as text");
+}
+
+/* With -l or -q, the first thing found settles a file's answer. */
+static inline bool stops_early(const SearchOptions *options) {
+    return options->showing == SHOW_FILES || options->showing == SHOW_NOTHING;
+}
+
+static inline bool wants_sequence(const SearchOptions *options) {
+    return options->as == AS_SEQUENCE || options->as == AS_NUCLEOTIDES || options->as == AS_PROTEIN ||
+           options->selection == SELECT_RECORDS;
+}
+
+static inline bool wants_text(const SearchOptions *options) {
+    return options->as == AS_TEXT || options->as == AS_BYTES || options->selection == SELECT_LINES ||
+           options->syntax == PATTERNS_HEX;
+}
+
+static inline bool shows_alignments(const SearchOptions *options) {
+    return options->showing == SHOW_SAM || options->showing == SHOW_BAM;
+}
+
+#endif

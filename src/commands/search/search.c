@@ -1,0 +1,123 @@
+#include "commands/search/search.h"
+
+#include <stdlib.h>
+
+#include "base/resources.h"
+#include "base/system.h"
+#include "commands/search/run.h"
+#include "library/handle.h"
+
+static const double GPU_START_SECONDS = 0.5;
+
+enum { LONGEST_SMALL_STREAM = 32 << 20 }; /* a stream has to be held to be measured */
+
+Search *search_open(const SearchOptions *options, Error *error) {
+    double clock = now();
+    Search *search = calloc(1, sizeof *search);
+    if (!search) return fail_out_of_memory(error), NULL;
+    search->options = options;
+    search->answered = -1;
+    if (!pattern_file_read(&search->pattern_file, options->patterns, options->syntax, error) ||
+        !open_next_text(search, error))
+        return search_close(search), NULL;
+    search->report.preparing = lap(&clock);
+    return search;
+}
+
+void search_close(Search *search) {
+    if (!search) return;
+    for (int i = 0; search->batches && i < pipeline_slots(search->queues.count); i++) {
+        SearchBatch *batch = &search->batches[i];
+        slice_release(&batch->slice);
+        buffer_free(&batch->slice.bytes);
+        buffer_free(&batch->chunk.text);
+        buffer_free(&batch->chunk.frames);
+        buffer_free(&batch->output);
+        sequence_letters_free(&batch->run);
+    }
+    for (int i = 0; search->scratch && i < search->queues.count; i++) buffer_free(&search->scratch[i]);
+    for (int kind = 0; kind < TEXT_KINDS; kind++) pattern_set_free(&search->sets[kind]);
+    free(search->batches);
+    free(search->scratch);
+    buffer_free(&search->baton.name);
+    buffer_free(&search->baton.tail);
+    text_file_close(&search->text);
+    hit_sam_close(&search->sam);
+    tally_close(&search->tally);
+    queue_set_close(&search->queues);
+    pattern_file_free(&search->pattern_file);
+    free(search);
+}
+
+/* Later files are taken to be like the first: packed as tightly, or, if they are streams, as long. */
+bool search_is_small(Search *search, bool *small, Error *error) {
+    const SearchOptions *options = search->options;
+    const size_t enough = stops_early(options) ? FIRST_HIT_BATCH : LONGEST_SMALL_STREAM;
+    uint64_t first = 0, ignored = 0;
+    if (!text_file_measure(&search->text, enough, &first, error)) return false;
+    const bool unknown = first == enough && source_plain_file(search->text.chunker.source, &ignored) < 0;
+    const double packed = (double)source_stored_size(options->files[0]),
+                 growth = packed > 0 ? (double)first / packed : 1;
+    double letters = (double)first;
+    for (int i = 1; i < options->file_count; i++) {
+        const double size = (double)source_stored_size(options->files[i]);
+        letters += size > 0 ? size * growth : (double)first;
+    }
+    const double seconds = 1e-9 * letters * search->sets[search->text.kind].tables.facts.cpu_nanoseconds;
+    *small = !unknown && seconds / min32(options->threads, usable_cpus()) < GPU_START_SECONDS;
+    return true;
+}
+
+/* Plain text keeps the most patterns apart, since it does not trim them. */
+static const PatternSet *widest_set(const Search *search) {
+    const PatternSet *set = search->sets;
+    while (!set->file) set++;
+    return set;
+}
+
+static bool count_hits(Search *search, Error *error) {
+    const SearchOptions *options = search->options;
+    if (!tally_open(&search->tally, search->devices, entry_count(&search->pattern_file), error)) return false;
+    for (int end = options->with_file_names ? 1 : options->file_count; end <= options->file_count; end++)
+        if (!search_files(search, end, error) ||
+            !tally_write(&search->tally, widest_set(search),
+                         options->with_file_names ? options->files[end - 1] : NULL, search->output, error))
+            return false;
+    return true;
+}
+
+/* The first file's tables, and each worker's counts. */
+static size_t table_memory(const Search *search) {
+    const PatternTables *t = &search->sets[search->text.kind].tables;
+    const size_t tables = t->shifts.size + t->keys.size + t->letters.size + t->buckets.size +
+                          t->strands.size + t->prefixes.size;
+    const size_t counts =
+        search->options->showing == SHOW_COUNTS ? entry_count(&search->pattern_file) * sizeof(uint64_t) : 0;
+    return 2 * (tables + counts * (size_t)search->options->threads);
+}
+
+static bool run_stages(Search *search, Error *error) {
+    const SearchOptions *options = search->options;
+    device_set_share_memory(search->devices, options->threads, table_memory(search));
+    if (!queue_set_open(&search->queues, search->devices, search->devices->traits.workers, error))
+        return false;
+    search->batches = calloc((size_t)pipeline_slots(search->queues.count), sizeof *search->batches);
+    search->scratch = calloc((size_t)search->queues.count, sizeof *search->scratch);
+    if (!search->batches || !search->scratch) return fail_out_of_memory(error);
+    if (options->showing == SHOW_COUNTS) return count_hits(search, error);
+    if (!shows_alignments(options)) return search_files(search, options->file_count, error);
+    return hit_sam_open(&search->sam, options, &search->pattern_file, error) &&
+           search_files(search, options->file_count, error) &&
+           hit_sam_write(&search->sam, search->output, error);
+}
+
+bool search_run(Search *search, wfagpu_device *device, Output *output, SearchReport *report, Error *error) {
+    double clock = now();
+    search->devices = devices_behind(device);
+    search->output = output;
+    const bool done = run_stages(search, error);
+    search->report.searching = lap(&clock);
+    search->report.found = search->answered >= 0;
+    *report = search->report;
+    return done;
+}

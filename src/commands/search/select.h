@@ -1,0 +1,11 @@
+/* Picks a batch's lines or records by the marks of scan_for_marks(). */
+#ifndef COMMANDS_SEARCH_SELECT_H
+#define COMMANDS_SEARCH_SELECT_H
+
+#include "commands/search/batch.h"
+
+/* Sets whether anything is found, and if the options show it, adds it to the batch's output. */
+MUST_CHECK bool select_marked(SearchBatch *batch, const uint32_t *marks, const SearchOptions *options,
+                              Error *error);
+
+#endif

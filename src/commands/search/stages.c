@@ -1,0 +1,189 @@
+/* A batch's way through the pipeline: cut, load, scan, format, write. */
+#include <inttypes.h>
+
+#include "commands/search/run.h"
+#include "commands/search/select.h"
+
+enum { MOST_OUTPUT_HELD = 8 << 20 }; /* by a batch; with more it waits for its turn, and writes as it goes */
+
+static bool is_answered(const Search *search, int file) {
+    const int answered = search->answered;
+    return search->options->showing == SHOW_NOTHING ? answered >= 0
+                                                    : stops_early(search->options) && answered >= file;
+}
+
+/* How far other threads got past the answer is chance, so what they met there must not count. */
+static bool defer_problem(const Search *search, SearchBatch *batch, Error *error) {
+    if (!stops_early(search->options)) return false;
+    batch->problem = *error;
+    error->status = STATUS_OK;
+    return true;
+}
+
+bool open_next_text(Search *search, Error *error) {
+    if (!text_file_open(&search->text, search->options->files[search->file], search->options, error))
+        return false;
+    PatternSet *set = &search->sets[search->text.kind];
+    return set->file ||
+           pattern_set_build(set, &search->pattern_file, search->text.kind, search->options, error);
+}
+
+static double stored_size(const Search *search, int file) {
+    return (double)max64(source_stored_size(search->options->files[file]), 0);
+}
+
+static void leave_file(Search *search) {
+    search->stored_passed += stored_size(search, search->file);
+    text_file_close(&search->text);
+    search->file++;
+}
+
+static bool cut_from_file(Search *search, SearchBatch *batch, Error *error) {
+    const SearchOptions *options = search->options;
+    if ((!search->text.path && !open_next_text(search, error)) ||
+        !pattern_set_upload(&search->sets[search->text.kind], search->devices, error)) {
+        search->file = search->end_file - 1; /* no later file is tried, as the patterns may be half built */
+        return false;
+    }
+    batch->patterns = &search->sets[search->text.kind];
+    size_t suited = SIZE_MAX;
+    for (int i = 0; i < search->devices->count; i++)
+        suited = smaller(suited, matcher_batch_size(&batch->patterns->matchers[i]));
+    const size_t size = choose_batch_size(options->batch_size, suited);
+    return text_file_cut(&search->text, stops_early(options) ? FIRST_HIT_BATCH : size, batch, error);
+}
+
+static double share_read(Search *search) {
+    const bool first_time = search->stored_total == 0 && search->file == 0;
+    for (int file = 0; first_time && file < search->options->file_count; file++)
+        search->stored_total += stored_size(search, file);
+    if (search->stored_total == 0) return 0;
+    return (search->stored_passed + stored_size(search, search->file) * text_file_share_read(&search->text)) /
+           search->stored_total;
+}
+
+static void skip_answered_files(Search *search) {
+    while (search->file < search->end_file && is_answered(search, search->file)) leave_file(search);
+}
+
+/* A read from a pipe cannot be called off, so it waits until it is known to be needed. */
+static bool cut_batch(void *job, int slot, bool *ended, Error *error) {
+    Search *search = job;
+    SearchBatch *batch = &search->batches[slot];
+    skip_answered_files(search);
+    if (stops_early(search->options) && search->file < search->end_file &&
+        source_stored_size(search->options->files[search->file]) < 0 &&
+        !pipeline_await_writing(search->pipeline, slot, error))
+        return false;
+    skip_answered_files(search);
+    *ended = search->file >= search->end_file;
+    if (*ended) return true;
+    batch->file = search->file;
+    batch->output.size = batch->child_launches = 0;
+    batch->found = false;
+    batch->problem.status = STATUS_OK;
+    const bool cut = cut_from_file(search, batch, error);
+    batch->share_read = cut ? share_read(search) : 0;
+    if (!cut || batch->last) leave_file(search);
+    return cut || defer_problem(search, batch, error);
+}
+
+static bool write_output(Search *search, SearchBatch *batch, Error *error) {
+    const bool written = shows_alignments(search->options)
+                             ? hit_sam_add(&search->sam, batch, error)
+                             : output_write(search->output, batch->output.data, batch->output.size, error);
+    batch->output.size = 0;
+    return written;
+}
+
+typedef struct {
+    Search *search;
+    int slot;
+    Text file;
+    size_t passage;
+} HitPrinter;
+
+static bool format_hit(const HitPrinter *printer, SearchBatch *batch, const PlacedHit *placed, Error *error) {
+    const SearchOptions *options = printer->search->options;
+    if (shows_alignments(options)) return buffer_append(&batch->output, placed, sizeof *placed, error);
+    const Text where =
+        batch->cut == CUT_ANYWHERE ? printer->file : passage_name(&batch->run, placed->passage);
+    if (where.size == 0)
+        return fail(error, STATUS_BAD_INPUT, "%s: record %" PRIu64 ": it has a hit, and no name",
+                    source_name(printer->file.data), batch->number + placed->passage);
+    return append_bed(&batch->output, &placed->hit, where,
+                      pattern_label(batch->patterns, placed->hit.pattern),
+                      options->with_file_names ? printer->file.data : NULL, error);
+}
+
+static bool print_hit(void *context, const wfagpu_hit *hit, Error *error) {
+    HitPrinter *printer = context;
+    Search *search = printer->search;
+    SearchBatch *batch = &search->batches[printer->slot];
+    const SequenceLetters *run = &batch->run;
+    while (printer->passage + 1 < passage_count(run) &&
+           hit->start >= passage_at(run, printer->passage + 1)->first)
+        printer->passage++;
+    PlacedHit placed = {*hit, printer->passage};
+    placed.hit.start = placed.passage == 0 ? hit->start + batch->position
+                                           : hit->start - passage_at(run, placed.passage)->first;
+    placed.hit.end = placed.hit.start + hit_length(batch->patterns, hit->pattern);
+    batch->found = true;
+    return format_hit(printer, batch, &placed, error) &&
+           (batch->output.size < MOST_OUTPUT_HELD ||
+            (pipeline_await_writing(search->pipeline, printer->slot, error) &&
+             write_output(search, batch, error)));
+}
+
+static bool scan_batch(Search *search, int slot, int worker, Scan *scan, Error *error) {
+    const SearchOptions *options = search->options;
+    SearchBatch *batch = &search->batches[slot];
+    const char *file = options->files[batch->file];
+    if (options->showing == SHOW_COUNTS)
+        return scan_for_counts(scan, tally_of_worker(&search->tally, worker), error);
+    if (options->selection == SELECT_HITS && !stops_early(options))
+        return scan_for_hits(scan, print_hit, &(HitPrinter){search, slot, {file, strlen(file)}, 0}, error);
+    const uint32_t *marks = scan_for_marks(scan, error);
+    return marks && select_marked(batch, marks, options, error);
+}
+
+static bool work_on_batch(void *job, int slot, int worker, Error *error) {
+    Search *search = job;
+    SearchBatch *batch = &search->batches[slot];
+    Queue *queue = search->queues.queues[worker];
+    if (batch->problem.status != STATUS_OK) return true;
+    queue_recycle(queue);
+    const Loader loader = {search->options,  queue, &search->scratch[worker],
+                           search->pipeline, slot,  &search->baton};
+    if (!load_letters(&loader, batch, error)) return defer_problem(search, batch, error);
+    Scan scan = {&batch->patterns->matchers[device_of_worker(search->devices, worker)],
+                 queue,
+                 {batch->run.letters, batch->run.length},
+                 batch->owned,
+                 0};
+    const bool scanned = scan_batch(search, slot, worker, &scan, error);
+    batch->child_launches = scan.child_launches;
+    return scanned;
+}
+
+static bool write_batch(void *job, int slot, Error *error) {
+    Search *search = job;
+    SearchBatch *batch = &search->batches[slot];
+    const SearchOptions *options = search->options;
+    if (is_answered(search, batch->file)) return true;
+    if (batch->problem.status != STATUS_OK) return *error = batch->problem, false;
+    if (batch->found) search->answered = batch->file;
+    search->report.letters += batch->owned - left_of(passage_count(&batch->run), 1);
+    search->report.child_launches += batch->child_launches;
+    options->progress(search->report.letters, batch->share_read);
+    return (options->showing != SHOW_FILES || !batch->found ||
+            append_file_name(&batch->output, options->files[batch->file], error)) &&
+           write_output(search, batch, error);
+}
+
+bool search_files(Search *search, int end_file, Error *error) {
+    search->end_file = end_file;
+    return pipeline_run(&(Pipeline){search, search->queues.count, cut_batch, work_on_batch, write_batch, NULL,
+                                    &search->pipeline},
+                        error);
+}

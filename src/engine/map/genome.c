@@ -1,0 +1,64 @@
+#include "engine/map/genome.h"
+
+static bool append_bases(Genome *genome, const uint64_t *words, size_t length, Error *error) {
+    const size_t first = (size_t)genome->length / BASES_PER_WORD, count = length / BASES_PER_WORD + 1;
+    const int used_bits = (int)(genome->length % BASES_PER_WORD) * BITS_PER_BASE;
+    genome->words.size = (first + 1) * sizeof *words;
+    if (!buffer_reserve(&genome->words, count * sizeof *words, error)) return false;
+    uint64_t *restrict to = (uint64_t *)genome->words.data + first;
+    to[0] |= words[0] >> used_bits;
+    for (size_t w = 1; w < count; w++) to[w] = words[w - 1] << 1 << (63 - used_bits) | words[w] >> used_bits;
+    to[count] = words[count - 1] << 1 << (63 - used_bits);
+    genome->length += (int64_t)length;
+    return true;
+}
+
+/* At least `least` N, up to the end of a word. */
+static bool append_spacing(Genome *genome, size_t least, Error *error) {
+    const size_t used = (size_t)genome->length % BASES_PER_WORD;
+    const size_t first = (size_t)genome->length / BASES_PER_WORD,
+                 count = (used + least + BASES_PER_WORD - 1) / BASES_PER_WORD;
+    genome->words.size = (first + 1) * sizeof(uint64_t);
+    if (!buffer_reserve(&genome->words, count * sizeof(uint64_t), error)) return false;
+    uint64_t *to = (uint64_t *)genome->words.data + first;
+    to[0] |= UINT64_MAX >> used * BITS_PER_BASE;
+    for (size_t w = 1; w < count; w++) to[w] = UINT64_MAX;
+    to[count] = 0;
+    genome->open_start = genome->length = (int64_t)(first + count) * BASES_PER_WORD;
+    return true;
+}
+
+bool genome_start(Genome *genome, Error *error) {
+    const uint64_t empty_word = 0;
+    *genome = (Genome){0};
+    return buffer_append(&genome->words, &empty_word, sizeof empty_word, error) &&
+           append_spacing(genome, REFERENCE_MARGIN, error);
+}
+
+bool genome_add_bases(Genome *genome, const uint64_t *words, size_t length, Error *error) {
+    if (!append_bases(genome, words, length, error)) return false;
+    if (genome->length - genome->open_start > INT32_MAX)
+        return fail(error, STATUS_BAD_INPUT, "the contig has over %d bases, which SAM cannot hold; split it",
+                    INT32_MAX);
+    return genome->length >> POSITION_BITS == 0 ||
+           fail(error, STATUS_BAD_INPUT, "the reference has over 2^%d bases", POSITION_BITS);
+}
+
+bool genome_end_contig(Genome *genome, Error *error) {
+    const Interval contig = {genome->open_start, genome->length};
+    return buffer_append(&genome->contigs, &contig, sizeof contig, error) &&
+           buffer_append(&genome->alts, &(char){false}, 1, error) &&
+           append_spacing(genome, CONTIG_SPACING, error);
+}
+
+bool genome_finish(Genome *genome, Error *error) {
+    if (!append_spacing(genome, REFERENCE_MARGIN, error)) return false;
+    genome->words.size = (size_t)genome->length / BASES_PER_WORD * sizeof(uint64_t);
+    return contig_count(genome) > 0 || fail(error, STATUS_BAD_INPUT, "the reference is empty");
+}
+
+void genome_free(Genome *genome) {
+    buffer_free(&genome->contigs);
+    buffer_free(&genome->alts);
+    buffer_free(&genome->words);
+}

@@ -1,0 +1,33 @@
+/* The reference in host memory, packed as kernels/index/reference.h lays it out. */
+#ifndef ENGINE_MAP_GENOME_H
+#define ENGINE_MAP_GENOME_H
+
+#include "base/buffer.h"
+#include "kernels/index/reference.h"
+
+typedef struct {
+    Buffer contigs; /* of Interval */
+    Buffer alts;    /* a byte for each contig: whether it is an ALT contig. Zero until the caller sets it. */
+    Buffer words;
+    int64_t length;     /* with the N between contigs */
+    int64_t open_start; /* of the contig that is being added */
+} Genome;
+
+static inline size_t contig_count(const Genome *genome) { return genome->contigs.size / sizeof(Interval); }
+static inline Interval contig_interval(const Genome *genome, size_t i) {
+    return ((const Interval *)genome->contigs.data)[i];
+}
+
+/* Build a genome by starting it, adding and ending each contig, and finishing it. Free it even if a step
+ * fails. */
+MUST_CHECK bool genome_start(Genome *genome, Error *error);
+
+/* Adds to the open contig. `words` must be zero after the last base, up to the end of word `length / 16`. */
+MUST_CHECK bool genome_add_bases(Genome *genome, const uint64_t *words, size_t length, Error *error);
+
+/* The open contig must have bases. */
+MUST_CHECK bool genome_end_contig(Genome *genome, Error *error);
+MUST_CHECK bool genome_finish(Genome *genome, Error *error);
+void genome_free(Genome *genome);
+
+#endif

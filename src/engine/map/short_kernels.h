@@ -1,0 +1,26 @@
+/* The kernels that map short reads, and that choose and report alignments for all reads. device/launch.h
+ * explains the list. */
+#ifndef ENGINE_MAP_SHORT_KERNELS_H
+#define ENGINE_MAP_SHORT_KERNELS_H
+
+#include "device/launch.h"
+#include "kernels/map/seed/pack.h"
+#include "kernels/map/seed/seed.h"
+#include "kernels/map/select/primary.h"
+#include "kernels/map/select/rescue.h"
+#include "kernels/map/select/tags.h"
+#include "kernels/map/select/trace.h"
+
+#define SHORT_READ_KERNELS(KERNEL) \
+    KERNEL(pack_reads, Batch, TEAM_WARP) \
+    KERNEL(find_anchors, Batch, TEAM_WARP) \
+    KERNEL(find_places, Batch, TEAM_WARP) \
+    KERNEL(measure_inserts, MeasureArgs, TEAM_WARP) \
+    KERNEL(rescue_mates, Batch, TEAM_WARP) \
+    KERNEL(choose_places, Batch, TEAM_WARP) \
+    KERNEL(trace_reads, TraceArgs, TEAM_WARP) \
+    KERNEL(report_reads, ReportArgs, TEAM_THREAD)
+
+SHORT_READ_KERNELS(DECLARE_KERNEL)
+
+#endif

@@ -1,0 +1,147 @@
+#include "engine/pairs/pair_batch.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "engine/pairs/pair_kernels.h"
+
+/* A batch ends once it has this many words of letters, or edits. That bounds its memory, and keeps
+ * its offsets within 32 bits. */
+enum { BATCH_WORDS = 4 << 20, BATCH_EDITS = 32 << 20, BATCH_PAIRS = 1 << 20 };
+
+static void copy_in_upper_case(const char *letters, size_t length, uint64_t *words) {
+    uint8_t *restrict to = (uint8_t *)words;
+    for (size_t i = 0; i < length; i++)
+        to[i] = (uint8_t)(letters[i] - ((uint8_t)(letters[i] - 'a') < 26 ? 'a' - 'A' : 0));
+    memset(to + length, 0, (size_t)words_for_letters((int32_t)length) * sizeof *words - length);
+}
+
+typedef struct {
+    size_t pairs, words, edits;
+} BatchSize;
+
+/* The first target does not count, as all the pairs may share it. */
+static bool is_full(const BatchSize *size, const Pair *laid) {
+    return size->pairs > 0 && (size->words - laid[0].query_word >= BATCH_WORDS || size->edits >= BATCH_EDITS);
+}
+
+/* Measures pairs and gives them their places, until the batch is full. */
+static bool lay_out(TierJob *job, const Rules *rules, const wfagpu_pair *pairs, size_t count, Pair *laid,
+                    BatchSize *size, Error *error) {
+    wfagpu_pair previous = {0};
+    *size = (BatchSize){0};
+    job->most_diagonals = job->max_penalty = 0;
+    for (; size->pairs < count && !is_full(size, laid); size->pairs++) {
+        const wfagpu_pair posed = pose_pair(rules, &pairs[size->pairs]);
+        Pair *pair = &laid[size->pairs];
+        if (!measure_pair(rules, &posed, pair, error)) return false;
+        const bool shares_target = size->pairs > 0 && posed.target == previous.target &&
+                                   posed.target_length == previous.target_length;
+        pair->target_word = shares_target ? pair[-1].target_word : (uint32_t)size->words;
+        size->words += shares_target ? 0 : (size_t)words_for_letters(pair->target_length);
+        pair->query_word = (uint32_t)size->words;
+        size->words += (size_t)words_for_letters(pair->query_length);
+        pair->first_edit = (uint32_t)size->edits;
+        size->edits += pair->edit_room;
+        job->most_diagonals = max32(job->most_diagonals, pair->query_length + pair->target_length + 1);
+        job->max_penalty = max32(job->max_penalty, pair->max_penalty);
+        previous = posed;
+    }
+    return true;
+}
+
+static void pack_pairs(const Rules *rules, const wfagpu_pair *pairs, const Pair *laid, size_t count,
+                       uint64_t *words) {
+    for (size_t i = 0; i < count; i++) {
+        const wfagpu_pair posed = pose_pair(rules, &pairs[i]);
+        if (i == 0 || laid[i].target_word != laid[i - 1].target_word)
+            copy_in_upper_case(posed.target, posed.target_length, words + laid[i].target_word);
+        copy_in_upper_case(posed.query, posed.query_length, words + laid[i].query_word);
+    }
+}
+
+/* Uploads as many of the pairs as make a batch. */
+static bool upload_pairs(TierJob *job, const Rules *rules, const wfagpu_pair *pairs, size_t count,
+                         Error *error) {
+    Queue *queue = job->queue;
+    HostBuffer laid, letters;
+    BatchSize size;
+    count = count < BATCH_PAIRS ? count : BATCH_PAIRS;
+
+    if (!queue_borrow_host(queue, count * sizeof(Pair), &laid, error) ||
+        !lay_out(job, rules, pairs, count, laid.data, &size, error) ||
+        !queue_borrow_host(queue, size.words * sizeof(uint64_t), &letters, error))
+        return false;
+    pack_pairs(rules, pairs, laid.data, size.pairs, letters.data);
+
+    PairBatch *batch = &job->batch;
+    batch->rules = rules->kernel;
+    batch->pairs = BORROW(Pair, queue, size.pairs);
+    batch->letters = BORROW(U64, queue, size.words);
+    batch->results = BORROW(PairResult, queue, size.pairs);
+    batch->edits = BORROW(U32, queue, size.edits);
+    batch->run_count = BORROW(U32, queue, 1);
+    queue_upload(queue, MEMORY_OF(batch->pairs), laid);
+    queue_upload(queue, MEMORY_OF(batch->letters), letters);
+    queue_clear(queue, MEMORY_OF(batch->run_count));
+    return true;
+}
+
+/* Returns all CIGARs of the batch, in memory that the results own. */
+static uint32_t *fetch_cigars(const TierJob *job, wfagpu_results *results, Error *error) {
+    const uint32_t *count = queue_fetch(job->queue, MEMORY_OF(job->batch.run_count), error);
+    if (!count) return NULL;
+    const ReplayArgs args = {job->batch, BORROW(U32, job->queue, *count)};
+    queue_clear(job->queue, MEMORY_OF(args.runs));
+    if (job->batch.rules.traced)
+        launch_replay_pairs(job->queue, (Grid){(uint32_t)job->batch.pairs.length, 0}, &args);
+    const void *fetched = queue_fetch(job->queue, MEMORY_OF(args.runs), error);
+    Buffer runs = {0};
+    if (fetched && buffer_append(&runs, fetched, MEMORY_OF(args.runs).size, error) &&
+        buffer_append(&results->cigars, &runs.data, sizeof runs.data, error))
+        return (uint32_t *)runs.data;
+    buffer_free(&runs);
+    return NULL;
+}
+
+static bool read_results(const TierJob *job, const Rules *rules, const wfagpu_pair *pairs,
+                         wfagpu_results *results, Error *error) {
+    const size_t count = job->batch.pairs.length;
+    uint32_t *runs = fetch_cigars(job, results, error);
+    const PairResult *found = runs ? queue_fetch(job->queue, MEMORY_OF(job->batch.results), error) : NULL;
+    if (!found || !buffer_reserve(&results->alignments, count * sizeof(wfagpu_alignment), error))
+        return false;
+    wfagpu_alignment *alignments = (wfagpu_alignment *)(results->alignments.data + results->alignments.size);
+    for (size_t i = 0; i < count; i++)
+        alignments[i] = read_result(rules, &pairs[i], &found[i], runs + found[i].first_run);
+    results->alignments.size += count * sizeof *alignments;
+    return true;
+}
+
+typedef struct {
+    TierJob job;
+    const Rules *rules;
+    const wfagpu_pair *pairs; /* that are left */
+    size_t count;
+    wfagpu_results *results;
+    wfagpu_work work_before;
+} PairRun;
+
+static bool align_batch(void *context, Error *error) {
+    PairRun *run = context;
+    run->results->work = run->work_before;
+    return upload_pairs(&run->job, run->rules, run->pairs, run->count, error) &&
+           run_tiers(&run->job, error) &&
+           read_results(&run->job, run->rules, run->pairs, run->results, error);
+}
+
+bool align_pairs(TierJob job, const Rules *rules, const wfagpu_pair *pairs, size_t count,
+                 wfagpu_results *results, Error *error) {
+    job.work = &results->work;
+    for (size_t done = 0; done < count;) {
+        PairRun run = {job, rules, pairs + done, count - done, results, results->work};
+        if (!queue_attempt(job.queue, align_batch, &run, error)) return false;
+        done += run.job.batch.pairs.length;
+    }
+    return true;
+}

@@ -1,0 +1,170 @@
+#include "engine/pairs/rules.h"
+
+#include "kernels/pairs/snapshots.h"
+
+enum {
+    MAX_COST = 1000, /* the rings have a row for each unit of it */
+    /* What the kernels' 32-bit penalties and 64-bit keys can hold. */
+    MAX_STEPS = 1 << 30,
+    MAX_TOTAL_REWARD = (1 << 29) - 2 * EPOCH_STEPS,
+};
+
+static bool check_cost(const char *what, int32_t cost, int32_t least, Error *error) {
+    return (cost >= least && cost <= MAX_COST) ||
+           fail(error, STATUS_BAD_INPUT, "%s must be from %d to %d, not %d", what, least, MAX_COST, cost);
+}
+
+static bool check_options(const wfagpu_pair_options *o, Error *error) {
+    if (o->size != sizeof *o)
+        return fail(error, STATUS_BAD_INPUT,
+                    "the options do not start from this version's WFAGPU_PAIR_OPTIONS_DEFAULT");
+    if ((unsigned)o->mode > WFAGPU_EXTEND || (unsigned)o->launch > WFAGPU_COOPERATIVE_GRID)
+        return fail(error, STATUS_BAD_INPUT, "there is no such mode or launch");
+    if (o->band < 0) return fail(error, STATUS_BAD_INPUT, "the band cannot be negative");
+    return check_cost("the mismatch penalty", o->mismatch, 1, error) &&
+           check_cost("the gap opening penalty", o->gap_open, 0, error) &&
+           check_cost("the gap extension penalty", o->gap_extend, 1, error) &&
+           check_cost("the match reward", o->match_reward, 1, error) &&
+           check_cost("the second gap opening penalty", o->gap_open2, 0, error) &&
+           check_cost("the second gap extension penalty", o->gap_extend2, o->gap_open2 > 0, error);
+}
+
+static int32_t common_factor(int32_t a, int32_t b) {
+    while (b > 0) {
+        const int32_t rest = a % b;
+        a = b;
+        b = rest;
+    }
+    return a;
+}
+
+static bool never_dearer(Gap a, Gap b) { return a.extend <= b.extend && cost_of(a, 1) <= cost_of(b, 1); }
+
+/* Leaves two pieces only if each is the cheaper for some gap; the second is then for long ones. */
+static Penalties order_pieces(const wfagpu_pair_options *o) {
+    const Gap a = {o->gap_open, o->gap_extend}, b = {o->gap_open2, o->gap_extend2};
+    if (o->gap_extend2 == 0 || never_dearer(a, b)) return (Penalties){o->mismatch, {a, a}, {a, a}, false};
+    if (never_dearer(b, a)) return (Penalties){o->mismatch, {b, b}, {b, b}, false};
+    return a.extend > b.extend ? (Penalties){o->mismatch, {a, a}, {b, b}, true}
+                               : (Penalties){o->mismatch, {b, b}, {a, a}, true};
+}
+
+static GapPiece scale_piece(GapPiece piece, int32_t reward, int32_t unit) {
+    const Gap gap = piece.deletion;
+    return (GapPiece){{gap.open / unit, (gap.extend + reward) / unit}, {gap.open / unit, gap.extend / unit}};
+}
+
+bool make_rules(const wfagpu_pair_options *options, Rules *rules, Error *error) {
+    if (!check_options(options, error)) return false;
+    const Penalties p = order_pieces(options);
+    const int32_t reward =
+        options->mode == WFAGPU_OVERLAP || options->mode == WFAGPU_EXTEND ? options->match_reward : 0;
+    const int32_t costs[] = {reward, p.first.deletion.open, p.first.deletion.extend, p.second.deletion.open,
+                             p.second.deletion.extend};
+    int32_t unit = p.mismatch;
+    for (size_t i = 0; i < sizeof costs / sizeof *costs; i++) unit = common_factor(unit, costs[i]);
+    *rules = (Rules){
+        .kernel.mode = (PairMode)options->mode,
+        .kernel.penalties = {(p.mismatch + reward) / unit, scale_piece(p.first, reward, unit),
+                             scale_piece(p.second, reward, unit), p.two_pieces},
+        .kernel.reward = reward / unit,
+        .kernel.band = min32(options->band, 2 * WFAGPU_MAX_LENGTH),
+        /* Even a score alone may need the path: for its start, its matches, or to rescore it. */
+        .kernel.traced = !options->score_only || options->mode != WFAGPU_GLOBAL || options->band > 0,
+        .unit = unit,
+        .max_penalty = options->max_penalty < 0 ? INT64_MAX : options->max_penalty,
+        .with_cigar = !options->score_only,
+    };
+    return true;
+}
+
+static bool is_swapped(const Rules *rules, const wfagpu_pair *pair) {
+    return rules->kernel.mode == MODE_OVERLAP && pair->query_length > pair->target_length;
+}
+
+/* An extension cannot pay for more gap letters than these out of all its matches. */
+static size_t usable_length(const PairRules *rules, size_t length, size_t other) {
+    const size_t usable =
+        other + other * (size_t)rules->reward / (size_t)rules->penalties.second.deletion.extend;
+    return length < usable ? length : usable;
+}
+
+wfagpu_pair pose_pair(const Rules *rules, const wfagpu_pair *pair) {
+    if (is_swapped(rules, pair))
+        return (wfagpu_pair){pair->query, pair->query_length, pair->target, pair->target_length};
+    wfagpu_pair posed = *pair;
+    if (rules->kernel.mode != MODE_EXTEND) return posed;
+    posed.query_length = usable_length(&rules->kernel, pair->query_length, pair->target_length);
+    posed.target_length = usable_length(&rules->kernel, pair->target_length, pair->query_length);
+    return posed;
+}
+
+static int64_t gap_cost(Penalties p, int64_t length) {
+    return length == 0 ? 0
+                       : min64(p.first.deletion.open + length * p.first.deletion.extend,
+                               p.second.deletion.open + length * p.second.deletion.extend);
+}
+
+/* The best alignment costs no more than one made without looking; a banded one, than any path. */
+static int64_t highest_possible_penalty(const PairRules *rules, int64_t query, int64_t target) {
+    const Penalties p = rules->penalties;
+    if (rules->reward > 0) return rules->reward * query;
+    if (rules->band > 0) return (query + target) * ring_rows(p, WAVE_M);
+    if (rules->mode == MODE_INFIX) target = min64(target, query);
+    return min64(p.mismatch * min64(query, target) + gap_cost(p, abs64(query - target)),
+                 gap_cost(p, query) + gap_cost(p, target));
+}
+
+bool measure_pair(const Rules *rules, const wfagpu_pair *posed, Pair *measured, Error *error) {
+    if (posed->query_length > WFAGPU_MAX_LENGTH || posed->target_length > WFAGPU_MAX_LENGTH)
+        return fail(error, STATUS_BAD_INPUT, "a sequence has over %d letters", WFAGPU_MAX_LENGTH);
+    const PairRules *kernel = &rules->kernel;
+    const int32_t query = (int32_t)posed->query_length, target = (int32_t)posed->target_length;
+    const int64_t highest = min64(highest_possible_penalty(kernel, query, target),
+                                  kernel->reward > 0 ? INT64_MAX : rules->max_penalty / rules->unit);
+    if (highest > (kernel->reward > 0 ? MAX_TOTAL_REWARD : MAX_STEPS))
+        return fail(error, STATUS_BAD_INPUT,
+                    "sequences of %d and %d letters are too long for penalties this large", target, query);
+    const int32_t edits = kernel->band > 0 ? query + target : most_edits(min32(query, target));
+    *measured = (Pair){.query_length = query,
+                       .target_length = target,
+                       .max_penalty = (int32_t)highest,
+                       .edit_room = kernel->traced ? (uint32_t)edits : 0};
+    return true;
+}
+
+static wfagpu_alignment swap_back(wfagpu_alignment a, uint32_t *runs) {
+    for (size_t i = 0; i < a.cigar_length; i++)
+        if (is_gap(runs[i])) runs[i] ^= CIGAR_INSERTION ^ CIGAR_DELETION;
+    return (wfagpu_alignment){a.penalty,   a.target_start, a.target_end,  a.query_start,
+                              a.query_end, a.cigar,        a.cigar_length};
+}
+
+/* A band can cut a gap off and let it open again later. The CIGAR has it as one, which costs less. */
+static int64_t rescore(const PairRules *rules, const uint32_t *runs, int32_t count) {
+    int64_t penalty = 0;
+    for (int32_t i = 0; i < count; i++) {
+        if (is_gap(runs[i])) penalty += gap_cost(rules->penalties, op_length(runs[i]));
+        if (op_kind(runs[i]) == CIGAR_MISMATCH)
+            penalty += (int64_t)(rules->penalties.mismatch - rules->reward) * op_length(runs[i]);
+    }
+    return penalty;
+}
+
+wfagpu_alignment read_result(const Rules *rules, const wfagpu_pair *pair, const PairResult *result,
+                             uint32_t *runs) {
+    const int64_t paid_back = (int64_t)rules->kernel.reward * (result->end.offset - result->matches);
+    const int64_t penalty =
+        rules->unit *
+        (rules->kernel.band > 0 ? rescore(&rules->kernel, runs, result->runs) : result->penalty - paid_back);
+    if (result->penalty < 0 || penalty > rules->max_penalty) return (wfagpu_alignment){.penalty = -1};
+    const WavefrontPoint start = start_of(&result->walk), end = result->end;
+    const wfagpu_alignment alignment = {penalty,
+                                        start.offset,
+                                        end.offset,
+                                        start.offset + start.diagonal,
+                                        end.offset + end.diagonal,
+                                        rules->with_cigar ? runs : NULL,
+                                        rules->with_cigar ? (size_t)result->runs : 0};
+    return is_swapped(rules, pair) ? swap_back(alignment, runs) : alignment;
+}

@@ -1,0 +1,34 @@
+/* Takes an uploaded batch of pairs through the three tiers, giving each the memory that its pairs need. */
+#ifndef ENGINE_PAIRS_TIERS_H
+#define ENGINE_PAIRS_TIERS_H
+
+#include "device/device.h"
+#include "kernels/pairs/problem.h"
+#include "wfagpu.h"
+
+typedef struct {
+    int32_t width;      /* the most diagonals that a pair may reach here */
+    int32_t tile_width; /* at most; large penalties lower it */
+    int32_t checkpoints;
+} TierShape;
+
+/* Shapes decide speed and memory, never results. Tests use small ones. */
+typedef struct {
+    TierShape narrow, wide, huge;
+} TierShapes;
+
+extern const TierShapes TIER_SHAPES;
+
+typedef struct {
+    Queue *queue;
+    uint32_t teams; /* the device's */
+    const TierShapes *shapes;
+    LoopStyle style;
+    PairBatch batch;
+    int32_t most_diagonals, max_penalty; /* of any pair */
+    wfagpu_work *work;                   /* is added to */
+} TierJob;
+
+MUST_CHECK bool run_tiers(const TierJob *job, Error *error);
+
+#endif

@@ -1,0 +1,280 @@
+#include "engine/search/pattern_tables.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/system.h"
+#include "engine/search/strands.h"
+#include "engine/search/windows.h"
+#include "kernels/search/heavy.h"
+
+enum {
+    /* Blocks that a text could have, for each that the keys have. The textbook's 2 suits random letters. */
+    NUCLEOTIDE_MARGIN = 2,
+    LITERAL_MARGIN = 16,
+    CHEAP_SHIFT_BITS = 18, /* a SHIFT table this large stays in a core's cache, however few keys it has */
+    SHIFTS_PER_KEY = 8, /* in a larger one: shifts then average 6, and a million patterns fit a GPU's cache */
+    MAX_TABLE_BITS = 30,
+    LOOK_AHEAD = 32, /* as many cache misses as a core can overlap */
+};
+
+/* Nanoseconds on one core, roughly. */
+static const double READ_COST = 1, PASS_COST = 1.5, UNCACHED_PASS_COST = 8, VERIFY_COST = 10;
+
+/* A window in one of its spellings, as a string of keys. */
+typedef struct {
+    uint64_t words[MAX_FINGERPRINT_BITS / 64 + 1];
+} KeyString;
+
+typedef struct {
+    uint32_t window; /* its place in the plan */
+    uint32_t bucket, prefix;
+} Draft;
+
+typedef struct {
+    size_t slot;
+    uint8_t shift;
+} ShiftLimit;
+
+/* What builds one group. */
+typedef struct {
+    PatternTables *tables;
+    const Window *windows;
+    size_t window_count;
+    Group group;
+    Draft *drafts;
+    size_t draft_count;
+    ShiftLimit pending[LOOK_AHEAD];
+    size_t limit_count;
+} Builder;
+
+static bool reserve_table(Buffer *buffer, size_t size, Error *error) {
+    if (!buffer_reserve(buffer, size, error)) return false;
+    prefer_huge_pages(buffer->data, buffer->capacity);
+    return true;
+}
+
+static bool append_filled(Buffer *buffer, int byte, size_t size, Error *error) {
+    if (!reserve_table(buffer, size, error)) return false;
+    memset(buffer->data + buffer->size, byte, size);
+    buffer->size += size;
+    return true;
+}
+
+/* Returns how many spellings the window has. Each further base of a code repeats those so far. */
+static size_t spell_window(const PatternTables *tables, const Window *window, KeyString spellings[]) {
+    const uint8_t *codes = strand_codes(tables, window->strand) + window->offset;
+    size_t count = 1;
+    spellings[0] = (KeyString){{0}};
+    if (!tables->facts.rules.nucleotides) {
+        memcpy(spellings[0].words, codes, window->length);
+        return count;
+    }
+    for (uint32_t i = 0; i < window->length; i += 8)
+        spellings[0].words[0] |=
+            keys_of_codes(probe_at(strand_words(tables, window->strand), window->offset + i))
+            << NUCLEOTIDE_KEY_BITS * i;
+    for (uint32_t i = 0; tables->facts.ambiguous && i < window->length; i++) {
+        const unsigned bases = codes[i] & CODE_BASES;
+        const size_t so_far = count;
+        for (unsigned further = bases & (bases - 1); further; further &= further - 1) {
+            const uint64_t step = (uint64_t)(trailing_zeros(further) - trailing_zeros(bases))
+                                  << NUCLEOTIDE_KEY_BITS * i;
+            for (size_t s = 0; s < so_far; s++)
+                spellings[count++] = (KeyString){{spellings[s].words[0] + step}};
+        }
+    }
+    return count;
+}
+
+static size_t count_keys(const Builder *builder) {
+    KeyString spellings[1 << MAX_SPELLING_BITS];
+    size_t keys = 0;
+    for (size_t i = 0; i < builder->window_count; i++)
+        if (builder->windows[i].length == builder->group.window)
+            keys += builder->tables->facts.ambiguous
+                        ? spell_window(builder->tables, &builder->windows[i], spellings)
+                        : 1;
+    return keys;
+}
+
+static void shape_group(Builder *builder, double alphabet, size_t keys) {
+    const PatternTables *tables = builder->tables;
+    Group *group = &builder->group;
+    const double blocks = (double)keys * (group->window + 1) *
+                          (tables->facts.rules.nucleotides ? NUCLEOTIDE_MARGIN : LITERAL_MARGIN);
+    group->block = (uint32_t)fmin(group->window, ceil(log(blocks) / log(alphabet)));
+    const int64_t roomy = min64(bits_for((uint64_t)blocks * SHIFTS_PER_KEY), CHEAP_SHIFT_BITS);
+    group->shift_bits = (uint32_t)min64(max64(roomy, bits_for(keys * SHIFTS_PER_KEY)), MAX_TABLE_BITS);
+    group->bucket_bits = (uint32_t)min64(bits_for(keys) + 1, MAX_TABLE_BITS);
+    group->needs_known_bases = tables->facts.rules.nucleotides && group->window > 0;
+    group->first_shift = tables->shifts.size;
+    group->first_bucket = tables->buckets.size / sizeof(uint32_t);
+}
+
+/* Takes effect LOOK_AHEAD calls later, once its part of the table is in the cache. */
+static void limit_shift(Builder *builder, ShiftLimit limit) {
+    uint8_t *shifts = (uint8_t *)builder->tables->shifts.data;
+    ShiftLimit *due = &builder->pending[builder->limit_count % LOOK_AHEAD];
+    if (builder->limit_count++ >= LOOK_AHEAD)
+        shifts[due->slot] = (uint8_t)min32(shifts[due->slot], due->shift);
+    prefetch(&shifts[limit.slot]);
+    *due = limit;
+}
+
+/* A block that ends `shift` letters before a key's end lets the window move only so far. */
+static void enter_spelling(Builder *builder, uint32_t window, KeyString *spelling) {
+    const Group *group = &builder->group;
+    const U64View keys = {spelling->words, sizeof spelling->words / sizeof *spelling->words};
+    const uint32_t bits = key_bits_of(builder->tables->facts.rules), last = group->window - group->block;
+    uint32_t block = 0;
+    for (uint32_t at = 0; at <= last; at++) {
+        block = fingerprint(keys, bits * at, bits * group->block);
+        limit_shift(builder, (ShiftLimit){shift_slot(group, block), (uint8_t)(last - at)});
+    }
+    builder->drafts[builder->draft_count++] =
+        (Draft){window, (uint32_t)(bucket_slot(group, block) - group->first_bucket),
+                fingerprint(keys, 0, bits * group->window)};
+}
+
+static void draft_keys(Builder *builder) {
+    KeyString spellings[1 << MAX_SPELLING_BITS];
+    for (uint32_t i = 0; i < builder->window_count; i++) {
+        const Window *window = &builder->windows[i];
+        if (window->length != builder->group.window) continue;
+        const size_t count = spell_window(builder->tables, window, spellings);
+        for (size_t s = 0; s < count; s++) enter_spelling(builder, i, &spellings[s]);
+        builder->group.needs_known_bases &=
+            count_ones(strand_codes(builder->tables, window->strand)[window->offset]) == 1;
+        if (window->offset > builder->group.last_offset) builder->group.last_offset = window->offset;
+    }
+    for (int i = 0; i < LOOK_AHEAD; i++) limit_shift(builder, (ShiftLimit){0, UINT8_MAX});
+}
+
+/* Only an exact search gains from knowing. */
+static uint32_t shared_letters(const PatternTables *tables, const Window *a, const Window *b) {
+    if (a->offset != b->offset || tables->facts.rules.mismatches > 0) return 0;
+    const int64_t limit = min64(strand_length(tables, a->strand), strand_length(tables, b->strand));
+    return (uint32_t)count_equal_letters(strand_words(tables, a->strand), 0, strand_words(tables, b->strand),
+                                         0, (int32_t)limit);
+}
+
+static int compare(int64_t a, int64_t b) { return (a > b) - (a < b); }
+
+/* Within a bucket: by PREFIX, and then so that neighbours share the most letters. */
+static int compare_drafts(const void *left, const void *right, void *context) {
+    const Builder *builder = context;
+    const Draft *a = left, *b = right;
+    if (a->prefix != b->prefix) return compare(a->prefix, b->prefix);
+    const Window *windows[] = {&builder->windows[a->window], &builder->windows[b->window]};
+    if (windows[0]->offset != windows[1]->offset) return compare(windows[0]->offset, windows[1]->offset);
+    const uint32_t shared = shared_letters(builder->tables, windows[0], windows[1]);
+    int next[2];
+    for (int i = 0; i < 2; i++)
+        next[i] = shared < strand_length(builder->tables, windows[i]->strand)
+                      ? strand_codes(builder->tables, windows[i]->strand)[shared]
+                      : -1;
+    return next[0] != next[1] ? compare(next[0], next[1]) : compare(a->window, b->window);
+}
+
+/* Two spellings of one window may hash alike. They make one key, or a hit would be found twice. */
+static void add_bucket(Builder *builder, Draft *drafts, size_t count) {
+    PatternTables *tables = builder->tables;
+    size_t run = 0;
+    if (count > 1) qsort_r(drafts, count, sizeof *drafts, compare_drafts, builder);
+    for (size_t i = 0; i < count; i++) {
+        const bool continues = i > 0 && drafts[i].prefix == drafts[i - 1].prefix;
+        if (continues && drafts[i].window == drafts[i - 1].window) continue;
+        const Window *window = &builder->windows[drafts[i].window];
+        const uint32_t shared =
+            continues ? shared_letters(tables, &builder->windows[drafts[i - 1].window], window) : 0;
+        *(Key *)(tables->keys.data + tables->keys.size) =
+            (Key){window->strand, window->offset, window->piece, shared};
+        *(uint32_t *)(tables->prefixes.data + tables->prefixes.size) = drafts[i].prefix;
+        tables->keys.size += sizeof(Key);
+        tables->prefixes.size += sizeof(uint32_t);
+        run = continues ? run + 1 : 1;
+        tables->facts.has_heavy_buckets |= run >= HEAVY_KEYS;
+    }
+}
+
+/* A counting sort, with the HASH table as its counters. Each is left at its bucket's end. */
+static void sort_into_buckets(const Draft *drafts, size_t count, uint32_t *buckets, size_t bucket_count,
+                              Draft *sorted) {
+    for (size_t i = 0; i < count; i++) buckets[drafts[i].bucket + 1]++;
+    for (size_t b = 0; b < bucket_count; b++) buckets[b + 1] += buckets[b];
+    for (size_t i = 0; i < count; i++) {
+        if (i + LOOK_AHEAD < count) prefetch(&buckets[drafts[i + LOOK_AHEAD].bucket]);
+        if (i + LOOK_AHEAD / 2 < count) prefetch(&sorted[buckets[drafts[i + LOOK_AHEAD / 2].bucket]]);
+        sorted[buckets[drafts[i].bucket]++] = drafts[i];
+    }
+}
+
+static void fill_buckets(Builder *builder, Draft *sorted) {
+    uint32_t *buckets = (uint32_t *)builder->tables->buckets.data + builder->group.first_bucket;
+    const size_t count = (size_t)1 << builder->group.bucket_bits;
+    sort_into_buckets(builder->drafts, builder->draft_count, buckets, count, sorted);
+    for (size_t b = 0, first = 0; b <= count; b++) {
+        const size_t end = buckets[b];
+        for (size_t ahead = first + LOOK_AHEAD; ahead < end + LOOK_AHEAD && ahead < builder->draft_count;
+             ahead++)
+            prefetch(&builder->windows[sorted[ahead].window]);
+        buckets[b] = (uint32_t)(builder->tables->keys.size / sizeof(Key));
+        add_bucket(builder, sorted + first, end - first);
+        first = end;
+    }
+}
+
+static bool add_group(PatternTables *tables, const WindowPlan *plan, uint32_t length, Error *error) {
+    Builder builder = {.tables = tables,
+                       .windows = (const Window *)plan->windows.data,
+                       .window_count = plan->windows.size / sizeof(Window),
+                       .group.window = length};
+    const Group *group = &builder.group;
+    const size_t keys = count_keys(&builder);
+    if (keys == 0) return true;
+    shape_group(&builder, plan->alphabet, keys);
+    if (!append_filled(&tables->shifts, (int)(length - group->block + 1), (size_t)1 << group->shift_bits,
+                       error) ||
+        !append_filled(&tables->buckets, 0, (((size_t)1 << group->bucket_bits) + 1) * sizeof(uint32_t),
+                       error) ||
+        !reserve_table(&tables->keys, keys * sizeof(Key), error) ||
+        !reserve_table(&tables->prefixes, keys * sizeof(uint32_t), error))
+        return false;
+    builder.drafts = calloc(2 * keys, sizeof(Draft));
+    if (!builder.drafts) return fail_out_of_memory(error);
+    prefer_huge_pages(builder.drafts, 2 * keys * sizeof(Draft));
+    draft_keys(&builder);
+    fill_buckets(&builder, builder.drafts + keys);
+    free(builder.drafts);
+    tables->facts.cpu_nanoseconds += (group->shift_bits > CHEAP_SHIFT_BITS ? UNCACHED_PASS_COST : PASS_COST) +
+                                     VERIFY_COST * (double)keys / pow(plan->alphabet, length);
+    if (group->last_offset > tables->facts.last_offset) tables->facts.last_offset = group->last_offset;
+    return buffer_append(&tables->groups, group, sizeof *group, error);
+}
+
+static bool add_groups(PatternTables *tables, const WindowPlan *plan, Error *error) {
+    bool in_use[MAX_WINDOW + 1] = {false};
+    for (size_t i = 0; i < plan->windows.size / sizeof(Window); i++)
+        in_use[((const Window *)plan->windows.data)[i].length] = true;
+    for (uint32_t length = 0; length <= MAX_WINDOW; length++)
+        if (in_use[length] && !add_group(tables, plan, length, error)) return false;
+    return true;
+}
+
+bool pattern_tables_build(PatternTables *tables, const wfagpu_search_options *options,
+                          const wfagpu_pattern *patterns, size_t count, size_t *culprit, Error *error) {
+    WindowPlan plan = {0};
+    *tables = (PatternTables){.facts.cpu_nanoseconds = READ_COST};
+    const bool built = make_strands(tables, options, patterns, count, culprit, error) &&
+                       plan_windows(&plan, tables, error) && add_groups(tables, &plan, error);
+    buffer_free(&plan.windows);
+    return built;
+}
+
+void pattern_tables_free(PatternTables *tables) {
+    Buffer *const buffers[] = {&tables->strands, &tables->letters,  &tables->groups, &tables->shifts,
+                               &tables->buckets, &tables->prefixes, &tables->keys};
+    for (size_t i = 0; i < sizeof buffers / sizeof(Buffer *); i++) buffer_free(buffers[i]);
+}

@@ -1,0 +1,34 @@
+/* Builds the tables of kernels/search/tables.h on the host, for any device. */
+#ifndef ENGINE_SEARCH_PATTERN_TABLES_H
+#define ENGINE_SEARCH_PATTERN_TABLES_H
+
+#include "base/buffer.h"
+#include "kernels/search/tables.h"
+#include "wfagpu.h"
+
+typedef struct {
+    SearchRules rules;
+    wfagpu_launch launch;
+    uint8_t codes[256]; /* of each byte of a text */
+    bool encodes;       /* some byte is not its own code */
+    size_t patterns;
+    uint32_t longest;     /* strand */
+    uint32_t last_offset; /* of any window */
+    bool ambiguous;       /* some strand has an IUPAC code of several bases */
+    bool has_heavy_buckets;
+    double cpu_nanoseconds; /* that a letter of text may be expected to take */
+} PatternFacts;
+
+typedef struct {
+    PatternFacts facts;
+    Buffer strands, letters, groups, shifts, buckets, prefixes, keys;
+} PatternTables;
+
+/* An empty pattern keeps its number and never hits. If one is at fault, `*culprit` is set to its number.
+ * Free the tables even if this fails. */
+MUST_CHECK bool pattern_tables_build(PatternTables *tables, const wfagpu_search_options *options,
+                                     const wfagpu_pattern *patterns, size_t count, size_t *culprit,
+                                     Error *error);
+void pattern_tables_free(PatternTables *tables);
+
+#endif

@@ -1,0 +1,26 @@
+/* Chooses the window that each piece of each strand is looked for by. No choice changes the hits. */
+#ifndef ENGINE_SEARCH_WINDOWS_H
+#define ENGINE_SEARCH_WINDOWS_H
+
+#include "engine/search/pattern_tables.h"
+
+enum {
+    MAX_WINDOW = LETTERS_PER_KEY_WORD,
+    MAX_SPELLING_BITS = 8, /* a window with IUPAC codes has at most 256 spellings */
+};
+
+typedef struct {
+    uint32_t strand;
+    int32_t piece; /* or NO_PIECE */
+    uint32_t offset, length;
+} Window;
+
+typedef struct {
+    Buffer windows;  /* of Window, in the order of their strands */
+    double alphabet; /* the size of an evenly used one in which letters would agree as often */
+} WindowPlan;
+
+/* Free the plan's windows even if this fails. */
+MUST_CHECK bool plan_windows(WindowPlan *plan, const PatternTables *tables, Error *error);
+
+#endif

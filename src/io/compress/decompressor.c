@@ -1,0 +1,140 @@
+#include "io/compress/decompressor.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/resources.h"
+#include "io/compress/gzip_member.h"
+#include "io/file/descriptor.h"
+
+enum { INPUT_SIZE = 512 << 10, MOST_AT_ONCE = 1 << 30 };
+
+/* One thread tries the start of a gzip file. That shows whether more would pay, and how it is best cut. */
+enum { TRIAL_TEXT = 8 * INPUT_SIZE, LEAST_TRIALS = 3 /* that a file must hold */ };
+
+enum {
+    LEAST_THREADS = 3, /* each has about two thirds of ISA-L's rate */
+    MOST_THREADS = 12, /* more give text faster than one reader takes it */
+    /* Text that shrinks more than this, or less, is quick for one thread. */
+    LEAST_PIECE = TRIAL_TEXT / 16,
+    MOST_PIECE = TRIAL_TEXT / 8 * 7,
+};
+
+struct Decompressor {
+    hFILE *file;
+    SharedFile shared;
+    SharedGunzip *gunzip; /* once that has taken over */
+    size_t trial_left;
+    const Codec *codec;
+    void *state;
+    ByteCursor in;
+    bool file_ended, inside_member;
+    GzipHeader last_header;
+    uint8_t input[INPUT_SIZE];
+};
+
+/* A file may end inside its magic number, once it has `least` bytes of it, which text would not have. */
+static bool has_magic(Text start, const char *magic, size_t least) {
+    const size_t size = start.size < strlen(magic) ? start.size : strlen(magic);
+    return size >= least && memcmp(start.data, magic, size) == 0;
+}
+
+/* Text may start with bzip2's "BZh", but hardly go on as its first block or its end does. */
+const Codec *codec_for(Text start) {
+    if (has_magic(start, "\x1f\x8b", 1)) return &GZIP_CODEC;
+    if (has_magic(start, "\x28\xb5\x2f\xfd", 2) || starts_with(start, "P*M\x18")) return &ZSTD_CODEC;
+    if (has_magic(start, "\xfd\x37zXZ", 1)) return &XZ_CODEC;
+    if (!starts_with(start, "BZh") || start.size < 4 || start.data[3] < '1' || start.data[3] > '9')
+        return NULL;
+    const Text block = {start.data + 4, start.size - 4};
+    return has_magic(block, "1AY&SY", 0) || has_magic(block, "\x17rE8P\x90", 0) ? &BZIP2_CODEC : NULL;
+}
+
+Decompressor *decompressor_open(const Codec *codec, hFILE *file, SharedFile shared, Error *error) {
+    Decompressor *d = calloc(1, sizeof *d);
+    if (d) d->state = codec->open();
+    if (!d || !d->state) return free(d), fail_out_of_memory(error), NULL;
+    d->file = file;
+    d->trial_left = TRIAL_TEXT;
+    d->shared = shared;
+    d->shared.threads = min32(shared.threads, MOST_THREADS);
+    d->codec = codec;
+    d->in.next = d->input;
+    return d;
+}
+
+void decompressor_close(Decompressor *decompressor) {
+    if (!decompressor) return;
+    shared_gunzip_close(decompressor->gunzip);
+    decompressor->codec->close(decompressor->state);
+    free(decompressor);
+}
+
+static bool refill(Decompressor *d, Error *error) {
+    if (d->file_ended || d->in.left >= LONGEST_GZIP_HEADER) return true;
+    d->in.next = memmove(d->input, d->in.next, d->in.left);
+    const ssize_t got = hread(d->file, d->input + d->in.left, INPUT_SIZE - d->in.left);
+    if (got < 0) return fail_with_errno(error);
+    d->in.left += (uint32_t)got;
+    d->file_ended = d->in.left < INPUT_SIZE;
+    return true;
+}
+
+static bool run_codec(Decompressor *d, ByteCursor *out, Error *error) {
+    const uint32_t room = out->left;
+    const bool starved = d->in.left == 0;
+    const CodecResult result = d->codec->run(d->state, &d->in, out);
+    d->inside_member = result != CODEC_MEMBER_ENDED;
+    if (result == CODEC_OUT_OF_MEMORY) return fail_out_of_memory(error);
+    if (result == CODEC_CORRUPT) return fail_on_corruption(d->codec, error);
+    return !d->inside_member || !starved || out->left < room || fail_on_truncation(d->codec, error);
+}
+
+static bool decompress_alone(Decompressor *d, char *to, size_t size, size_t *got, Error *error) {
+    for (*got = 0; *got < size;) {
+        if (!refill(d, error)) return false;
+        if (!d->inside_member && d->in.left == 0) return check_gzip_end(d->last_header, error);
+        if (!d->inside_member && d->codec == &GZIP_CODEC &&
+            !read_gzip_header((Text){(const char *)d->in.next, d->in.left}, &d->last_header, error))
+            return false;
+        ByteCursor out = {(uint8_t *)to + *got,
+                          size - *got < MOST_AT_ONCE ? (uint32_t)(size - *got) : MOST_AT_ONCE};
+        if (!run_codec(d, &out, error)) return false;
+        *got = (size_t)((char *)out.next - to);
+    }
+    return true;
+}
+
+uint64_t decompressor_offset(const Decompressor *decompressor) {
+    if (decompressor->gunzip) return shared_gunzip_offset(decompressor->gunzip);
+    return (uint64_t)htell(decompressor->file) - decompressor->in.left;
+}
+
+/* Threads take over if they would pay, with pieces like the trial. They start from the beginning, so the
+ * trial's text is read again and dropped. */
+static bool end_trial(Decompressor *d, Error *error) {
+    const PieceSize piece = {(size_t)decompressor_offset(d), (size_t)3 * TRIAL_TEXT};
+    if (d->codec != &GZIP_CODEC || d->shared.descriptor < 0 || d->shared.threads < LEAST_THREADS ||
+        piece.stored < LEAST_PIECE || piece.stored > MOST_PIECE ||
+        d->shared.size < LEAST_TRIALS * piece.stored || memory_is_rationed())
+        return true;
+    d->gunzip = shared_gunzip_open(d->shared, piece, error);
+    bool going = d->gunzip != NULL;
+    for (size_t passed = 0, got = 0; going && passed < TRIAL_TEXT; passed += INPUT_SIZE)
+        going = shared_gunzip_read(d->gunzip, (char *)d->input, INPUT_SIZE, &got, error);
+    return going;
+}
+
+bool decompress(Decompressor *decompressor, char *to, size_t size, size_t *got, Error *error) {
+    Decompressor *d = decompressor;
+    const size_t in_trial = smaller(size, d->trial_left);
+    size_t later = 0;
+    if (!decompress_alone(d, to, in_trial, got, error)) return false;
+    d->trial_left -= *got;
+    if (*got > 0 && d->trial_left == 0 && !end_trial(d, error)) return false;
+    if (!(d->gunzip ? shared_gunzip_read(d->gunzip, to + *got, size - *got, &later, error)
+                    : decompress_alone(d, to + *got, size - *got, &later, error)))
+        return false;
+    *got += later;
+    return true;
+}

@@ -1,0 +1,36 @@
+/* Files that must not outlive the process. */
+#ifndef IO_FILE_TEMPORARY_H
+#define IO_FILE_TEMPORARY_H
+
+#include <limits.h>
+
+#include "base/error.h"
+#include "base/text.h"
+
+/* All zero is none. It must stay where it is while it has a path. */
+typedef struct {
+    char path[PATH_MAX];
+} Temporary;
+
+/* The folder that the user asked for, else TMPDIR, else /tmp. */
+const char *temporary_folder(const char *asked);
+
+/* These return a descriptor, or -1 and set errno. */
+int temporary_create(Temporary *file, Text folder);
+int temporary_create_beside(Temporary *file, const Temporary *other, const char *ending);
+int temporary_create_nameless(const char *folder);
+
+/* Fails if no such file can be made there. */
+MUST_CHECK bool temporary_check(const char *folder, Error *error);
+
+/* The error, from errno, for such a file in the folder. Returns false. */
+bool fail_on_temporary(const char *folder, Error *error);
+
+/* Gives the file its lasting name. Sets errno if it cannot. */
+MUST_CHECK bool temporary_keep(Temporary *file, const char *path);
+void temporary_remove(Temporary *file);
+
+/* Safe in a signal handler. */
+void temporary_remove_all(void);
+
+#endif

@@ -1,0 +1,195 @@
+#include "io/reads/bam_reads.h"
+
+#include <errno.h>
+#include <htslib/bgzf.h>
+#include <htslib/cram.h>
+#include <htslib/sam.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "io/sam/bam_view.h"
+
+enum { MAX_QUALITY = 93, CRAM_WITHOUT_END = 2, MATE_FLAGS = BAM_FREAD1 | BAM_FREAD2 };
+
+/* A note is a tab, the flags, '+' or '-' for the qualities, and the tags' bytes. Of those, line ends and the
+ * escape itself are written as the escape and the byte with a bit flipped. */
+enum { ESCAPE = 0xfe, ESCAPED_BIT = 0x40 };
+
+struct BamReads {
+    htsFile *file;
+    sam_hdr_t *header;
+    bam1_t *record;
+    uint64_t records;
+    Buffer text; /* of the last record */
+    size_t given;
+    bool with_notes, ended;
+};
+
+/* htslib gives one answer for a failed read, a lack of memory and damage. Clear errno before calling it. */
+static bool fail_to_decode(Error *error, const char *problem) {
+    if (errno == ENOMEM) return fail_out_of_memory(error);
+    return fail(error, STATUS_BAD_INPUT, "%s", errno == EIO ? strerror(errno) : problem);
+}
+
+bool detect_bam_or_cram(hFILE *file, Text start, bool *found, Error *error) {
+    htsFormat format;
+    errno = 0;
+    *found = hts_detect_format(file, &format) == 0 && (format.format == bam || format.format == cram);
+    if (*found ||
+        (errno != ENOMEM && errno != EIO && !starts_with(start, "CRAM\2") && !starts_with(start, "CRAM\3")))
+        return true;
+    return fail_to_decode(error, "truncated CRAM: the file ends inside its header");
+}
+
+BamReads *bam_reads_open(hFILE *file, bool with_notes, Error *error) {
+    hts_set_log_level(HTS_LOG_OFF);
+    BamReads *reads = calloc(1, sizeof *reads);
+    if (!reads) return fail_out_of_memory(error), NULL;
+    reads->with_notes = with_notes;
+    errno = 0;
+    reads->file = hts_hopen(file, "-", "r");
+    if (reads->file) return reads;
+    fail_to_decode(error, "the header is truncated or corrupt");
+    free(reads);
+    return NULL;
+}
+
+void bam_reads_close(BamReads *reads) {
+    if (!reads) return;
+    bam_destroy1(reads->record);
+    sam_hdr_destroy(reads->header);
+    hts_close(reads->file);
+    buffer_free(&reads->text);
+    free(reads);
+}
+
+static bool is_cram(const BamReads *reads) { return hts_get_format(reads->file)->format == cram; }
+
+static bool check_end(const BamReads *reads, Error *error) {
+    if (is_cram(reads) ? cram_eof(reads->file->fp.cram) != CRAM_WITHOUT_END
+                       : !reads->file->fp.bgzf->is_compressed || reads->file->fp.bgzf->is_gzip ||
+                             reads->file->fp.bgzf->last_block_eof)
+        return true;
+    return fail(error, STATUS_BAD_INPUT, "truncated %s: the end block is missing",
+                is_cram(reads) ? "CRAM" : "BAM");
+}
+
+/* With no note to tell them apart, mates are named as samtools names them. */
+static const char *ending_for(int flags) {
+    return (flags & MATE_FLAGS) == BAM_FREAD1 ? "/1" : (flags & MATE_FLAGS) == BAM_FREAD2 ? "/2" : "";
+}
+
+static bool has_qualities(const bam1_t *record) {
+    return record->core.l_qseq == 0 || bam_get_qual(record)[0] != NO_QUALITY;
+}
+
+static char *put_note(char *to, const bam1_t *record) {
+    to = stpcpy(put_number(stpcpy(to, "\t"), record->core.flag), has_qualities(record) ? "+" : "-");
+    for (const uint8_t *byte = bam_get_aux(record); byte < record->data + record->l_data; byte++) {
+        const bool escaped = *byte == '\n' || *byte == '\r' || *byte == ESCAPE;
+        if (escaped) *to++ = (char)ESCAPE;
+        *to++ = (char)(escaped ? *byte ^ ESCAPED_BIT : *byte);
+    }
+    return to;
+}
+
+BamNote bam_note_in(Text header) {
+    char *end = NULL;
+    BamNote note = {.name = text_after(take_until(&header, '\t'), 1)};
+    note.flags = (int)strtol(header.data, &end, 10);
+
+    note.has_qualities = *end == '+';
+    note.escaped_tags = text_after(header, (size_t)(end + 1 - header.data));
+    return note;
+}
+
+bool append_noted_tags(const BamNote *note, Buffer *tags, Error *error) {
+    const Text text = note->escaped_tags;
+    if (!buffer_reserve(tags, text.size, error)) return false;
+    char *to = tags->data + tags->size;
+    for (const char *c = text.data; c < text.data + text.size; c++)
+        *to++ = (char)(*c == (char)ESCAPE ? *++c ^ ESCAPED_BIT : *c);
+    tags->size = (size_t)(to - tags->data);
+    return true;
+}
+
+static char *put_sequence(char *to, const bam1_t *record) {
+    const int length = record->core.l_qseq;
+    const uint8_t *qualities = has_qualities(record) ? bam_get_qual(record) : NULL;
+    const char *letters = bam_is_rev(record) ? "NTGKCYSBAWRDMHVN" : "NACMGRSVTWYHKDBN";
+    char *scores = stpcpy(to + length, "\n+\n");
+    for (int i = 0; i < length; i++) {
+        const int from = bam_is_rev(record) ? length - 1 - i : i;
+        to[i] = letters[bam_seqi(bam_get_seq(record), from)];
+        scores[i] = (char)('!' + (qualities ? min32(qualities[from], MAX_QUALITY) : 1));
+    }
+    return stpcpy(scores + length, "\n");
+}
+
+static bool write_fastq(BamReads *reads, Error *error) {
+    const bam1_t *record = reads->record;
+    for (const char *c = bam_get_qname(record); *c; c++)
+        if (is_control(*c)) return fail_on_byte(error, "the name", *c, "");
+    if (!buffer_reserve(&reads->text, 2 * (size_t)record->l_data + 32, error)) return false;
+    char *to = stpcpy(stpcpy(reads->text.data, "@"), bam_get_qname(record));
+    to = reads->with_notes ? put_note(to, record) : stpcpy(to, ending_for(record->core.flag));
+    to = put_sequence(stpcpy(to, "\n"), record);
+    reads->text.size = (size_t)(to - reads->text.data);
+    return true;
+}
+
+/* htslib would fetch a reference that the header gives as a URL. */
+static bool forget_remote_references(sam_hdr_t *header) {
+    kstring_t place = KS_INITIALIZE;
+    bool forgotten = true;
+    for (int i = 0; forgotten && i < sam_hdr_nref(header); i++) {
+        const char *name = sam_hdr_tid2name(header, i);
+        const int found = sam_hdr_find_tag_id(header, "SQ", "SN", name, "UR", &place);
+        if (found == 0 && hisremote(place.s + (starts_with(text_of(place.s), "file:") ? strlen("file:") : 0)))
+            forgotten = sam_hdr_remove_tag_id(header, "SQ", "SN", name, "UR") >= 0;
+        else forgotten = found >= -1;
+    }
+    ks_free(&place);
+    return forgotten;
+}
+
+static bool read_header(BamReads *reads, Error *error) {
+    errno = 0;
+    reads->header = sam_hdr_read(reads->file);
+    reads->record = bam_init1();
+    if (!reads->header || !reads->record ||
+        (is_cram(reads) && !forget_remote_references(cram_fd_get_header(reads->file->fp.cram))))
+        return fail_to_decode(error, "the header is truncated or corrupt");
+    return true;
+}
+
+Text bam_reads_header(const BamReads *reads) {
+    const char *text = sam_hdr_str(reads->header);
+    return text_of(text ? text : "");
+}
+
+static bool next_read(BamReads *reads, Error *error) {
+    if (!reads->header && !read_header(reads, error)) return false;
+    reads->text.size = reads->given = 0;
+    errno = 0;
+    const int result = sam_read1(reads->file, reads->header, reads->record);
+    reads->records++;
+    reads->ended = result == -1;
+    if (reads->ended) return check_end(reads, error);
+    if (result < 0)
+        fail_to_decode(error, is_cram(reads) ? "the data is truncated or corrupt, or its reference is "
+                                               "missing, changed, or has a stale .fai"
+                                             : "the data is truncated or corrupt");
+    else if (reads->record->core.flag & (BAM_FSECONDARY | BAM_FSUPPLEMENTARY) || write_fastq(reads, error))
+        return true;
+    return fail_in(error, "record %" PRIu64, reads->records);
+}
+
+bool bam_reads_text(BamReads *reads, char *to, size_t size, size_t *got, Error *error) {
+    for (*got = 0; *got < size && !reads->ended;) {
+        if (reads->given == reads->text.size && !next_read(reads, error)) return false;
+        *got += buffer_give(&reads->text, &reads->given, to + *got, size - *got);
+    }
+    return true;
+}

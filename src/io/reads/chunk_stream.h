@@ -1,0 +1,29 @@
+/* A file of reads as a list of chunks, which a thread of its own keeps filled ahead.
+ *
+ * With a thread to each file, two gzip files decompress side by side, two FIFOs fed by one writer
+ * cannot deadlock, and reading starts while the reference loads. */
+#ifndef IO_READS_CHUNK_STREAM_H
+#define IO_READS_CHUNK_STREAM_H
+
+#include "io/reads/chunker.h"
+
+typedef struct ChunkStream ChunkStream;
+
+/* The path must stay valid even after the stream is closed. */
+MUST_CHECK ChunkStream *chunk_stream_open(const char *path, Chunking chunking, Error *error);
+void chunk_stream_close(ChunkStream *stream);
+
+/* Waits for the chunk after `*chunk`, or for the first if that is NULL. At the end sets `*ended`
+ * and leaves `*chunk` as it is. */
+MUST_CHECK bool chunk_stream_next(ChunkStream *stream, const Chunk **chunk, bool *ended, Error *error);
+
+/* After a first chunk_stream_next(): whether the file is BAM or CRAM, and then its header's text. */
+bool chunk_stream_bam_header(const ChunkStream *stream, Text *header);
+
+/* Makes chunk_stream_next() fail rather than wait. */
+void chunk_stream_interrupt(ChunkStream *stream);
+
+/* Chunks stay valid until a later one is given here. */
+void chunk_stream_release_before(ChunkStream *stream, const Chunk *chunk);
+
+#endif

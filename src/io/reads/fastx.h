@@ -1,0 +1,46 @@
+/* Finds where FASTQ, FASTA and .seq records lie in text. It checks their shape only, which is little
+ * enough work for one thread; read_batch.c checks what is in them. Lines may be wrapped or blank. */
+#ifndef IO_READS_FASTX_H
+#define IO_READS_FASTX_H
+
+#include <stdint.h>
+
+#include "io/sam/names.h"
+
+typedef struct {
+    uint32_t start, end;
+} Extent;
+
+/* Bases and qualities may have white space inside. FASTA records have qualities {0, 0}. */
+typedef struct {
+    Extent header, bases; /* in a .seq file, the bases are the target's */
+    union {
+        Extent qualities, query;
+    };
+} Frame;
+
+enum { SEQ_MARKER = '<' };
+
+typedef struct {
+    Text text;
+    bool ended; /* no more text follows, and this ends in a newline */
+    size_t at;
+    char marker; /* '@' or '>', as the file's first record has it; 0 before that; or set to SEQ_MARKER */
+} Framer;
+
+typedef enum { FRAME_FOUND, FRAME_NONE, FRAME_MALFORMED } FrameResult;
+
+/* With FRAME_NONE the text holds no more whole records, and `at` is where the next would start. */
+FrameResult next_frame(Framer *framer, Frame *frame, Error *error);
+
+static inline Text text_in(const char *data, Extent extent) {
+    return (Text){data + extent.start, extent.end - extent.start};
+}
+
+/* Space, tab or newline. */
+static inline bool is_white(char c) { return (c == ' ') | (c == '\t') | (c == '\n'); }
+
+/* Fails, with a guess at what a file that starts so is instead of `expected`. */
+bool fail_on_format(Error *error, const char *expected, char first);
+
+#endif

@@ -1,0 +1,43 @@
+/* A range of reads, parsed and checked. Mates lie side by side and share a name. */
+#ifndef IO_READS_READ_BATCH_H
+#define IO_READS_READ_BATCH_H
+
+#include "io/reads/reads.h"
+
+typedef struct {
+    Text name; /* valid until the range is released */
+    uint32_t first_letter, length;
+    size_t first_tag; /* byte */
+    uint32_t tags_size;
+    int8_t mate;    /* where its mate is: the next read (1), the previous (-1), or none (0) */
+    uint16_t flags; /* that it had in a BAM or CRAM file */
+    bool has_qualities;
+} ParsedRead;
+
+/* Set the first two, if tags are wanted, and zero the rest. */
+typedef struct {
+    const char *unwanted_tags; /* as in sam_tags.h */
+    bool keeps_comments;
+
+    Buffer reads;     /* of ParsedRead */
+    Buffer letters;   /* only A, C, G, T and N */
+    Buffer qualities; /* Phred scores, in step with the letters */
+    Buffer tags;
+    bool dropped_methylation, dropped_umis; /* with a comment */
+} ReadBatch;
+
+static inline size_t read_count(const ReadBatch *batch) { return batch->reads.size / sizeof(ParsedRead); }
+static inline const ParsedRead *read_at(const ReadBatch *batch, size_t i) {
+    return (const ParsedRead *)batch->reads.data + i;
+}
+
+static inline Text tags_of(const ReadBatch *batch, const ParsedRead *read) {
+    return (Text){read->tags_size > 0 ? batch->tags.data + read->first_tag : NULL, read->tags_size};
+}
+
+/* Replaces the batch's contents. Any number of threads may parse ranges at once. */
+MUST_CHECK bool read_batch_parse(ReadBatch *batch, const Reads *reads, const ReadRange *range,
+                                 uint32_t max_length, Error *error);
+void read_batch_free(ReadBatch *batch);
+
+#endif

@@ -1,0 +1,63 @@
+#include "io/sam/names.h"
+
+#include <string.h>
+
+static bool is_graphic(char c) { return c >= '!' && c <= '~'; }
+
+Text name_in_header(Text header) {
+    size_t start = 1;
+    while (start < header.size && is_blank(header.data[start])) start++;
+    Text name = {header.data + start, header.size - start};
+    const char *space = memchr(name.data, ' ', name.size);
+    if (space) name.size = (size_t)(space - name.data);
+    const char *tab = memchr(name.data, '\t', name.size);
+    if (tab) name.size = (size_t)(tab - name.data);
+    return name;
+}
+
+/* After a slash, any two of 1 to 3 mark mates: the second read is /3 in runs with an index read.
+ * Other separators also number whole fragments, so only 1 then 2 counts. */
+static bool are_mate_endings(char separator, char first, char second) {
+    if (separator == '/') return first >= '1' && first <= '3' && second >= '1' && second <= '3';
+    return (separator == '.' || separator == '_') && first == '1' && second == '2';
+}
+
+size_t shared_name_size(Text first, Text second) {
+    const size_t size = first.size;
+    if (size == 0 || size != second.size || memcmp(first.data, second.data, size - 1) != 0) return 0;
+    if (first.data[size - 1] == second.data[size - 1]) return size;
+    return size > 2 && are_mate_endings(first.data[size - 2], first.data[size - 1], second.data[size - 1])
+               ? size - 2
+               : 0;
+}
+
+bool numbers_fragments(Text first, Text second, Text third) {
+    const size_t last = first.size - 1;
+    if (first.data[last] == second.data[last] || first.data[last - 1] == '/') return false;
+    return third.size == first.size && memcmp(third.data, first.data, last) == 0 && third.data[last] != '1';
+}
+
+static bool illegal_in_read_name(char c) { return !is_graphic(c) | (c == '@'); }
+
+bool check_read_name(Text name, Error *error) {
+    if (name.size == 0) return fail(error, STATUS_BAD_INPUT, "the read has no name");
+    if (name.size > MAX_READ_NAME)
+        return fail(error, STATUS_BAD_INPUT, "the name has %zu characters; SAM allows %d", name.size,
+                    MAX_READ_NAME);
+    unsigned char illegal = 0;
+    for (size_t i = 0; i < name.size; i++) illegal |= illegal_in_read_name(name.data[i]);
+    for (size_t i = 0; illegal; i++)
+        if (illegal_in_read_name(name.data[i]))
+            return fail_on_byte(error, "the name", name.data[i], ", which SAM does not allow");
+    return true;
+}
+
+bool check_contig_name(Text name, Error *error) {
+    if (name.size == 0) return fail(error, STATUS_BAD_INPUT, "the contig has no name");
+    for (size_t i = 0; i < name.size; i++) {
+        const char c = name.data[i];
+        if (!is_graphic(c) || strchr("\\,\"`'()[]{}<>", c) || (i == 0 && (c == '*' || c == '=')))
+            return fail_on_byte(error, "the name", c, ", which SAM does not allow there");
+    }
+    return true;
+}

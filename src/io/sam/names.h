@@ -1,0 +1,23 @@
+/* The names of reads and contigs, and what SAM allows in them. */
+#ifndef IO_SAM_NAMES_H
+#define IO_SAM_NAMES_H
+
+#include "base/error.h"
+#include "base/text.h"
+
+enum { MAX_READ_NAME = 254 };
+
+/* A header line's first word, after its '>' or '@'. */
+Text name_in_header(Text header);
+
+/* How much of their names two mates share as QNAME: all if the names are equal, else all but an
+ * ending such as /1 and /2. Zero if they are not mates. */
+size_t shared_name_size(Text first, Text second);
+
+/* Whether x.1 and x.2 are no mates after all, because the next name is x.2 again, or x.3. */
+bool numbers_fragments(Text first, Text second, Text third);
+
+MUST_CHECK bool check_read_name(Text name, Error *error);
+MUST_CHECK bool check_contig_name(Text name, Error *error);
+
+#endif

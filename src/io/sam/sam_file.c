@@ -1,0 +1,95 @@
+#include "io/sam/sam_file.h"
+
+#include <stdlib.h>
+
+#include "io/compress/codec.h"
+#include "io/sam/cram_writer.h"
+
+enum { QUICK_LEVEL = 1 }; /* the usual one: level 6 takes ten times as long, for a file 7% smaller */
+
+/* No bytes make the end block. */
+static bool append_block(Buffer *out, Text bytes, int level, Error *error) {
+    if (!buffer_reserve(out, BGZF_MAX_BLOCK_SIZE, error)) return false;
+    char *block = out->data + out->size;
+    const size_t size = level == USUAL_LEVEL || level == QUICK_LEVEL ? compress_bgzf_quickly(bytes, block)
+                                                                     : compress_bgzf(bytes, level, block);
+    out->size += size;
+    return size > 0 || fail_out_of_memory(error);
+}
+
+bool append_bgzf_blocks(const SamFile *file, Text bytes, Buffer *out, Error *error) {
+    for (size_t at = 0; at < bytes.size; at += BGZF_BLOCK_SIZE)
+        if (!append_block(out, (Text){bytes.data + at, smaller(bytes.size - at, BGZF_BLOCK_SIZE)},
+                          file->options.level, error))
+            return false;
+    return true;
+}
+
+bool sam_file_pack(const SamFile *file, Buffer *run, Buffer *spare, Error *error) {
+    if (file->options.format != SAM_BAM) return true;
+    spare->size = 0;
+    if (!append_bgzf_blocks(file, text_in_buffer(run), spare, error)) return false;
+    buffer_swap(run, spare);
+    return true;
+}
+
+bool sam_file_write(SamFile *file, const Buffer *packed, Error *error) {
+    file->size += packed->size;
+    return file->cram ? cram_writer_add(file->cram, text_in_buffer(packed), error)
+                      : output_write(file->output, packed->data, packed->size, error);
+}
+
+static bool append_count(Buffer *out, int64_t count, Error *error) {
+    return buffer_append(out, &(uint32_t){(uint32_t)count}, sizeof(uint32_t), error);
+}
+
+static bool encode_header(SamFormat format, sam_hdr_t *header, Buffer *out, Error *error) {
+    const char *text = sam_hdr_str(header);
+    if (!text) return fail_out_of_memory(error);
+    const size_t size = sam_hdr_length(header);
+    if (format == SAM_TEXT) return buffer_append(out, text, size, error);
+    if (size > INT32_MAX)
+        return fail(error, STATUS_BAD_INPUT, "the header is over 2 GiB, which BAM cannot hold; write SAM");
+    bool encoded = buffer_append(out, "BAM\1", 4, error) && append_count(out, (int64_t)size, error) &&
+                   buffer_append(out, text, size, error) && append_count(out, sam_hdr_nref(header), error);
+    for (int i = 0; encoded && i < sam_hdr_nref(header); i++) {
+        const char *name = sam_hdr_tid2name(header, i);
+        encoded = append_count(out, (int64_t)strlen(name) + 1, error) &&
+                  buffer_append(out, name, strlen(name) + 1, error) &&
+                  append_count(out, sam_hdr_tid2len(header, i), error);
+    }
+    return encoded;
+}
+
+static bool write_header(SamFile *file, sam_hdr_t *header, Error *error) {
+    Buffer bytes = {0}, spare = {0};
+    const bool written = encode_header(file->options.format, header, &bytes, error) &&
+                         sam_file_pack(file, &bytes, &spare, error) && sam_file_write(file, &bytes, error);
+    buffer_free(&bytes);
+    buffer_free(&spare);
+    return written;
+}
+
+SamFile *sam_file_open(Output *output, sam_hdr_t *header, SamFileOptions options, Error *error) {
+    SamFile *file = malloc(sizeof *file);
+    if (!file) return fail_out_of_memory(error), NULL;
+    *file = (SamFile){output, header, options, NULL, 0};
+    if (options.format == SAM_CRAM) file->cram = cram_writer_open(output, header, &options, error);
+    if (options.format == SAM_CRAM ? file->cram != NULL : write_header(file, header, error)) return file;
+    free(file);
+    return NULL;
+}
+
+bool sam_file_finish(SamFile *file, Error *error) {
+    if (file->options.format != SAM_BAM) return !file->cram || cram_writer_finish(file->cram, error);
+    Buffer end = {0};
+    const bool written =
+        append_block(&end, text_of(""), USUAL_LEVEL, error) && sam_file_write(file, &end, error);
+    buffer_free(&end);
+    return written;
+}
+
+void sam_file_close(SamFile *file) {
+    if (file) cram_writer_close(file->cram);
+    free(file);
+}

@@ -1,0 +1,48 @@
+/* A record of a SAM, BAM or CRAM file, and its two encodings.
+ *
+ * htslib would take each through a bam1_t, packing the bases only to unpack them for SAM, and writes BAM only
+ * to a stream. Here each worker encodes into its batch's buffer. */
+#ifndef IO_SAM_SAM_RECORD_H
+#define IO_SAM_SAM_RECORD_H
+
+#include <htslib/sam.h>
+
+#include "base/buffer.h"
+#include "base/text.h"
+
+typedef enum { SAM_TEXT, SAM_BAM, SAM_CRAM } SamFormat;
+
+enum { NO_MAPQ = 255 };
+
+typedef struct {
+    int32_t number; /* in the header */
+    Text name;
+} SamContig;
+
+typedef struct {
+    const SamContig *contig; /* NULL for nowhere */
+    int32_t position;        /* from 0 */
+} SamPlace;
+
+typedef struct {
+    Text name;
+    uint16_t flags;
+    uint8_t mapq;
+    SamPlace place, mate_place;
+    int32_t template_length;
+    const uint32_t *cigar;
+    size_t cigar_ops;
+    Text letters;             /* IUPAC codes, in upper case */
+    const uint8_t *qualities; /* Phred scores, or NULL */
+    Text tags;                /* as in sam_tags.h */
+} SamRecord;
+
+/* As a line for SAM. For BAM and CRAM, as BAM has it before compression. */
+MUST_CHECK bool append_record(SamFormat format, const SamRecord *record, Buffer *out, Error *error);
+
+enum { CIGAR_OP_TEXT = 10 }; /* nine digits and a letter */
+
+/* Returns the text's end. */
+char *put_cigar(char *to, const uint32_t *runs, size_t count);
+
+#endif

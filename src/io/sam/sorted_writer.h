@@ -1,0 +1,27 @@
+/* Writes sorted BAM records to a file of any format, and indexes it if its output has an index. These are
+ * the stages of a pipeline with as many workers as the file has threads. */
+#ifndef IO_SAM_SORTED_WRITER_H
+#define IO_SAM_SORTED_WRITER_H
+
+#include "io/sam/sam_file.h"
+#include "pipeline/pipeline.h"
+
+typedef struct SortedWriter SortedWriter;
+
+MUST_CHECK SortedWriter *sorted_writer_open(SamFile *file, Error *error);
+void sorted_writer_close(SortedWriter *writer);
+
+/* A worker asks for room, fills it with records, and packs them. That takes the pipeline's relay. */
+MUST_CHECK char *sorted_writer_room(SortedWriter *writer, int worker, size_t size, Error *error);
+MUST_CHECK bool sorted_writer_pack(SortedWriter *writer, PipelineRun *run, int slot, int worker,
+                                   Error *error);
+
+MUST_CHECK bool sorted_writer_write(SortedWriter *writer, int slot, Error *error);
+
+/* Of the records written. */
+uint64_t sorted_writer_count(const SortedWriter *writer);
+
+/* Finishes the file too. */
+MUST_CHECK bool sorted_writer_finish(SortedWriter *writer, Error *error);
+
+#endif
