@@ -109,6 +109,7 @@ bool command_open_device(Command *command, Error *error) {
     Error why_not = {0};
     command->device = choice->count > 0 ? open_handle(choice, error) : open_gpu_or_cpu(&why_not, error);
     if (why_not.status != STATUS_OK) notice("using the CPU (%s)", why_not.message);
+    if (command->device) command->devices = devices_behind(command->device);
     if (command->device) device_set_limit_memory(devices_behind(command->device), command->gpu_memory);
     return command->device != NULL;
 }

@@ -23,6 +23,7 @@ typedef struct {
     bool writes_index; /* beside the output */
     Output *output, *stats;
     wfagpu_device *device;
+    DeviceSet *devices;
     bool found_nothing; /* makes the exit status 1 */
 } Command;
 
