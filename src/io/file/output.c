@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "io/file/descriptor.h"
+#include "io/file/identity.h"
 #include "io/file/temporary.h"
 
 enum { MOST_LINKS = 40 };
@@ -24,8 +25,6 @@ struct Output {
     char final_index_path[PATH_MAX];
     Temporary index;
 };
-
-static bool is_standard_output(const char *path) { return !path || strcmp(path, "-") == 0; }
 
 bool fail_to_write(const Output *output, Error *error) {
     return fail(error, STATUS_SYSTEM, "%s: cannot write: %s", output->name, strerror(errno));
@@ -43,10 +42,6 @@ static int create_beside(Temporary *file, const char *path) {
 }
 
 static int create_temporary(Output *output) { return create_beside(&output->temporary, output->final_path); }
-
-static bool same_file(const struct stat *a, const struct stat *b) {
-    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
-}
 
 /* A rename would take such a file away from whoever opened it for us. */
 static bool is_already_open(const char *path, const struct stat *file) {
@@ -83,7 +78,7 @@ static bool resolve_new_path(const char *path, char resolved[PATH_MAX]) {
 
 static int open_descriptor(Output *output, const char *path) {
     struct stat old;
-    if (is_standard_output(path)) return dup(STDOUT_FILENO);
+    if (is_standard_stream(path)) return dup(STDOUT_FILENO);
     if (stat(path, &old) != 0)
         return errno == ENOENT && resolve_new_path(path, output->final_path) ? create_temporary(output) : -1;
     if (!S_ISREG(old.st_mode) || is_already_open(path, &old))
@@ -97,7 +92,7 @@ static int open_descriptor(Output *output, const char *path) {
 Output *output_open(const char *path, Error *error) {
     Output *output = calloc(1, sizeof *output);
     if (!output) return fail_out_of_memory(error), NULL;
-    output->name = is_standard_output(path) ? "standard output" : path;
+    output->name = is_standard_stream(path) ? "standard output" : path;
     output->descriptor = open_descriptor(output, path);
     if (output->descriptor >= 0) return output;
     fail_to_write(output, error);
@@ -216,24 +211,17 @@ void output_close(Output *output) {
     free(output);
 }
 
-static bool stat_output(const char *path, struct stat *file) {
-    return (is_standard_output(path) ? fstat(STDOUT_FILENO, file) : stat(path, file)) == 0;
-}
-
 bool output_would_replace(const char *path, const char *input) {
     struct stat written, read;
-    if (!stat_output(path, &written) ||
-        (strcmp(input, "-") == 0 ? fstat(STDIN_FILENO, &read) : stat(input, &read)) != 0)
-        return false;
-    return S_ISREG(written.st_mode) && same_file(&written, &read);
+    return stat_output(path, &written) && stat_input(input, &read) && S_ISREG(written.st_mode) &&
+           same_file(&written, &read);
 }
 
 bool outputs_collide(const char *first, const char *second) {
     struct stat a, b;
     char resolved[2][PATH_MAX];
     const bool first_exists = stat_output(first, &a), second_exists = stat_output(second, &b);
-    if (first_exists || second_exists)
-        return first_exists && second_exists && same_file(&a, &b) && !S_ISCHR(a.st_mode);
+    if (first_exists || second_exists) return first_exists && second_exists && same_file_or_pipe(&a, &b);
     return first && second && resolve_new_path(first, resolved[0]) && resolve_new_path(second, resolved[1]) &&
            strcmp(resolved[0], resolved[1]) == 0;
 }
