@@ -17,13 +17,20 @@ FUZZ_SECONDS ?= 180
 
 include scripts/build.mk
 
-# Sub-makes look for the compiler and libraries afresh, after `deps` has installed them.
+# Sub-makes look for the compiler and libraries afresh, after `deps` has installed them. They use every core
+# unless -j says otherwise. A recipe line that starts one needs its +, or make keeps the job slots from it.
 SUBMAKE = $(MAKE) --no-print-directory $(if $(findstring -j,$(MAKEFLAGS)),,-j$(shell nproc))
-demo test test-gpu fuzz bench lint lint-code install dist all: | $(filter deps,$(MAKECMDGOALS))
+GOALS := all demo test test-gpu fuzz bench lint lint-code install dist
+$(GOALS): | $(filter deps,$(MAKECMDGOALS))
+
+# Goals take turns, since their sub-makes build the same files. Each sub-make still runs in parallel.
+ifneq ($(filter $(GOALS) clean,$(MAKECMDGOALS)),)
+.NOTPARALLEL:
+endif
 
 all: ## Build build/wfagpu and build/libwfagpu.a
 	@$(if $(NVCC),,echo "nvcc was not found: building the CPU back end only.")
-	@$(SUBMAKE) programs
+	+@$(SUBMAKE) programs
 
 deps: ## Install what is missing (Debian, Ubuntu), or print what to install
 	@scripts/install-deps $(or $(filter demo test test-gpu fuzz bench lint format install dist,$(MAKECMDGOALS:-code=)),build)
@@ -33,31 +40,31 @@ demo: all ## Map the sample in data/
 	@head -n 5 $(BUILD)/demo.sam | cut -f 1-9
 
 test: ## Run the tests on the CPU, in the product and in a checked build under ASan and UBSan
-	@$(SUBMAKE) test-programs $(BUILD)/portable-wfagpu
-	@$(SUBMAKE) test-programs BUILD=$(BUILD)/checked CHECKED=yes SANITIZE=yes NVCC= ISAL=
+	+@$(SUBMAKE) test-programs $(BUILD)/portable-wfagpu
+	+@$(SUBMAKE) test-programs BUILD=$(BUILD)/checked CHECKED=yes SANITIZE=yes NVCC= ISAL=
 	@tests/run $(BUILD)
 
 test-gpu: ## Run them on the GPU, against the CPU, checked, and under compute-sanitizer
-	@$(SUBMAKE) test-programs
-	@$(SUBMAKE) test-programs BUILD=$(BUILD)/checked-gpu CHECKED=yes
+	+@$(SUBMAKE) test-programs
+	+@$(SUBMAKE) test-programs BUILD=$(BUILD)/checked-gpu CHECKED=yes
 	@tests/run-gpu $(BUILD)
 
 fuzz: ## Fuzz each parser for FUZZ_SECONDS (default: 180), under ASan and UBSan
-	@$(SUBMAKE) programs BUILD=$(BUILD)/cpu NVCC=
-	@$(SUBMAKE) $(FUZZ:%=$(BUILD)/fuzz/%_fuzz) BUILD=$(BUILD)/fuzz CC=clang SANITIZE=yes NVCC= \
+	+@$(SUBMAKE) programs BUILD=$(BUILD)/cpu NVCC=
+	+@$(SUBMAKE) $(FUZZ:%=$(BUILD)/fuzz/%_fuzz) BUILD=$(BUILD)/fuzz CC=clang SANITIZE=yes NVCC= \
 	    CFLAGS="-g -fsanitize=fuzzer-no-link -DHTS_ALLOW_UNALIGNED=0"
 	@tests/fuzz/run $(BUILD)/fuzz $(FUZZ_SECONDS) $(FUZZ)
 
 bench: ## Measure accuracy and speed beside the peers on PATH; bench/run lists the settings
-	@$(SUBMAKE) programs $(TOOLS) >&2
+	+@$(SUBMAKE) programs $(TOOLS) >&2
 	@BUILD=$(BUILD) bench/run $(PARTS)
 
 lint-code:
 	@scripts/lint $(CPPFLAGS_ALL)
 
 lint: lint-code ## Check format, lint, and compile with warnings as errors
-	@$(SUBMAKE) test-programs BUILD=$(BUILD)/lint WERROR=yes ARCH=75
-	@$(SUBMAKE) programs BUILD=$(BUILD)/lint-checked WERROR=yes CHECKED=yes NVCC= ISAL= CFLAGS=-O1
+	+@$(SUBMAKE) test-programs BUILD=$(BUILD)/lint WERROR=yes ARCH=75
+	+@$(SUBMAKE) programs BUILD=$(BUILD)/lint-checked WERROR=yes CHECKED=yes NVCC= ISAL= CFLAGS=-O1
 
 format: ## Reformat the code
 	@scripts/lint --format
@@ -66,7 +73,7 @@ install: all ## Copy the program, the library, the manual and the workflow to PR
 	@scripts/install $(BUILD) "$(DESTDIR)$(PREFIX)"
 
 dist: all ## Pack the same into a tarball in build/ that needs only glibc
-	@$(SUBMAKE) $(BUILD)/portable-wfagpu
+	+@$(SUBMAKE) $(BUILD)/portable-wfagpu
 	@scripts/dist $(BUILD) $(BUILD)
 
 clean: ## Remove what was built

@@ -14,11 +14,16 @@ UNUSED := src/device/$(if $(CHECKED),one_lane,many_lanes).c src/io/compress/code
           src/device/$(if $(NVCC),no_cuda,cuda).c
 
 objects_of = $(patsubst %,$(BUILD)/objects/%.o,$(filter-out $(UNUSED),$(1)))
-CORE := $(call objects_of,$(filter-out src/cli/%,$(wildcard src/*/*.c src/*/*/*.c)))
-CLI := $(call objects_of,$(wildcard src/cli/*.c))
-TESTS := $(call objects_of,$(wildcard tests/unit/*.c))
-FAULTS := $(call objects_of,$(wildcard tests/faults/*.c))
-FUZZING := $(call objects_of,$(wildcard tests/fuzz/*.c))
+objects_in = $(call objects_of,$(wildcard $(1:%=%/*.c) $(1:%=%/*/*.c)))
+
+# The engines, with all that they need. They link without htslib and the compression libraries.
+ENGINES := $(call objects_in,src/base src/device src/engine src/library src/pipeline)
+CORE = $(ENGINES) $(call objects_in,src/commands src/io src/sort)
+CLI := $(call objects_in,src/cli)
+UNIT_TESTS := $(call objects_in,tests/unit) $(call objects_of,tests/engine/brute_force.c)
+ENGINE_TESTS := $(call objects_in,tests/engine) $(call objects_of,tests/unit/main.c)
+FAULTS := $(call objects_in,tests/faults)
+FUZZING := $(call objects_in,tests/fuzz)
 FUZZERS := $(patsubst tests/fuzz/%.c,$(BUILD)/%,$(wildcard tests/fuzz/*_fuzz.c))
 
 ifneq ($(NVCC),)
@@ -30,26 +35,27 @@ NVCCFLAGS_ALL := -std=c++17 -O3 -lineinfo --threads 0 $(GENCODE) -Xcompiler -fPI
                  $(if $(WERROR),-Werror all-warnings) $(NVCCFLAGS)
 CUDA_HOME ?= $(dir $(realpath $(NVCC)))..
 CPPFLAGS_ALL += -isystem $(CUDA_HOME)/include
-CORE += $(patsubst %,$(BUILD)/objects/%.gpu.o,src/device/cub.cu $(wildcard src/engine/*/*_entries.c src/engine/*/*_loops.cu))
-CORE += $(BUILD)/objects/src/engine/loops.linked.o
-TESTS += $(BUILD)/objects/tests/unit/entries.c.gpu.o
+ENGINES += $(patsubst %,$(BUILD)/objects/%.gpu.o,src/device/cub.cu $(wildcard src/engine/*/*_entries.c src/engine/*/*_loops.cu))
+ENGINES += $(BUILD)/objects/src/engine/loops.linked.o
+ENGINE_TESTS += $(patsubst %,$(BUILD)/objects/%.gpu.o,$(wildcard tests/engine/*entries.c))
 CUDA_LIBS := $(addprefix -L,$(abspath $(wildcard $(CUDA_HOME)/lib64 $(CUDA_HOME)/lib)))
-CORE_LIBS := $(CUDA_LIBS) -lcudadevrt -lcudart_static -lstdc++ -ldl -lrt
+ENGINE_LIBS := $(CUDA_LIBS) -lcudadevrt -lcudart_static -lstdc++ -ldl -lrt
 endif
 
-CORE_LIBS += -lm -pthread
-LIBS := $(HTSLIB) -lzstd -lbz2 -llzma $(if $(ISAL),-lisal) $(CORE_LIBS)
+ENGINE_LIBS += -lm -pthread
+LIBS := $(HTSLIB) -lzstd -lbz2 -llzma $(if $(ISAL),-lisal) $(ENGINE_LIBS)
 
 TOOLS := $(patsubst bench/%.c,$(BUILD)/%,$(wildcard bench/*-*.c))
 
 programs: $(BUILD)/wfagpu $(BUILD)/libwfagpu.a $(BUILD)/wfagpu.pc
 	@:
 
-test-programs: programs $(BUILD)/unit-tests $(if $(CHECKED),,$(TOOLS)) $(if $(CHECKED)$(SANITIZE),,$(BUILD)/faulty-wfagpu)
+test-programs: programs $(BUILD)/unit-tests $(BUILD)/engine-tests \
+               $(if $(CHECKED),,$(TOOLS)) $(if $(CHECKED)$(SANITIZE),,$(BUILD)/faulty-wfagpu)
 	@:
 
 $(BUILD)/wfagpu: $(CLI)
-$(BUILD)/unit-tests: $(TESTS)
+$(BUILD)/unit-tests: $(UNIT_TESTS)
 $(BUILD)/wfagpu $(BUILD)/unit-tests $(FUZZERS): $(CORE)
 $(BUILD)/faulty-wfagpu: $(FAULTS) $(CLI) $(filter-out %cuda.c.o,$(CORE))
 $(FUZZERS): $(BUILD)/%: $(call objects_of,tests/fuzz/%.c tests/fuzz/fuzz.c) $(filter-out %/main.c.o,$(CLI))
@@ -60,6 +66,10 @@ $(BUILD)/wfagpu $(BUILD)/unit-tests $(BUILD)/faulty-wfagpu $(FUZZERS):
 	@echo "  link  $@"
 	@$(CC) $(CFLAGS_ALL) $(LINKING) $(LDFLAGS) -o $@ $^ $(LIBS)
 
+$(BUILD)/engine-tests: $(ENGINE_TESTS) $(ENGINES)
+	@echo "  link  $@"
+	@$(CC) $(CFLAGS_ALL) $(LDFLAGS) -o $@ $^ $(ENGINE_LIBS)
+
 # The program for `make dist`. Only glibc and ISA-L, of which Debian has no static library, stay shared.
 # Unused sections go, since libstdc++'s would ask for a later glibc.
 # The linker lists the files that it read, so that scripts/dist knows whose notices to include.
@@ -67,7 +77,7 @@ $(BUILD)/portable-wfagpu: $(CLI) $(CORE)
 	@echo "  link  $@"
 	@$(CC) $(CFLAGS_ALL) $(LDFLAGS) -static-libgcc -Wl,--gc-sections -Wl,-rpath,'$$ORIGIN/../lib/wfagpu' -o $@ $^ \
 	    -Wl,-Bstatic $(HTSLIB) -lhtscodecs -ldeflate -lzstd -lbz2 -llzma -Wl,-Bdynamic \
-	    $(if $(ISAL),-lisal) $(CORE_LIBS:-lstdc++=-l:libstdc++.a) -Wl,--trace > $@.inputs
+	    $(if $(ISAL),-lisal) $(ENGINE_LIBS:-lstdc++=-l:libstdc++.a) -Wl,--trace > $@.inputs
 
 # One object in which only the public names are global, so that ours cannot clash with a user's.
 $(BUILD)/libwfagpu.a: $(filter $(addprefix $(BUILD)/objects/src/,base/% device/% engine/loops% engine/pairs/% engine/search/% library/%),$(CORE))
@@ -80,7 +90,7 @@ $(BUILD)/libwfagpu.a: $(filter $(addprefix $(BUILD)/objects/src/,base/% device/%
 VERSION := $(shell sed -n 's/.*WFAGPU_VERSION "\(.*\)"/\1/p' include/wfagpu.h)
 $(BUILD)/wfagpu.pc: include/wfagpu.h $(BUILD)/settings
 	@printf '%s\n' 'prefix=$${pcfiledir}/../..' 'Name: wfagpu' 'Description: Exact sequence alignment and pattern search on GPUs' \
-	    'Version: $(VERSION)' 'Cflags: -I$${prefix}/include' 'Libs: -L$${prefix}/lib -lwfagpu $(filter-out -lcudadevrt,$(CORE_LIBS))' > $@
+	    'Version: $(VERSION)' 'Cflags: -I$${prefix}/include' 'Libs: -L$${prefix}/lib -lwfagpu $(filter-out -lcudadevrt,$(ENGINE_LIBS))' > $@
 
 $(TOOLS): $(BUILD)/%: bench/%.c $(filter-out $(wildcard bench/*-*.c),$(wildcard bench/*.[ch]))
 	@echo "  cc    $<"
@@ -106,4 +116,4 @@ $(BUILD)/settings: FORCE
 	@mkdir -p $(@D)
 	@echo '$(SETTINGS)' | cmp -s - $@ || echo '$(SETTINGS)' > $@
 
--include $(patsubst %.o,%.d,$(CORE) $(CLI) $(TESTS) $(FAULTS) $(FUZZING))
+-include $(patsubst %.o,%.d,$(CORE) $(CLI) $(UNIT_TESTS) $(ENGINE_TESTS) $(FAULTS) $(FUZZING))

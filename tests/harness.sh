@@ -40,11 +40,13 @@ start() {
     run_one "$@" &
 }
 
-# unit_tests LABEL [WRAPPER...]
+# unit_tests LABEL [WRAPPER...]: each test of engine-tests and unit-tests.
 unit_tests() {
-    local name
-    for name in $("$VARIANT/unit-tests" || echo cannot_list_the_tests); do
-        start "$1: $name" "${@:2}" "$VARIANT/unit-tests" "$name"
+    local program name
+    for program in "$VARIANT"/{engine,unit}-tests; do
+        for name in $("$program" || echo cannot_list_the_tests); do
+            start "$1: $name" "${@:2}" "$program" "$name"
+        done
     done
 }
 

@@ -8,20 +8,20 @@ caught() {
 }
 
 test_an_index_out_of_range_is_caught() {
-    caught 'test_kernels.h:[0-9]+: index out of range' "$VARIANT/unit-tests" out_of_range
+    caught 'test_kernels.h:[0-9]+: index out of range' "$VARIANT/engine-tests" out_of_range
     grep 'kernel reverse_numbers' log
 }
 
 test_a_misaligned_load_is_caught() {
-    caught 'test_kernels.h:[0-9]+: misaligned access' "$VARIANT/unit-tests" misaligned
+    caught 'test_kernels.h:[0-9]+: misaligned access' "$VARIANT/engine-tests" misaligned
     grep 'kernel reverse_numbers' log
 }
 
 test_a_missing_sync_is_caught() {
     if [[ $DEVICE == gpu ]]; then
-        caught 'Race reported' compute-sanitizer --tool racecheck --error-exitcode 9 "$BUILD/unit-tests" missing_sync
+        caught 'Race reported' compute-sanitizer --tool racecheck --error-exitcode 9 "$BUILD/engine-tests" missing_sync
     else
-        "$VARIANT/unit-tests" missing_sync # one lane cannot show it
-        caught 'reversed\[i\] is' env WFAGPU_LANES_SEED=1 "$VARIANT/unit-tests" missing_sync
+        "$VARIANT/engine-tests" missing_sync # one lane cannot show it
+        caught 'reversed\[i\] is' env WFAGPU_LANES_SEED=1 "$VARIANT/engine-tests" missing_sync
     fi
 }

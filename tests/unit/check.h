@@ -1,10 +1,15 @@
-/* The unit tests' few helpers. A test is a function; a failed CHECK ends the process. */
+/* The helpers of the tests in tests/unit and tests/engine. A test is a function, and a failed CHECK ends the
+ * process. A file of tests ends with its list, and the build finds the file by itself:
+ *
+ *     static const Test TESTS[] = {TEST(one_thing_holds), TEST(another_holds), {0}};
+ *     REGISTER_TESTS(TESTS)
+ */
 #ifndef TESTS_CHECK_H
 #define TESTS_CHECK_H
 
 #include "base/buffer.h"
+#include "base/text.h"
 #include "device/device.h"
-#include "io/sam/names.h"
 
 typedef struct {
     const char *name;
@@ -14,9 +19,23 @@ typedef struct {
 #define TEST(function) \
     { #function, function }
 
-/* Each ends with an empty entry. */
-extern const Test DEVICE_TESTS[], WFA_TESTS[], PAIRS_TESTS[], INDEX_TESTS[], HOST_TESTS[], READER_TESTS[],
-    GZIP_TESTS[], MATCHER_TESTS[], SEARCH_TESTS[], SORT_TESTS[], PLANTED_FAULTS[];
+typedef struct Suite {
+    const Test *tests; /* ends with an empty entry */
+    bool listed;
+    struct Suite *next;
+} Suite;
+
+void register_suite(Suite *suite);
+
+#define REGISTER_SUITE(tests, listed) \
+    __attribute__((constructor)) static void register_##tests(void) { \
+        static Suite suite = {tests, listed, NULL}; \
+        register_suite(&suite); \
+    }
+#define REGISTER_TESTS(tests) REGISTER_SUITE(tests, true)
+
+/* A planted fault is meant to fail, so it is left out of the list and runs only when it is named. */
+#define REGISTER_PLANTED_FAULTS(faults) REGISTER_SUITE(faults, false)
 
 void check(bool holds, const char *what, const char *file, int line);
 void check_equal(int64_t got, int64_t expected, const char *what, const char *file, int line);
@@ -24,7 +43,7 @@ void check_equal(int64_t got, int64_t expected, const char *what, const char *fi
 #define CHECK(condition) check(condition, #condition, __FILE__, __LINE__)
 #define CHECK_EQUAL(got, expected) check_equal((int64_t)(got), (int64_t)(expected), #got, __FILE__, __LINE__)
 
-/* For calls that should not fail. A failed CHECK prints it. */
+/* The Error to pass to calls that should not fail. A failed CHECK prints its message. */
 extern Error test_error;
 
 /* The device that DEVICE names, "gpu" or else the CPU, and a queue on it. */
@@ -35,17 +54,17 @@ Queue *test_queue(void);
  * fiber or FEW_CASES is set. */
 int case_count(int usually);
 
-/* Seeded alike for every test. */
+/* Every test draws the same sequence of numbers. */
 uint32_t random_below(uint32_t limit);
 
-/* Copies between ordinary memory and the device. */
+/* These copy between ordinary memory and the device. */
 void upload(DeviceMemory to, const void *from);
 const void *download(DeviceMemory from);
 
-/* Packs as kernels/core/bases.h describes, into words_for(length) words. */
+/* Packs letters as kernels/core/bases.h describes, into words_for(length) words. */
 void pack_letters(const char *letters, int32_t length, uint32_t unknown_code, uint64_t *words);
 
-/* Returns the path of a new file, which goes at exit. */
+/* Returns the path of a new file in memory, which lasts until the process ends. */
 const char *temporary_file(Text contents);
 
 #endif

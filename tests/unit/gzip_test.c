@@ -265,7 +265,7 @@ static void quick_bgzf_blocks_do_not_depend_on_addresses(void) {
     for (int round = 0; round < ROUNDS; round++) free(kept[round]);
 }
 
-const Test GZIP_TESTS[] = {
+static const Test TESTS[] = {
     TEST(any_gzip_file_in_any_pieces_gives_its_text),
     TEST(threads_refuse_the_damaged_gzip_that_the_library_refuses),
     TEST(a_guess_starts_where_the_walk_before_arrives),
@@ -274,3 +274,4 @@ const Test GZIP_TESTS[] = {
     TEST(quick_bgzf_blocks_do_not_depend_on_addresses),
     {0},
 };
+REGISTER_TESTS(TESTS)

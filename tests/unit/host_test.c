@@ -109,8 +109,9 @@ static void mate_pair_libraries_face_outwards(void) {
     CHECK(!estimate_insert_size(inserts, 5, &size));
 }
 
-const Test HOST_TESTS[] = {
+static const Test TESTS[] = {
     TEST(pipeline_writes_in_order),          TEST(pipeline_reports_the_earliest_failure),
     TEST(insert_size_ignores_outliers),      TEST(insert_window_covers_a_second_amplicon),
     TEST(mate_pair_libraries_face_outwards), {0},
 };
+REGISTER_TESTS(TESTS)

@@ -112,5 +112,6 @@ static void index_finds_what_a_scan_finds(void) {
     free_fixture(&fixture);
 }
 
-const Test INDEX_TESTS[] = {
+static const Test TESTS[] = {
     TEST(packed_reference_holds_every_base), TEST(index_finds_what_a_scan_finds), {0}};
+REGISTER_TESTS(TESTS)

@@ -1,4 +1,5 @@
-/* `unit-tests` lists the tests; `unit-tests NAME` runs one, or a planted fault. */
+/* The main function of unit-tests and engine-tests. With no argument it lists the tests, and with a name it
+ * runs that test or planted fault. */
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,6 +13,12 @@
 Error test_error;
 static Device *device;
 static Queue *queue;
+static Suite *suites;
+
+void register_suite(Suite *suite) {
+    suite->next = suites;
+    suites = suite;
+}
 
 void check(bool holds, const char *what, const char *file, int line) {
     if (holds) return;
@@ -83,20 +90,37 @@ const char *temporary_file(Text contents) {
     return paths[descriptor];
 }
 
-int main(int argc, char **argv) {
-    const Test *const suites[] = {DEVICE_TESTS, WFA_TESTS,    PAIRS_TESTS,   INDEX_TESTS,
-                                  HOST_TESTS,   READER_TESTS, GZIP_TESTS,    MATCHER_TESTS,
-                                  SEARCH_TESTS, SORT_TESTS,   PLANTED_FAULTS};
-    for (size_t i = 0; i < sizeof suites / sizeof(const Test *); i++) {
-        for (const Test *test = suites[i]; test->name; test++) {
-            if (argc == 1 && suites[i] != PLANTED_FAULTS) puts(test->name);
-            if (argc == 1 || strcmp(argv[1], test->name) != 0) continue;
-            test_device(); /* even if the test needs none: compute-sanitizer fails a run with no CUDA call */
-            test->run();
-            queue_close(queue);
-            device_close(device);
-            return 0;
+static void list_tests(void) {
+    for (const Suite *suite = suites; suite; suite = suite->next)
+        for (const Test *test = suite->tests; suite->listed && test->name; test++) puts(test->name);
+}
+
+static const Test *find_test(const char *name) {
+    const Test *found = NULL;
+    for (const Suite *suite = suites; suite; suite = suite->next) {
+        for (const Test *test = suite->tests; test->name; test++) {
+            if (strcmp(test->name, name) != 0) continue;
+            check(!found, "one test to a name", __FILE__, __LINE__);
+            found = test;
         }
     }
-    return argc > 1;
+    return found;
+}
+
+int main(int argc, char **argv) {
+    if (argc == 1) {
+        list_tests();
+        return 0;
+    }
+    const Test *test = find_test(argv[1]);
+    if (!test) {
+        fprintf(stderr, "There is no test named %s.\n", argv[1]);
+        return 1;
+    }
+    /* Every test opens a device, because compute-sanitizer fails a program that makes no CUDA call. */
+    test_device();
+    test->run();
+    queue_close(queue);
+    device_close(device);
+    return 0;
 }

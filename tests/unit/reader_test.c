@@ -222,10 +222,11 @@ static void mates_are_known_by_their_names(void) {
           shared("x/1", "x.2") == 0 && shared("/1", "/2") == 0);
 }
 
-const Test READER_TESTS[] = {
+static const Test TESTS[] = {
     TEST(any_layout_and_batch_size_give_the_same_reads),
     TEST(any_compression_and_pieces_of_a_pipe_give_the_same_reads),
     TEST(fastq_cut_inside_a_record_is_an_error),
     TEST(mates_are_known_by_their_names),
     {0},
 };
+REGISTER_TESTS(TESTS)

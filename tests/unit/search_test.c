@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "brute_force.h"
 #include "commands/search/search.h"
+#include "tests/engine/brute_force.h"
 
 /* A text in memory, to print to. */
 typedef struct {
@@ -203,4 +203,5 @@ static void sequence_files_equal_brute_force(void) {
     }
 }
 
-const Test SEARCH_TESTS[] = {TEST(text_files_equal_brute_force), TEST(sequence_files_equal_brute_force), {0}};
+static const Test TESTS[] = {TEST(text_files_equal_brute_force), TEST(sequence_files_equal_brute_force), {0}};
+REGISTER_TESTS(TESTS)

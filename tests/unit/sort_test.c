@@ -117,5 +117,6 @@ static void usable_memory_is_within_the_jobs_cgroup(void) {
     CHECK_EQUAL(usable_memory_under("root"), 1000 * 1024);
 }
 
-const Test SORT_TESTS[] = {
+static const Test TESTS[] = {
     TEST(sorter_agrees_with_qsort), TEST(usable_memory_is_within_the_jobs_cgroup), {0}};
+REGISTER_TESTS(TESTS)

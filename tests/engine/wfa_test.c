@@ -2,9 +2,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "check.h"
 #include "kernels/map/extend/normalise.h"
 #include "test_kernels.h"
+#include "tests/unit/check.h"
 
 enum { IMPOSSIBLE = -1000000, CASES_AT_ONCE = 200 };
 
@@ -175,10 +175,11 @@ static void gaps_of_both_kinds_never_touch(void) {
           runs[2] == cigar_op(CIGAR_MATCH, 8));
 }
 
-const Test WFA_TESTS[] = {
+static const Test TESTS[] = {
     TEST(extension_equals_full_dp),
     TEST(banded_extension_equals_banded_dp),
     TEST(z_drop_stops_at_a_deep_dip),
     TEST(gaps_of_both_kinds_never_touch),
     {0},
 };
+REGISTER_TESTS(TESTS)

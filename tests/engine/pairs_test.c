@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "check.h"
 #include "engine/pairs/pair_batch.h"
+#include "tests/unit/check.h"
 
 static const int64_t NEVER = INT32_MAX;
 
@@ -287,7 +287,7 @@ static void the_library_returns_errors_as_values(void) {
           strstr(error.message, "gap extension"));
 }
 
-const Test PAIRS_TESTS[] = {
+static const Test TESTS[] = {
     TEST(every_tier_equals_full_dp),
     TEST(banded_alignments_are_true_and_alike_in_every_tier),
     TEST(score_only_and_max_penalty_change_no_result),
@@ -296,3 +296,4 @@ const Test PAIRS_TESTS[] = {
     TEST(the_library_returns_errors_as_values),
     {0},
 };
+REGISTER_TESTS(TESTS)

@@ -1,10 +1,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "check.h"
 #include "device/device_set.h"
 #include "device/state.h"
 #include "test_kernels.h"
+#include "tests/unit/check.h"
 
 static void scan_sums_what_comes_before(void) {
     enum { COUNT = 5000 };
@@ -114,7 +114,7 @@ static void out_of_range(void) { reverse_with(OUT_OF_RANGE); }
 static void misaligned(void) { reverse_with(MISALIGNED); }
 static void missing_sync(void) { reverse_with(MISSING_SYNC); }
 
-const Test DEVICE_TESTS[] = {
+static const Test TESTS[] = {
     TEST(scan_sums_what_comes_before),
     TEST(sort_is_stable_on_the_low_bits),
     TEST(collectives_agree_with_a_loop),
@@ -124,6 +124,8 @@ const Test DEVICE_TESTS[] = {
     TEST(lanes_share_scratch_memory),
     {0},
 };
+REGISTER_TESTS(TESTS)
 
 /* tests/cli/safety.sh expects these to be caught. */
-const Test PLANTED_FAULTS[] = {TEST(out_of_range), TEST(misaligned), TEST(missing_sync), {0}};
+static const Test PLANTED_FAULTS[] = {TEST(out_of_range), TEST(misaligned), TEST(missing_sync), {0}};
+REGISTER_PLANTED_FAULTS(PLANTED_FAULTS)

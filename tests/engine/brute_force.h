@@ -2,7 +2,7 @@
 #ifndef TESTS_BRUTE_FORCE_H
 #define TESTS_BRUTE_FORCE_H
 
-#include "check.h"
+#include "tests/unit/check.h"
 #include "wfagpu.h"
 
 enum { MOST_PATTERNS = 40, LONGEST_PATTERN = 300, LONGEST_TEXT = 1500 };

@@ -215,7 +215,7 @@ static void the_library_stops_and_refuses(void) {
     check_refusal(options, "ACE", "index 1: the pattern has 'E'");
 }
 
-const Test MATCHER_TESTS[] = {
+static const Test TESTS[] = {
     TEST(bytes_equal_brute_force),
     TEST(nucleotides_equal_brute_force),
     TEST(every_code_matches_what_it_should),
@@ -227,3 +227,4 @@ const Test MATCHER_TESTS[] = {
     TEST(the_library_stops_and_refuses),
     {0},
 };
+REGISTER_TESTS(TESTS)
