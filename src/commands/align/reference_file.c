@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/system.h"
+#include "engine/map/pack_bases.h"
 #include "io/reads/fasta_block.h"
 #include "io/reads/fastx.h"
 #include "pipeline/pipeline.h"
@@ -12,12 +13,18 @@
 static const int64_t MOST_ROOM_AHEAD = (int64_t)8 << 30;
 
 typedef struct {
+    FastaBlock fasta;
+    Buffer packed; /* of PackedBases, one for each piece */
+    Buffer words;
+} Block;
+
+typedef struct {
     ReferenceFile *file;
     const char *path;
     Notify *notify;
     int threads;
     FastaCutter cutter;
-    FastaBlock *blocks;
+    Block *blocks;
     void *names_seen;
     size_t records; /* begun so far */
     size_t name;    /* where the open record's name starts */
@@ -57,34 +64,46 @@ static bool begin_contig(Loader *loader, Text header, Error *error) {
            buffer_append(names, "", 1, error) && remember_name(loader, error);
 }
 
-static bool check_before_first_header(const FastaPiece *piece, Error *error) {
+static bool check_before_first_header(const PackedBases *piece, Error *error) {
     if (piece->length > 0)
         return fail(error, STATUS_BAD_INPUT, "not FASTA: it does not start with a '>' line");
     if (piece->bad_byte == '@')
         return fail(error, STATUS_BAD_INPUT,
                     "this is FASTQ, not FASTA; the reference comes first, then the reads");
-    return piece->bad_byte < 0 || fail_on_format(error, "FASTA", (char)piece->bad_byte);
+    return !piece->has_bad_byte || fail_on_format(error, "FASTA", piece->bad_byte);
 }
 
-static bool add_piece(Loader *loader, const FastaPiece *piece, const uint64_t *words, Error *error) {
+static bool add_piece(Loader *loader, Text header, const PackedBases *piece, const uint64_t *words,
+                      Error *error) {
     Genome *genome = &loader->file->genome;
-    if (piece->header.size > 0 && !begin_contig(loader, piece->header, error)) return false;
+    if (header.size > 0 && !begin_contig(loader, header, error)) return false;
     if (loader->records == 0) return check_before_first_header(piece, error);
-    if (piece->bad_byte >= 0)
-        return fail_on_byte(error, "the sequence", (char)piece->bad_byte,
+    if (piece->has_bad_byte)
+        return fail_on_byte(error, "the sequence", piece->bad_byte,
                             piece->bad_byte == '>' ? " inside a line; is a newline missing?"
                                                    : ", which is no base");
+    loader->file->respelled |= piece->respelled;
     return genome_add_bases(genome, words + piece->first_word, piece->length, error);
 }
 
 static bool read_block(void *job, int slot, bool *ended, Error *error) {
     Loader *loader = job;
-    return fasta_cut(&loader->cutter, &loader->blocks[slot], ended, error);
+    return fasta_cut(&loader->cutter, &loader->blocks[slot].fasta, ended, error);
 }
 
 static bool pack_block(void *job, int slot, int worker, Error *error) {
     (void)worker;
-    return fasta_pack(&((Loader *)job)->blocks[slot], error);
+    Block *block = &((Loader *)job)->blocks[slot];
+    if (!fasta_load(&block->fasta, error)) return false;
+    const FastaPiece *pieces = (const FastaPiece *)block->fasta.pieces.data;
+    block->packed.size = block->words.size = 0;
+    for (size_t i = 0; i < block->fasta.pieces.size / sizeof *pieces; i++) {
+        PackedBases packed;
+        if (!pack_bases(pieces[i].lines, WHITE_SPACE_IS_SKIPPED, &block->words, &packed, error) ||
+            !buffer_append(&block->packed, &packed, sizeof packed, error))
+            return false;
+    }
+    return true;
 }
 
 static bool touch_pages(void *job, size_t piece, int worker, Error *error) {
@@ -110,13 +129,13 @@ static bool make_room_ahead(Loader *loader, Error *error) {
 
 static bool add_block(void *job, int slot, Error *error) {
     Loader *loader = job;
-    const FastaBlock *block = &loader->blocks[slot];
-    loader->file->respelled |= block->respelled;
-    for (size_t i = 0; i < block->pieces.size / sizeof(FastaPiece); i++)
-        if (!add_piece(loader, (const FastaPiece *)block->pieces.data + i,
+    const Block *block = &loader->blocks[slot];
+    const FastaPiece *pieces = (const FastaPiece *)block->fasta.pieces.data;
+    for (size_t i = 0; i < block->fasta.pieces.size / sizeof *pieces; i++)
+        if (!add_piece(loader, pieces[i].header, (const PackedBases *)block->packed.data + i,
                        (const uint64_t *)block->words.data, error))
             return loader->records > 0 && fail_in(error, "record %zu", loader->records);
-    return block->slice.offset > 0 || make_room_ahead(loader, error);
+    return block->fasta.slice.offset > 0 || make_room_ahead(loader, error);
 }
 
 static bool load(Loader *loader, Error *error) {
@@ -143,8 +162,11 @@ bool reference_file_load(ReferenceFile *file, const char *path, int threads, Not
     Source *source = source_open(path, DECODE_COMPRESSION, threads, error);
     const bool loaded = source && fasta_start(&loader.cutter, source, error) && load(&loader, error);
 
-    for (int slot = 0; loader.blocks && slot < pipeline_slots(threads); slot++)
-        fasta_block_free(&loader.blocks[slot]);
+    for (int slot = 0; loader.blocks && slot < pipeline_slots(threads); slot++) {
+        fasta_block_free(&loader.blocks[slot].fasta);
+        buffer_free(&loader.blocks[slot].packed);
+        buffer_free(&loader.blocks[slot].words);
+    }
     free(loader.blocks);
     khash_str2int_destroy_free(loader.names_seen);
     slicer_free(&loader.cutter.slicer);

@@ -1,5 +1,7 @@
 #include "engine/map/genome.h"
 
+#include "engine/map/pack_bases.h"
+
 static bool append_bases(Genome *genome, const uint64_t *words, size_t length, Error *error) {
     const size_t first = (size_t)genome->length / BASES_PER_WORD, count = length / BASES_PER_WORD + 1;
     const int used_bits = (int)(genome->length % BASES_PER_WORD) * BITS_PER_BASE;
@@ -13,7 +15,7 @@ static bool append_bases(Genome *genome, const uint64_t *words, size_t length, E
     return true;
 }
 
-/* At least `least` N, up to the end of a word. */
+/* Appends at least `least` N, and as many more as fill the last word. */
 static bool append_spacing(Genome *genome, size_t least, Error *error) {
     const size_t used = (size_t)genome->length % BASES_PER_WORD;
     const size_t first = (size_t)genome->length / BASES_PER_WORD,
@@ -49,6 +51,23 @@ bool genome_end_contig(Genome *genome, Error *error) {
     return buffer_append(&genome->contigs, &contig, sizeof contig, error) &&
            buffer_append(&genome->alts, &(char){false}, 1, error) &&
            append_spacing(genome, CONTIG_SPACING, error);
+}
+
+static bool check_contig(const PackedBases *packed, Error *error) {
+    if (packed->has_bad_byte)
+        return fail_on_byte(error, "the sequence", packed->bad_byte, ", which is no base");
+    return packed->length > 0 || fail(error, STATUS_BAD_INPUT, "the contig has no bases");
+}
+
+bool genome_add_contig(Genome *genome, Text letters, Error *error) {
+    Buffer words = {0};
+    PackedBases packed;
+    const bool added = pack_bases(letters, WHITE_SPACE_IS_BAD, &words, &packed, error) &&
+                       check_contig(&packed, error) &&
+                       genome_add_bases(genome, (const uint64_t *)words.data, packed.length, error) &&
+                       genome_end_contig(genome, error);
+    buffer_free(&words);
+    return added;
 }
 
 bool genome_finish(Genome *genome, Error *error) {

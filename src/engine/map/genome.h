@@ -18,15 +18,18 @@ static inline Interval contig_interval(const Genome *genome, size_t i) {
     return ((const Interval *)genome->contigs.data)[i];
 }
 
-/* Build a genome by starting it, adding and ending each contig, and finishing it. Free it even if a step
- * fails. */
+/* Build a genome by starting it, adding each contig, and finishing it. Free it even if a step fails. */
 MUST_CHECK bool genome_start(Genome *genome, Error *error);
 
-/* Adds to the open contig. `words` must be zero after the last base, up to the end of word `length / 16`. */
-MUST_CHECK bool genome_add_bases(Genome *genome, const uint64_t *words, size_t length, Error *error);
+/* Adds a whole contig from the letters that pack_bases.h takes. Any other byte, even white space, is an
+ * error, and so is a contig with no bases. */
+MUST_CHECK bool genome_add_contig(Genome *genome, Text letters, Error *error);
 
-/* The open contig must have bases. */
+/* A contig can also be added piece by piece, from the words that pack_bases() makes, and then ended. It
+ * must have bases by then. */
+MUST_CHECK bool genome_add_bases(Genome *genome, const uint64_t *words, size_t length, Error *error);
 MUST_CHECK bool genome_end_contig(Genome *genome, Error *error);
+
 MUST_CHECK bool genome_finish(Genome *genome, Error *error);
 void genome_free(Genome *genome);
 

@@ -1,15 +1,11 @@
 #include "io/reads/fasta_block.h"
 
-#include <endian.h>
 #include <string.h>
 
 enum {
     BLOCK_SIZE = 1 << 20, /* stays in the cache from the read to the packing */
     MAX_HEADER_SIZE = 16 << 20,
     NEAR_LINE_END = 1 << 10,
-    WHITE = 0x10,
-    NO_BASE = 0x20,
-    RESPELLED = 0x40,
 };
 
 bool fasta_start(FastaCutter *cutter, Source *source, Error *error) {
@@ -72,80 +68,20 @@ static bool load_text(Slice *slice, Error *error) {
     return true;
 }
 
-/* X is how some tools mask a base. */
-static void make_code_table(uint8_t codes[256]) {
-    static const char LETTERS[] = "ACMGRSVTWYHKDBN";
-    memset(codes, NO_BASE, 256);
-    for (int code = 1; code <= 15; code++) codes[(int)LETTERS[code - 1]] = (uint8_t)code;
-    codes['U'] = codes['T'] | RESPELLED;
-    codes['X'] = codes['N'] | RESPELLED;
-    for (int c = 'A'; c <= 'Z'; c++) codes[c - 'A' + 'a'] = codes[c];
-    codes[' '] = codes['\t'] = codes['\n'] = WHITE;
-}
-
-/* The first 16 codes, a byte each, as one word. */
-static uint64_t join_codes(const uint8_t *codes) {
-    uint64_t word = 0;
-    for (size_t half = 0; half < 2; half++) {
-        uint64_t x = 0;
-        memcpy(&x, codes + 8 * half, sizeof x);
-        x = be64toh(x);
-        x = (x | x >> 4) & 0x00ff00ff00ff00ffU;
-        x = (x | x >> 8) & 0x0000ffff0000ffffU;
-        word = word << 32 | (uint32_t)(x | x >> 16);
-    }
-    return word;
-}
-
-/* Overwrites the text with its codes, white space left out. Returns whether any was respelled. */
-static bool encode_in_place(const uint8_t codes[256], uint8_t *text, size_t size, FastaPiece *piece) {
-    size_t length = 0;
-    uint8_t seen = 0;
-    for (size_t i = 0; i < size; i++) {
-        const uint8_t code = codes[text[i]];
-        if (code == NO_BASE) {
-            piece->bad_byte = text[i];
-            break;
-        }
-        seen |= code;
-        text[length] = code & ~RESPELLED;
-        length += code != WHITE;
-    }
-    piece->length = length;
-    return seen & RESPELLED;
-}
-
-static bool pack_piece(FastaBlock *block, const uint8_t codes[256], Text header, uint8_t *text, size_t size,
-                       Error *error) {
-    FastaPiece piece = {header, block->words.size / sizeof(uint64_t), 0, -1};
-    block->respelled |= encode_in_place(codes, text, size, &piece);
-    const size_t whole_words = piece.length / 16, words_size = (whole_words + 1) * sizeof(uint64_t);
-    if (!buffer_reserve(&block->words, words_size, error)) return false;
-    uint64_t *words = (uint64_t *)block->words.data + piece.first_word;
-    uint8_t last[16] = {0};
-    for (size_t w = 0; w < whole_words; w++) words[w] = join_codes(text + 16 * w);
-    memcpy(last, text + 16 * whole_words, piece.length % 16);
-    words[whole_words] = join_codes(last);
-    block->words.size += words_size;
-    return buffer_append(&block->pieces, &piece, sizeof piece, error);
-}
-
 /* A '>' inside a line is left to be reported as no base. */
 static char *next_header(char *from, char *end, bool starts_line) {
     char *mark = memchr(from, '>', (size_t)(end - from));
     return mark && (mark == from ? starts_line : mark[-1] == '\n') ? mark : end;
 }
 
-bool fasta_pack(FastaBlock *block, Error *error) {
-    uint8_t codes[256];
+bool fasta_load(FastaBlock *block, Error *error) {
     if (!load_text(&block->slice, error)) return false;
-    make_code_table(codes);
-    block->pieces.size = block->words.size = 0;
-    block->respelled = false;
+    block->pieces.size = 0;
     char *at = block->slice.bytes.data, *const end = at + block->slice.bytes.size;
     for (Text header = {NULL, 0};;) {
         char *next = next_header(at, end, block->starts_line || header.size > 0);
-        if (!pack_piece(block, codes, header, (uint8_t *)at, (size_t)(next - at), error)) return false;
+        const FastaPiece piece = {header, {at, (size_t)(next - at)}};
+        if (!buffer_append(&block->pieces, &piece, sizeof piece, error)) return false;
         if (next == end) return true;
         at = (char *)memchr(next, '\n', (size_t)(end - next)) + 1;
         header = (Text){next, (size_t)(at - 1 - next)};
@@ -156,5 +92,4 @@ void fasta_block_free(FastaBlock *block) {
     slice_release(&block->slice);
     buffer_free(&block->slice.bytes);
     buffer_free(&block->pieces);
-    buffer_free(&block->words);
 }
