@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "cli/messages.h"
+#include "commands/align/header_file.h"
 #include "io/reads/source.h"
 #include "io/sam/header_lines.h"
 

@@ -3,6 +3,7 @@
 #include <htslib/sam.h>
 #include <stdlib.h>
 
+#include "commands/align/header_file.h"
 #include "fuzz.h"
 #include "io/sam/header_lines.h"
 

@@ -2,14 +2,11 @@
 
 #include <ctype.h>
 
-#include "io/reads/source.h"
 #include "io/sam/names.h"
 
 enum {
     TYPE_SIZE = 3,
     TAG_SIZE = 3, /* with its colon */
-    BLOCK_SIZE = 1 << 20,
-    LONGEST_LINE = 1 << 20,
     MOST_LINES_SIZE = 1 << 30,
 };
 
@@ -72,7 +69,7 @@ static bool add_line(Buffer *lines, Text line, Error *error) {
     return check_line(line, false, error) && append_line(lines, line, error);
 }
 
-static bool add_lines(Buffer *lines, Text text, Error *error) {
+bool header_lines_add_text(Buffer *lines, Text text, Error *error) {
     while (text.size > 0)
         if (!add_line(lines, take_until(&text, '\n'), error)) return false;
     return true;
@@ -94,7 +91,8 @@ static bool unescape(const char *typed, Buffer *text, Error *error) {
 
 bool header_lines_add_typed(Buffer *lines, const char *typed, Error *error) {
     Buffer text = {0};
-    const bool added = unescape(typed, &text, error) && add_lines(lines, text_in_buffer(&text), error);
+    const bool added =
+        unescape(typed, &text, error) && header_lines_add_text(lines, text_in_buffer(&text), error);
     buffer_free(&text);
     return added;
 }
@@ -112,27 +110,6 @@ bool header_lines_add_read_group(Buffer *lines, const char *typed, Buffer *id, E
         unescape(typed, &text, error) && add_read_group(lines, trimmed(text_in_buffer(&text)), id, error);
     buffer_free(&text);
     return added;
-}
-
-static bool add_source(Buffer *lines, Source *source, Buffer *text, Error *error) {
-    for (bool ended = false; !ended;) {
-        if (text->size > LONGEST_LINE) return fail(error, STATUS_BAD_INPUT, "a line is over 1 MiB long");
-        if (!source_read_text(source, text, BLOCK_SIZE, &ended, error)) return false;
-        const char *newline = memrchr(text->data, '\n', text->size);
-        const size_t whole = newline ? (size_t)(newline + 1 - text->data) : 0;
-        if (!add_lines(lines, (Text){text->data, whole}, error)) return false;
-        memmove(text->data, text->data + whole, text->size -= whole);
-    }
-    return true;
-}
-
-bool header_lines_add_file(Buffer *lines, const char *path, Error *error) {
-    Buffer text = {0};
-    Source *source = source_open(path, DECODE_COMPRESSION, 1, error);
-    const bool added = source && add_source(lines, source, &text, error);
-    source_close(source);
-    buffer_free(&text);
-    return added || fail_in(error, "%s", source_name(path));
 }
 
 /* Some programs leave tabs in their @PG line's CL. Such a line is no reason to refuse the reads. */

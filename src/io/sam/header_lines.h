@@ -6,9 +6,11 @@
 #include "base/buffer.h"
 #include "base/text.h"
 
+/* Adds each line of the text. Blank lines are skipped. */
+MUST_CHECK bool header_lines_add_text(Buffer *lines, Text text, Error *error);
+
 /* From the command line, where \t, \n and \\ are escapes. */
 MUST_CHECK bool header_lines_add_typed(Buffer *lines, const char *typed, Error *error);
-MUST_CHECK bool header_lines_add_file(Buffer *lines, const char *path, Error *error);
 
 /* Adds a single @RG line, as typed, and appends its ID to `id`. */
 MUST_CHECK bool header_lines_add_read_group(Buffer *lines, const char *typed, Buffer *id, Error *error);
