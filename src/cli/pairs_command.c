@@ -4,7 +4,6 @@
 #include "cli/command.h"
 #include "cli/messages.h"
 #include "commands/pairs/pairs.h"
-#include "library/handle.h"
 
 static const char PURPOSE[] =
     "Aligns pairs of sequences exactly. In a .seq file a '>' line is a target, and the\n"
@@ -55,14 +54,12 @@ static bool parse_band(const char *text, void *value, Error *error) {
 }
 
 static bool check_options(const Usage *usage, Operands files, const PairsOptions *options, Error *error) {
-    wfagpu_error published;
     if (files.count < 1 || files.count > 2)
         fail(error, STATUS_BAD_INPUT, "pairs takes a .seq file, or a file of targets and one of queries");
     else if (options->aligning.score_only && options->format > FORMAT_WFA)
         fail(error, STATUS_BAD_INPUT, "%s needs the CIGAR, which --score-only leaves out",
              FORMATS[options->format]);
-    else if (adopt_outcome(wfagpu_pair_options_check(&options->aligning, &published), &published, error))
-        return true;
+    else if (check_pair_options(&options->aligning, error)) return true;
     return fail_with_usage(usage, error);
 }
 
@@ -76,8 +73,8 @@ static bool finish(const Command *command, const PairsReport *report, Error *err
                         report->pairs, work->narrow, work->wide, work->huge, work->child_launches,
                         report->seconds, report->aligning))
         return false;
-    notice("aligned %" PRIu64 " pairs on the %s in %.1f s", report->pairs,
-           wfagpu_device_name(command->device), report->seconds);
+    notice("aligned %" PRIu64 " pairs on the %s in %.1f s", report->pairs, command->devices->traits.name,
+           report->seconds);
     return true;
 }
 
@@ -128,6 +125,6 @@ bool run_pairs(Command *command, int argc, char **argv, Error *error) {
     options.batch_letters = command->batch_size;
 
     PairsReport report;
-    return align_pair_files(&options, command->device, command->output, &report, error) &&
+    return align_pair_files(&options, command->devices, command->output, &report, error) &&
            finish(command, &report, error);
 }

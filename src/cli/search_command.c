@@ -87,7 +87,7 @@ static bool finish(Command *command, const SearchOptions *options, const SearchR
     command->found_nothing = options->showing == SHOW_NOTHING && !report->found;
     if (report->searching >= SUMMARY_SECONDS && options->showing != SHOW_NOTHING)
         notice("searched %" PRIu64 " letters on the %s in %.1f s", report->letters,
-               wfagpu_device_name(command->device), report->searching);
+               command->devices->traits.name, report->searching);
     return true;
 }
 
@@ -98,7 +98,7 @@ static bool search_on_device(Command *command, const SearchOptions *options, Err
     bool done = search && (command->device_choice.count > 0 || search_is_small(search, &small, error));
     if (small) command->device_choice = (DeviceChoice){{DEVICE_CPU}, 1};
     done = done && command_open_device(command, error) &&
-           search_run(search, command->device, command->output, &report, error);
+           search_run(search, command->devices, command->output, &report, error);
     search_close(search);
     return done && finish(command, options, &report, error);
 }

@@ -1,35 +1,23 @@
 /* The pair functions of wfagpu.h. */
 #include <stdlib.h>
 
-#include "engine/pairs/pair_batch.h"
+#include "engine/pairs/pairs.h"
 #include "library/handle.h"
-
-_Static_assert((int)WFAGPU_BAD_INPUT == STATUS_BAD_INPUT && (int)WFAGPU_SYSTEM_ERROR == STATUS_SYSTEM &&
-                   (int)WFAGPU_DEVICE_CPU == DEVICE_CPU && (int)WFAGPU_EXTEND == MODE_EXTEND &&
-                   (int)WFAGPU_COOPERATIVE_GRID == LOOP_IN_ONE_GRID && WFAGPU_MAX_LENGTH < 1 << LENGTH_BITS,
-               "public constants are cast to the inner ones");
 
 _Static_assert(_Alignof(wfagpu_pair_options) == sizeof(int32_t),
                "padding would hide an added option from the size");
 
 wfagpu_status wfagpu_pair_options_check(const wfagpu_pair_options *options, wfagpu_error *error) {
-    Rules rules;
     Error cause;
-    return publish_outcome(make_rules(options, &rules, &cause), &cause, error);
+    return publish_outcome(check_pair_options(options, &cause), &cause, error);
 }
 
 static bool align_on(wfagpu_device *device, const wfagpu_pair_options *options, const wfagpu_pair *pairs,
                      size_t count, wfagpu_results *results, Error *error) {
-    Rules rules;
-    if (!make_rules(options, &rules, error)) return false;
-    Queue *queue = take_queue(device, error);
+    Queue *queue = check_pair_options(options, error) ? queue_pool_take(&device->queues, error) : NULL;
     if (!queue) return false;
-    const TierJob job = {.queue = queue,
-                         .teams = queue_traits(queue)->teams,
-                         .shapes = &TIER_SHAPES,
-                         .style = (LoopStyle)options->launch};
-    const bool aligned = align_pairs(job, &rules, pairs, count, results, error);
-    return_queue(device, queue);
+    const bool aligned = align_pairs(queue, options, pairs, count, results, error);
+    queue_pool_return(&device->queues, queue);
     return aligned;
 }
 
@@ -46,18 +34,12 @@ wfagpu_status wfagpu_pairs_align(wfagpu_device *device, const wfagpu_pair_option
 }
 
 const wfagpu_alignment *wfagpu_results_at(const wfagpu_results *results, size_t index) {
-    return index < results->alignments.size / sizeof(wfagpu_alignment)
-               ? (const wfagpu_alignment *)results->alignments.data + index
-               : NULL;
+    return pair_alignment_at(results, index);
 }
 
 const wfagpu_work *wfagpu_results_work(const wfagpu_results *results) { return &results->work; }
 
 void wfagpu_results_free(wfagpu_results *results) {
-    if (!results) return;
-    for (size_t i = 0; i < results->cigars.size / sizeof(char *); i++)
-        free(((char **)results->cigars.data)[i]);
-    buffer_free(&results->cigars);
-    buffer_free(&results->alignments);
+    if (results) pair_results_free(results);
     free(results);
 }

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "engine/search/matcher.h"
+#include "engine/search/search.h"
 #include "library/handle.h"
 
 struct wfagpu_matcher {
@@ -44,7 +44,7 @@ wfagpu_status wfagpu_matcher_open(wfagpu_device *device, const wfagpu_search_opt
     wfagpu_matcher *made = calloc(1, sizeof *made);
     const bool opened = (made || fail_out_of_memory(&cause)) &&
                         pattern_tables_build(&tables, options, patterns, count, &culprit, &cause) &&
-                        matcher_open(&made->inner, devices_behind(device)->devices[0], &tables, &cause) &&
+                        matcher_open(&made->inner, device->set.devices[0], &tables, &cause) &&
                         keep_lengths(made, patterns, count, &culprit, &cause);
     pattern_tables_free(&tables);
     if (culprit != SIZE_MAX) locate_error(&cause, "index %zu", culprit);
@@ -104,12 +104,12 @@ static wfagpu_status serve(Request request, uint64_t *counts, wfagpu_error *erro
     Error cause;
     if (!request.handler && !counts)
         return publish_outcome(fail(&cause, STATUS_BAD_INPUT, "the hits have nowhere to go"), &cause, error);
-    Queue *queue = take_queue(request.matcher->device, &cause);
+    Queue *queue = queue_pool_take(&request.matcher->device->queues, &cause);
     if (!queue) return publish_outcome(false, &cause, error);
     queue_recycle(queue);
     const bool done =
         counts ? add_counts(&request, queue, counts, &cause) : scan_batches(&request, queue, &cause);
-    return_queue(request.matcher->device, queue);
+    queue_pool_return(&request.matcher->device->queues, queue);
     return publish_outcome(done, &cause, error);
 }
 

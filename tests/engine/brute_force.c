@@ -103,15 +103,3 @@ void draw_search(SearchCase *search, const char *letters) {
     search->count = 1 + random_below(random_below(2) ? MOST_PATTERNS : 4);
     for (size_t p = 0; p < search->count; p++) draw_pattern(search, p, letters, LONGEST[random_below(4)]);
 }
-
-static wfagpu_device *handle;
-
-static void close_handle(void) { wfagpu_device_close(handle); }
-
-wfagpu_device *test_handle(void) {
-    if (handle) return handle;
-    CHECK(wfagpu_device_open(device_traits(test_device())->memory > 0 ? 0 : WFAGPU_DEVICE_CPU, &handle,
-                             NULL) == WFAGPU_OK);
-    CHECK(atexit(close_handle) == 0);
-    return handle;
-}

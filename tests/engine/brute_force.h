@@ -26,7 +26,4 @@ wfagpu_search_options draw_nucleotide_options(void);
 Buffer brute_force(const wfagpu_search_options *options, const wfagpu_pattern *patterns, size_t count,
                    Text text);
 
-/* The library's handle on the device under test. */
-wfagpu_device *test_handle(void);
-
 #endif

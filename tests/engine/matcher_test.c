@@ -3,7 +3,20 @@
 #include <stdlib.h>
 
 #include "brute_force.h"
-#include "engine/search/matcher.h"
+#include "engine/search/search.h"
+
+static wfagpu_device *handle;
+
+static void close_handle(void) { wfagpu_device_close(handle); }
+
+/* The library's handle on the device under test. */
+static wfagpu_device *test_handle(void) {
+    if (handle) return handle;
+    CHECK(wfagpu_device_open(device_traits(test_device())->memory > 0 ? 0 : WFAGPU_DEVICE_CPU, &handle,
+                             NULL) == WFAGPU_OK);
+    CHECK(atexit(close_handle) == 0);
+    return handle;
+}
 
 typedef struct {
     const wfagpu_hit *next, *end;

@@ -3,7 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "engine/pairs/pair_batch.h"
+#include "engine/pairs/pairs.h"
+#include "engine/pairs/tiers.h"
 #include "tests/unit/check.h"
 
 static const int64_t NEVER = INT32_MAX;
@@ -142,13 +143,7 @@ static const TierShapes SCOUTED = {{100, 96, 3}, {1, 96, 3}, {INT32_MAX, 96, 3}}
 static wfagpu_results *align_with(const TierShapes *shapes, const wfagpu_pair_options *o,
                                   const wfagpu_pair *pairs, size_t count) {
     wfagpu_results *results = calloc(1, sizeof *results);
-    const TierJob job = {.queue = test_queue(),
-                         .teams = device_traits(test_device())->teams,
-                         .shapes = shapes,
-                         .style = (LoopStyle)o->launch};
-    Rules rules;
-    CHECK(results && make_rules(o, &rules, &test_error) &&
-          align_pairs(job, &rules, pairs, count, results, &test_error));
+    CHECK(results && align_pairs_with_shapes(test_queue(), shapes, o, pairs, count, results, &test_error));
     return results;
 }
 

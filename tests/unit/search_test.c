@@ -130,11 +130,16 @@ static void check_output(const SearchOptions *options, Text expected) {
     CHECK(mkdtemp(folder) != NULL);
     snprintf(path, sizeof path, "%s/out", folder);
     SearchReport report;
+    DeviceSet devices;
+    CHECK(device_set_open(&devices,
+                          &(DeviceChoice){{device_traits(test_device())->memory > 0 ? 0 : DEVICE_CPU}, 1},
+                          &test_error));
     Output *output = output_open(path, &test_error);
     Search *search = search_open(options, &test_error);
-    CHECK(output && search && search_run(search, test_handle(), output, &report, &test_error) &&
+    CHECK(output && search && search_run(search, &devices, output, &report, &test_error) &&
           output_commit(output, &test_error));
     search_close(search);
+    device_set_close(&devices);
     output_close(output);
     FILE *written = fopen(path, "r");
     char *got = malloc(expected.size + 1);

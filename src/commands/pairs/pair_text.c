@@ -111,7 +111,7 @@ static char *put_pretty(char *at, AlignedPair p) {
     return a->cigar_length > 0 ? put_rows(at, p) : stpcpy(at, "\n");
 }
 
-bool format_pairs(PairFormat format, const PairList *list, const wfagpu_results *results, Buffer *out,
+bool format_pairs(PairFormat format, const PairList *list, const PairResults *results, Buffer *out,
                   Error *error) {
     static char *(*const PUT[])(char *, AlignedPair) = {put_tsv, put_wfa, put_paf, put_pretty};
     out->size = 0;

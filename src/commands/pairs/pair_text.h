@@ -3,6 +3,7 @@
 #define COMMANDS_PAIRS_PAIR_TEXT_H
 
 #include "commands/pairs/pair_input.h"
+#include "engine/pairs/pairs.h"
 
 typedef enum { FORMAT_TSV, FORMAT_WFA, FORMAT_PAF, FORMAT_PRETTY, FORMAT_SAM, FORMAT_BAM } PairFormat;
 
@@ -12,8 +13,8 @@ typedef struct {
     const wfagpu_alignment *alignment;
 } AlignedPair;
 
-static inline AlignedPair aligned_pair_at(const PairList *list, const wfagpu_results *results, size_t i) {
-    return (AlignedPair){pair_at(list, i), labels_at(list, i), wfagpu_results_at(results, i)};
+static inline AlignedPair aligned_pair_at(const PairList *list, const PairResults *results, size_t i) {
+    return (AlignedPair){pair_at(list, i), labels_at(list, i), pair_alignment_at(results, i)};
 }
 
 /* The columns of an alignment: those that match, and all. */
@@ -24,7 +25,7 @@ typedef struct {
 Identity identity_of(const wfagpu_alignment *alignment);
 
 /* Replaces what `out` holds. The format is one before FORMAT_SAM. */
-MUST_CHECK bool format_pairs(PairFormat format, const PairList *list, const wfagpu_results *results,
-                             Buffer *out, Error *error);
+MUST_CHECK bool format_pairs(PairFormat format, const PairList *list, const PairResults *results, Buffer *out,
+                             Error *error);
 
 #endif

@@ -1,8 +1,9 @@
-/* The job behind `wfagpu pairs`. It aligns through wfagpu.h. */
+/* The job behind `wfagpu pairs`.  */
 #ifndef COMMANDS_PAIRS_PAIRS_H
 #define COMMANDS_PAIRS_PAIRS_H
 
 #include "commands/pairs/pair_text.h"
+#include "device/device_set.h"
 #include "io/file/output.h"
 
 typedef struct {
@@ -25,7 +26,7 @@ typedef struct {
 } PairsReport;
 
 /* Writes every pair's result, or fails. The caller commits the output. */
-MUST_CHECK bool align_pair_files(const PairsOptions *options, wfagpu_device *device, Output *output,
+MUST_CHECK bool align_pair_files(const PairsOptions *options, const DeviceSet *devices, Output *output,
                                  PairsReport *report, Error *error);
 
 #endif

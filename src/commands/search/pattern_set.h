@@ -4,7 +4,7 @@
 
 #include "commands/search/options.h"
 #include "device/device_set.h"
-#include "engine/search/matcher.h"
+#include "engine/search/search.h"
 
 /* All zero until built. */
 typedef struct {

@@ -5,7 +5,6 @@
 #include "base/resources.h"
 #include "base/system.h"
 #include "commands/search/run.h"
-#include "library/handle.h"
 
 static const double GPU_START_SECONDS = 0.5;
 
@@ -111,9 +110,9 @@ static bool run_stages(Search *search, Error *error) {
            hit_sam_write(&search->sam, search->output, error);
 }
 
-bool search_run(Search *search, wfagpu_device *device, Output *output, SearchReport *report, Error *error) {
+bool search_run(Search *search, DeviceSet *devices, Output *output, SearchReport *report, Error *error) {
     double clock = now();
-    search->devices = devices_behind(device);
+    search->devices = devices;
     search->output = output;
     const bool done = run_stages(search, error);
     search->report.searching = lap(&clock);

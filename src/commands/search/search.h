@@ -3,6 +3,7 @@
 #define COMMANDS_SEARCH_SEARCH_H
 
 #include "commands/search/options.h"
+#include "device/device_set.h"
 #include "io/file/output.h"
 
 typedef struct Search Search;
@@ -21,7 +22,7 @@ void search_close(Search *search);
 MUST_CHECK bool search_is_small(Search *search, bool *small, Error *error);
 
 /* Writes all that the options ask for, or fails. The caller commits the output. */
-MUST_CHECK bool search_run(Search *search, wfagpu_device *device, Output *output, SearchReport *report,
+MUST_CHECK bool search_run(Search *search, DeviceSet *devices, Output *output, SearchReport *report,
                            Error *error);
 
 #endif

@@ -1,5 +1,6 @@
 #include "engine/pairs/rules.h"
 
+#include "engine/pairs/pairs.h"
 #include "kernels/pairs/snapshots.h"
 
 enum {
@@ -14,7 +15,7 @@ static bool check_cost(const char *what, int32_t cost, int32_t least, Error *err
            fail(error, STATUS_BAD_INPUT, "%s must be from %d to %d, not %d", what, least, MAX_COST, cost);
 }
 
-static bool check_options(const wfagpu_pair_options *o, Error *error) {
+bool check_pair_options(const wfagpu_pair_options *o, Error *error) {
     if (o->size != sizeof *o)
         return fail(error, STATUS_BAD_INPUT,
                     "the options do not start from this version's WFAGPU_PAIR_OPTIONS_DEFAULT");
@@ -55,7 +56,7 @@ static GapPiece scale_piece(GapPiece piece, int32_t reward, int32_t unit) {
 }
 
 bool make_rules(const wfagpu_pair_options *options, Rules *rules, Error *error) {
-    if (!check_options(options, error)) return false;
+    if (!check_pair_options(options, error)) return false;
     const Penalties p = order_pieces(options);
     const int32_t reward =
         options->mode == WFAGPU_OVERLAP || options->mode == WFAGPU_EXTEND ? options->match_reward : 0;

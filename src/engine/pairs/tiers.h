@@ -13,7 +13,7 @@ typedef struct {
 } TierShape;
 
 /* Shapes decide speed and memory, never results. Tests use small ones. */
-typedef struct {
+typedef struct TierShapes {
     TierShape narrow, wide, huge;
 } TierShapes;
 

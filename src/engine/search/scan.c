@@ -1,5 +1,5 @@
-/* The scans of matcher.h: which kernels, in which order. */
-#include "engine/search/matcher.h"
+/* The scans of search.h: which kernels, in which order. */
+#include "engine/search/search.h"
 #include "engine/search/search_kernels.h"
 
 enum {

@@ -1,6 +1,6 @@
 /* A set of patterns on a device, and the scans of a text that it can make. */
-#ifndef ENGINE_SEARCH_MATCHER_H
-#define ENGINE_SEARCH_MATCHER_H
+#ifndef ENGINE_SEARCH_SEARCH_H
+#define ENGINE_SEARCH_SEARCH_H
 
 #include "device/device.h"
 #include "engine/search/pattern_tables.h"

@@ -1,9 +1,16 @@
-#include "engine/pairs/pair_batch.h"
+/* Uploads pairs a batch at a time, runs the tiers, and reads the results back. */
+#include "engine/pairs/pairs.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include "engine/pairs/pair_kernels.h"
+#include "engine/pairs/rules.h"
+#include "engine/pairs/tiers.h"
+
+_Static_assert((int)WFAGPU_EXTEND == MODE_EXTEND && (int)WFAGPU_COOPERATIVE_GRID == LOOP_IN_ONE_GRID &&
+                   WFAGPU_MAX_LENGTH < 1 << LENGTH_BITS,
+               "public constants are cast to the inner ones");
 
 /* A batch ends once it has this many words of letters, or edits. That bounds its memory, and keeps
  * its offsets within 32 bits. */
@@ -88,7 +95,7 @@ static bool upload_pairs(TierJob *job, const Rules *rules, const wfagpu_pair *pa
 }
 
 /* Returns all CIGARs of the batch, in memory that the results own. */
-static uint32_t *fetch_cigars(const TierJob *job, wfagpu_results *results, Error *error) {
+static uint32_t *fetch_cigars(const TierJob *job, PairResults *results, Error *error) {
     const uint32_t *count = queue_fetch(job->queue, MEMORY_OF(job->batch.run_count), error);
     if (!count) return NULL;
     const ReplayArgs args = {job->batch, BORROW(U32, job->queue, *count)};
@@ -105,7 +112,7 @@ static uint32_t *fetch_cigars(const TierJob *job, wfagpu_results *results, Error
 }
 
 static bool read_results(const TierJob *job, const Rules *rules, const wfagpu_pair *pairs,
-                         wfagpu_results *results, Error *error) {
+                         PairResults *results, Error *error) {
     const size_t count = job->batch.pairs.length;
     uint32_t *runs = fetch_cigars(job, results, error);
     const PairResult *found = runs ? queue_fetch(job->queue, MEMORY_OF(job->batch.results), error) : NULL;
@@ -118,30 +125,61 @@ static bool read_results(const TierJob *job, const Rules *rules, const wfagpu_pa
     return true;
 }
 
+/* The arguments of align_batch(), which queue_attempt() may call twice. */
 typedef struct {
     TierJob job;
     const Rules *rules;
-    const wfagpu_pair *pairs; /* that are left */
+    const wfagpu_pair *pairs; /* not aligned yet */
     size_t count;
-    wfagpu_results *results;
+    PairResults *results;
     wfagpu_work work_before;
-} PairRun;
+} BatchAttempt;
 
 static bool align_batch(void *context, Error *error) {
-    PairRun *run = context;
-    run->results->work = run->work_before;
-    return upload_pairs(&run->job, run->rules, run->pairs, run->count, error) &&
-           run_tiers(&run->job, error) &&
-           read_results(&run->job, run->rules, run->pairs, run->results, error);
+    BatchAttempt *attempt = context;
+    attempt->results->work = attempt->work_before;
+    return upload_pairs(&attempt->job, attempt->rules, attempt->pairs, attempt->count, error) &&
+           run_tiers(&attempt->job, error) &&
+           read_results(&attempt->job, attempt->rules, attempt->pairs, attempt->results, error);
 }
 
-bool align_pairs(TierJob job, const Rules *rules, const wfagpu_pair *pairs, size_t count,
-                 wfagpu_results *results, Error *error) {
-    job.work = &results->work;
+bool align_pairs_with_shapes(Queue *queue, const TierShapes *shapes, const wfagpu_pair_options *options,
+                             const wfagpu_pair *pairs, size_t count, PairResults *results, Error *error) {
+    Rules rules;
+    if (!make_rules(options, &rules, error)) return false;
+    const TierJob job = {.queue = queue,
+                         .teams = queue_traits(queue)->teams,
+                         .shapes = shapes,
+                         .style = (LoopStyle)options->launch,
+                         .work = &results->work};
     for (size_t done = 0; done < count;) {
-        PairRun run = {job, rules, pairs + done, count - done, results, results->work};
-        if (!queue_attempt(job.queue, align_batch, &run, error)) return false;
-        done += run.job.batch.pairs.length;
+        BatchAttempt attempt = {.job = job,
+                                .rules = &rules,
+                                .pairs = pairs + done,
+                                .count = count - done,
+                                .results = results,
+                                .work_before = results->work};
+        if (!queue_attempt(queue, align_batch, &attempt, error)) return false;
+        done += attempt.job.batch.pairs.length;
     }
     return true;
+}
+
+bool align_pairs(Queue *queue, const wfagpu_pair_options *options, const wfagpu_pair *pairs, size_t count,
+                 PairResults *results, Error *error) {
+    return align_pairs_with_shapes(queue, &TIER_SHAPES, options, pairs, count, results, error);
+}
+
+const wfagpu_alignment *pair_alignment_at(const PairResults *results, size_t index) {
+    return index < results->alignments.size / sizeof(wfagpu_alignment)
+               ? (const wfagpu_alignment *)results->alignments.data + index
+               : NULL;
+}
+
+void pair_results_free(PairResults *results) {
+    for (size_t i = 0; i < results->cigars.size / sizeof(char *); i++)
+        free(((char **)results->cigars.data)[i]);
+    buffer_free(&results->cigars);
+    buffer_free(&results->alignments);
+    *results = (PairResults){0};
 }

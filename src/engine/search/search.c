@@ -1,4 +1,4 @@
-#include "engine/search/matcher.h"
+#include "engine/search/search.h"
 
 #include <string.h>
 
