@@ -1,0 +1,174 @@
+/* wfagpu: exact alignment of pairs of sequences, and search for many patterns, on a GPU or the CPU.
+ *
+ * Build with `pkg-config --cflags --libs wfagpu`. Nothing here prints or exits. */
+#ifndef WFAGPU_H
+#define WFAGPU_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define WFAGPU_VERSION "0.1.0"
+
+/* Errors */
+
+typedef enum {
+    WFAGPU_OK = 0,
+    WFAGPU_BAD_INPUT = 2,
+    WFAGPU_SYSTEM_ERROR = 3 /* out of memory, no such device, or a device fault */
+} wfagpu_status;
+
+/* Filled in when a call fails. Any function takes NULL in its place. */
+typedef struct {
+    char message[512];
+} wfagpu_error;
+
+/* Devices. Any number of threads may use one at once, and several are needed to fill a GPU with
+ * short pairs. Results are the same on every device. */
+
+typedef struct wfagpu_device wfagpu_device;
+
+enum {
+    WFAGPU_DEVICE_CPU = -1, /* works on the calling threads */
+    WFAGPU_DEVICE_AUTO = -2 /* GPU 0, or else the CPU */
+};
+
+/* `number` is a GPU's, or one of the above. On failure `*device` is NULL. */
+wfagpu_status wfagpu_device_open(int number, wfagpu_device **device, wfagpu_error *error);
+const char *wfagpu_device_name(const wfagpu_device *device);
+void wfagpu_device_close(wfagpu_device *device);
+
+/* Pairs */
+
+typedef enum {
+    WFAGPU_GLOBAL,  /* both sequences whole, at the least penalty */
+    WFAGPU_INFIX,   /* the whole query, anywhere in the target, at the least penalty */
+    WFAGPU_OVERLAP, /* either's ends are free; the highest match_reward * matches - penalty */
+    WFAGPU_EXTEND   /* from both starts to wherever that same score is highest */
+} wfagpu_mode;
+
+/* How a GPU launches the widest band updates, and the heaviest buckets of a search. Results are the same. */
+typedef enum { WFAGPU_CHILD_GRIDS, WFAGPU_HOST_LAUNCHES, WFAGPU_COOPERATIVE_GRID } wfagpu_launch;
+
+/* Start from WFAGPU_PAIR_OPTIONS_DEFAULT. Penalties and the reward are at most 1,000. */
+typedef struct {
+    uint32_t size; /* of this struct, so that later versions can add to it */
+    wfagpu_mode mode;
+    int32_t mismatch, gap_open, gap_extend; /* a gap of k costs gap_open + k * gap_extend, */
+    int32_t gap_open2, gap_extend2;         /* or this, if that is less and gap_extend2 is not 0 */
+    int32_t match_reward;
+    int32_t max_penalty; /* negative for none */
+    int32_t band;        /* if not 0, keep only the diagonals this near the furthest: not exact */
+    int32_t score_only;  /* if not 0, no CIGAR */
+    wfagpu_launch launch;
+} wfagpu_pair_options;
+
+#define WFAGPU_PAIR_OPTIONS_DEFAULT \
+    { sizeof(wfagpu_pair_options), WFAGPU_GLOBAL, 4, 6, 2, 0, 0, 1, -1, 0, 0, WFAGPU_CHILD_GRIDS }
+
+enum { WFAGPU_MAX_LENGTH = (1 << 28) - 1 };
+
+/* Any bytes; ASCII letters compare without regard to case. Neighbouring pairs that point to the
+ * same target share its copy on the device. */
+typedef struct {
+    const char *target;
+    size_t target_length;
+    const char *query;
+    size_t query_length;
+} wfagpu_pair;
+
+/* Later versions may add to the end of this struct and the next. */
+typedef struct {
+    int64_t penalty; /* -1 if it is over max_penalty; the rest is then 0 */
+    int64_t query_start, query_end, target_start, target_end; /* from 0, ends excluded */
+    const uint32_t *cigar; /* as in BAM: length << 4 | index into "MIDNSHP=X"; only =, X, I and D occur */
+    size_t cigar_length;
+} wfagpu_alignment;
+
+/* How many pairs ended in each tier, and the child grids that the last took. */
+typedef struct {
+    uint64_t narrow, wide, huge, child_launches;
+} wfagpu_work;
+
+typedef struct wfagpu_results wfagpu_results;
+
+/* Checks the options as wfagpu_pairs_align() would. */
+wfagpu_status wfagpu_pair_options_check(const wfagpu_pair_options *options, wfagpu_error *error);
+
+/* Aligns every pair, or fails and sets `*results` to NULL. Results are the caller's to free, and do
+ * not depend on the pairs or the device staying. */
+wfagpu_status wfagpu_pairs_align(wfagpu_device *device, const wfagpu_pair_options *options,
+                                 const wfagpu_pair *pairs, size_t count, wfagpu_results **results,
+                                 wfagpu_error *error);
+
+/* NULL past the last pair. */
+const wfagpu_alignment *wfagpu_results_at(const wfagpu_results *results, size_t index);
+const wfagpu_work *wfagpu_results_work(const wfagpu_results *results);
+void wfagpu_results_free(wfagpu_results *results);
+
+/* Search */
+
+typedef enum {
+    WFAGPU_BYTES,      /* compared as they are */
+    WFAGPU_NUCLEOTIDES /* in either case, U as T, on both strands. A pattern's IUPAC code matches the bases
+                        * that it stands for; the text's matches only N or itself. */
+} wfagpu_alphabet;
+
+/* Start from WFAGPU_SEARCH_OPTIONS_DEFAULT. */
+typedef struct {
+    uint32_t size; /* of this struct, so that later versions can add to it */
+    wfagpu_alphabet alphabet;
+    int32_t mismatches;   /* substitutions allowed: fewer than any pattern has letters */
+    int32_t ignore_case;  /* if not 0, of ASCII letters among bytes */
+    int32_t forward_only; /* if not 0, one strand of nucleotides */
+    int32_t within_lines; /* if not 0, no hit holds a newline; among nucleotides none ever does */
+    wfagpu_launch launch;
+    char pam[32]; /* nucleotides that must follow each pattern, with no mismatch; or "" */
+} wfagpu_search_options;
+
+#define WFAGPU_SEARCH_OPTIONS_DEFAULT \
+    { sizeof(wfagpu_search_options), WFAGPU_BYTES, 0, 0, 0, 0, WFAGPU_CHILD_GRIDS, "" }
+
+enum { WFAGPU_MAX_PATTERN_LENGTH = 1 << 20, WFAGPU_MAX_PATTERNS = 100000000 };
+
+typedef struct {
+    const char *letters;
+    size_t length;
+} wfagpu_pattern;
+
+/* Later versions may add to the end of this struct. */
+typedef struct {
+    uint64_t start, end; /* from 0, the end excluded, the PAM included */
+    size_t pattern;      /* its index */
+    int32_t mismatches;
+    char strand; /* '+' or '-'; among bytes, '.' */
+} wfagpu_hit;
+
+/* Returns 0 to go on, or anything else to end the search there, with success. It must not call
+ * this library on the same device. */
+typedef int wfagpu_hit_handler(const wfagpu_hit *hit, void *context);
+
+/* A set of patterns, ready on a device. Any number of threads may search with one at once. */
+typedef struct wfagpu_matcher wfagpu_matcher;
+
+/* On failure `*matcher` is NULL. It does not depend on the patterns staying. Close it before its device. */
+wfagpu_status wfagpu_matcher_open(wfagpu_device *device, const wfagpu_search_options *options,
+                                  const wfagpu_pattern *patterns, size_t count, wfagpu_matcher **matcher,
+                                  wfagpu_error *error);
+void wfagpu_matcher_close(wfagpu_matcher *matcher);
+
+/* Gives every hit to the handler, overlapping ones too: by start, then pattern, then '+' before '-'. */
+wfagpu_status wfagpu_search(const wfagpu_matcher *matcher, const char *text, size_t length,
+                            wfagpu_hit_handler *handler, void *context, wfagpu_error *error);
+
+/* Adds the number of each pattern's hits to its element of `counts`. */
+wfagpu_status wfagpu_search_count(const wfagpu_matcher *matcher, const char *text, size_t length,
+                                  uint64_t *counts, wfagpu_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
