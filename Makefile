@@ -39,12 +39,13 @@ demo: all ## Map the sample in data/
 	$(BUILD)/wfagpu align -o $(BUILD)/demo.sam data/lambda.fa.gz data/lambda_1.fq.gz data/lambda_2.fq.gz
 	@head -n 5 $(BUILD)/demo.sam | cut -f 1-9
 
-test: ## Run the tests on the CPU, in the product and in a checked build under ASan and UBSan
+test: ## Run the tests on the CPU, in the product, in a checked build under ASan and UBSan, and under TSan
 	+@$(SUBMAKE) test-programs $(BUILD)/portable-wfagpu
 	+@$(SUBMAKE) test-programs BUILD=$(BUILD)/checked CHECKED=yes SANITIZE=yes NVCC= ISAL=
+	+@$(SUBMAKE) test-programs BUILD=$(BUILD)/tsan SANITIZE=thread NVCC= ISAL= CFLAGS=-g1
 	@tests/run $(BUILD)
 
-test-gpu: ## Run them on the GPU, against the CPU, checked, and under compute-sanitizer
+test-gpu: ## Run the tests on the GPU: against the CPU, in a checked build, and under compute-sanitizer
 	+@$(SUBMAKE) test-programs
 	+@$(SUBMAKE) test-programs BUILD=$(BUILD)/checked-gpu CHECKED=yes
 	@tests/run-gpu $(BUILD)
@@ -55,7 +56,7 @@ fuzz: ## Fuzz each parser for FUZZ_SECONDS (default: 180), under ASan and UBSan
 	    CFLAGS="-g -fsanitize=fuzzer-no-link -DHTS_ALLOW_UNALIGNED=0"
 	@tests/fuzz/run $(BUILD)/fuzz $(FUZZ_SECONDS) $(FUZZ)
 
-bench: ## Measure accuracy and speed beside the peers on PATH; bench/run lists the settings
+bench: ## Measure accuracy and speed beside the peers on PATH; bench/settings.sh lists the settings
 	+@$(SUBMAKE) programs $(TOOLS) >&2
 	@BUILD=$(BUILD) bench/run $(PARTS)
 
@@ -72,7 +73,7 @@ format: ## Reformat the code
 install: all ## Copy the program, the library, the manual and the workflow to PREFIX
 	@scripts/install $(BUILD) "$(DESTDIR)$(PREFIX)"
 
-dist: all ## Pack the same into a tarball in build/ that needs only glibc
+dist: all ## Pack what install copies into a tarball in build/, which needs only glibc
 	+@$(SUBMAKE) $(BUILD)/portable-wfagpu
 	@scripts/dist $(BUILD) $(BUILD)
 

@@ -1,7 +1,10 @@
 # The rules that compile and link one variant of the programs into $(BUILD). The Makefile includes this.
 
 WARNINGS := -Wall -Wextra -Wshadow -Wvla -Wstrict-prototypes -Wmissing-prototypes $(if $(WERROR),-Werror)
-SANITIZERS := $(if $(SANITIZE),-O1 -fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all)
+
+# SANITIZE=yes means ASan and UBSan. SANITIZE=thread means TSan, which cannot share a build with ASan.
+SANITIZER_KINDS := $(if $(filter thread,$(SANITIZE)),thread,address undefined)
+SANITIZERS := $(if $(SANITIZE),-O1 $(SANITIZER_KINDS:%=-fsanitize=%) -fno-sanitize-recover=all)
 
 # Kernels count bits, and host loops need byte shuffles. Every x86 CPU since 2009 has both.
 MACHINE := $(if $(filter x86_64,$(shell uname -m)),-mpopcnt -msse4.2)
@@ -9,9 +12,10 @@ MACHINE := $(if $(filter x86_64,$(shell uname -m)),-mpopcnt -msse4.2)
 CPPFLAGS_ALL := -I. -Isrc -Iinclude -D_GNU_SOURCE $(if $(CHECKED),-DWFAGPU_CHECKED) $(if $(NVCC),-DWFAGPU_CUDA) $(CPPFLAGS)
 CFLAGS_ALL := -std=c11 -pthread -fPIC -fno-semantic-interposition $(WARNINGS) $(MACHINE) $(CFLAGS) $(SANITIZERS)
 
-# Of each pair of alternatives, the one that this variant does without.
+# The sources that this variant leaves out: one of each pair of alternatives, and the failing system calls
+# under a sanitizer, which replaces those calls itself.
 UNUSED := src/device/$(if $(CHECKED),one_lane,many_lanes).c src/io/compress/codec_$(if $(ISAL),zlib,isal).c \
-          src/device/$(if $(NVCC),no_cuda,cuda).c
+          src/device/$(if $(NVCC),no_cuda,cuda).c $(if $(SANITIZE),tests/faults/system_calls.c)
 
 objects_of = $(patsubst %,$(BUILD)/objects/%.o,$(filter-out $(UNUSED),$(1)))
 objects_in = $(call objects_of,$(wildcard $(1:%=%/*.c) $(1:%=%/*/*.c)))
@@ -51,7 +55,7 @@ programs: $(BUILD)/wfagpu $(BUILD)/libwfagpu.a $(BUILD)/wfagpu.pc
 	@:
 
 test-programs: programs $(BUILD)/unit-tests $(BUILD)/engine-tests \
-               $(if $(CHECKED),,$(TOOLS)) $(if $(CHECKED)$(SANITIZE),,$(BUILD)/faulty-wfagpu)
+               $(if $(CHECKED),,$(BUILD)/faulty-wfagpu) $(if $(CHECKED)$(SANITIZE),,$(TOOLS))
 	@:
 
 $(BUILD)/wfagpu: $(CLI)

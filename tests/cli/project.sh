@@ -1,7 +1,7 @@
 # shellcheck shell=bash
-# What the build promises.
+# What the build promises, and tests that need other tools or very large inputs.
 
-# compiles EXPRESSION: as a launch's span.
+# compiles EXPRESSION: prints whether the compiler accepts it as a span in a kernel's arguments.
 compiles() {
     cat >launch.c <<END
 #include "engine/map/short_kernels.h"
@@ -22,6 +22,42 @@ test_the_gpu_tests_skip_without_a_gpu() {
     CUDA_VISIBLE_DEVICES='' "$TESTS/run-gpu" "$BUILD" >log
     grep '^Skipped the GPU tests: no GPU' log
     equal "$(wc -l <log)" 1
+}
+
+# gpu_tests_given SCRIPT: prints the status and the verdict of tests/run-gpu, where `wfagpu devices` is that
+# script. The machine's GPUs are those in dev/ and in the file gpus, which a stand-in for nvidia-smi prints.
+gpu_tests_given() {
+    local status=0
+    mkdir -p stand-ins dev
+    printf '#!/bin/sh\n%s\n' "$1" >stand-ins/wfagpu
+    printf '#!/bin/sh\ncat gpus\n' >stand-ins/nvidia-smi
+    chmod +x stand-ins/*
+    PATH=$PWD/stand-ins:$PATH DEVICE_FILES=dev "$TESTS/run-gpu" stand-ins 'matches no test' >log 2>&1 || status=$?
+    echo "$status $(grep -Eo '^(Skipped|FAILED|0 passed)' log)"
+}
+
+test_the_gpu_tests_skip_only_where_there_is_no_gpu() {
+    local reason
+    unset CUDA_VISIBLE_DEVICES
+    for reason in 'no NVIDIA driver is installed' 'no CUDA-capable device is detected' 'this wfagpu was built without CUDA'; do
+        rm -f gpus dev/nvidia0
+        equal "$(gpu_tests_given "echo no GPU: $reason")" "0 Skipped"
+        echo 'GPU 0: NVIDIA H100' >gpus
+        equal "$(gpu_tests_given "echo no GPU: $reason")" "1 FAILED"
+        equal "$(CUDA_VISIBLE_DEVICES='' gpu_tests_given "echo no GPU: $reason")" "0 Skipped"
+        rm gpus && touch dev/nvidia0
+        equal "$(gpu_tests_given "echo no GPU: $reason")" "1 FAILED"
+    done
+}
+
+test_the_gpu_tests_fail_if_the_gpu_cannot_be_used() {
+    local script usable='printf "0\tNVIDIA H100\t81000 MiB\n"'
+    for script in 'kill -KILL $$' 'exit 3' true "$usable; exit 3" 'echo no GPU: no NVIDIA driver is installed; exit 3' \
+        'printf "0\tunusable\tthis build has no code for the H100\n1\tNVIDIA T4\t15000 MiB\n"' \
+        'echo no GPU: CUDA driver version is insufficient for CUDA runtime version'; do
+        equal "$(gpu_tests_given "$script")" "1 FAILED"
+    done
+    equal "$(gpu_tests_given "$usable")" "1 0 passed" # it went on to the tests, and the pattern chose none
 }
 
 test_the_sample_maps() {

@@ -46,11 +46,12 @@ void check_equal(int64_t got, int64_t expected, const char *what, const char *fi
 /* The Error to pass to calls that should not fail. A failed CHECK prints its message. */
 extern Error test_error;
 
-/* The device that DEVICE names, "gpu" or else the CPU, and a queue on it. */
+/* The tests run on GPU 0 if the environment has DEVICE=gpu, and else on the CPU. */
+bool testing_on_gpu(void);
 Device *test_device(void);
 Queue *test_queue(void);
 
-/* How many cases a property test should draw: fewer under ASan, and far fewer when every lane is a
+/* How many cases a property test should draw: fewer under a sanitizer, and far fewer when every lane is a
  * fiber or FEW_CASES is set. */
 int case_count(int usually);
 

@@ -32,9 +32,13 @@ void check_equal(int64_t got, int64_t expected, const char *what, const char *fi
     _exit(1);
 }
 
-Device *test_device(void) {
+bool testing_on_gpu(void) {
     const char *name = getenv("DEVICE");
-    if (!device) device = device_open(name && strcmp(name, "gpu") == 0 ? 0 : DEVICE_CPU, &test_error);
+    return name && strcmp(name, "gpu") == 0;
+}
+
+Device *test_device(void) {
+    if (!device) device = device_open(testing_on_gpu() ? 0 : DEVICE_CPU, &test_error);
     CHECK(device != NULL);
     return device;
 }
@@ -47,7 +51,7 @@ Queue *test_queue(void) {
 
 int case_count(int usually) {
     if (getenv("WFAGPU_LANES_SEED") || getenv("FEW_CASES")) return usually / 50 + 1;
-#ifdef __SANITIZE_ADDRESS__
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
     return (usually + 3) / 4;
 #else
     return usually;
