@@ -3,19 +3,13 @@
 #ifndef IO_FILE_OUTPUT_H
 #define IO_FILE_OUTPUT_H
 
-#include "base/error.h"
-#include "base/text.h"
+#include "io/file/index_file.h"
+#include "io/file/path.h"
 
 typedef struct Output Output;
 
 /* NULL or "-" is standard output. */
 MUST_CHECK Output *output_open(const char *path, Error *error);
-
-typedef enum { INDEX_BAI, INDEX_CSI, INDEX_CRAI, INDEX_KINDS } IndexKind;
-
-static inline const char *index_ending(IndexKind kind) {
-    return (const char *[]){".bai", ".csi", ".crai"}[kind];
-}
 
 /* Gives a regular file an index, named as it is with that ending, and committed with it. */
 MUST_CHECK bool output_add_index(Output *output, IndexKind kind, Error *error);
@@ -39,11 +33,5 @@ bool fail_to_write(const Output *output, Error *error);
 MUST_CHECK bool output_finish(Output *output, Error *error);
 MUST_CHECK bool output_commit(Output *output, Error *error);
 void output_close(Output *output);
-
-/* Whether writing `path` would overwrite the regular file `input`. */
-bool output_would_replace(const char *path, const char *input);
-
-/* Whether two outputs are one file or pipe. */
-bool outputs_collide(const char *first, const char *second);
 
 #endif

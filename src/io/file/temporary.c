@@ -47,6 +47,10 @@ int temporary_create(Temporary *file, Text folder) {
                                  folder.data, luck));
 }
 
+int temporary_create_for(Temporary *file, const char *final_path) {
+    return temporary_create(file, (Text){final_path, (size_t)(strrchr(final_path, '/') - final_path)});
+}
+
 int temporary_create_beside(Temporary *file, const Temporary *other, const char *ending) {
     return create(file, snprintf(file->path, PATH_MAX, "%s%s", other->path, ending));
 }

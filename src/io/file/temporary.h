@@ -15,9 +15,17 @@ typedef struct {
 /* The folder that the user asked for, else TMPDIR, else /tmp. */
 const char *temporary_folder(const char *asked);
 
-/* These return a descriptor, or -1 and set errno. */
+/* The next four functions return a descriptor, or return -1 and set errno. */
+
 int temporary_create(Temporary *file, Text folder);
+
+/* Creates the file in the folder of an absolute `final_path`, since a rename cannot cross file systems. */
+int temporary_create_for(Temporary *file, const char *final_path);
+
+/* Creates a file that has the other's path with an ending added. */
 int temporary_create_beside(Temporary *file, const Temporary *other, const char *ending);
+
+/* Creates a file and unlinks it at once. */
 int temporary_create_nameless(const char *folder);
 
 /* Fails if no such file can be made there. */
