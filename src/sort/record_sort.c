@@ -14,8 +14,8 @@ enum { MEMORY_PARTS = 8 };
 struct RecordSort {
     SortLimits limits;
     Sorter *sorter;
-    Duplicates *duplicates; /* NULL if none are marked */
-    _Atomic uint64_t added;
+    Duplicates *duplicates;         /* NULL if none are marked */
+    _Atomic uint64_t added, merged; /* records */
 
     SortedWriter *writer;
     ShowProgress *progress;
@@ -94,7 +94,7 @@ bool record_sort_add(RecordSort *sort, int thread, uint64_t first_read, Text rec
 }
 
 static bool pack_slice(void *job, Items slice, int slot, int worker, Error *error) {
-    const RecordSort *sort = job;
+    RecordSort *sort = job;
     size_t size = 0;
     for (size_t i = 0; i < slice.count; i++) size += slice.items[i].bytes.size;
     char *to = sorted_writer_room(sort->writer, worker, size, error);
@@ -106,14 +106,15 @@ static bool pack_slice(void *job, Items slice, int slot, int worker, Error *erro
             add_bam_flags(to, BAM_FDUP);
         to += record.size;
     }
+    sort->merged += slice.count;
     return sorted_writer_pack(sort->writer, sort->running, slot, worker, error);
 }
 
 static bool write_slice(void *job, int slot, Error *error) {
     const RecordSort *sort = job;
     if (!sorted_writer_write(sort->writer, slot, error)) return false;
-    const uint64_t written = sorted_writer_count(sort->writer);
-    sort->progress(written, (double)written / (double)sort->added);
+    const uint64_t merged = sort->merged;
+    sort->progress(merged, (double)merged / (double)sort->added);
     return true;
 }
 

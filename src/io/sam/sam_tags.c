@@ -1,6 +1,7 @@
 #include "io/sam/sam_tags.h"
 
 #include <ctype.h>
+#include <errno.h>
 #include <htslib/sam.h>
 #include <math.h>
 #include <stdio.h>
@@ -203,11 +204,12 @@ static char *put_usual_tag(char *to, Text *tags) {
 static bool append_other_tag(Text *tags, Buffer *out, Error *error) {
     kstring_t line = {out->size, out->capacity, out->data};
     const uint8_t *tag = (const uint8_t *)tags->data;
+    errno = 0; /* htslib does not report every failed allocation */
     const bool appended =
         kputc_('\t', &line) >= 0 && sam_format_aux1(tag, tag[2], tag + TAG_HEAD, tag + tags->size, &line);
     *out = (Buffer){line.s, line.l, line.m};
     *tags = text_after(*tags, tag_size(*tags));
-    return appended || fail_out_of_memory(error);
+    return (appended && errno != ENOMEM) || fail_out_of_memory(error);
 }
 
 bool append_tags_as_text(Text tags, Buffer *out, Error *error) {

@@ -7,13 +7,12 @@
 #include <stdlib.h>
 
 #include "io/sam/bam_index.h"
-#include "io/sam/bam_view.h"
+#include "io/sam/bam_to_sam.h"
 
 enum { HEADROOM = BGZF_BLOCK_SIZE }; /* before a worker's records, for what is handed on */
 
 typedef struct {
     Buffer packed, extents;
-    uint64_t count;
 } Slot;
 
 struct SortedWriter {
@@ -23,7 +22,6 @@ struct SortedWriter {
     char handed_on[HEADROOM];
     size_t handed_size;
     BamIndex index;
-    uint64_t count;
 };
 
 SortedWriter *sorted_writer_open(SamFile *file, Error *error) {
@@ -62,22 +60,6 @@ char *sorted_writer_room(SortedWriter *writer, int worker, size_t size, Error *e
     return records->data + HEADROOM;
 }
 
-static bool append_lines(const sam_hdr_t *header, Text records, Buffer *out, Error *error) {
-    bam1_t record = {0};
-    kstring_t line = KS_INITIALIZE;
-    bool appended = true;
-    while (appended && records.size > 0) {
-        errno = 0; /* htslib does not report every failed allocation */
-        appended =
-            take_bam_record(&records, &record, error) &&
-            ((sam_format1(header, &record, &line) >= 0 && errno != ENOMEM) || fail_out_of_memory(error)) &&
-            buffer_append(out, line.s, line.l, error) && buffer_append(out, "\n", 1, error);
-    }
-    ks_free(&line);
-    free(record.data);
-    return appended;
-}
-
 /* In the relay. Returns the whole blocks. */
 static Text exchange_ends(SortedWriter *writer, Buffer *records) {
     char *start = records->data + HEADROOM - writer->handed_size;
@@ -88,20 +70,12 @@ static Text exchange_ends(SortedWriter *writer, Buffer *records) {
     return (Text){start, size - writer->handed_size};
 }
 
-static uint64_t count_records(Text records) {
-    uint64_t count = 0;
-    for (; records.size > 0; count++)
-        records = text_after(records, sizeof(uint32_t) + bam_head_at(records.data).rest_size);
-    return count;
-}
-
 bool sorted_writer_pack(SortedWriter *writer, PipelineRun *run, int slot, int worker, Error *error) {
     const SamFile *file = writer->file;
     const Text records = text_after(text_in_buffer(&writer->records[worker]), HEADROOM);
     Slot *to = &writer->slots[slot];
     to->packed.size = 0;
-    to->count = count_records(records);
-    if (file->options.format == SAM_TEXT) return append_lines(file->header, records, &to->packed, error);
+    if (file->options.format == SAM_TEXT) return append_bam_as_sam(file->header, records, &to->packed, error);
     if (file->options.format == SAM_CRAM)
         return buffer_append(&to->packed, records.data, records.size, error);
     if (!pipeline_enter_ordered(run, slot, error)) return false;
@@ -113,13 +87,10 @@ bool sorted_writer_pack(SortedWriter *writer, PipelineRun *run, int slot, int wo
 
 bool sorted_writer_write(SortedWriter *writer, int slot, Error *error) {
     const Slot *from = &writer->slots[slot];
-    writer->count += from->count;
     return sam_file_write(writer->file, &from->packed, error) &&
            (!writer->index.index ||
             bam_index_add(&writer->index, &from->extents, text_in_buffer(&from->packed), error));
 }
-
-uint64_t sorted_writer_count(const SortedWriter *writer) { return writer->count; }
 
 /* The index comes last, as readers distrust one that is older than its file. */
 bool sorted_writer_finish(SortedWriter *writer, Error *error) {

@@ -18,9 +18,6 @@ MUST_CHECK bool sorted_writer_pack(SortedWriter *writer, PipelineRun *run, int s
 
 MUST_CHECK bool sorted_writer_write(SortedWriter *writer, int slot, Error *error);
 
-/* Of the records written. */
-uint64_t sorted_writer_count(const SortedWriter *writer);
-
 /* Finishes the file too. */
 MUST_CHECK bool sorted_writer_finish(SortedWriter *writer, Error *error);
 
