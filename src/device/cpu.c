@@ -5,15 +5,13 @@
 #include <string.h>
 
 #include "base/buffer.h"
+#include "base/radix_sort.h"
 #include "base/system.h"
 #include "device/backend.h"
 #include "device/lanes.h"
 
 enum {
     CPU_BATCH_BASES = 200000, /* small enough for a core's own cache */
-
-    RADIX_BITS = 11,
-    RADIX = 1 << RADIX_BITS,
 };
 
 struct Stream {
@@ -90,32 +88,12 @@ static bool scan(Stream *stream, U32Span numbers, DeviceMemory *workspace, Error
     return true;
 }
 
-/* One pass of a radix sort, into the spare arrays. */
-static void sort_by_digit(const SortJob *job, int shift) {
-    const uint64_t *keys = job->keys.items, mask = job->key_bits - shift < RADIX_BITS
-                                                       ? (1U << (job->key_bits - shift)) - 1
-                                                       : RADIX - 1;
-    uint32_t next[RADIX] = {0};
-    for (size_t i = 0; i < job->keys.length; i++) next[keys[i] >> shift & mask]++;
-    exclusive_sums(next, RADIX);
-    for (size_t i = 0; i < job->keys.length; i++) {
-        const uint32_t to = next[keys[i] >> shift & mask]++;
-        job->spare_keys.items[to] = keys[i];
-        job->spare_values.items[to] = job->values.items[i];
-    }
-}
-
 static bool sort(Stream *stream, const SortJob *job, DeviceMemory *workspace, Error *error) {
     (void)stream, (void)error;
-    if (!workspace->address) return true;
-    SortJob pass = *job;
-    for (int shift = 0; shift < job->key_bits; shift += RADIX_BITS) {
-        sort_by_digit(&pass, shift);
-        pass = (SortJob){pass.spare_keys, pass.keys, pass.spare_values, pass.values, pass.key_bits};
-    }
-    if (pass.keys.items == job->keys.items) return true;
-    memcpy(job->keys.items, pass.keys.items, MEMORY_OF(job->keys).size);
-    memcpy(job->values.items, pass.values.items, MEMORY_OF(job->values).size);
+    if (workspace->address)
+        radix_sort((KeysAndValues){job->keys.items, job->values.items},
+                   (KeysAndValues){job->spare_keys.items, job->spare_values.items}, job->keys.length,
+                   job->key_bits);
     return true;
 }
 

@@ -1,12 +1,18 @@
-/* A radix sort from the top. Each round takes the highest bits in which its keys differ, so that a key's
- * unused bits cost nothing. */
+/* Sorts items by the first word of their keys, then each group of ties by the next word, and so on. The radix
+ * sort moves only a word and an index for each item; the items themselves are gathered afterwards. */
 #include "sort/item.h"
 
-enum { DIGIT_BITS = 8, DIGITS = 1 << DIGIT_BITS, FEW_ITEMS = 24 };
+#include "base/radix_sort.h"
+
+enum { FEW_ITEMS = 64 }; /* insertion sorts these sooner than a radix sort clears and sums its counters */
 
 typedef struct {
-    int word, shift;
-} DigitPlace;
+    KeysAndValues arrays, spare;
+    Item *gathered; /* shares its memory with all arrays but the sorted values */
+} Scratch;
+
+_Static_assert(2 * sizeof(uint64_t) + sizeof(uint32_t) <= sizeof(Item),
+               "three arrays must fit in `gathered`");
 
 static void sort_by_insertion(Item *items, size_t count) {
     for (size_t i = 1; i < count; i++) {
@@ -17,50 +23,32 @@ static void sort_by_insertion(Item *items, size_t count) {
     }
 }
 
-static bool find_digit(const Item *items, size_t count, DigitPlace *place) {
-    for (int word = 0; word < KEY_WORDS; word++) {
-        uint64_t differ = 0;
-        for (size_t i = 1; i < count; i++) differ |= items[i].key.words[word] ^ items[0].key.words[word];
-        *place = (DigitPlace){word, max32(64 - leading_zeros(differ) - DIGIT_BITS, 0)};
-        if (differ) return true;
-    }
-    return false;
-}
-
-static size_t digit_of(const Item *item, DigitPlace place) {
-    return (item->key.words[place.word] >> place.shift) % DIGITS;
-}
-
-/* Brings the items of each digit together, and tells where they end. */
-static void deal(Item *items, size_t count, DigitPlace place, size_t ends[DIGITS]) {
-    size_t next[DIGITS], total = 0;
-    memset(ends, 0, DIGITS * sizeof *ends);
-    for (size_t i = 0; i < count; i++) ends[digit_of(&items[i], place)]++;
-    for (size_t digit = 0; digit < DIGITS; digit++) {
-        next[digit] = total;
-        ends[digit] = total += ends[digit];
-    }
-    /* Every swap settles one item. Unlike those of a cycle, the swaps of a sweep do not wait for each other.
-     */
-    for (size_t digit = 0; digit < DIGITS; digit++)
-        while (next[digit] < ends[digit])
-            for (size_t i = next[digit]; i < ends[digit]; i++) {
-                const Item item = items[i];
-                Item *home = &items[next[digit_of(&item, place)]++];
-                items[i] = *home;
-                *home = item;
-            }
-}
-
-/* NOLINTNEXTLINE(misc-no-recursion): no deeper than a key has digits */
-void sort_items(Item *items, size_t count) {
-    DigitPlace place;
-    size_t ends[DIGITS];
+/* NOLINTNEXTLINE(misc-no-recursion): no deeper than a key has words */
+static void sort_from_word(Item *items, size_t count, int word, const Scratch *scratch) {
     if (count <= FEW_ITEMS) {
         sort_by_insertion(items, count);
-    } else if (find_digit(items, count, &place)) {
-        deal(items, count, place, ends);
-        for (size_t digit = 0, start = 0; digit < DIGITS; start = ends[digit++])
-            if (ends[digit] - start > 1) sort_items(items + start, ends[digit] - start);
+        return;
     }
+    for (uint32_t i = 0; i < count; i++) {
+        scratch->arrays.keys[i] = items[i].key.words[word];
+        scratch->arrays.values[i] = i;
+    }
+    radix_sort(scratch->arrays, scratch->spare, count, 64);
+    for (size_t i = 0; i < count; i++) scratch->gathered[i] = items[scratch->arrays.values[i]];
+    memcpy(items, scratch->gathered, count * sizeof *items);
+    for (size_t start = 0, end = 0; word + 1 < KEY_WORDS && start < count; start = end) {
+        while (end < count && items[end].key.words[word] == items[start].key.words[word]) end++;
+        if (end - start > 1) sort_from_word(items + start, end - start, word + 1, scratch);
+    }
+}
+
+bool sort_items(Item *items, size_t count, Buffer *workspace, Error *error) {
+    if (!buffer_reserve(workspace, count * (sizeof(Item) + sizeof(uint32_t)), error)) return false;
+    Item *gathered = (Item *)workspace->data;
+    uint64_t *keys = (uint64_t *)workspace->data;
+    const Scratch scratch = {.arrays = {keys, (uint32_t *)(gathered + count)},
+                             .spare = {keys + count, (uint32_t *)(keys + 2 * count)},
+                             .gathered = gathered};
+    sort_from_word(items, count, 0, &scratch);
+    return true;
 }

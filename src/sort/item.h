@@ -2,7 +2,7 @@
 #ifndef SORT_ITEM_H
 #define SORT_ITEM_H
 
-#include "base/text.h"
+#include "base/buffer.h"
 
 enum { KEY_WORDS = 3 };
 
@@ -39,7 +39,7 @@ static inline Text bytes_in_turn(Items sorted, size_t i) {
     return sorted.items[i].bytes;
 }
 
-/* In place, and in linear time. */
-void sort_items(Item *items, size_t count);
+/* Sorts in linear time, with 44 bytes of workspace for each item. */
+MUST_CHECK bool sort_items(Item *items, size_t count, Buffer *workspace, Error *error);
 
 #endif

@@ -8,7 +8,7 @@ typedef struct {
 
 typedef struct {
     SpillCodec codec;
-    Buffer loaded, items;
+    Buffer loaded, items, workspace;
 } Gatherer;
 
 typedef struct {
@@ -26,8 +26,10 @@ static bool sort_blocks(const Merge *merge, Buffer *items, Error *error) {
         for (const Block *block = blocks_of(run); block < blocks_of(run) + block_count(run); block++)
             if (!buffer_append(items, &(Item){block->first, {NULL, block->weight}}, sizeof(Item), error))
                 return false;
-    sort_items((Item *)items->data, items->size / sizeof(Item));
-    return true;
+    Buffer workspace = {0};
+    const bool sorted = sort_items((Item *)items->data, items->size / sizeof(Item), &workspace, error);
+    buffer_free(&workspace);
+    return sorted;
 }
 
 static bool choose_bounds(const Merge *merge, Buffer *bounds, Error *error) {
@@ -112,8 +114,8 @@ static bool gather_slice(void *job, int slot, int worker, Error *error) {
     }
     Item *items = (Item *)gatherer->items.data;
     const size_t count = gatherer->items.size / sizeof *items;
-    sort_items(items, count);
-    return slicing->sink->work(slicing->sink->job, (Items){items, count}, slot, worker, error);
+    return sort_items(items, count, &gatherer->workspace, error) &&
+           slicing->sink->work(slicing->sink->job, (Items){items, count}, slot, worker, error);
 }
 
 static bool write_slice(void *job, int slot, Error *error) {
@@ -141,6 +143,7 @@ bool merge_runs(const Merge *merge, const SliceSink *sink, Error *error) {
         spill_codec_free(&slicing.gatherers[i].codec);
         buffer_free(&slicing.gatherers[i].loaded);
         buffer_free(&slicing.gatherers[i].items);
+        buffer_free(&slicing.gatherers[i].workspace);
     }
     free(slicing.gatherers);
     free(slicing.ranges);

@@ -13,6 +13,7 @@ enum { MEMORY_PARTS = 8 };
 
 struct RecordSort {
     SortLimits limits;
+    int32_t contig_count;
     Sorter *sorter;
     Duplicates *duplicates;         /* NULL if none are marked */
     _Atomic uint64_t added, merged; /* records */
@@ -40,6 +41,7 @@ RecordSort *record_sort_open(sam_hdr_t *header, bool marks_duplicates, SortLimit
     RecordSort *sort = calloc(1, sizeof *sort);
     if (!sort) return fail_out_of_memory(error), NULL;
     sort->limits = limits;
+    sort->contig_count = sam_hdr_nref(header);
     if (open_sorters(sort, header, marks_duplicates, error)) return sort;
     record_sort_close(sort);
     return NULL;
@@ -53,10 +55,11 @@ void record_sort_close(RecordSort *sort) {
     free(sort);
 }
 
-/* By contig, with the unplaced last; then by position; then forward before reverse. */
-static uint64_t place_of(const BamHead *head) {
-    return (uint64_t)(uint32_t)head->contig << 32 | ((uint32_t)head->position + 1) << 1 |
-           (head->flags & BAM_FREVERSE ? 1 : 0);
+/* Orders records by contig, then by position, then forward before reverse. Unplaced records come last, under
+ * the next contig number: a larger one would cost the radix sort more passes. */
+static uint64_t place_of(const RecordSort *sort, const BamHead *head) {
+    return (uint64_t)(head->contig < 0 ? sort->contig_count : head->contig) << 32 |
+           ((uint32_t)head->position + 1) << 1 | (head->flags & BAM_FREVERSE ? 1 : 0);
 }
 
 static bool is_primary(const BamHead *head) { return !(head->flags & (BAM_FSECONDARY | BAM_FSUPPLEMENTARY)); }
@@ -76,7 +79,7 @@ static bool add_fragment(RecordSort *sort, int thread, Text *records, uint64_t *
     do {
         const BamView record = take_bam_view(records);
         const SortKey key = {
-            {[PLACE] = place_of(&record.head), [FRAGMENT] = fragment, [RECORD] = (*added)++}};
+            {[PLACE] = place_of(sort, &record.head), [FRAGMENT] = fragment, [RECORD] = (*added)++}};
         if (!sorter_add(sort->sorter, thread, key, record.bytes, error)) return false;
         *read += is_primary(&record.head);
         if (is_primary(&record.head) && !(record.head.flags & BAM_FUNMAP)) ends[end_count++] = record;

@@ -25,7 +25,8 @@ enum {
 struct Sorter {
     SortLimits limits;
     size_t pile_size, block_size;
-    Pile **filling; /* for each thread */
+    Pile **filling;     /* for each thread */
+    Buffer *workspaces; /* for each thread, to sort in */
 
     pthread_mutex_t lock; /* guards the rest */
     SpillFile file;
@@ -57,9 +58,11 @@ Sorter *sorter_open(SortLimits limits, Error *error) {
             within(memory_for_piles(limits.memory) / threads / PILES_PER_THREAD, SMALLEST_PILE, LARGEST_PILE),
         .block_size = within(limits.memory / threads / BLOCKS_PER_THREAD, SMALLEST_BLOCK, LARGEST_BLOCK),
         .filling = calloc(threads, sizeof(Pile *)),
+        .workspaces = calloc(threads, sizeof(Buffer)),
         .lock = PTHREAD_MUTEX_INITIALIZER,
     };
-    if (spill_open(&sorter->file, limits.folder, error) && (sorter->filling || fail_out_of_memory(error)))
+    if (spill_open(&sorter->file, limits.folder, error) &&
+        ((sorter->filling && sorter->workspaces) || fail_out_of_memory(error)))
         return sorter;
     sorter_close(sorter);
     return NULL;
@@ -78,6 +81,11 @@ static void free_spare_piles(Sorter *sorter, size_t most_held) {
     }
 }
 
+static void free_workspaces(Sorter *sorter) {
+    for (int i = 0; sorter->workspaces && i < sorter->limits.threads; i++)
+        buffer_free(&sorter->workspaces[i]);
+}
+
 void sorter_close(Sorter *sorter) {
     if (!sorter) return;
     for (int i = 0; sorter->filling && i < sorter->limits.threads; i++) free(sorter->filling[i]);
@@ -88,6 +96,8 @@ void sorter_close(Sorter *sorter) {
     free_spare_piles(sorter, 0);
     buffer_free(&sorter->runs);
     spill_close(&sorter->file);
+    free_workspaces(sorter);
+    free(sorter->workspaces);
     free(sorter->filling);
     free(sorter);
 }
@@ -171,8 +181,8 @@ static bool finish_pile(void *job, size_t thread, int worker, Error *error) {
     Sorter *sorter = job;
     Run run = {.pile = sorter->filling[thread]};
     if (!run.pile) return true;
-    sort_items(run.pile->items, run.pile->count);
     bool kept =
+        sort_items(run.pile->items, run.pile->count, &sorter->workspaces[thread], error) &&
         cut_into_blocks((Items){run.pile->items, run.pile->count}, sorter->block_size, &run.blocks, error);
     pthread_mutex_lock(&sorter->lock);
     kept = kept && buffer_append(&sorter->runs, &run, sizeof run, error);
@@ -204,6 +214,7 @@ static void give_back_spare_piles(Sorter *sorter) {
 static bool prepare_last_merge(Sorter *sorter, Error *error) {
     const int threads = sorter->limits.threads;
     if (!pipeline_for_each((size_t)threads, threads, finish_pile, sorter, error)) return false;
+    free_workspaces(sorter);
     give_back_spare_piles(sorter);
     if (2 * sorter->spilled <= most_runs_at_once(sorter)) return true;
     if (!spill_piles(sorter, error)) return false;

@@ -89,6 +89,23 @@ static void sorter_agrees_with_qsort(void) {
     CHECK(spills.runs > 0 || case_count(60) < 10);
 }
 
+/* Few distinct values in each word make large groups of ties, which the next word must order. */
+static void items_are_sorted_by_every_word_of_their_keys(void) {
+    static Item items[MOST_ITEMS], expected[MOST_ITEMS];
+    Buffer workspace = {0};
+    for (int cases = case_count(40); cases > 0; cases--) {
+        const size_t count = random_below(MOST_ITEMS) >> random_below(3) * 4;
+        const uint32_t kinds = 1U << random_below(6);
+        for (size_t i = 0; i < count; i++)
+            items[i] = (Item){{{mix64(random_below(kinds)), (uint64_t)random_below(kinds) << 58, mix64(i)}},
+                              {noise + i, 0}};
+        qsort(memcpy(expected, items, sizeof items), count, sizeof(Item), by_key);
+        CHECK(sort_items(items, count, &workspace, &test_error));
+        CHECK(memcmp(items, expected, count * sizeof(Item)) == 0);
+    }
+    buffer_free(&workspace);
+}
+
 /* In the test's own folder, with the folders that lead to it. */
 static void put_file(const char *path, const char *text) {
     char folder[PATH_MAX];
@@ -117,6 +134,8 @@ static void usable_memory_is_within_the_jobs_cgroup(void) {
     CHECK_EQUAL(usable_memory_under("root"), 1000 * 1024);
 }
 
-static const Test TESTS[] = {
-    TEST(sorter_agrees_with_qsort), TEST(usable_memory_is_within_the_jobs_cgroup), {0}};
+static const Test TESTS[] = {TEST(sorter_agrees_with_qsort),
+                             TEST(items_are_sorted_by_every_word_of_their_keys),
+                             TEST(usable_memory_is_within_the_jobs_cgroup),
+                             {0}};
 REGISTER_TESTS(TESTS)
