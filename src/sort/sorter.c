@@ -32,9 +32,10 @@ struct Sorter {
     SpillFile file;
     Buffer runs; /* of Run: the spilled ones, oldest first, then the piles */
     size_t spilled, spills;
-    Pile *spare;   /* a list of empty ones */
-    size_t tables; /* the size of the spilled runs' blocks */
-    size_t held;   /* by all piles */
+    Pile *spare; /* a list of empty in-memory runs, kept to be filled again */
+    size_t used_size,
+        spare_size;     /* the capacities of the in-memory runs that have items, and of the spare ones */
+    size_t tables_size; /* of the spilled runs' tables of blocks */
 };
 
 static Run *runs_of(const Sorter *sorter) { return (Run *)sorter->runs.data; }
@@ -42,7 +43,7 @@ static size_t run_count(const Sorter *sorter) { return sorter->runs.size / sizeo
 
 /* The tables grow with the input, and a merge copies them. They may not take all, or runs would dwindle. */
 static size_t memory_beside_tables(const Sorter *sorter) {
-    return sorter->limits.memory - smaller(2 * sorter->tables, sorter->limits.memory / 2);
+    return sorter->limits.memory - smaller(2 * sorter->tables_size, sorter->limits.memory / 2);
 }
 
 /* The rest is for merging them. */
@@ -68,17 +69,16 @@ Sorter *sorter_open(SortLimits limits, Error *error) {
     return NULL;
 }
 
-static void free_pile(Sorter *sorter, Pile *pile) {
-    if (pile) sorter->held -= pile->capacity;
-    free(pile);
+static Pile *take_spare_pile(Sorter *sorter) {
+    Pile *pile = sorter->spare;
+    if (!pile) return NULL;
+    sorter->spare = pile->next;
+    sorter->spare_size -= pile->capacity;
+    return pile;
 }
 
-static void free_spare_piles(Sorter *sorter, size_t most_held) {
-    while (sorter->spare && sorter->held > most_held) {
-        Pile *pile = sorter->spare;
-        sorter->spare = pile->next;
-        free_pile(sorter, pile);
-    }
+static void free_spare_piles(Sorter *sorter, size_t size_to_keep) {
+    while (sorter->spare_size > size_to_keep) free(take_spare_pile(sorter));
 }
 
 static void free_workspaces(Sorter *sorter) {
@@ -103,7 +103,7 @@ void sorter_close(Sorter *sorter) {
 }
 
 static size_t largest_slice(const Sorter *sorter) {
-    const size_t left = left_of(memory_beside_tables(sorter), sorter->held);
+    const size_t left = left_of(memory_beside_tables(sorter), sorter->used_size + sorter->spare_size);
     return larger(left / (size_t)sorter->limits.threads / SLICES_PER_THREAD, SMALLEST_SLICE);
 }
 
@@ -120,15 +120,23 @@ static Merge merge_of(Sorter *sorter, size_t first, size_t count) {
                    sorter->limits.threads};
 }
 
+static void retire_pile(Sorter *sorter, Pile *pile) {
+    sorter->used_size -= pile->capacity;
+    if (pile->capacity != sorter->pile_size) {
+        free(pile);
+        return;
+    }
+    pile->next = sorter->spare;
+    sorter->spare = pile;
+    sorter->spare_size += pile->capacity;
+}
+
 static void retire_run(Sorter *sorter, Run *run) {
-    if (!run->pile) {
-        spill_discard(&sorter->file, run);
-        sorter->tables -= run->blocks.size;
-    } else if (run->pile->capacity == sorter->pile_size) {
-        run->pile->next = sorter->spare;
-        sorter->spare = run->pile;
+    if (run->pile) {
+        retire_pile(sorter, run->pile);
     } else {
-        free_pile(sorter, run->pile);
+        spill_discard(&sorter->file, run);
+        sorter->tables_size -= run->blocks.size;
     }
     buffer_free(&run->blocks);
 }
@@ -143,7 +151,7 @@ static bool spill(Sorter *sorter, size_t first, size_t count, Error *error) {
     sorter->spilled = run_count(sorter) - count + 1;
     sorter->runs.size = sorter->spilled * sizeof *runs;
     runs[sorter->spilled - 1] = merged;
-    sorter->tables += merged.blocks.size;
+    sorter->tables_size += merged.blocks.size;
     sorter->spills++;
     return true;
 }
@@ -153,25 +161,20 @@ static bool spill_piles(Sorter *sorter, Error *error) {
            spill(sorter, sorter->spilled, run_count(sorter) - sorter->spilled, error);
 }
 
-/* An item that outweighs a pile gets a larger one. */
+/* Makes room for one more in-memory run, by spilling if need be. An item too large for a run of the usual
+ * size gets a larger one. */
 static Pile *take_empty_pile(Sorter *sorter, size_t weight, Error *error) {
     const size_t capacity = larger(weight, sorter->pile_size),
-                 allowed = memory_for_piles(memory_beside_tables(sorter)),
-                 most_held = left_of(allowed, capacity);
-    const bool usual = capacity == sorter->pile_size;
-    if (!usual) free_spare_piles(sorter, most_held);
-    if (!sorter->spare && sorter->held > most_held && !spill_piles(sorter, error)) return NULL;
-    free_spare_piles(sorter, allowed);
-    Pile *pile = usual ? sorter->spare : NULL;
-    if (pile) {
-        sorter->spare = pile->next;
-    } else {
-        free_spare_piles(sorter, most_held);
+                 left_for_others = left_of(memory_for_piles(memory_beside_tables(sorter)), capacity);
+    if (sorter->used_size > left_for_others && !spill_piles(sorter, error)) return NULL;
+    Pile *pile = capacity == sorter->pile_size ? take_spare_pile(sorter) : NULL;
+    free_spare_piles(sorter, left_of(left_for_others, sorter->used_size));
+    if (!pile) {
         pile = malloc(sizeof *pile + capacity);
         if (!pile) return fail_out_of_memory(error), NULL;
         prefer_huge_pages(pile, capacity);
-        sorter->held += capacity;
     }
+    sorter->used_size += capacity;
     *pile = (Pile){.capacity = capacity, .room = capacity};
     return pile;
 }
