@@ -1,28 +1,28 @@
-/* Each fragment is sorted as a signature, under its lower end, its other end and its number. A pair also
- * leaves a marker under its higher end. Lone reads then come right after any pair that they yield to, so one
- * pass needs to remember only the best of each library's present group. */
+/* Each fragment gets a signature, whose key is its lower 5' end, its other 5' end and its number. A pair also
+ * gets a marker, keyed by its higher end. Once sorted, unpaired reads come right after any pair that shares
+ * their end, so one pass need only remember the best fragment of each library's current group. */
 #include "sort/duplicates.h"
 
 #include <stdlib.h>
 
 #include "sort/libraries.h"
 
-enum { OWN_END, OTHER_END, FRAGMENT }; /* a key's words */
+enum { OWN_END, OTHER_END, FRAGMENT }; /* the words of a key */
 
-/* In place of the other end. */
-static const uint64_t MARKER = 0, LONE = UINT64_MAX;
+/* A marker and an unpaired read have these values as their key's OTHER_END. */
+static const uint64_t MARKER = 0, UNPAIRED = UINT64_MAX;
 
-/* More than a read's qualities can add up to. */
-enum { FAILED_CHECKS_PENALTY = 1 << 29 };
+/* This is more than a read's qualities can add up to, so a read that failed QC loses to any that passed. */
+enum { QC_FAIL_PENALTY = 1 << 29 };
 
 typedef struct {
     uint32_t library;
     int32_t score;
-} Traits;
+} Payload;
 
 typedef struct {
     SortKey key;
-    Traits traits;
+    Payload payload;
 } Signature;
 
 struct Duplicates {
@@ -46,8 +46,7 @@ Duplicates *duplicates_open(Text header, SortLimits limits, Error *error) {
     return NULL;
 }
 
-/* Only the marks stay. */
-static void end_search(Duplicates *duplicates) {
+static void free_all_but_marks(Duplicates *duplicates) {
     for (int i = 0; duplicates->slots && i < duplicates->slot_count; i++) buffer_free(&duplicates->slots[i]);
     free(duplicates->slots);
     free(duplicates->bests);
@@ -58,13 +57,13 @@ static void end_search(Duplicates *duplicates) {
 
 void duplicates_close(Duplicates *duplicates) {
     if (!duplicates) return;
-    end_search(duplicates);
+    free_all_but_marks(duplicates);
     free(duplicates->marks);
     free(duplicates);
 }
 
-/* The contig, the position and the strand, never as MARKER or LONE. Clips may reach past the contig's ends.
- */
+/* Packs the contig, the unclipped position and the strand into a word that is never MARKER or UNPAIRED. The
+ * position is biased, since clips may reach past the contig's ends. */
 static uint64_t five_prime_end(const BamView *record) {
     const bool reverse = record->head.flags & BAM_FREVERSE;
     const int64_t clipped = clipped_length(record, reverse),
@@ -75,40 +74,40 @@ static uint64_t five_prime_end(const BamView *record) {
 
 static int32_t score_of(const BamView *record) {
     return (record->qualities ? quality_sum(record->qualities, record->head.length) : 0) -
-           (record->head.flags & BAM_FQCFAIL ? FAILED_CHECKS_PENALTY : 0);
+           (record->head.flags & BAM_FQCFAIL ? QC_FAIL_PENALTY : 0);
 }
 
 bool duplicates_add(Duplicates *duplicates, int thread, uint64_t fragment, const BamView *ends, int end_count,
                     Error *error) {
     const bool paired = end_count == 2;
-    const Traits traits = {library_of(&duplicates->libraries, ends[0].tags),
-                           score_of(&ends[0]) + (paired ? score_of(&ends[1]) : 0)};
-    const Text bytes = {(const char *)&traits, sizeof traits};
-    const uint64_t a = five_prime_end(&ends[0]), b = paired ? five_prime_end(&ends[1]) : LONE,
+    const Payload payload = {library_of(&duplicates->libraries, ends[0].tags),
+                             score_of(&ends[0]) + (paired ? score_of(&ends[1]) : 0)};
+    const Text bytes = {(const char *)&payload, sizeof payload};
+    const uint64_t a = five_prime_end(&ends[0]), b = paired ? five_prime_end(&ends[1]) : UNPAIRED,
                    lower = a < b ? a : b, higher = a < b ? b : a;
     return sorter_add(duplicates->sorter, thread, (SortKey){{lower, higher, fragment}}, bytes, error) &&
            (!paired ||
             sorter_add(duplicates->sorter, thread, (SortKey){{higher, MARKER, fragment}}, bytes, error));
 }
 
-static bool line_up(void *job, Items slice, int slot, int worker, Error *error) {
+static bool copy_signatures(void *job, Items slice, int slot, int worker, Error *error) {
     (void)worker;
-    Buffer *row = &((Duplicates *)job)->slots[slot];
-    row->size = 0;
-    if (!buffer_reserve(row, slice.count * sizeof(Signature), error)) return false;
+    Buffer *signatures = &((Duplicates *)job)->slots[slot];
+    signatures->size = 0;
+    if (!buffer_reserve(signatures, slice.count * sizeof(Signature), error)) return false;
     for (size_t i = 0; i < slice.count; i++) {
-        Signature *signature = (Signature *)row->data + i;
+        Signature *signature = (Signature *)signatures->data + i;
         signature->key = slice.items[i].key;
-        memcpy(&signature->traits, bytes_in_turn(slice, i).data, sizeof(Traits));
+        memcpy(&signature->payload, bytes_with_prefetch(slice, i).data, sizeof(Payload));
     }
-    row->size = slice.count * sizeof(Signature);
+    signatures->size = slice.count * sizeof(Signature);
     return true;
 }
 
 static void mark(Duplicates *duplicates, const Signature *loser) {
     const uint64_t fragment = loser->key.words[FRAGMENT];
     duplicates->marks[fragment / 64] |= (uint64_t)1 << fragment % 64;
-    if (loser->key.words[OTHER_END] == LONE) duplicates->counts.duplicate_unpaired_reads++;
+    if (loser->key.words[OTHER_END] == UNPAIRED) duplicates->counts.duplicate_unpaired_reads++;
     else duplicates->counts.duplicate_pairs++;
 }
 
@@ -117,27 +116,28 @@ bool is_duplicate(const Duplicates *duplicates, uint64_t fragment) {
 }
 
 static void judge(Duplicates *duplicates, const Signature *next) {
-    Signature *best = &duplicates->bests[next->traits.library];
+    Signature *best = &duplicates->bests[next->payload.library];
     const uint64_t other_end = next->key.words[OTHER_END];
     const bool share_an_end = next->key.words[OWN_END] == best->key.words[OWN_END];
     duplicates->counts.pairs += other_end == MARKER;
-    duplicates->counts.unpaired_reads += other_end == LONE;
+    duplicates->counts.unpaired_reads += other_end == UNPAIRED;
     if (share_an_end && other_end != MARKER && other_end == best->key.words[OTHER_END]) {
-        const bool is_better = next->traits.score > best->traits.score;
+        const bool is_better = next->payload.score > best->payload.score;
         mark(duplicates, is_better ? best : next);
         if (is_better) *best = *next;
-    } else if (share_an_end && other_end == LONE) {
-        mark(duplicates, next); /* it yields to a pair */
+    } else if (share_an_end && other_end == UNPAIRED) {
+        mark(duplicates, next); /* a pair has the same end */
     } else {
         *best = *next;
     }
 }
 
-static bool judge_row(void *job, int slot, Error *error) {
+static bool judge_signatures(void *job, int slot, Error *error) {
     (void)error;
     Duplicates *duplicates = job;
-    const Buffer *row = &duplicates->slots[slot];
-    for (size_t i = 0; i < row->size / sizeof(Signature); i++) judge(duplicates, (Signature *)row->data + i);
+    const Buffer *signatures = &duplicates->slots[slot];
+    for (size_t i = 0; i < signatures->size / sizeof(Signature); i++)
+        judge(duplicates, (Signature *)signatures->data + i);
     return true;
 }
 
@@ -147,9 +147,10 @@ bool duplicates_find(Duplicates *duplicates, uint64_t reads, DuplicateCounts *co
     duplicates->bests = calloc(duplicates->libraries.count, sizeof(Signature));
     duplicates->marks = calloc(reads / 64 + 1, sizeof(uint64_t));
     if (!duplicates->slots || !duplicates->bests || !duplicates->marks) return fail_out_of_memory(error);
-    if (!sorter_drain(duplicates->sorter, &(SliceSink){duplicates, line_up, judge_row, NULL}, spills, error))
+    if (!sorter_drain(duplicates->sorter, &(SliceSink){duplicates, copy_signatures, judge_signatures, NULL},
+                      spills, error))
         return false;
     *counts = duplicates->counts;
-    end_search(duplicates);
+    free_all_but_marks(duplicates);
     return true;
 }

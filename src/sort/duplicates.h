@@ -1,10 +1,10 @@
 /* Finds duplicates by Picard's rule.
  *
  * Fragments of one library are duplicates if their unclipped 5' ends and strands agree. The one with the
- * highest sum of qualities stays, and of equals the first in the input. A lone read, which has no mapped
- * mate, also yields to any pair with an end where its own is.
+ * highest sum of qualities stays unmarked; in a tie, the first in the input. An unpaired read, which here
+ * includes one with an unmapped mate, is also a duplicate of any pair that has the same 5' end.
  *
- * A fragment goes by the number of its first read in the input. */
+ * A fragment is identified by the number of its first read in the input. */
 #ifndef SORT_DUPLICATES_H
 #define SORT_DUPLICATES_H
 
@@ -14,10 +14,10 @@
 typedef struct Duplicates Duplicates;
 
 typedef struct {
-    uint64_t pairs, duplicate_pairs, unpaired_reads, duplicate_unpaired_reads; /* that are mapped */
+    uint64_t pairs, duplicate_pairs, unpaired_reads, duplicate_unpaired_reads; /* of mapped reads only */
 } DuplicateCounts;
 
-/* The header's text must outlast them. */
+/* The header's text must outlast the result. */
 MUST_CHECK Duplicates *duplicates_open(Text header, SortLimits limits, Error *error);
 void duplicates_close(Duplicates *duplicates);
 
@@ -25,7 +25,8 @@ void duplicates_close(Duplicates *duplicates);
 MUST_CHECK bool duplicates_add(Duplicates *duplicates, int thread, uint64_t fragment, const BamView *ends,
                                int end_count, Error *error);
 
-/* Once, after all fragments of so many reads are added. */
+/* Decides which fragments are duplicates. Call it once, after all are added; `reads` is how many reads the
+ * input had. */
 MUST_CHECK bool duplicates_find(Duplicates *duplicates, uint64_t reads, DuplicateCounts *counts,
                                 SpillCounts *spills, Error *error);
 

@@ -1,4 +1,4 @@
-/* What is sorted: some bytes under a key. */
+/* An item is what the sorter sorts: a key, and some bytes that go with it. */
 #ifndef SORT_ITEM_H
 #define SORT_ITEM_H
 
@@ -6,9 +6,9 @@
 
 enum { KEY_WORDS = 3 };
 
-/* No two items of a sort have the same, so their order never depends on who brought them first. */
+/* No two items of a sort have the same key, so their order never depends on which thread added them first. */
 typedef struct {
-    uint64_t words[KEY_WORDS]; /* the first counts most */
+    uint64_t words[KEY_WORDS]; /* the first word is the most significant */
 } SortKey;
 
 typedef struct {
@@ -27,12 +27,17 @@ static inline bool key_before(const SortKey *a, const SortKey *b) {
     return false;
 }
 
-/* The memory that it takes. */
-static inline size_t weight_of(size_t item_size) { return sizeof(Item) + item_size; }
+/* An item's footprint is the memory that it takes, with its bytes. */
+static inline size_t footprint_of(size_t item_size) { return sizeof(Item) + item_size; }
 
-/* Sorted items point all over memory. Whoever goes through them in order should take their bytes by this. */
-static inline Text bytes_in_turn(Items sorted, size_t i) {
-    enum { AHEAD = 4, CACHE_LINE = 64, MOST_FETCHED = 8 * CACHE_LINE };
+/* Returns an item's bytes, and prefetches those of a later item, since sorted items point all over memory. */
+static inline Text bytes_with_prefetch(Items sorted, size_t i) {
+    enum {
+        AHEAD = 4, /* copying this many records hides a cache miss */
+        CACHE_LINE = 64,
+        MOST_FETCHED =
+            8 * CACHE_LINE, /* a short read's whole record; hardware prefetches the rest of a long one */
+    };
     const Text later = sorted.items[i + AHEAD < sorted.count ? i + AHEAD : i].bytes;
     for (size_t at = 0; at < later.size && at < MOST_FETCHED; at += CACHE_LINE)
         __builtin_prefetch(later.data + at);

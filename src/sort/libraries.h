@@ -1,20 +1,20 @@
-/* Which library each read group of a header is from, by its LB field. */
+/* Finds each read group's library, from the LB field of its @RG line. */
 #ifndef SORT_LIBRARIES_H
 #define SORT_LIBRARIES_H
 
 #include "base/buffer.h"
 
-/* All zero to begin with. */
+/* Start with all fields zero. */
 typedef struct {
     Buffer groups;
-    uint32_t count; /* with library 0, which has every read that names no other */
+    uint32_t count; /* includes library 0, which holds every read without an LB */
 } Libraries;
 
-/* The header's text must outlast them. */
+/* The header's text must outlast the libraries. */
 MUST_CHECK bool libraries_find(Libraries *libraries, Text header, Error *error);
 void libraries_free(Libraries *libraries);
 
-/* By the RG among a record's tags. */
+/* Returns the library of the read group that a record's RG tag names. */
 uint32_t library_of(const Libraries *libraries, Text tags);
 
 #endif

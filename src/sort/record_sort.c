@@ -6,17 +6,18 @@
 #include "base/system.h"
 #include "io/sam/sorted_writer.h"
 
-enum { PLACE, FRAGMENT, RECORD }; /* a key's words */
+enum { COORDINATE, FRAGMENT, RECORD }; /* the words of a key */
 
-/* Signatures get one part in this many, which is about what they weigh beside reads of 100 bases. */
+/* Duplicate marking gets one part in this many of the memory, which is about its signatures' share for reads
+ * of 100 bases. */
 enum { MEMORY_PARTS = 8 };
 
 struct RecordSort {
     SortLimits limits;
     int32_t contig_count;
     Sorter *sorter;
-    Duplicates *duplicates;         /* NULL if none are marked */
-    _Atomic uint64_t added, merged; /* records */
+    Duplicates *duplicates;         /* NULL unless duplicates are to be marked */
+    _Atomic uint64_t added, merged; /* counts of records */
 
     SortedWriter *writer;
     ShowProgress *progress;
@@ -57,7 +58,7 @@ void record_sort_close(RecordSort *sort) {
 
 /* Orders records by contig, then by position, then forward before reverse. Unplaced records come last, under
  * the next contig number: a larger one would cost the radix sort more passes. */
-static uint64_t place_of(const RecordSort *sort, const BamHead *head) {
+static uint64_t coordinate_of(const RecordSort *sort, const BamHead *head) {
     return (uint64_t)(head->contig < 0 ? sort->contig_count : head->contig) << 32 |
            ((uint32_t)head->position + 1) << 1 | (head->flags & BAM_FREVERSE ? 1 : 0);
 }
@@ -70,7 +71,8 @@ static bool fragment_goes_on(Text records) {
     return !is_primary(&next) || next.flags & BAM_FREAD2;
 }
 
-/* Takes the first fragment off the records, and counts on past its reads and records. */
+/* Takes the first fragment off the records, and advances `*read` and `*added` by its reads and its records.
+ */
 static bool add_fragment(RecordSort *sort, int thread, Text *records, uint64_t *read, uint64_t *added,
                          Error *error) {
     const uint64_t fragment = *read;
@@ -79,7 +81,7 @@ static bool add_fragment(RecordSort *sort, int thread, Text *records, uint64_t *
     do {
         const BamView record = take_bam_view(records);
         const SortKey key = {
-            {[PLACE] = place_of(sort, &record.head), [FRAGMENT] = fragment, [RECORD] = (*added)++}};
+            {[COORDINATE] = coordinate_of(sort, &record.head), [FRAGMENT] = fragment, [RECORD] = (*added)++}};
         if (!sorter_add(sort->sorter, thread, key, record.bytes, error)) return false;
         *read += is_primary(&record.head);
         if (is_primary(&record.head) && !(record.head.flags & BAM_FUNMAP)) ends[end_count++] = record;
@@ -103,7 +105,7 @@ static bool pack_slice(void *job, Items slice, int slot, int worker, Error *erro
     char *to = sorted_writer_room(sort->writer, worker, size, error);
     if (!to) return false;
     for (size_t i = 0; i < slice.count; i++) {
-        const Text record = bytes_in_turn(slice, i);
+        const Text record = bytes_with_prefetch(slice, i);
         memcpy(to, record.data, record.size);
         if (sort->duplicates && is_duplicate(sort->duplicates, slice.items[i].key.words[FRAGMENT]))
             add_bam_flags(to, BAM_FDUP);

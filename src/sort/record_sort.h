@@ -8,13 +8,13 @@
 typedef struct RecordSort RecordSort;
 
 typedef struct {
-    size_t memory; /* that it was allowed */
+    size_t memory; /* the limit that the sort was given */
     DuplicateCounts duplicates;
     SpillCounts spills;
     double marking, merging; /* in seconds */
 } SortReport;
 
-/* The header must outlast it, unchanged. */
+/* The header must outlast the sort, unchanged. */
 MUST_CHECK RecordSort *record_sort_open(sam_hdr_t *header, bool marks_duplicates, SortLimits limits,
                                         Error *error);
 void record_sort_close(RecordSort *sort);
@@ -24,7 +24,8 @@ void record_sort_close(RecordSort *sort);
 MUST_CHECK bool record_sort_add(RecordSort *sort, int thread, uint64_t first_read, Text records,
                                 Error *error);
 
-/* Once, after the records of so many reads are added. Progress is in records. */
+/* Marks duplicates, merges the records and writes them. Call it once, after all are added; `reads` is how
+ * many reads the input had. Progress is counted in records. */
 MUST_CHECK bool record_sort_write(RecordSort *sort, uint64_t reads, SamFile *file, ShowProgress *progress,
                                   SortReport *report, Error *error);
 

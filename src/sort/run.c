@@ -4,9 +4,10 @@ bool cut_into_blocks(Items sorted, size_t block_size, Buffer *blocks, Error *err
     for (size_t i = 0; i < sorted.count;) {
         Block block = {.first = sorted.items[i].key, .start = i};
         do {
-            block.weight += (uint32_t)weight_of(sorted.items[i++].bytes.size);
+            block.footprint += (uint32_t)footprint_of(sorted.items[i++].bytes.size);
             block.length++;
-        } while (i < sorted.count && block.weight + weight_of(sorted.items[i].bytes.size) <= block_size);
+        } while (i < sorted.count &&
+                 block.footprint + footprint_of(sorted.items[i].bytes.size) <= block_size);
         if (!buffer_append(blocks, &block, sizeof block, error)) return false;
     }
     return true;

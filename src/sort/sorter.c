@@ -7,32 +7,32 @@
 #include "sort/merge_to_file.h"
 
 enum {
-    /* Piles that are being filled cannot be spilled, so they should be a small part of all. */
-    PILES_PER_THREAD = 8,
-    SMALLEST_PILE = 1 << 10,
-    LARGEST_PILE = 128 << 20, /* is sorted while other threads' batches fill the pipeline's slots */
-    /* Smaller blocks let more runs be merged at once, and larger ones make shorter tables. */
+    /* A run that is being filled cannot be spilled, so each thread's should be a small part of its memory. */
+    MEMORY_RUNS_PER_THREAD = 8,
+    SMALLEST_MEMORY_RUN = 1 << 10,  /* holds a record or two, so that tests can spill thousands of times */
+    LARGEST_MEMORY_RUN = 128 << 20, /* can be sorted before other threads fill the pipeline's slots */
+    /* Smaller blocks let more runs be merged at once; larger ones compress better and make shorter tables. */
     BLOCKS_PER_THREAD = 2048,
     SMALLEST_BLOCK = 32 << 10,
     LARGEST_BLOCK = 64 << 10,
-    SMALLEST_SLICE = 512 << 10,
-    USUAL_SLICE = 4 << 20,
-    /* A slice unpacks a block of each run that its neighbour unpacks too. This many make that a small part.
-     */
+    SMALLEST_SLICE = 512 << 10, /* lets at least 8 runs be merged at once, however little memory there is */
+    USUAL_SLICE = 4 << 20,      /* outweighs a slice's fixed costs, and leaves slices for every thread */
+    /* Neighbouring slices both decompress the block of each run that spans their boundary. With this many
+     * blocks of each run in a slice, that repeated work is a small part. */
     BLOCKS_PER_RUN_AND_SLICE = 4,
 };
 
 struct Sorter {
     SortLimits limits;
-    size_t pile_size, block_size;
-    Pile **filling;     /* for each thread */
-    Buffer *workspaces; /* for each thread, to sort in */
+    size_t run_size, block_size;
+    MemoryRun **filling; /* for each thread */
+    Buffer *workspaces;  /* for each thread, to sort in */
 
     pthread_mutex_t lock; /* guards the rest */
     SpillFile file;
-    Buffer runs; /* of Run: the spilled ones, oldest first, then the piles */
-    size_t spilled, spills;
-    Pile *spare; /* a list of empty in-memory runs, kept to be filled again */
+    Buffer runs;            /* of Run: the spilled ones, oldest first, then those in memory */
+    size_t spilled, spills; /* the runs now in the spill file, and all that were ever written there */
+    MemoryRun *spare;       /* a list of empty in-memory runs, kept to be filled again */
     size_t used_size,
         spare_size;     /* the capacities of the in-memory runs that have items, and of the spare ones */
     size_t tables_size; /* of the spilled runs' tables of blocks */
@@ -41,13 +41,14 @@ struct Sorter {
 static Run *runs_of(const Sorter *sorter) { return (Run *)sorter->runs.data; }
 static size_t run_count(const Sorter *sorter) { return sorter->runs.size / sizeof(Run); }
 
-/* The tables grow with the input, and a merge copies them. They may not take all, or runs would dwindle. */
+/* The tables of blocks grow with the input, and a merge copies them. They are charged at most half of the
+ * memory, or the runs would become ever shorter. */
 static size_t memory_beside_tables(const Sorter *sorter) {
     return sorter->limits.memory - smaller(2 * sorter->tables_size, sorter->limits.memory / 2);
 }
 
-/* The rest is for merging them. */
-static size_t memory_for_piles(size_t memory) { return memory / 4 * 3; }
+/* The last quarter is for sorting and merging the runs. */
+static size_t memory_for_runs(size_t memory) { return memory / 4 * 3; }
 
 Sorter *sorter_open(SortLimits limits, Error *error) {
     const size_t threads = (size_t)limits.threads;
@@ -55,10 +56,10 @@ Sorter *sorter_open(SortLimits limits, Error *error) {
     if (!sorter) return fail_out_of_memory(error), NULL;
     *sorter = (Sorter){
         .limits = limits,
-        .pile_size =
-            within(memory_for_piles(limits.memory) / threads / PILES_PER_THREAD, SMALLEST_PILE, LARGEST_PILE),
+        .run_size = within(memory_for_runs(limits.memory) / threads / MEMORY_RUNS_PER_THREAD,
+                           SMALLEST_MEMORY_RUN, LARGEST_MEMORY_RUN),
         .block_size = within(limits.memory / threads / BLOCKS_PER_THREAD, SMALLEST_BLOCK, LARGEST_BLOCK),
-        .filling = calloc(threads, sizeof(Pile *)),
+        .filling = calloc(threads, sizeof(MemoryRun *)),
         .workspaces = calloc(threads, sizeof(Buffer)),
         .lock = PTHREAD_MUTEX_INITIALIZER,
     };
@@ -69,16 +70,16 @@ Sorter *sorter_open(SortLimits limits, Error *error) {
     return NULL;
 }
 
-static Pile *take_spare_pile(Sorter *sorter) {
-    Pile *pile = sorter->spare;
-    if (!pile) return NULL;
-    sorter->spare = pile->next;
-    sorter->spare_size -= pile->capacity;
-    return pile;
+static MemoryRun *take_spare_run(Sorter *sorter) {
+    MemoryRun *run = sorter->spare;
+    if (!run) return NULL;
+    sorter->spare = run->next;
+    sorter->spare_size -= run->capacity;
+    return run;
 }
 
-static void free_spare_piles(Sorter *sorter, size_t size_to_keep) {
-    while (sorter->spare_size > size_to_keep) free(take_spare_pile(sorter));
+static void free_spare_runs(Sorter *sorter, size_t size_to_keep) {
+    while (sorter->spare_size > size_to_keep) free(take_spare_run(sorter));
 }
 
 static void free_workspaces(Sorter *sorter) {
@@ -90,10 +91,10 @@ void sorter_close(Sorter *sorter) {
     if (!sorter) return;
     for (int i = 0; sorter->filling && i < sorter->limits.threads; i++) free(sorter->filling[i]);
     for (size_t i = 0; i < run_count(sorter); i++) {
-        free(runs_of(sorter)[i].pile);
+        free(runs_of(sorter)[i].in_memory);
         buffer_free(&runs_of(sorter)[i].blocks);
     }
-    free_spare_piles(sorter, 0);
+    free_spare_runs(sorter, 0);
     buffer_free(&sorter->runs);
     spill_close(&sorter->file);
     free_workspaces(sorter);
@@ -112,28 +113,28 @@ static size_t most_runs_at_once(const Sorter *sorter) { return largest_slice(sor
 static Merge merge_of(Sorter *sorter, size_t first, size_t count) {
     const size_t spilled = smaller(count, left_of(sorter->spilled, first)),
                  wanted = larger(BLOCKS_PER_RUN_AND_SLICE * spilled * sorter->block_size, USUAL_SLICE);
-    return (Merge){count > 0 ? runs_of(sorter) + first : NULL,
-                   count,
-                   &sorter->file,
-                   sorter->block_size,
-                   smaller(wanted, largest_slice(sorter)),
-                   sorter->limits.threads};
+    return (Merge){.runs = count > 0 ? runs_of(sorter) + first : NULL,
+                   .run_count = count,
+                   .file = &sorter->file,
+                   .block_size = sorter->block_size,
+                   .slice_size = smaller(wanted, largest_slice(sorter)),
+                   .threads = sorter->limits.threads};
 }
 
-static void retire_pile(Sorter *sorter, Pile *pile) {
-    sorter->used_size -= pile->capacity;
-    if (pile->capacity != sorter->pile_size) {
-        free(pile);
+static void retire_memory_run(Sorter *sorter, MemoryRun *run) {
+    sorter->used_size -= run->capacity;
+    if (run->capacity != sorter->run_size) {
+        free(run);
         return;
     }
-    pile->next = sorter->spare;
-    sorter->spare = pile;
-    sorter->spare_size += pile->capacity;
+    run->next = sorter->spare;
+    sorter->spare = run;
+    sorter->spare_size += run->capacity;
 }
 
 static void retire_run(Sorter *sorter, Run *run) {
-    if (run->pile) {
-        retire_pile(sorter, run->pile);
+    if (run->in_memory) {
+        retire_memory_run(sorter, run->in_memory);
     } else {
         spill_discard(&sorter->file, run);
         sorter->tables_size -= run->blocks.size;
@@ -141,7 +142,7 @@ static void retire_run(Sorter *sorter, Run *run) {
     buffer_free(&run->blocks);
 }
 
-/* Puts one run, the newest of the spilled, in place of several. No pile may come after those. */
+/* Merges `count` runs into one, which becomes the newest spilled run. No other in-memory run may exist. */
 static bool spill(Sorter *sorter, size_t first, size_t count, Error *error) {
     const Merge merge = merge_of(sorter, first, count);
     Run merged, *runs = runs_of(sorter);
@@ -156,37 +157,37 @@ static bool spill(Sorter *sorter, size_t first, size_t count, Error *error) {
     return true;
 }
 
-static bool spill_piles(Sorter *sorter, Error *error) {
+static bool spill_memory_runs(Sorter *sorter, Error *error) {
     return run_count(sorter) == sorter->spilled ||
            spill(sorter, sorter->spilled, run_count(sorter) - sorter->spilled, error);
 }
 
 /* Makes room for one more in-memory run, by spilling if need be. An item too large for a run of the usual
  * size gets a larger one. */
-static Pile *take_empty_pile(Sorter *sorter, size_t weight, Error *error) {
-    const size_t capacity = larger(weight, sorter->pile_size),
-                 left_for_others = left_of(memory_for_piles(memory_beside_tables(sorter)), capacity);
-    if (sorter->used_size > left_for_others && !spill_piles(sorter, error)) return NULL;
-    Pile *pile = capacity == sorter->pile_size ? take_spare_pile(sorter) : NULL;
-    free_spare_piles(sorter, left_of(left_for_others, sorter->used_size));
-    if (!pile) {
-        pile = malloc(sizeof *pile + capacity);
-        if (!pile) return fail_out_of_memory(error), NULL;
-        prefer_huge_pages(pile, capacity);
+static MemoryRun *take_empty_run(Sorter *sorter, size_t footprint, Error *error) {
+    const size_t capacity = larger(footprint, sorter->run_size),
+                 left_for_others = left_of(memory_for_runs(memory_beside_tables(sorter)), capacity);
+    if (sorter->used_size > left_for_others && !spill_memory_runs(sorter, error)) return NULL;
+    MemoryRun *run = capacity == sorter->run_size ? take_spare_run(sorter) : NULL;
+    free_spare_runs(sorter, left_of(left_for_others, sorter->used_size));
+    if (!run) {
+        run = malloc(sizeof *run + capacity);
+        if (!run) return fail_out_of_memory(error), NULL;
+        prefer_huge_pages(run, capacity);
     }
     sorter->used_size += capacity;
-    *pile = (Pile){.capacity = capacity, .room = capacity};
-    return pile;
+    *run = (MemoryRun){.capacity = capacity, .room = capacity};
+    return run;
 }
 
-static bool finish_pile(void *job, size_t thread, int worker, Error *error) {
+static bool finish_run(void *job, size_t thread, int worker, Error *error) {
     (void)worker;
     Sorter *sorter = job;
-    Run run = {.pile = sorter->filling[thread]};
-    if (!run.pile) return true;
-    bool kept =
-        sort_items(run.pile->items, run.pile->count, &sorter->workspaces[thread], error) &&
-        cut_into_blocks((Items){run.pile->items, run.pile->count}, sorter->block_size, &run.blocks, error);
+    Run run = {.in_memory = sorter->filling[thread]};
+    if (!run.in_memory) return true;
+    bool kept = sort_items(run.in_memory->items, run.in_memory->count, &sorter->workspaces[thread], error) &&
+                cut_into_blocks((Items){run.in_memory->items, run.in_memory->count}, sorter->block_size,
+                                &run.blocks, error);
     pthread_mutex_lock(&sorter->lock);
     kept = kept && buffer_append(&sorter->runs, &run, sizeof run, error);
     pthread_mutex_unlock(&sorter->lock);
@@ -196,32 +197,32 @@ static bool finish_pile(void *job, size_t thread, int worker, Error *error) {
 }
 
 bool sorter_add(Sorter *sorter, int thread, SortKey key, Text bytes, Error *error) {
-    Pile **pile = &sorter->filling[thread];
-    if (!*pile || (*pile)->room < weight_of(bytes.size)) {
-        if (!finish_pile(sorter, (size_t)thread, thread, error)) return false;
+    MemoryRun **run = &sorter->filling[thread];
+    if (!*run || (*run)->room < footprint_of(bytes.size)) {
+        if (!finish_run(sorter, (size_t)thread, thread, error)) return false;
         pthread_mutex_lock(&sorter->lock);
-        *pile = take_empty_pile(sorter, weight_of(bytes.size), error);
+        *run = take_empty_run(sorter, footprint_of(bytes.size), error);
         pthread_mutex_unlock(&sorter->lock);
-        if (!*pile) return false;
+        if (!*run) return false;
     }
-    pile_add(*pile, key, bytes);
+    memory_run_add(*run, key, bytes);
     return true;
 }
 
-static void give_back_spare_piles(Sorter *sorter) {
-    free_spare_piles(sorter, 0);
+static void give_back_spare_runs(Sorter *sorter) {
+    free_spare_runs(sorter, 0);
     malloc_trim(0);
 }
 
-/* The last piles stay in memory, unless the runs need it for their blocks. */
+/* The last in-memory runs stay in memory, unless the merge needs that for the blocks of the spilled runs. */
 static bool prepare_last_merge(Sorter *sorter, Error *error) {
     const int threads = sorter->limits.threads;
-    if (!pipeline_for_each((size_t)threads, threads, finish_pile, sorter, error)) return false;
+    if (!pipeline_for_each((size_t)threads, threads, finish_run, sorter, error)) return false;
     free_workspaces(sorter);
-    give_back_spare_piles(sorter);
+    give_back_spare_runs(sorter);
     if (2 * sorter->spilled <= most_runs_at_once(sorter)) return true;
-    if (!spill_piles(sorter, error)) return false;
-    give_back_spare_piles(sorter);
+    if (!spill_memory_runs(sorter, error)) return false;
+    give_back_spare_runs(sorter);
     for (const size_t most = most_runs_at_once(sorter); sorter->spilled > most;)
         if (!spill(sorter, 0, smaller(sorter->spilled - most + 1, most), error)) return false;
     return true;

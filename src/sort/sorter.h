@@ -1,8 +1,8 @@
 /* Sorts any number of items in bounded memory.
  *
- * Each thread that adds items fills a pile of its own, and sorts it once it is full. When no memory is left
- * for another, the full piles are merged into a run in the spill file. In the end, piles and runs are merged
- * together: in one pass, unless the runs are too many for a block of each to fit. */
+ * Each thread that adds items fills an in-memory run of its own, and sorts it once it is full. When no memory
+ * is left for another, the full ones are merged into one run in the spill file. In the end all runs are
+ * merged: in one pass, unless they are too many for a block of each to fit in memory. */
 #ifndef SORT_SORTER_H
 #define SORT_SORTER_H
 
@@ -13,7 +13,7 @@ typedef struct Sorter Sorter;
 typedef struct {
     size_t memory;
     const char *folder; /* for the spill file */
-    int threads;        /* that may add, and that merge */
+    int threads;        /* how many threads may add items, and how many merge them */
 } SortLimits;
 
 typedef struct {
@@ -26,7 +26,8 @@ void sorter_close(Sorter *sorter);
 /* Copies the bytes. Threads may call this at once, each under its own number. */
 MUST_CHECK bool sorter_add(Sorter *sorter, int thread, SortKey key, Text bytes, Error *error);
 
-/* Once, after the last item is added: passes them all to the sink. Adds what it spilled to `counts`. */
+/* Passes all items to the sink, in order, and adds what was spilled to `counts`. Call it once, after the last
+ * item is added. */
 MUST_CHECK bool sorter_drain(Sorter *sorter, const SliceSink *sink, SpillCounts *counts, Error *error);
 
 #endif

@@ -8,7 +8,7 @@
 #include "io/file/descriptor.h"
 #include "io/file/temporary.h"
 
-/* The quickest level that still gives qualities a Huffman code. */
+/* This is the quickest level that still gives qualities a Huffman code. */
 enum { ZSTD_LEVEL = 1 };
 
 /* In a block, each item's bytes follow one of these. */
@@ -17,7 +17,7 @@ typedef struct {
     uint64_t size;
 } ItemHead;
 
-_Static_assert(sizeof(ItemHead) <= sizeof(Item), "a block must unpack within its weight");
+_Static_assert(sizeof(ItemHead) <= sizeof(Item), "a block must unpack within its footprint");
 
 bool spill_open(SpillFile *file, const char *folder, Error *error) {
     *file = (SpillFile){folder, temporary_create_nameless(folder), 0};
@@ -41,14 +41,14 @@ static bool start_packer(SpillCodec *codec) {
            !ZSTD_isError(ZSTD_CCtx_setParameter(codec->packer, ZSTD_c_checksumFlag, true));
 }
 
-/* The block comes counted in items, and leaves counted in the bytes of `out`. */
+/* Compresses a block onto `out`, and changes its start and length from counts of items to bytes of `out`. */
 static bool pack_block(SpillCodec *codec, Items sorted, Block *block, Buffer *out, Error *error) {
-    const size_t most = ZSTD_compressBound(block->weight);
-    if (!buffer_reserve(&codec->block, block->weight, error) || !buffer_reserve(out, most, error))
+    const size_t most = ZSTD_compressBound(block->footprint);
+    if (!buffer_reserve(&codec->block, block->footprint, error) || !buffer_reserve(out, most, error))
         return false;
     char *to = codec->block.data;
     for (size_t i = block->start; i < block->start + block->length; i++) {
-        const Text bytes = bytes_in_turn(sorted, i);
+        const Text bytes = bytes_with_prefetch(sorted, i);
         to = mempcpy(to, &(ItemHead){sorted.items[i].key, bytes.size}, sizeof(ItemHead));
         to = mempcpy(to, bytes.data, bytes.size);
     }
@@ -86,7 +86,7 @@ static bool unpack_block(const SpillFile *file, SpillCodec *codec, const Block *
     if (!buffer_reserve(&codec->block, block->length, error)) return false;
     if (!read_stretch(file->descriptor, (off_t)block->start, codec->block.data, block->length, error))
         return fail_on_temporary(file->folder, error);
-    *size = ZSTD_decompressDCtx(codec->unpacker, room, block->weight, codec->block.data, block->length);
+    *size = ZSTD_decompressDCtx(codec->unpacker, room, block->footprint, codec->block.data, block->length);
     if (!ZSTD_isError(*size)) return true;
     errno = ZSTD_getErrorCode(*size) == ZSTD_error_memory_allocation ? ENOMEM : EIO;
     return fail_on_temporary(file->folder, error);

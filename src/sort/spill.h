@@ -16,12 +16,12 @@ typedef struct {
 MUST_CHECK bool spill_open(SpillFile *file, const char *folder, Error *error);
 void spill_close(SpillFile *file);
 
-/* A stretch of a run, ready to be written. All zero to begin with. */
+/* Part of a run, compressed and ready to be written. Start with all fields zero. */
 typedef struct {
     Buffer bytes, blocks;
 } PackedBlocks;
 
-/* For one thread. All zero to begin with. */
+/* One thread's zstd contexts. Start with all fields zero. */
 typedef struct {
     ZSTD_CCtx *packer;
     ZSTD_DCtx *unpacker;
@@ -30,14 +30,15 @@ typedef struct {
 
 void spill_codec_free(SpillCodec *codec);
 
+/* Cuts sorted items into blocks and compresses those, in place of what `packed` held. */
 MUST_CHECK bool spill_pack(SpillCodec *codec, Items sorted, size_t block_size, PackedBlocks *packed,
                            Error *error);
 
-/* Writes them, and adds them to the run. */
+/* Writes the blocks at the end of the file, and adds them to the run. */
 MUST_CHECK bool spill_append(SpillFile *file, PackedBlocks *packed, Run *run, Error *error);
 
-/* Appends a block's items to a buffer of Item. Their bytes go in `room`, which must have the block's weight.
- */
+/* Appends a block's items to a buffer of Item. Their bytes go in `room`, which must be as large as the
+ * block's footprint. */
 MUST_CHECK bool spill_load(const SpillFile *file, SpillCodec *codec, const Block *block, char *room,
                            Buffer *items, Error *error);
 

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# --sort and its index, --mark-duplicates, and lanes.
+# --sort and its index, --mark-duplicates, and several read sets.
 
 L=NC_001416.1
 
@@ -106,7 +106,8 @@ test_what_cannot_be_sorted_is_refused_at_once() {
     refused 3 'out.sam.bai: cannot write: Is a directory' --sort --format bam ref.fa r1.fq
 }
 
-# marks_are_right ARGUMENTS...: on all of a fragment's records, and nothing else differs from a plain sort.
+# marks_are_right ARGUMENTS...: checks that every record of each duplicate is marked, and that nothing else
+# differs from a plain sort.
 marks_are_right() {
     align "$@"
     awk -f "$TESTS/duplicates.awk" out.sam | sort >marked.txt
@@ -136,7 +137,7 @@ test_clips_past_a_contigs_ends_count() {
     equal "$(xargs <marked.txt)" "endGGGGGGGATG startGGGGGGGATG"
 }
 
-test_a_read_that_failed_its_checks_yields() {
+test_a_read_that_failed_qc_is_the_duplicate() {
     printf '%s\t%s\t*\t0\t0\t*\t*\t0\t0\t%s\t%s\n' failed 516 "$(bases $L:101-140)" "$(printf 'I%.0s' {1..40})" \
         passed 4 "$(bases $L:101-140)" "$(printf '5%.0s' {1..40})" | samtools view -o reads.bam
     marks_are_right ref.fa reads.bam
@@ -157,7 +158,7 @@ test_marking_warns_where_it_does_harm() {
     equal "$(grep -c warning err)" 0
 }
 
-test_lanes_are_mapped_as_if_each_ran_alone() {
+test_read_sets_are_mapped_as_if_each_ran_alone() {
     local a='@RG\tID:a\tSM:s' b='@RG\tID:b\tSM:s' c='@RG\tID:c\tSM:s'
     gzip -c r1.fq >single.fq.gz
     samtools import -o pairs.bam r1.fq r2.fq
@@ -167,15 +168,15 @@ test_lanes_are_mapped_as_if_each_ran_alone() {
         grep -v '^@' | cmp - <(grep -v '^@' out.sam)
 }
 
-test_duplicates_are_found_across_the_lanes_of_a_library() {
-    local lane
-    for lane in a b c; do sed "1~4s/^@/@$lane/" r1.fq >"$lane"1.fq && sed "1~4s/^@/@$lane/" r2.fq >"$lane"2.fq; done
+test_duplicates_are_found_across_the_read_sets_of_a_library() {
+    local group
+    for group in a b c; do sed "1~4s/^@/@$group/" r1.fq >"$group"1.fq && sed "1~4s/^@/@$group/" r2.fq >"$group"2.fq; done
     marks_are_right lambda.fa -R '@RG\tID:a\tLB:one' a[12].fq -R '@RG\tID:b\tLB:two' b[12].fq -R '@RG\tID:c\tLB:one' c[12].fq
     equal "$(records -c -r c -F 0x404 marked.bam)" 0
     equal "$(records -c -r b -f 0x400 marked.bam)" "$(records -c -r a -f 0x400 marked.bam)"
 }
 
-test_muddled_lanes_are_refused() {
+test_muddled_read_sets_are_refused() {
     local a='@RG\tID:a' b='@RG\tID:b'
     head -n 1598 r2.fq >cut.fq
     refused 2 'several lanes with a -R before each' -R "$a" ref.fa r1.fq r2.fq cut.fq

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Sorting at its limits: little memory, a full disk, a signal, a long contig.
 
-# sort_in FOLDER OPTION...: the command line, which is in the header, does not tell the folders apart.
+# sort_in FOLDER OPTION...: sorts from inside the folder, so that its name stays out of the @PG line.
 sort_in() {
     mkdir -p "$1"
     (cd "$1" && "$VARIANT/wfagpu" align --device "$DEVICE" --quiet --mark-duplicates -p --stats stats.json \

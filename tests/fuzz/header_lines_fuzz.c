@@ -1,5 +1,5 @@
-/* Header lines from -R, -H or another file: the user's that are accepted read back the same, and htslib takes
- * them. */
+/* Header lines from -R, -H or another file. htslib must take whatever is accepted, and lines from the user
+ * must read back unchanged. */
 #include <htslib/sam.h>
 #include <stdlib.h>
 
@@ -28,7 +28,7 @@ static void assert_reads_back(Text lines) {
     buffer_free(&again);
 }
 
-/* @SQ lines are only checked against the reference. */
+/* Input with @SQ lines is skipped: htslib gets those only after they are checked against the reference. */
 static void assert_htslib_takes(Text lines) {
     if (memmem(lines.data, lines.size, "@SQ", 3)) return;
     hts_set_log_level(HTS_LOG_OFF);

@@ -1,4 +1,4 @@
-/* The sorter against qsort(), and the memory that it takes by default. */
+/* Tests the sorter against qsort(), and how much memory it finds usable by default. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -17,7 +17,7 @@ typedef struct {
     Buffer slots[2 * MOST_THREADS]; /* of SortKey */
 } Trial;
 
-/* An item's last key word says where in this its bytes start. */
+/* An item's last key word says where in this array its bytes start. */
 static char noise[MOST_ITEMS + LARGEST_ITEM];
 
 static int by_key(const void *a, const void *b) {
@@ -29,11 +29,11 @@ static int by_key(const void *a, const void *b) {
 }
 
 static size_t size_for(const SortKey *key) {
-    const uint64_t luck = mix64(key->words[2] + 1);
-    return luck % 1000 == 0 ? (luck >> 10) % LARGEST_ITEM : (luck >> 10) % 200;
+    const uint64_t hash = mix64(key->words[2] + 1);
+    return hash % 1000 == 0 ? (hash >> 10) % LARGEST_ITEM : (hash >> 10) % 200;
 }
 
-/* From all alike to all different, in any of the bits. */
+/* The keys' first two words range from all alike to all different, and differ in any of their bits. */
 static void draw_items(Trial *trial) {
     const uint32_t kinds[2] = {1U << random_below(16), 1U << random_below(16)}, shift = random_below(49);
     trial->count = random_below(MOST_ITEMS) >> random_below(3) * 7;
@@ -106,7 +106,7 @@ static void items_are_sorted_by_every_word_of_their_keys(void) {
     buffer_free(&workspace);
 }
 
-/* In the test's own folder, with the folders that lead to it. */
+/* Writes a file under the test's own folder, and makes the folders that lead to it. */
 static void put_file(const char *path, const char *text) {
     char folder[PATH_MAX];
     for (const char *slash = path; (slash = strchr(slash + 1, '/'));) {

@@ -1,4 +1,4 @@
-/* Reads and writes that go on until they are whole. */
+/* Reads and writes on a file descriptor that continue until every byte is transferred. */
 #ifndef IO_FILE_DESCRIPTOR_H
 #define IO_FILE_DESCRIPTOR_H
 
@@ -7,15 +7,15 @@
 #include "base/error.h"
 #include "base/text.h"
 
-/* The stretch must lie wholly inside the file. */
+/* Reads `size` bytes from offset `start`. They must all lie inside the file. */
 MUST_CHECK bool read_stretch(int descriptor, off_t start, char *to, size_t size, Error *error);
 
-/* The error of a failed read or open. Returns false. */
+/* Sets the error, from errno, for a failed read or open. Returns false. */
 bool fail_with_errno(Error *error);
 
 enum { AT_THE_END = -1 };
 
-/* Sets errno if it fails. */
+/* Writes at the offset, or with AT_THE_END at the descriptor's own position. Sets errno if it fails. */
 MUST_CHECK bool write_all(int descriptor, Text bytes, off_t offset);
 
 #endif

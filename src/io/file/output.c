@@ -15,7 +15,7 @@
 struct Output {
     const char *name;
     int descriptor;            /* -1 once closed */
-    char final_path[PATH_MAX]; /* empty unless it is a regular file */
+    char final_path[PATH_MAX]; /* empty unless the output is a regular file */
     Temporary temporary;
     IndexFile index;
 };
@@ -79,10 +79,10 @@ void warn_of_stale_indexes(const Output *output, IndexKind kind, Notify *notify)
     if (output->final_path[0]) index_file_warn_of_stale(&output->index, kind, notify);
 }
 
-/* ext4 books a write's space page by page, which takes a sixth of its time, unless the blocks are there
- * already. If they cannot be had, the write will say why. */
+/* ext4 reserves a write's space page by page, which takes a sixth of the write's time, unless the blocks are
+ * allocated already. If this allocation fails, the write will report why. */
 static void allocate_ahead(int descriptor, size_t size) {
-    enum { WORTH_A_CALL = 1 << 20 };
+    enum { WORTH_A_CALL = 1 << 20 }; /* a smaller write would save too little to pay for three system calls */
     struct statfs system;
     struct stat file;
     if (size >= WORTH_A_CALL && fstatfs(descriptor, &system) == 0 && system.f_type == EXT4_SUPER_MAGIC &&
@@ -90,7 +90,7 @@ static void allocate_ahead(int descriptor, size_t size) {
         fallocate(descriptor, FALLOC_FL_KEEP_SIZE, file.st_size, (off_t)size);
 }
 
-/* Not through htslib, whose every flush waits for the disk. */
+/* Writing bypasses htslib, whose every flush waits for the disk. */
 bool output_write(Output *output, const void *data, size_t size, Error *error) {
     allocate_ahead(output->descriptor, size);
     return write_all(output->descriptor, (Text){data, size}, AT_THE_END) || fail_to_write(output, error);

@@ -3,7 +3,7 @@
 #include "io/file/descriptor.h"
 #include "pipeline/pipeline.h"
 
-enum { SHARED_READ_THREADS = 5 };
+enum { SHARED_READ_THREADS = 5 }; /* copying is bound by memory bandwidth, which a few threads use up */
 
 static bool read_piece(void *job, size_t piece, int worker, Error *error) {
     (void)worker;

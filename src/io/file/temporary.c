@@ -10,7 +10,9 @@
 
 #include "base/system.h"
 
-enum { MOST_NAMED_FILES = 8 };
+enum {
+    MOST_NAMED_FILES = 8
+}; /* covers the output, two indexes, --stats, and a CRAM reference with its index */
 
 static _Atomic(Temporary *) named_files[MOST_NAMED_FILES];
 
@@ -30,7 +32,7 @@ static void forget(Temporary *file) {
     file->path[0] = '\0';
 }
 
-/* It is listed before it exists, so that no signal can come between. */
+/* The file is listed before it is created, so that a signal can never find it unlisted. */
 static int create(Temporary *file, int path_size) {
     int descriptor = -1;
     errno = path_size < PATH_MAX ? EMFILE : ENAMETOOLONG;
@@ -40,11 +42,11 @@ static int create(Temporary *file, int path_size) {
     return descriptor;
 }
 
-/* Jobs on several machines share folders, and process numbers too, so the name has the clock in it. */
+/* Jobs on several machines share folders, and process IDs too, so the name has the clock in it. */
 int temporary_create(Temporary *file, Text folder) {
-    const uint64_t luck = mix64((uint64_t)(now() * 1e9)) ^ (uint64_t)getpid();
+    const uint64_t unique = mix64((uint64_t)(now() * 1e9)) ^ (uint64_t)getpid();
     return create(file, snprintf(file->path, PATH_MAX, "%.*s/.wfagpu-%016" PRIx64 ".tmp", (int)folder.size,
-                                 folder.data, luck));
+                                 folder.data, unique));
 }
 
 int temporary_create_for(Temporary *file, const char *final_path) {

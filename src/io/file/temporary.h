@@ -1,4 +1,4 @@
-/* Files that must not outlive the process. */
+/* Temporary files, which must not outlive the process. */
 #ifndef IO_FILE_TEMPORARY_H
 #define IO_FILE_TEMPORARY_H
 
@@ -7,12 +7,12 @@
 #include "base/error.h"
 #include "base/text.h"
 
-/* All zero is none. It must stay where it is while it has a path. */
+/* An empty path means no file. While there is a file, a table points to this struct, so it must not move. */
 typedef struct {
     char path[PATH_MAX];
 } Temporary;
 
-/* The folder that the user asked for, else TMPDIR, else /tmp. */
+/* Returns the folder that the user asked for, else TMPDIR, else /tmp. */
 const char *temporary_folder(const char *asked);
 
 /* The next four functions return a descriptor, or return -1 and set errno. */
@@ -28,17 +28,17 @@ int temporary_create_beside(Temporary *file, const Temporary *other, const char 
 /* Creates a file and unlinks it at once. */
 int temporary_create_nameless(const char *folder);
 
-/* Fails if no such file can be made there. */
+/* Fails if no temporary file can be made in the folder. */
 MUST_CHECK bool temporary_check(const char *folder, Error *error);
 
-/* The error, from errno, for such a file in the folder. Returns false. */
+/* Sets the error, from errno, for a temporary file in the folder. Returns false. */
 bool fail_on_temporary(const char *folder, Error *error);
 
-/* Gives the file its lasting name. Sets errno if it cannot. */
+/* Gives the file its final name. Sets errno if it cannot. */
 MUST_CHECK bool temporary_keep(Temporary *file, const char *path);
 void temporary_remove(Temporary *file);
 
-/* Safe in a signal handler. */
+/* Removes every temporary file that has a name. It is safe in a signal handler. */
 void temporary_remove_all(void);
 
 #endif

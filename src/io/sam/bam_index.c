@@ -4,8 +4,10 @@
 
 #include "io/sam/bam_view.h"
 
-/* BAI's bins have 2^14 bases at least, and each of its five levels has eight times the one before. */
-enum { SMALLEST_BIN_BITS = 14, LEVEL_BITS = 3, BAI_LEVELS = 5, BLOCK_SIZE_AT = 16 };
+/* BAI's smallest bins span 2^14 bases, and each of five levels above has bins eight times as wide. */
+enum { SMALLEST_BIN_BITS = 14, LEVEL_BITS = 3, BAI_LEVELS = 5 };
+
+enum { BLOCK_SIZE_AT = 16 }; /* the offset of BSIZE in a BGZF block's header */
 
 typedef struct {
     int32_t contig, start, end;

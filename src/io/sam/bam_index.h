@@ -7,26 +7,28 @@
 #include "base/buffer.h"
 #include "io/file/output.h"
 
-/* All zero is none. */
+/* All fields are zero if no index is being built. */
 typedef struct {
     hts_idx_t *index;
-    uint64_t block; /* where the next record starts: its block's place in the file, */
-    size_t offset;  /* and its own in the block */
+    uint64_t block; /* the file offset of the BGZF block in which the next record starts */
+    size_t offset;  /* that record's offset in the uncompressed block */
 } BamIndex;
 
-/* BAI, or CSI if a contig is too long for that. */
+/* Returns BAI, or CSI if a contig is too long for BAI. */
 IndexKind bam_index_kind(const sam_hdr_t *header);
 
 MUST_CHECK bool bam_index_start(BamIndex *index, const sam_hdr_t *header, uint64_t first_block, Error *error);
 void bam_index_free(BamIndex *index);
 
-/* From any thread: replaces `extents` by what the index needs to know of these records. */
+/* Replaces `extents` by each record's coordinates and size, which the index needs. Any thread may call this.
+ */
 MUST_CHECK bool find_extents(Text records, Buffer *extents, Error *error);
 
-/* In order. The blocks are those that these records fill up, each with BGZF_BLOCK_SIZE bytes. */
+/* Adds records to the index, in file order. `blocks` are the BGZF blocks that these records complete, each of
+ * which holds BGZF_BLOCK_SIZE uncompressed bytes. */
 MUST_CHECK bool bam_index_add(BamIndex *index, const Buffer *extents, Text blocks, Error *error);
 
-/* `end` is the place of the file's end block. Sets errno if it fails. */
+/* `end` is the offset of the file's EOF block. Sets errno if it fails. */
 MUST_CHECK bool bam_index_save(BamIndex *index, uint64_t end, const char *path);
 
 #endif

@@ -2,49 +2,48 @@
 
 #include <stdlib.h>
 
-enum { RUN_SIZE = sizeof(uint32_t), CG_HEAD = 8 };
+enum { OP_SIZE = sizeof(uint32_t), CG_HEAD = 8 }; /* the CG tag starts with "CGBI" and a count */
 
 BamView take_bam_view(Text *bytes) {
     const BamHead head = bam_head_at(bytes->data);
     BamView view = {.head = head, .bytes = {bytes->data, sizeof head.rest_size + head.rest_size}};
     *bytes = text_after(*bytes, view.bytes.size);
     Text rest = text_after(view.bytes, sizeof head + head.name_size);
-    view.cigar = (Text){rest.data, (size_t)head.cigar_ops * RUN_SIZE};
+    view.cigar = (Text){rest.data, (size_t)head.cigar_ops * OP_SIZE};
     rest = text_after(rest, view.cigar.size);
     view.letters_and_qualities = (Text){rest.data, (head.length + 1) / 2 + (size_t)head.length};
     view.tags = text_after(rest, view.letters_and_qualities.size);
     const uint8_t *qualities = (const uint8_t *)view.tags.data - head.length;
     view.qualities = head.length > 0 && qualities[0] != NO_QUALITY ? qualities : NULL;
     if (starts_with(view.tags, "CGBI")) {
-        const size_t runs = le_to_u32((const uint8_t *)view.tags.data + CG_HEAD - sizeof(uint32_t));
-        view.cigar = (Text){view.tags.data + CG_HEAD, runs * RUN_SIZE};
+        const size_t ops = le_to_u32((const uint8_t *)view.tags.data + CG_HEAD - sizeof(uint32_t));
+        view.cigar = (Text){view.tags.data + CG_HEAD, ops * OP_SIZE};
         view.tags = text_after(view.tags, CG_HEAD + view.cigar.size);
     }
     return view;
 }
 
-static size_t run_count(const BamView *record) { return record->cigar.size / RUN_SIZE; }
+static size_t op_count(const BamView *record) { return record->cigar.size / OP_SIZE; }
 
-static uint32_t run_at(const BamView *record, size_t i) {
-    uint32_t run = 0;
-    memcpy(&run, record->cigar.data + i * RUN_SIZE, sizeof run);
-    return run;
+static uint32_t op_at(const BamView *record, size_t i) {
+    uint32_t op = 0;
+    memcpy(&op, record->cigar.data + i * OP_SIZE, sizeof op);
+    return op;
 }
 
 int64_t reference_length(const BamView *record) {
     enum { USES_REFERENCE = 2 };
     int64_t length = 0;
-    for (size_t i = 0; i < run_count(record); i++) {
-        const uint32_t run = run_at(record, i);
-        length += bam_cigar_type(bam_cigar_op(run)) & USES_REFERENCE ? bam_cigar_oplen(run) : 0;
+    for (size_t i = 0; i < op_count(record); i++) {
+        const uint32_t op = op_at(record, i);
+        length += bam_cigar_type(bam_cigar_op(op)) & USES_REFERENCE ? bam_cigar_oplen(op) : 0;
     }
     return length;
 }
 
 int64_t clipped_length(const BamView *record, bool at_end) {
-    const uint32_t run = run_at(record, at_end ? run_count(record) - 1 : 0);
-    return bam_cigar_op(run) == BAM_CSOFT_CLIP || bam_cigar_op(run) == BAM_CHARD_CLIP ? bam_cigar_oplen(run)
-                                                                                      : 0;
+    const uint32_t op = op_at(record, at_end ? op_count(record) - 1 : 0);
+    return bam_cigar_op(op) == BAM_CSOFT_CLIP || bam_cigar_op(op) == BAM_CHARD_CLIP ? bam_cigar_oplen(op) : 0;
 }
 
 /* In a bam1_t the name is padded, so that the CIGAR is aligned. */
@@ -73,7 +72,7 @@ bool take_bam_record(Text *bytes, bam1_t *record, Error *error) {
                                  .l_extranul = padding,
                                  .flag = head.flags,
                                  .l_qname = (uint16_t)(head.name_size + padding),
-                                 .n_cigar = (uint32_t)run_count(&view),
+                                 .n_cigar = (uint32_t)op_count(&view),
                                  .l_qseq = (int32_t)head.length,
                                  .mtid = head.mate_contig,
                                  .mpos = head.mate_position,

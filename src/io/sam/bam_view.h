@@ -1,4 +1,5 @@
-/* A look into the BAM records that append_record() has made. They are trusted, and need not be aligned. */
+/* Reads the fields of BAM records that append_record() has made. The records are trusted, and need not be
+ * aligned. */
 #ifndef IO_SAM_BAM_VIEW_H
 #define IO_SAM_BAM_VIEW_H
 
@@ -11,7 +12,7 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "BAM's numbers are cop
 
 enum { NO_QUALITY = 0xff };
 
-/* How a record starts. */
+/* The fixed fields at the start of a record. */
 typedef struct {
     uint32_t rest_size;
     int32_t contig, position;
@@ -23,10 +24,10 @@ typedef struct {
 
 typedef struct {
     BamHead head;
-    Text bytes; /* all of it */
-    Text cigar; /* the true one, though it be kept in a tag */
+    Text bytes; /* the whole record */
+    Text cigar; /* the real CIGAR, even if it is kept in the CG tag */
     Text letters_and_qualities, tags;
-    const uint8_t *qualities; /* NULL if it has none */
+    const uint8_t *qualities; /* NULL if the record has none */
 } BamView;
 
 static inline BamHead bam_head_at(const char *record) {
@@ -41,16 +42,18 @@ static inline void add_bam_flags(char *record, uint16_t flags) {
     memcpy(record, &head, sizeof head);
 }
 
-/* These take the first record off the bytes: the first as it lies, and the second as a copy for htslib. */
+/* Takes the first record off the bytes, without copying it. */
 BamView take_bam_view(Text *bytes);
+
+/* Takes the first record off the bytes, and copies it for htslib. */
 MUST_CHECK bool take_bam_record(Text *bytes, bam1_t *record, Error *error);
 
 int64_t reference_length(const BamView *record);
 
-/* Soft or hard, at the CIGAR's start or end. */
+/* Returns the length of the soft or hard clip at the CIGAR's start or end. */
 int64_t clipped_length(const BamView *record, bool at_end);
 
-/* Of those that `samtools markdup` and Picard count. */
+/* Sums the qualities of 15 and over, as `samtools markdup` and Picard do. */
 static inline int32_t quality_sum(const uint8_t *qualities, size_t length) {
     enum { LEAST_GOOD_QUALITY = 15 };
     int32_t sum = 0;

@@ -13,7 +13,7 @@
 struct CramWriter {
     const Output *output;
     const sam_hdr_t *header;
-    int descriptor; /* which the file owns */
+    int descriptor; /* `file` owns this */
     htsFile *file;
     bam1_t *record;
 };
@@ -23,8 +23,8 @@ static bool fail_in_htslib(const CramWriter *writer, Error *error) {
 }
 
 /* htslib goes on after some failed allocations, and writes a damaged file. Only errno shows them, and only
- * on this thread. So where they can happen, htslib gets no threads of its own. */
-static bool went_well(bool as_htslib_has_it) { return as_htslib_has_it && errno != ENOMEM; }
+ * on this thread. So where memory is limited, htslib gets no threads of its own. */
+static bool succeeded(bool htslib_reports_success) { return htslib_reports_success && errno != ENOMEM; }
 
 static bool open_stream(CramWriter *writer) {
     writer->descriptor = dup(output_descriptor(writer->output));
@@ -53,7 +53,7 @@ CramWriter *cram_writer_open(Output *output, sam_hdr_t *header, const SamFileOpt
     if (!writer) return fail_out_of_memory(error), NULL;
     *writer = (CramWriter){.output = output, .header = header, .record = bam_init1()};
     errno = 0;
-    if (went_well(writer->record && open_stream(writer) &&
+    if (succeeded(writer->record && open_stream(writer) &&
                   start_file(writer->file, header, options, output_index_path(output))))
         return writer;
     fail_in_htslib(writer, error);
@@ -65,7 +65,7 @@ bool cram_writer_add(CramWriter *writer, Text bam_bytes, Error *error) {
     while (bam_bytes.size > 0) {
         if (!take_bam_record(&bam_bytes, writer->record, error)) return false;
         errno = 0;
-        if (!went_well(sam_write1(writer->file, writer->header, writer->record) >= 0))
+        if (!succeeded(sam_write1(writer->file, writer->header, writer->record) >= 0))
             return fail_in_htslib(writer, error);
     }
     return true;
@@ -77,10 +77,10 @@ bool cram_writer_finish(CramWriter *writer, Error *error) {
         return fail_in_htslib(writer, error);
     const int closed = hts_close(writer->file);
     writer->file = NULL;
-    return went_well(closed == 0) || fail_in_htslib(writer, error);
+    return succeeded(closed == 0) || fail_in_htslib(writer, error);
 }
 
-/* Closing writes the end block, so an unfinished file is first cut off from the output. */
+/* Closing writes the EOF container, so an unfinished file is first redirected to /dev/null. */
 void cram_writer_close(CramWriter *writer) {
     if (!writer) return;
     const int nowhere = writer->file ? open("/dev/null", O_WRONLY | O_CLOEXEC) : -1;

@@ -6,7 +6,7 @@
 
 typedef struct CramWriter CramWriter;
 
-/* With a reference, each @SQ line must have its M5. If the output has an index, the records must be
+/* If there is a reference, each @SQ line must have its M5. If the output has an index, the records must be
  * sorted. */
 MUST_CHECK CramWriter *cram_writer_open(Output *output, sam_hdr_t *header, const SamFileOptions *options,
                                         Error *error);

@@ -5,9 +5,9 @@
 #include "io/sam/names.h"
 
 enum {
-    TYPE_SIZE = 3,
-    TAG_SIZE = 3, /* with its colon */
-    MOST_LINES_SIZE = 1 << 30,
+    TYPE_SIZE = 3,             /* as in "@RG" */
+    TAG_SIZE = 3,              /* with its colon */
+    MOST_LINES_SIZE = 1 << 30, /* leaves room for the @SQ lines within BAM's limit of 2 GiB */
 };
 
 Text header_field(Text line, const char tag[2]) {
@@ -75,7 +75,7 @@ bool header_lines_add_text(Buffer *lines, Text text, Error *error) {
     return true;
 }
 
-/* Any other backslash stays as it is. */
+/* Replaces \t, \n and \\ by their characters. Any other backslash stays as it is. */
 static bool unescape(const char *typed, Buffer *text, Error *error) {
     if (!buffer_reserve(text, strlen(typed), error)) return false;
     for (const char *c = typed; *c; c++) {

@@ -1,5 +1,5 @@
 /* Lines for a SAM header that come from the user. They are checked, and gathered in a buffer, each with its
- * newline.  */
+ * newline. */
 #ifndef IO_SAM_HEADER_LINES_H
 #define IO_SAM_HEADER_LINES_H
 
@@ -9,7 +9,7 @@
 /* Adds each line of the text. Blank lines are skipped. */
 MUST_CHECK bool header_lines_add_text(Buffer *lines, Text text, Error *error);
 
-/* From the command line, where \t, \n and \\ are escapes. */
+/* Adds lines from the command line, where \t, \n and \\ are escapes. */
 MUST_CHECK bool header_lines_add_typed(Buffer *lines, const char *typed, Error *error);
 
 /* Adds a single @RG line, as typed, and appends its ID to `id`. */
@@ -18,7 +18,7 @@ MUST_CHECK bool header_lines_add_read_group(Buffer *lines, const char *typed, Bu
 /* Adds the lines of one type, such as "@PG", from another file's header. */
 MUST_CHECK bool header_lines_inherit(Buffer *lines, Text header, const char *type, Error *error);
 
-/* The value of a line's field. Empty if it has none. */
+/* Returns the value of a line's field, or empty text if the line has no such field. */
 Text header_field(Text line, const char tag[2]);
 
 #endif

@@ -15,7 +15,7 @@ Text name_in_header(Text header) {
     return name;
 }
 
-/* After a slash, any two of 1 to 3 mark mates: the second read is /3 in runs with an index read.
+/* After a slash, any two of 1 to 3 mark mates: the second read is /3 if an index read was sequenced.
  * Other separators also number whole fragments, so only 1 then 2 counts. */
 static bool are_mate_endings(char separator, char first, char second) {
     if (separator == '/') return first >= '1' && first <= '3' && second >= '1' && second <= '3';

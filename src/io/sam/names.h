@@ -7,14 +7,15 @@
 
 enum { MAX_READ_NAME = 254 };
 
-/* A header line's first word, after its '>' or '@'. */
+/* Returns a FASTA or FASTQ header line's first word, after its '>' or '@'. */
 Text name_in_header(Text header);
 
-/* How much of their names two mates share as QNAME: all if the names are equal, else all but an
- * ending such as /1 and /2. Zero if they are not mates. */
+/* Returns the length of the QNAME that two mates share: the whole name if the names are equal, else all but
+ * an ending such as /1 and /2. Returns zero if the reads are not mates. */
 size_t shared_name_size(Text first, Text second);
 
-/* Whether x.1 and x.2 are no mates after all, because the next name is x.2 again, or x.3. */
+/* Whether the endings of x.1 and x.2 number fragments and not mates, as shown by a third name of x.2 or x.3.
+ */
 bool numbers_fragments(Text first, Text second, Text third);
 
 MUST_CHECK bool check_read_name(Text name, Error *error);

@@ -5,9 +5,9 @@
 #include "io/compress/codec.h"
 #include "io/sam/cram_writer.h"
 
-enum { QUICK_LEVEL = 1 }; /* the usual one: level 6 takes ten times as long, for a file 7% smaller */
+enum { QUICK_LEVEL = 1 }; /* the default: level 6 takes ten times as long, for a file 7% smaller */
 
-/* No bytes make the end block. */
+/* A block of no bytes is BGZF's EOF marker. */
 static bool append_block(Buffer *out, Text bytes, int level, Error *error) {
     if (!buffer_reserve(out, BGZF_MAX_BLOCK_SIZE, error)) return false;
     char *block = out->data + out->size;
@@ -25,11 +25,11 @@ bool append_bgzf_blocks(const SamFile *file, Text bytes, Buffer *out, Error *err
     return true;
 }
 
-bool sam_file_pack(const SamFile *file, Buffer *run, Buffer *spare, Error *error) {
+bool sam_file_pack(const SamFile *file, Buffer *batch, Buffer *spare, Error *error) {
     if (file->options.format != SAM_BAM) return true;
     spare->size = 0;
-    if (!append_bgzf_blocks(file, text_in_buffer(run), spare, error)) return false;
-    buffer_swap(run, spare);
+    if (!append_bgzf_blocks(file, text_in_buffer(batch), spare, error)) return false;
+    buffer_swap(batch, spare);
     return true;
 }
 
@@ -73,7 +73,7 @@ static bool write_header(SamFile *file, sam_hdr_t *header, Error *error) {
 SamFile *sam_file_open(Output *output, sam_hdr_t *header, SamFileOptions options, Error *error) {
     SamFile *file = malloc(sizeof *file);
     if (!file) return fail_out_of_memory(error), NULL;
-    *file = (SamFile){output, header, options, NULL, 0};
+    *file = (SamFile){.output = output, .header = header, .options = options};
     if (options.format == SAM_CRAM) file->cram = cram_writer_open(output, header, &options, error);
     if (options.format == SAM_CRAM ? file->cram != NULL : write_header(file, header, error)) return file;
     free(file);

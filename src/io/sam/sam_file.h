@@ -1,5 +1,5 @@
-/* A SAM, BAM or CRAM file as it is written. Records come in runs from append_record(): any thread packs
- * a run, and then they are written in order. */
+/* A SAM, BAM or CRAM file as it is written. Records come in batches from append_record(). Any thread may pack
+ * a batch, and the packed batches are then written in order. */
 #ifndef IO_SAM_SAM_FILE_H
 #define IO_SAM_SAM_FILE_H
 
@@ -20,21 +20,22 @@ typedef struct {
     const sam_hdr_t *header;
     SamFileOptions options;
     struct CramWriter *cram;
-    uint64_t size; /* so far, unless it is CRAM */
+    uint64_t size; /* the bytes written so far; meaningless for CRAM */
 } SamFile;
 
 /* Writes the header. The header and the output must outlast the file. */
 MUST_CHECK SamFile *sam_file_open(Output *output, sam_hdr_t *header, SamFileOptions options, Error *error);
 
-/* Compresses the run, if the format has it so. The two buffers may change places. */
-MUST_CHECK bool sam_file_pack(const SamFile *file, Buffer *run, Buffer *spare, Error *error);
+/* Compresses a batch of records if the format is BAM. The two buffers may be swapped. */
+MUST_CHECK bool sam_file_pack(const SamFile *file, Buffer *batch, Buffer *spare, Error *error);
 
-/* The same for bytes of a BAM file. Every block but the last has BGZF_BLOCK_SIZE of them. */
+/* Compresses bytes of a BAM file onto `out`. Every block but the last holds BGZF_BLOCK_SIZE of them. */
 MUST_CHECK bool append_bgzf_blocks(const SamFile *file, Text bytes, Buffer *out, Error *error);
 
 MUST_CHECK bool sam_file_write(SamFile *file, const Buffer *packed, Error *error);
 
-/* Writes the end block. A file that is closed without one shows its readers that it is not whole. */
+/* Writes the EOF marker. If a BAM or CRAM file is closed without one, its readers see that it is truncated.
+ */
 MUST_CHECK bool sam_file_finish(SamFile *file, Error *error);
 void sam_file_close(SamFile *file);
 

@@ -7,7 +7,7 @@
 #include "wfagpu.h"
 
 sam_hdr_t *sam_header_start(Error *error) {
-    hts_set_log_level(HTS_LOG_OFF); /* errors are ours to word */
+    hts_set_log_level(HTS_LOG_OFF); /* wfagpu prints its own messages */
     sam_hdr_t *header = sam_hdr_init();
     if (header && sam_hdr_add_line(header, "HD", "VN", "1.6", "SO", "unsorted", "GO", "query", NULL) == 0)
         return header;
@@ -38,7 +38,7 @@ static bool append_argument(Buffer *line, const char *argument, Error *error) {
     return true;
 }
 
-/* Not by sam_hdr_add_pg(), which crashes if the earlier lines follow each other in a circle. */
+/* This avoids sam_hdr_add_pg(), which crashes if the earlier lines' PP fields form a cycle. */
 static bool add_program_line(sam_hdr_t *header, const char *command_line, Error *error) {
     const int earlier = sam_hdr_count_lines(header, "PG");
     const char *id = sam_hdr_pg_id(header, "wfagpu"),

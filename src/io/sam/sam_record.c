@@ -4,15 +4,16 @@
 #include "io/sam/sam_tags.h"
 
 enum {
-    COLUMNS_ROOM = 96,             /* for a line's numbers, tabs and stars */
-    MOST_INLINE_RUNS = UINT16_MAX, /* a longer CIGAR goes in the CG tag, and two runs stand in for it */
-    MOST_RUN_LENGTH = (1 << 28) - 1,
+    COLUMNS_ROOM = 96, /* for a line's numbers, tabs and stars */
+    MOST_INLINE_OPS =
+        UINT16_MAX, /* a longer CIGAR goes in the CG tag, and a placeholder of two operations replaces it */
+    LONGEST_OP = (1 << 28) - 1, /* BAM keeps an operation's length in 28 bits */
 };
 
-char *put_cigar(char *to, const uint32_t *runs, size_t count) {
+char *put_cigar(char *to, const uint32_t *ops, size_t count) {
     for (size_t i = 0; i < count; i++) {
-        to = put_number(to, bam_cigar_oplen(runs[i]));
-        *to++ = bam_cigar_opchr(runs[i]);
+        to = put_number(to, bam_cigar_oplen(ops[i]));
+        *to++ = bam_cigar_opchr(ops[i]);
     }
     return to;
 }
@@ -80,8 +81,9 @@ static BamHead head_of(const SamRecord *r, hts_pos_t span) {
                      .position = position,
                      .name_size = (uint8_t)(r->name.size + 1),
                      .mapq = r->mapq,
-                     .bin = (uint16_t)hts_reg2bin(position, position + max64(span, 1), 14, 5),
-                     .cigar_ops = (uint16_t)(r->cigar_ops > MOST_INLINE_RUNS ? 2 : r->cigar_ops),
+                     .bin =
+                         (uint16_t)hts_reg2bin(position, position + max64(span, 1), 14, 5), /* BAI's bins */
+                     .cigar_ops = (uint16_t)(r->cigar_ops > MOST_INLINE_OPS ? 2 : r->cigar_ops),
                      .flags = r->flags,
                      .length = (uint32_t)r->letters.size,
                      .mate_contig = r->mate_place.contig ? r->mate_place.contig->number : -1,
@@ -92,10 +94,10 @@ static BamHead head_of(const SamRecord *r, hts_pos_t span) {
 static bool append_bam(const SamRecord *r, Buffer *out, Error *error) {
     const size_t length = r->letters.size, cigar_size = r->cigar_ops * sizeof *r->cigar;
     const hts_pos_t span = bam_cigar2rlen((int)r->cigar_ops, r->cigar);
-    const bool moved = r->cigar_ops > MOST_INLINE_RUNS;
-    const uint32_t stand_in[] = {bam_cigar_gen((uint32_t)length, BAM_CSOFT_CLIP),
-                                 bam_cigar_gen((uint32_t)span, BAM_CREF_SKIP)};
-    if (moved && span > MOST_RUN_LENGTH)
+    const bool cigar_in_tag = r->cigar_ops > MOST_INLINE_OPS;
+    const uint32_t placeholder[] = {bam_cigar_gen((uint32_t)length, BAM_CSOFT_CLIP),
+                                    bam_cigar_gen((uint32_t)span, BAM_CREF_SKIP)};
+    if (cigar_in_tag && span > LONGEST_OP)
         return fail(error, STATUS_BAD_INPUT, "the alignment is too long for BAM; write SAM");
     if (!buffer_reserve(out, COLUMNS_ROOM + r->name.size + cigar_size + 2 * length + r->tags.size, error))
         return false;
@@ -103,10 +105,10 @@ static bool append_bam(const SamRecord *r, Buffer *out, Error *error) {
     BamHead head = head_of(r, span);
     char *const start = out->data + out->size;
     char *to = mempcpy(mempcpy(start + sizeof head, r->name.data, r->name.size), "", 1);
-    to = put_packed_letters(put_bytes(to, moved ? stand_in : r->cigar, head.cigar_ops * sizeof *r->cigar),
-                            r->letters);
+    to = put_packed_letters(
+        put_bytes(to, cigar_in_tag ? placeholder : r->cigar, head.cigar_ops * sizeof *r->cigar), r->letters);
     to = r->qualities ? put_bytes(to, r->qualities, length) : (char *)memset(to, NO_QUALITY, length) + length;
-    if (moved)
+    if (cigar_in_tag)
         to = mempcpy(mempcpy(mempcpy(to, "CGBI", 4), &(uint32_t){(uint32_t)r->cigar_ops}, 4), r->cigar,
                      cigar_size);
     to = put_bytes(to, r->tags.data, r->tags.size);

@@ -1,7 +1,7 @@
 /* A record of a SAM, BAM or CRAM file, and its two encodings.
  *
- * htslib would take each through a bam1_t, packing the bases only to unpack them for SAM, and writes BAM only
- * to a stream. Here each worker encodes into its batch's buffer. */
+ * htslib would take each record through a bam1_t, packing the bases only to unpack them for SAM, and writes
+ * BAM only to a stream. Here each worker encodes into its batch's buffer. */
 #ifndef IO_SAM_SAM_RECORD_H
 #define IO_SAM_SAM_RECORD_H
 
@@ -15,13 +15,13 @@ typedef enum { SAM_TEXT, SAM_BAM, SAM_CRAM } SamFormat;
 enum { NO_MAPQ = 255 };
 
 typedef struct {
-    int32_t number; /* in the header */
+    int32_t number; /* its index among the header's @SQ lines */
     Text name;
 } SamContig;
 
 typedef struct {
-    const SamContig *contig; /* NULL for nowhere */
-    int32_t position;        /* from 0 */
+    const SamContig *contig; /* NULL if the record is unplaced */
+    int32_t position;        /* 0-based */
 } SamPlace;
 
 typedef struct {
@@ -37,12 +37,12 @@ typedef struct {
     Text tags;                /* as in sam_tags.h */
 } SamRecord;
 
-/* As a line for SAM. For BAM and CRAM, as BAM has it before compression. */
+/* Appends the record: as a line of text for SAM, and as an uncompressed BAM record for BAM and CRAM. */
 MUST_CHECK bool append_record(SamFormat format, const SamRecord *record, Buffer *out, Error *error);
 
 enum { CIGAR_OP_TEXT = 10 }; /* nine digits and a letter */
 
-/* Returns the text's end. */
-char *put_cigar(char *to, const uint32_t *runs, size_t count);
+/* Writes a CIGAR as text, of at most CIGAR_OP_TEXT characters an operation, and returns the text's end. */
+char *put_cigar(char *to, const uint32_t *ops, size_t count);
 
 #endif

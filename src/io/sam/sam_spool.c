@@ -7,7 +7,7 @@
 #include "io/file/temporary.h"
 #include "pipeline/pipeline.h"
 
-enum { PIECE_SIZE = 1 << 20 };
+enum { PIECE_SIZE = 1 << 20 }; /* enough to make a system call cheap, and to fill 16 BGZF blocks */
 
 typedef struct {
     off_t start;
@@ -93,8 +93,11 @@ bool sam_spool_write(SamSpool *spool, sam_hdr_t *header, Output *output, Error *
     if (!flush(spool, error)) return false;
     spool->file = sam_file_open(output, header, spool->options, error);
     return spool->file &&
-           pipeline_run(
-               &(Pipeline){spool, spool->options.threads, take_piece, pack_piece, write_piece, NULL, NULL},
-               error) &&
+           pipeline_run(&(Pipeline){.job = spool,
+                                    .workers = spool->options.threads,
+                                    .read = take_piece,
+                                    .work = pack_piece,
+                                    .write = write_piece},
+                        error) &&
            sam_file_finish(spool->file, error);
 }

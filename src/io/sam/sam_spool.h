@@ -1,4 +1,4 @@
-/* SAM or BAM whose header is known only at the end. Records wait in a temporary file, which has no
+/* Writes SAM or BAM whose header is known only at the end. Records wait in a temporary file, which has no
  * name and so cannot be left behind. */
 #ifndef IO_SAM_SAM_SPOOL_H
 #define IO_SAM_SAM_SPOOL_H

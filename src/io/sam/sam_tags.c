@@ -7,7 +7,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { TEXT_HEAD = 5, ARRAY_HEAD = TAG_HEAD + 5, LONGEST_NUMBER = 63 };
+enum {
+    TEXT_HEAD = 5,             /* as in "NM:i:" */
+    ARRAY_HEAD = TAG_HEAD + 5, /* with the elements' type and count */
+    LONGEST_NUMBER = 63,       /* characters; the largest float has 39 digits */
+};
 
 typedef struct {
     char letter;
@@ -46,7 +50,7 @@ static bool is_value_of(char type, Text value) {
     return valid;
 }
 
-/* Of the first tag, by its type alone; more than there is if that is unknown or the tag is cut short. */
+/* Returns the first tag's size, which exceeds `tags.size` if its type is unknown or it is truncated. */
 static size_t tag_size(Text tags) {
     if (tags.size <= TAG_HEAD) return SIZE_MAX;
     const char type = tags.data[2];
@@ -58,7 +62,7 @@ static size_t tag_size(Text tags) {
                        : TAG_HEAD + number->size;
 }
 
-/* With those after it. Empty if there is none. */
+/* Returns the named tag and all after it, or empty text if there is no such tag. */
 static Text find_tag(Text tags, const char name[2]) {
     while (tags.size > 0 && memcmp(tags.data, name, 2) != 0) tags = text_after(tags, tag_size(tags));
     return tags;
@@ -91,7 +95,8 @@ bool sift_tags(Buffer *tags, size_t start, const char *unwanted, Error *error) {
     return true;
 }
 
-/* From text. Each function returns the end of what it wrote, or NULL if the text is not of its type. */
+/* Each put_parsed_ function below converts text to BAM. It returns the end of what it wrote, or NULL if the
+ * text is not valid for its type. */
 
 static bool parse_decimal(Text text, bool whole, double *value) {
     char digits[LONGEST_NUMBER + 1], *end = NULL;
@@ -128,7 +133,8 @@ static bool starts_as_tag(Text text) {
            strchr("AifZHB", text.data[3]) && text.data[4] == ':';
 }
 
-/* Up to a tab, or to a space before a tag: many tools join a comment's parts with spaces. */
+/* Takes a comment's first field, which ends at a tab, or at a space before a tag: many tools join a comment's
+ * parts with spaces. */
 static Text take_field(Text *comment) {
     size_t size = 0;
     while (size < comment->size && comment->data[size] != '\t' &&
@@ -157,8 +163,8 @@ static char *put_parsed_tag(char *to, Text field) {
     return to + (type != 'A');
 }
 
-/* No field grows more than a control character does when it is spelled out. The other text is gathered
- * beyond the room for the tags, and then moved up to them. */
+/* A field grows at most fourfold, as a control character does when it becomes \xNN. Text that is not a tag is
+ * gathered beyond the room for the tags, and then moved up behind them. */
 bool append_comment_as_tags(Text comment, const char *unwanted, Buffer *tags, Error *error) {
     const size_t room = 4 * comment.size + ARRAY_HEAD;
     if (!buffer_reserve(tags, 2 * room, error)) return false;
@@ -188,8 +194,8 @@ bool append_comment_as_tags(Text comment, const char *unwanted, Buffer *tags, Er
     return true;
 }
 
-/* Numbers from 0 up and text, which nearly all tags are. Takes the tag off, or leaves one of another type and
- * returns NULL. */
+/* If the first tag is an unsigned number or a string, as nearly all are, takes it off and writes it as text.
+ * Otherwise returns NULL, and leaves the tag for htslib to format. */
 static char *put_usual_tag(char *to, Text *tags) {
     const uint8_t *value = (const uint8_t *)tags->data + TAG_HEAD;
     const char type = tags->data[2];
@@ -213,7 +219,7 @@ static bool append_other_tag(Text *tags, Buffer *out, Error *error) {
 }
 
 bool append_tags_as_text(Text tags, Buffer *out, Error *error) {
-    enum { MOST_GROWTH = 16 };
+    enum { MOST_GROWTH = 16 }; /* the longest number tag as text: a tab, "XX:i:" and ten digits */
     while (tags.size > 0) {
         if (!buffer_reserve(out, tags.size + MOST_GROWTH, error)) return false;
         const char *end = put_usual_tag(out->data + out->size, &tags);

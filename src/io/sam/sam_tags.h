@@ -7,13 +7,15 @@
 
 enum { TAG_HEAD = 3, LONGEST_NUMBER_TAG = TAG_HEAD + 4 };
 
-/* These two write into room that has been reserved, and return its end. */
+/* The next two functions write into room that the caller has reserved, and return the end of what they wrote.
+ */
 
 static inline char *put_tag_head(char *to, const char name[2], char type) {
     return mempcpy(to, (char[]){name[0], name[1], type}, TAG_HEAD);
 }
 
-/* In the smallest type that holds it. Takes INT32_MIN to UINT32_MAX, and room for the longest. */
+/* Writes a value from INT32_MIN to UINT32_MAX: as type 'i' if it is negative, else in the smallest unsigned
+ * type that holds it. There must be room for LONGEST_NUMBER_TAG bytes. */
 static inline char *put_number_tag(char *to, const char name[2], int64_t value) {
     const int size = value < 0 || value > UINT16_MAX ? 4 : value > UINT8_MAX ? 2 : 1;
     to = put_tag_head(to, name, (char)(value < 0 ? 'i' : " CS I"[size]));
@@ -23,18 +25,19 @@ static inline char *put_number_tag(char *to, const char name[2], int64_t value) 
 
 bool has_tag(Text tags, const char name[2]);
 
-/* Empty if there is none, or it is not text. */
+/* Returns a tag's value, or empty text if the tag is missing or not of type Z. */
 Text text_of_tag(Text tags, const char name[2]);
 
-/* In these, `unwanted` is a run of two-letter names, whose tags are left out. */
+/* In the next two functions, `unwanted` is a string of two-letter names, such as "NMMD", whose tags are left
+ * out. */
 
-/* Takes the fields of a read's comment that are valid tags. Its other text goes in CO. */
+/* Appends the fields of a read's comment that are valid tags. The comment's other text goes in a CO tag. */
 MUST_CHECK bool append_comment_as_tags(Text comment, const char *unwanted, Buffer *tags, Error *error);
 
-/* Checks tags from a BAM file, which lie at the end of `tags` from `start` on. */
+/* Checks the tags from a BAM file that lie in `tags` from byte `start` on, and drops the unwanted ones. */
 MUST_CHECK bool sift_tags(Buffer *tags, size_t start, const char *unwanted, Error *error);
 
-/* Each after a tab. */
+/* Appends the tags as SAM text, each after a tab. */
 MUST_CHECK bool append_tags_as_text(Text tags, Buffer *out, Error *error);
 
 #endif

@@ -1,5 +1,5 @@
-/* Where a sort cuts its slices depends on the timing of threads. So each slice hands the bytes after its last
- * whole BGZF block on to the next, and the file and its index come out the same every time. */
+/* Where a sort cuts its slices depends on the timing of threads. So each slice carries the bytes after its
+ * last whole BGZF block over to the next, and the file and its index come out the same every time. */
 #include "io/sam/sorted_writer.h"
 
 #include <errno.h>
@@ -9,7 +9,7 @@
 #include "io/sam/bam_index.h"
 #include "io/sam/bam_to_sam.h"
 
-enum { HEADROOM = BGZF_BLOCK_SIZE }; /* before a worker's records, for what is handed on */
+enum { HEADROOM = BGZF_BLOCK_SIZE }; /* room before a worker's records, for the bytes carried over to it */
 
 typedef struct {
     Buffer packed, extents;
@@ -19,8 +19,8 @@ struct SortedWriter {
     SamFile *file;
     Buffer *records; /* for each worker */
     Slot *slots;
-    char handed_on[HEADROOM];
-    size_t handed_size;
+    char carried[HEADROOM];
+    size_t carried_size;
     BamIndex index;
 };
 
@@ -60,14 +60,15 @@ char *sorted_writer_room(SortedWriter *writer, int worker, size_t size, Error *e
     return records->data + HEADROOM;
 }
 
-/* In the relay. Returns the whole blocks. */
-static Text exchange_ends(SortedWriter *writer, Buffer *records) {
-    char *start = records->data + HEADROOM - writer->handed_size;
-    memcpy(start, writer->handed_on, writer->handed_size);
-    const size_t size = records->size - HEADROOM + writer->handed_size;
-    writer->handed_size = size % BGZF_BLOCK_SIZE;
-    memcpy(writer->handed_on, start + size - writer->handed_size, writer->handed_size);
-    return (Text){start, size - writer->handed_size};
+/* Runs in the ordered section. Puts the bytes carried over from the previous slice before the records, keeps
+ * the new remainder for the next slice, and returns the bytes that fill whole blocks. */
+static Text carry_over(SortedWriter *writer, Buffer *records) {
+    char *start = records->data + HEADROOM - writer->carried_size;
+    memcpy(start, writer->carried, writer->carried_size);
+    const size_t size = records->size - HEADROOM + writer->carried_size;
+    writer->carried_size = size % BGZF_BLOCK_SIZE;
+    memcpy(writer->carried, start + size - writer->carried_size, writer->carried_size);
+    return (Text){start, size - writer->carried_size};
 }
 
 bool sorted_writer_pack(SortedWriter *writer, PipelineRun *run, int slot, int worker, Error *error) {
@@ -79,7 +80,7 @@ bool sorted_writer_pack(SortedWriter *writer, PipelineRun *run, int slot, int wo
     if (file->options.format == SAM_CRAM)
         return buffer_append(&to->packed, records.data, records.size, error);
     if (!pipeline_enter_ordered(run, slot, error)) return false;
-    const Text blocks = exchange_ends(writer, &writer->records[worker]);
+    const Text blocks = carry_over(writer, &writer->records[worker]);
     pipeline_leave_ordered(run, slot);
     return (!writer->index.index || find_extents(records, &to->extents, error)) &&
            append_bgzf_blocks(file, blocks, &to->packed, error);
@@ -97,7 +98,7 @@ bool sorted_writer_finish(SortedWriter *writer, Error *error) {
     SamFile *file = writer->file;
     Buffer *last = &writer->slots[0].packed;
     last->size = 0;
-    if (!append_bgzf_blocks(file, (Text){writer->handed_on, writer->handed_size}, last, error) ||
+    if (!append_bgzf_blocks(file, (Text){writer->carried, writer->carried_size}, last, error) ||
         !sam_file_write(file, last, error))
         return false;
     const uint64_t end = file->size;
