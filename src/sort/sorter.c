@@ -142,7 +142,8 @@ static void retire_run(Sorter *sorter, Run *run) {
     buffer_free(&run->blocks);
 }
 
-/* Merges `count` runs into one, which becomes the newest spilled run. No other in-memory run may exist. */
+/* Merges `count` runs into one, which becomes the newest spilled run. No in-memory run may come after them.
+ */
 static bool spill(Sorter *sorter, size_t first, size_t count, Error *error) {
     const Merge merge = merge_of(sorter, first, count);
     Run merged, *runs = runs_of(sorter);
