@@ -12,6 +12,7 @@
 #include <zstd.h>
 
 #include "check.h"
+#include "io/reads/fasta.h"
 #include "io/reads/read_batch.h"
 
 enum { RECORDS = 60, LONGEST = 90 };
@@ -210,6 +211,36 @@ static void fastq_cut_inside_a_record_is_an_error(void) {
     free((char *)text.data);
 }
 
+/* Scans FASTA in parts of `step` bytes. Lists each record as '|', its name and its sequence. */
+static void list_records(Text text, size_t step, HeaderRule rule, Buffer *list) {
+    FastaScanner scanner = {.rule = rule};
+    list->size = 0;
+    for (size_t at = 0; at < text.size; at += step)
+        for (scanner.rest = (Text){text.data + at, smaller(step, text.size - at)}; scanner.rest.size > 0;) {
+            const FastaPiece piece = fasta_next_piece(&scanner);
+            const Text name = fasta_name(&piece);
+            CHECK(buffer_append(list, "|", piece.starts_record, &test_error) &&
+                  buffer_append(list, name.data, name.size, &test_error) &&
+                  buffer_append(list, piece.sequence.data, piece.sequence.size, &test_error));
+        }
+}
+
+static void fasta_cut_anywhere_gives_the_same_records(void) {
+    static const char *const EXPECTED[] = {
+        [HEADERS_AT_LINE_START] = "\n|a\nAC\r\n||a_name_of_over_16_bytesG>c\n \t>d\nT\n|e",
+        [HEADERS_AFTER_BLANKS] = "\n|a\nAC\r\n||a_name_of_over_16_bytesG>c\n \t|dT\n|e",
+        [HEADERS_ANYWHERE] = "\n|a\nAC\r\n||a_name_of_over_16_bytesG|c \t|dT\n|e",
+    };
+    const Text text = text_of("\n>a x >y\r\nAC\r\n> \n> \ta_name_of_over_16_bytes\tz\rG>c\n \t>d\nT\n>e");
+    Buffer list = {0};
+    for (HeaderRule rule = HEADERS_AT_LINE_START; rule <= HEADERS_ANYWHERE; rule++)
+        for (size_t step = 1; step <= text.size; step++) {
+            list_records(text, step, rule, &list);
+            CHECK(same_text(text_in_buffer(&list), text_of(EXPECTED[rule])));
+        }
+    buffer_free(&list);
+}
+
 static size_t shared(const char *first, const char *second) {
     return shared_name_size((Text){first, strlen(first)}, (Text){second, strlen(second)});
 }
@@ -226,6 +257,7 @@ static const Test TESTS[] = {
     TEST(any_layout_and_batch_size_give_the_same_reads),
     TEST(any_compression_and_pieces_of_a_pipe_give_the_same_reads),
     TEST(fastq_cut_inside_a_record_is_an_error),
+    TEST(fasta_cut_anywhere_gives_the_same_records),
     TEST(mates_are_known_by_their_names),
     {0},
 };

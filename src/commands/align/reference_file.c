@@ -7,15 +7,23 @@
 #include "base/system.h"
 #include "engine/map/pack_bases.h"
 #include "io/reads/fasta_block.h"
-#include "io/reads/fastx.h"
+#include "io/sam/names.h"
 #include "pipeline/pipeline.h"
 
+/* At most this many bytes are reserved on the strength of a file's size. They hold 17 billion bases. */
 static const int64_t MOST_ROOM_AHEAD = (int64_t)8 << 30;
+
+/* What a block has of one record. */
+typedef struct {
+    bool starts_record;
+    Text name;
+    PackedBases bases;
+} Piece;
 
 typedef struct {
     FastaBlock fasta;
-    Buffer packed; /* of PackedBases, one for each piece */
-    Buffer words;
+    Buffer pieces; /* of Piece */
+    Buffer words;  /* the packed bases of all the pieces */
 } Block;
 
 typedef struct {
@@ -27,7 +35,7 @@ typedef struct {
     Block *blocks;
     void *names_seen;
     size_t records; /* begun so far */
-    size_t name;    /* where the open record's name starts */
+    size_t name;    /* the offset of the open record's name in the file's `names` */
     size_t empty_contigs;
 } Loader;
 
@@ -54,9 +62,8 @@ static bool remember_name(Loader *loader, Error *error) {
     return fail_out_of_memory(error);
 }
 
-static bool begin_contig(Loader *loader, Text header, Error *error) {
+static bool begin_contig(Loader *loader, Text name, Error *error) {
     Buffer *names = &loader->file->names;
-    const Text name = name_in_header(header);
     if (!end_contig(loader, error)) return false;
     loader->records++;
     loader->name = names->size;
@@ -64,26 +71,25 @@ static bool begin_contig(Loader *loader, Text header, Error *error) {
            buffer_append(names, "", 1, error) && remember_name(loader, error);
 }
 
-static bool check_before_first_header(const PackedBases *piece, Error *error) {
-    if (piece->length > 0)
+static bool check_before_first_header(const PackedBases *bases, Error *error) {
+    if (bases->length > 0)
         return fail(error, STATUS_BAD_INPUT, "not FASTA: it does not start with a '>' line");
-    if (piece->bad_byte == '@')
+    if (bases->bad_byte == '@')
         return fail(error, STATUS_BAD_INPUT,
                     "this is FASTQ, not FASTA; the reference comes first, then the reads");
-    return !piece->has_bad_byte || fail_on_format(error, "FASTA", piece->bad_byte);
+    return !bases->has_bad_byte || fail_on_format(error, "FASTA", bases->bad_byte);
 }
 
-static bool add_piece(Loader *loader, Text header, const PackedBases *piece, const uint64_t *words,
-                      Error *error) {
-    Genome *genome = &loader->file->genome;
-    if (header.size > 0 && !begin_contig(loader, header, error)) return false;
-    if (loader->records == 0) return check_before_first_header(piece, error);
-    if (piece->has_bad_byte)
-        return fail_on_byte(error, "the sequence", piece->bad_byte,
-                            piece->bad_byte == '>' ? " inside a line; is a newline missing?"
-                                                   : ", which is no base");
-    loader->file->respelled |= piece->respelled;
-    return genome_add_bases(genome, words + piece->first_word, piece->length, error);
+static bool add_piece(Loader *loader, const Piece *piece, const uint64_t *words, Error *error) {
+    const PackedBases *bases = &piece->bases;
+    if (piece->starts_record && !begin_contig(loader, piece->name, error)) return false;
+    if (loader->records == 0) return check_before_first_header(bases, error);
+    if (bases->has_bad_byte)
+        return fail_on_byte(error, "the sequence", bases->bad_byte,
+                            bases->bad_byte == FASTA_MARKER ? " inside a line; is a newline missing?"
+                                                            : ", which is no base");
+    loader->file->respelled |= bases->respelled;
+    return genome_add_bases(&loader->file->genome, words + bases->first_word, bases->length, error);
 }
 
 static bool read_block(void *job, int slot, bool *ended, Error *error) {
@@ -94,13 +100,14 @@ static bool read_block(void *job, int slot, bool *ended, Error *error) {
 static bool pack_block(void *job, int slot, int worker, Error *error) {
     (void)worker;
     Block *block = &((Loader *)job)->blocks[slot];
-    if (!fasta_load(&block->fasta, error)) return false;
-    const FastaPiece *pieces = (const FastaPiece *)block->fasta.pieces.data;
-    block->packed.size = block->words.size = 0;
-    for (size_t i = 0; i < block->fasta.pieces.size / sizeof *pieces; i++) {
-        PackedBases packed;
-        if (!pack_bases(pieces[i].lines, WHITE_SPACE_IS_SKIPPED, &block->words, &packed, error) ||
-            !buffer_append(&block->packed, &packed, sizeof packed, error))
+    FastaScanner scanner;
+    if (!fasta_block_load(&block->fasta, &scanner, error)) return false;
+    block->pieces.size = block->words.size = 0;
+    while (scanner.rest.size > 0) {
+        const FastaPiece text = fasta_next_piece(&scanner);
+        Piece piece = {.starts_record = text.starts_record, .name = fasta_name(&text)};
+        if (!pack_bases(text.sequence, WHITE_SPACE_IS_SKIPPED, &block->words, &piece.bases, error) ||
+            !buffer_append(&block->pieces, &piece, sizeof piece, error))
             return false;
     }
     return true;
@@ -115,8 +122,8 @@ static bool touch_pages(void *job, size_t piece, int worker, Error *error) {
     return true;
 }
 
-/* Blocks are joined by one thread at a time, which would spend most of it on page faults. So once a plain
- * file has shown itself to be FASTA, all threads take those faults ahead. */
+/* Blocks are joined by one thread at a time, which would spend most of that time on page faults. So once the
+ * first block of a plain file has proved to be FASTA, all threads touch the genome's pages in advance. */
 static bool make_room_ahead(Loader *loader, Error *error) {
     Genome *genome = &loader->file->genome;
     const size_t pieces = smaller(loader->cutter.slicer.file_size / 2, MOST_ROOM_AHEAD) / LARGE_MEMORY;
@@ -130,21 +137,22 @@ static bool make_room_ahead(Loader *loader, Error *error) {
 static bool add_block(void *job, int slot, Error *error) {
     Loader *loader = job;
     const Block *block = &loader->blocks[slot];
-    const FastaPiece *pieces = (const FastaPiece *)block->fasta.pieces.data;
-    for (size_t i = 0; i < block->fasta.pieces.size / sizeof *pieces; i++)
-        if (!add_piece(loader, pieces[i].header, (const PackedBases *)block->packed.data + i,
-                       (const uint64_t *)block->words.data, error))
+    for (size_t i = 0; i < block->pieces.size / sizeof(Piece); i++)
+        if (!add_piece(loader, (const Piece *)block->pieces.data + i, (const uint64_t *)block->words.data,
+                       error))
             return loader->records > 0 && fail_in(error, "record %zu", loader->records);
     return block->fasta.slice.offset > 0 || make_room_ahead(loader, error);
 }
 
 static bool load(Loader *loader, Error *error) {
     Genome *genome = &loader->file->genome;
+    const Pipeline pipeline = {.job = loader,
+                               .workers = loader->threads,
+                               .read = read_block,
+                               .work = pack_block,
+                               .write = add_block};
     if (!loader->blocks || !loader->names_seen) return fail_out_of_memory(error);
-    if (!genome_start(genome, error) ||
-        !pipeline_run(&(Pipeline){loader, loader->threads, read_block, pack_block, add_block, NULL, NULL},
-                      error) ||
-        !end_contig(loader, error))
+    if (!genome_start(genome, error) || !pipeline_run(&pipeline, error) || !end_contig(loader, error))
         return false;
     if (loader->empty_contigs > 1)
         loader->notify("warning: %s: skipped %zu contigs with no bases", loader->path, loader->empty_contigs);
@@ -160,11 +168,11 @@ bool reference_file_load(ReferenceFile *file, const char *path, int threads, Not
                      .names_seen = khash_str2int_init()};
     loader.blocks = calloc((size_t)pipeline_slots(threads), sizeof *loader.blocks);
     Source *source = source_open(path, DECODE_COMPRESSION, threads, error);
-    const bool loaded = source && fasta_start(&loader.cutter, source, error) && load(&loader, error);
+    const bool loaded = source && fasta_cutter_start(&loader.cutter, source, error) && load(&loader, error);
 
     for (int slot = 0; loader.blocks && slot < pipeline_slots(threads); slot++) {
         fasta_block_free(&loader.blocks[slot].fasta);
-        buffer_free(&loader.blocks[slot].packed);
+        buffer_free(&loader.blocks[slot].pieces);
         buffer_free(&loader.blocks[slot].words);
     }
     free(loader.blocks);

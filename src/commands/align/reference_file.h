@@ -7,7 +7,7 @@
 typedef struct {
     Genome genome;
     Buffer names;   /* of the contigs; each ends in NUL */
-    bool respelled; /* U as T, or X as N */
+    bool respelled; /* the file has U or X, which were taken as T and N */
 } ReferenceFile;
 
 /* Free the file even if this fails. */

@@ -5,12 +5,12 @@
 #include <iconv.h>
 #include <inttypes.h>
 
+#include "io/reads/fasta.h"
 #include "io/reads/source.h"
-#include "io/sam/names.h"
 #include "wfagpu.h"
 
 enum {
-    BLOCK_SIZE = 1 << 20,
+    BLOCK_SIZE = 1 << 20,                         /* of one read: large enough that the calls cost nothing */
     MAX_LINE = 3 * WFAGPU_MAX_PATTERN_LENGTH + 2, /* the longest pattern in spaced hex */
 };
 
@@ -22,7 +22,8 @@ typedef struct {
     iconv_t converter;
     Buffer utf16, text; /* read, and not yet converted or parsed */
     uint64_t line;      /* the one being parsed */
-    bool after_cr, has_words;
+    bool after_cr;
+    bool has_words; /* some line so far was not blank */
 } Reader;
 
 bool fail_in_pattern(const PatternFile *file, size_t i, Error *error) {
@@ -57,7 +58,7 @@ static int digit_value(char digit) {
     return isdigit((unsigned char)digit) ? digit - '0' : (digit | 0x20) - 'a' + 10;
 }
 
-/* Two digits a byte. Spaces may come between bytes, and 0x before any. */
+/* A hex pattern has two digits for each byte. Spaces may come between bytes, and 0x before any. */
 static bool add_hex(PatternFile *file, Text digits, Error *error) {
     for (size_t at = 0; at < digits.size; at += 2) {
         while (is_blank(digits.data[at])) at++;
@@ -74,30 +75,36 @@ static bool add_hex(PatternFile *file, Text digits, Error *error) {
     return true;
 }
 
+/* Lines go to the scanner one by one, since messages give a pattern's line. */
+static bool add_fasta_line(Reader *reader, Text line, Error *error) {
+    if (line.size == 0) return true;
+    const FastaPiece piece = fasta_next_piece(&(FastaScanner){line, FASTA_LINE_START, HEADERS_AT_LINE_START});
+    return piece.starts_record ? start_entry(reader, fasta_name(&piece), error)
+                               : add_letters(reader->file, trimmed(piece.sequence), error);
+}
+
 static bool add_line(Reader *reader, Text line, Error *error) {
     PatternFile *file = reader->file;
     const Text words = trimmed(line);
     if (line.size > MAX_LINE) return fail_too_long(error);
-    if (!reader->has_words && reader->syntax == PATTERNS_LINES_OR_FASTA && starts_with(line, ">")) {
+    if (!reader->has_words && reader->syntax == PATTERNS_LINES_OR_FASTA && fasta_starts_with_header(line)) {
         file->is_fasta = true;
         file->entries.size = 0;
     }
     reader->has_words |= words.size > 0;
-    if (file->is_fasta)
-        return starts_with(line, ">") ? start_entry(reader, name_in_header(line), error)
-                                      : add_letters(file, words, error);
+    if (file->is_fasta) return add_fasta_line(reader, line, error);
     if (reader->syntax == PATTERNS_HEX)
         return words.size == 0 || (start_entry(reader, words, error) && add_hex(file, words, error));
     return line.size == 0 || (start_entry(reader, (Text){"", 0}, error) && add_letters(file, line, error));
 }
 
-/* Takes the whole lines that the text has. */
+/* Parses the complete lines in the reader's text, and keeps the rest. CR LF counts as one line end. */
 static bool parse_lines(Reader *reader, Error *error) {
     Buffer *text = &reader->text;
     size_t first = 0;
     for (size_t at = 0; at < text->size; at++) {
         const char c = text->data[at];
-        if (c != '\n' && c != '\r') continue;
+        if (!is_line_end(c)) continue;
         if (at > first || c == '\r' || !reader->after_cr) {
             if (!add_line(reader, (Text){text->data + first, at - first}, error)) return false;
             reader->line++;
@@ -124,7 +131,7 @@ static bool read_utf16(Reader *reader, bool *ended, Error *error) {
 }
 
 static bool start_reading(Reader *reader, Error *error) {
-    enum { START_SIZE = 16 };
+    enum { START_SIZE = 16 }; /* more than any format's magic number */
     Text start;
     bool ended = false;
     if (!source_peek(reader->source, START_SIZE, &start, error)) return false;

@@ -9,7 +9,7 @@
 
 typedef enum { PATTERNS_LINES_OR_FASTA, PATTERNS_LINES, PATTERNS_HEX } PatternSyntax;
 
-/* Its name lies in the file's text just before its letters. A hex pattern is named by its digits. */
+/* A pattern's name lies in the file's text just before its letters. A hex pattern is named by its digits. */
 typedef struct {
     uint64_t first, line;
     uint32_t name_size, length;

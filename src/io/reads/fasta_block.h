@@ -1,37 +1,31 @@
-/* A genome's FASTA file, cut anywhere but in a header, so that blocks can be read and packed in parallel. */
+/* Cuts a reference's FASTA file into blocks that threads can read and scan side by side. A block may end
+ * anywhere but in a header. */
 #ifndef IO_READS_FASTA_BLOCK_H
 #define IO_READS_FASTA_BLOCK_H
 
-#include <stdint.h>
-
+#include "io/reads/fasta.h"
 #include "io/reads/slicer.h"
-#include "io/sam/names.h"
 
-/* A stretch of one record. */
-typedef struct {
-    Text header; /* empty if the piece continues the last one */
-    Text lines;
-} FastaPiece;
-
+/* All zero before its first use. */
 typedef struct {
     Slice slice;
-    bool starts_line;
-    Buffer pieces; /* of FastaPiece */
+    FastaState state; /* at the block's start */
 } FastaBlock;
 
 typedef struct {
-    Slicer slicer; /* to be freed */
-    bool inside_line, ended;
+    Slicer slicer;    /* the caller frees this */
+    FastaState state; /* at the next block's start */
+    bool ended;
 } FastaCutter;
 
 /* The source stays the caller's. */
-MUST_CHECK bool fasta_start(FastaCutter *cutter, Source *source, Error *error);
+MUST_CHECK bool fasta_cutter_start(FastaCutter *cutter, Source *source, Error *error);
 
-/* `*ended` is set, and the block unused, when there is no more. */
+/* Sets `*ended`, and leaves the block unused, when there is no more. */
 MUST_CHECK bool fasta_cut(FastaCutter *cutter, FastaBlock *block, bool *ended, Error *error);
 
-/* Fills in the block's pieces. */
-MUST_CHECK bool fasta_load(FastaBlock *block, Error *error);
+/* Reads the block's text, and sets the scanner at its start. The text lasts until the block is reused. */
+MUST_CHECK bool fasta_block_load(FastaBlock *block, FastaScanner *scanner, Error *error);
 
 void fasta_block_free(FastaBlock *block);
 

@@ -2,10 +2,8 @@
 
 #include <string.h>
 
-bool fail_on_format(Error *error, const char *expected, char first) {
-    fail_on_byte(error, "its start", first, first == '<' ? "; is it a web page from a failed download?" : "");
-    return fail_in(error, "not %s", expected);
-}
+#include "io/reads/fasta.h"
+#include "io/reads/wrong_format.h"
 
 /* Takes the line at `*at`, if all of it is there. */
 static bool take_line(Text text, size_t *at, Extent *line) {
@@ -69,14 +67,16 @@ static FrameResult frame_fastq(const Framer *framer, size_t at, Frame *frame, Er
                               : malformed(error, "the qualities and the bases differ in length");
 }
 
-static FrameResult frame_fasta(const Framer *framer, size_t at, Frame *frame) {
-    frame->bases = (Extent){(uint32_t)at, (uint32_t)at};
-    frame->qualities = (Extent){0, 0};
-    for (Extent line; at < framer->text.size; frame->bases.end = line.end) {
-        if (framer->text.data[at] == '>') return FRAME_FOUND;
-        if (!take_line(framer->text, &at, &line)) return FRAME_NONE;
-    }
-    return framer->ended ? FRAME_FOUND : FRAME_NONE;
+static FrameResult frame_fasta(Framer *framer, Frame *frame) {
+    FastaScanner scanner = {text_after(framer->text, framer->at), FASTA_LINE_START, HEADERS_AT_LINE_START};
+    const FastaPiece piece = fasta_next_piece(&scanner);
+    if (scanner.rest.size == 0 && !framer->ended) return FRAME_NONE;
+    const uint32_t start = (uint32_t)framer->at, bases = (uint32_t)(piece.sequence.data - framer->text.data);
+    const size_t without_last_newline = left_of(piece.sequence.size, 1);
+    *frame = (Frame){.header = {start, start + (uint32_t)piece.header.size},
+                     .bases = {bases, bases + (uint32_t)without_last_newline}};
+    framer->at = frame->bases.end;
+    return FRAME_FOUND;
 }
 
 /* A '>' line, then a '<' line. */
@@ -103,7 +103,7 @@ static FrameResult frame_pair(Framer *framer, Frame *frame, Error *error) {
 }
 
 static bool check_marker(Framer *framer, char first, Error *error) {
-    if (!framer->marker && (first == '@' || first == '>')) framer->marker = first;
+    if (!framer->marker && (first == '@' || first == FASTA_MARKER)) framer->marker = first;
     if (!framer->marker) return fail_on_format(error, "FASTQ or FASTA", first);
     return first == framer->marker || fail_on_byte(error, "its start", first, " where '@' should be");
 }
@@ -114,9 +114,9 @@ FrameResult next_frame(Framer *framer, Frame *frame, Error *error) {
     if (at == framer->text.size) return FRAME_NONE;
     if (framer->marker == SEQ_MARKER) return frame_pair(framer, frame, error);
     if (!check_marker(framer, framer->text.data[at], error)) return FRAME_MALFORMED;
+    if (framer->marker == FASTA_MARKER) return frame_fasta(framer, frame);
     if (!take_line(framer->text, &at, &frame->header)) return FRAME_NONE;
-    const bool fastq = framer->marker == '@';
-    const FrameResult result = fastq ? frame_fastq(framer, at, frame, error) : frame_fasta(framer, at, frame);
-    if (result == FRAME_FOUND) framer->at = fastq ? frame->qualities.end : frame->bases.end;
+    const FrameResult result = frame_fastq(framer, at, frame, error);
+    if (result == FRAME_FOUND) framer->at = frame->qualities.end;
     return result;
 }

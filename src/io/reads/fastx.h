@@ -40,7 +40,4 @@ static inline Text text_in(const char *data, Extent extent) {
 /* Space, tab or newline. */
 static inline bool is_white(char c) { return (c == ' ') | (c == '\t') | (c == '\n'); }
 
-/* Fails, with a guess at what a file that starts so is instead of `expected`. */
-bool fail_on_format(Error *error, const char *expected, char first);
-
 #endif

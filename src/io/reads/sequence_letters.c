@@ -4,8 +4,7 @@
 #include <emmintrin.h>
 #endif
 
-static bool ends_line(char c) { return c == '\n' || c == '\r'; }
-static bool is_space(char c) { return ends_line(c) || is_blank(c); }
+static bool is_space(char c) { return is_line_end(c) || is_blank(c); }
 static bool is_letter(char c) { return (unsigned char)((c | 0x20) - 'a') < 26; }
 
 /* A gap in an alignment, an uncalled base, or a protein's stop. */
@@ -28,84 +27,63 @@ static inline size_t copy_letters(char *to, Text text) {
     return count;
 }
 
-/* Returns where it stopped: at the end, or at a byte that belongs in no sequence. */
-static size_t gather_lines(SequenceLetters *run, Text text, size_t at) {
-    char *to = run->letters + run->length;
-    bool line_start = run->state == FASTA_LINE_START;
-    for (; at < text.size; at++) {
-        const size_t count = copy_letters(to, (Text){text.data + at, text.size - at});
+/* Adds the letters of a record's sequence lines, up to any byte that belongs in no sequence. `following` more
+ * bytes may be read, if the first is no letter: with them even a short record is copied by vectors alone. */
+static void gather_lines(SequenceLetters *gathered, Text text, size_t following) {
+    char *to = gathered->letters + gathered->length;
+    for (size_t at = 0; at < text.size; at++) {
+        const size_t count = copy_letters(to, (Text){text.data + at, text.size - at + following});
         to += count;
         at += count;
-        line_start &= count == 0;
-        if (at == text.size) break;
-        const char c = text.data[at];
-        if (ends_line(c)) line_start = true;
-        else if (is_sign(c)) *to++ = c, line_start = false;
-        else if (!is_space(c)) break;
+        if (at == text.size || is_space(text.data[at])) continue;
+        if (!is_sign(text.data[at])) {
+            gathered->bad_byte = (unsigned char)text.data[at];
+            break;
+        }
+        *to++ = text.data[at];
     }
-    run->length = (size_t)(to - run->letters);
-    run->state = line_start ? FASTA_LINE_START : FASTA_LETTERS;
-    return at;
+    gathered->length = (size_t)(to - gathered->letters);
 }
 
-void sequence_letters_start(SequenceLetters *run, char *letters, FastaState state) {
-    run->letters = letters;
-    run->length = run->passages.size = run->names.size = 0;
-    run->state = state;
-    run->bad_byte = NO_BAD_BYTE;
+void sequence_letters_start(SequenceLetters *gathered, char *letters, FastaState state) {
+    gathered->letters = letters;
+    gathered->length = gathered->passages.size = gathered->names.size = 0;
+    gathered->state = state;
+    gathered->bad_byte = NO_BAD_BYTE;
 }
 
-void sequence_letters_free(SequenceLetters *run) {
-    buffer_free(&run->passages);
-    buffer_free(&run->names);
+void sequence_letters_free(SequenceLetters *gathered) {
+    buffer_free(&gathered->passages);
+    buffer_free(&gathered->names);
 }
 
-static bool start_passage(SequenceLetters *run, Text name, Error *error) {
-    if (passage_count(run) > 0) run->letters[run->length++] = '\n';
-    const Passage passage = {run->length, run->names.size, name.size};
-    return buffer_append(&run->passages, &passage, sizeof passage, error) &&
-           buffer_append(&run->names, name.data, name.size, error);
+static bool start_passage(SequenceLetters *gathered, Text name, Error *error) {
+    if (passage_count(gathered) > 0) gathered->letters[gathered->length++] = '\n';
+    const Passage passage = {gathered->length, gathered->names.size, name.size};
+    return buffer_append(&gathered->passages, &passage, sizeof passage, error) &&
+           buffer_append(&gathered->names, name.data, name.size, error);
 }
 
-bool gather_record(SequenceLetters *run, Text name, Text lines, Error *error) {
-    if (!start_passage(run, name, error)) return false;
-    const size_t end = gather_lines(run, lines, 0);
-    if (end < lines.size) run->bad_byte = (unsigned char)lines.data[end];
+bool gather_record(SequenceLetters *gathered, Text name, Text lines, Error *error) {
+    if (!start_passage(gathered, name, error)) return false;
+    gather_lines(gathered, lines, 0);
     return true;
 }
 
-/* Steps over what the text has of a header line, and keeps its first word. */
-static bool gather_header(SequenceLetters *run, Text text, size_t *at, Error *error) {
-    size_t i = *at;
-    if (run->state == FASTA_BEFORE_NAME) {
-        while (i < text.size && is_blank(text.data[i])) i++;
-        if (i < text.size) run->state = FASTA_NAME;
-    }
-    if (run->state == FASTA_NAME) {
-        const size_t first = i;
-        while (i < text.size && !is_space(text.data[i])) i++;
-        if (!buffer_append(&run->names, text.data + first, i - first, error)) return false;
-        passage_at(run, passage_count(run) - 1)->name_size += i - first;
-        if (i < text.size) run->state = FASTA_COMMENT;
-    }
-    while (i < text.size && !ends_line(text.data[i])) i++;
-    if (i < text.size) run->state = FASTA_LINE_START;
-    *at = i;
-    return true;
+static bool lengthen_name(SequenceLetters *gathered, Text more, Error *error) {
+    passage_at(gathered, passage_count(gathered) - 1)->name_size += more.size;
+    return buffer_append(&gathered->names, more.data, more.size, error);
 }
 
-bool gather_fasta(SequenceLetters *run, Text part, Error *error) {
-    const Text nothing = {"", 0};
-    if (passage_count(run) == 0 && !start_passage(run, nothing, error)) return false;
-    for (size_t at = 0; at < part.size && run->bad_byte == NO_BAD_BYTE;) {
-        if (run->state >= FASTA_BEFORE_NAME && !gather_header(run, part, &at, error)) return false;
-        if (at < part.size) at = gather_lines(run, part, at);
-        if (at == part.size) break;
-        if (part.data[at] != '>' || run->state != FASTA_LINE_START)
-            run->bad_byte = (unsigned char)part.data[at];
-        else if (!start_passage(run, nothing, error)) return false;
-        run->state = FASTA_BEFORE_NAME;
-        at++;
+bool gather_fasta(SequenceLetters *gathered, Text part, Error *error) {
+    FastaScanner scanner = {part, gathered->state, HEADERS_AFTER_BLANKS};
+    if (passage_count(gathered) == 0 && !start_passage(gathered, text_of(""), error)) return false;
+    while (scanner.rest.size > 0 && gathered->bad_byte == NO_BAD_BYTE) {
+        const FastaPiece piece = fasta_next_piece(&scanner);
+        if (!(piece.starts_record ? start_passage : lengthen_name)(gathered, fasta_name(&piece), error))
+            return false;
+        gather_lines(gathered, piece.sequence, scanner.rest.size);
     }
+    gathered->state = scanner.state;
     return true;
 }

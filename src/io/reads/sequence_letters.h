@@ -1,4 +1,4 @@
-/* The letters of sequence records, gathered into one run with a newline between records. FASTA may
+/* Gathers the letters of sequence records into one string, with a newline between records. FASTA may
  * come in parts that are cut anywhere. */
 #ifndef IO_READS_SEQUENCE_LETTERS_H
 #define IO_READS_SEQUENCE_LETTERS_H
@@ -6,50 +6,51 @@
 #include <stdint.h>
 
 #include "base/buffer.h"
-#include "base/text.h"
+#include "io/reads/fasta.h"
 
-enum { LETTERS_SLACK = 16, NO_BAD_BYTE = -1 };
+enum {
+    LETTERS_SLACK = 16, /* letters are copied a vector at a time, which may write past their end */
+    NO_BAD_BYTE = -1,
+};
 
-/* What the run has of one record. */
+/* Where one record, or the part of it that was gathered, lies in the letters. */
 typedef struct {
-    size_t first;           /* letter */
-    size_t name, name_size; /* among the names */
+    size_t first;           /* the offset of its first letter */
+    size_t name, name_size; /* in `names` */
 } Passage;
 
-typedef enum { FASTA_LINE_START, FASTA_LETTERS, FASTA_BEFORE_NAME, FASTA_NAME, FASTA_COMMENT } FastaState;
-
 typedef struct {
-    char *letters; /* with room for all text that is given, and LETTERS_SLACK */
+    char *letters; /* must have room for all the text that is given, plus LETTERS_SLACK */
     size_t length;
     Buffer passages, names;
     FastaState state;
-    int bad_byte; /* is in the last passage, and ends the gathering */
+    int bad_byte; /* a byte of the last record that belongs in no sequence; gathering stops there */
 } SequenceLetters;
 
-static inline size_t passage_count(const SequenceLetters *run) {
-    return run->passages.size / sizeof(Passage);
+static inline size_t passage_count(const SequenceLetters *gathered) {
+    return gathered->passages.size / sizeof(Passage);
 }
-static inline Passage *passage_at(const SequenceLetters *run, size_t i) {
-    return (Passage *)run->passages.data + i;
-}
-
-static inline size_t passage_end(const SequenceLetters *run, size_t i) {
-    return i + 1 < passage_count(run) ? passage_at(run, i + 1)->first - 1 : run->length;
+static inline Passage *passage_at(const SequenceLetters *gathered, size_t i) {
+    return (Passage *)gathered->passages.data + i;
 }
 
-static inline Text passage_name(const SequenceLetters *run, size_t i) {
-    return (Text){run->names.data + passage_at(run, i)->name, passage_at(run, i)->name_size};
+static inline size_t passage_end(const SequenceLetters *gathered, size_t i) {
+    return i + 1 < passage_count(gathered) ? passage_at(gathered, i + 1)->first - 1 : gathered->length;
 }
 
-/* Empties the run, and keeps its buffers. */
-void sequence_letters_start(SequenceLetters *run, char *letters, FastaState state);
-void sequence_letters_free(SequenceLetters *run);
+static inline Text passage_name(const SequenceLetters *gathered, size_t i) {
+    return (Text){gathered->names.data + passage_at(gathered, i)->name, passage_at(gathered, i)->name_size};
+}
+
+/* Starts afresh, but keeps the buffers. */
+void sequence_letters_start(SequenceLetters *gathered, char *letters, FastaState state);
+void sequence_letters_free(SequenceLetters *gathered);
 
 /* Adds a whole record. Its lines may have white space in them. */
-MUST_CHECK bool gather_record(SequenceLetters *run, Text name, Text lines, Error *error);
+MUST_CHECK bool gather_record(SequenceLetters *gathered, Text name, Text lines, Error *error);
 
-/* Adds the next part of a FASTA file. The first passage is of the record that was open before the
- * run, if only one of no letters and no name. */
-MUST_CHECK bool gather_fasta(SequenceLetters *run, Text part, Error *error);
+/* Adds the next part of a FASTA file. Entry 0 always continues the record that was open before the first
+ * part. It may have no letters and no name. */
+MUST_CHECK bool gather_fasta(SequenceLetters *gathered, Text part, Error *error);
 
 #endif

@@ -8,6 +8,7 @@
 
 #include "io/compress/decompressor.h"
 #include "io/file/descriptor.h"
+#include "io/file/identity.h"
 #include "io/file/shared_read.h"
 #include "io/reads/bam_reads.h"
 
@@ -27,37 +28,9 @@ struct Source {
     size_t peeked_given;
 };
 
-static bool is_standard_input(const char *path) { return strcmp(path, "-") == 0; }
-
-const char *source_name(const char *path) { return is_standard_input(path) ? "standard input" : path; }
-
-bool source_check(const char *path, Error *error) {
-    struct stat status;
-    if (is_standard_input(path)) return true;
-    if (stat(path, &status) != 0 || access(path, R_OK) != 0) fail_with_errno(error);
-    else if (S_ISDIR(status.st_mode)) fail(error, STATUS_BAD_INPUT, "this is a folder, not a file");
-    else return true;
-    return fail_in(error, "%s", path);
-}
-
-static bool stat_source(const char *path, struct stat *file) {
-    return (is_standard_input(path) ? fstat(STDIN_FILENO, file) : stat(path, file)) == 0;
-}
-
-bool sources_are_one_file(const char *first, const char *second) {
-    struct stat a, b;
-    return stat_source(first, &a) && stat_source(second, &b) && !S_ISCHR(a.st_mode) && a.st_dev == b.st_dev &&
-           a.st_ino == b.st_ino;
-}
-
-int64_t source_stored_size(const char *path) {
-    struct stat file;
-    return stat_source(path, &file) && S_ISREG(file.st_mode) ? file.st_size : -1;
-}
-
 /* htslib gets a descriptor, since it would take some paths for URLs. */
 Source *source_open(const char *path, Decoding decoding, int threads, Error *error) {
-    const int descriptor = is_standard_input(path) ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
+    const int descriptor = is_standard_stream(path) ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0) return fail_with_errno(error), NULL;
     Source *source = calloc(1, sizeof *source);
     if (source) source->file = hdopen(descriptor, "r");
@@ -185,29 +158,9 @@ bool source_read(Source *source, Buffer *bytes, size_t size, bool *ended, Error 
     return append_bytes(source, bytes, size, leave_as_is, ended, error);
 }
 
-void unify_newlines(char *text, size_t size) {
+static void unify_newlines(char *text, size_t size) {
     if (memchr(text, '\r', size))
         for (size_t i = 0; i < size; i++) text[i] = (char)(text[i] == '\r' ? '\n' : text[i]);
-}
-
-bool check_is_text(Text start, Error *error) {
-    static const struct {
-        const char *magic, *problem;
-    } NOT_TEXT[] = {
-        {"BAM\1", "this is BAM, which can only serve as reads"},
-        {"CRAM\2", "this is CRAM, which can only serve as reads"},
-        {"CRAM\3", "this is CRAM, which can only serve as reads"},
-        {"MMI\2", "this is a minimap2 index; give the FASTA file, as no index is needed"},
-        {"PK\3\4", "this is a zip archive or a workbook; unpack it, or save it as text"},
-        {"\xff\xfe", "this is UTF-16 text; save it as UTF-8 or ASCII"},
-        {"\xfe\xff", "this is UTF-16 text; save it as UTF-8 or ASCII"},
-    };
-    for (size_t i = 0; i < sizeof NOT_TEXT / sizeof *NOT_TEXT; i++)
-        if (starts_with(start, NOT_TEXT[i].magic))
-            return fail(error, STATUS_BAD_INPUT, "%s", NOT_TEXT[i].problem);
-    const Codec *codec = codec_for(start);
-    return !codec ||
-           fail(error, STATUS_BAD_INPUT, "this is compressed twice; pipe it through `%s -dc`", codec->name);
 }
 
 bool source_read_text(Source *source, Buffer *text, size_t size, bool *ended, Error *error) {

@@ -7,6 +7,8 @@
 
 #include "base/buffer.h"
 #include "base/text.h"
+#include "io/reads/source_path.h"
+#include "io/reads/wrong_format.h"
 
 typedef struct Source Source;
 
@@ -19,18 +21,6 @@ typedef enum {
 } Decoding;
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
-/* How messages should name a path. */
-const char *source_name(const char *path);
-
-/* Fails, naming the file, if opening it would. Does not open it, which a pipe's writer would notice. */
-MUST_CHECK bool source_check(const char *path, Error *error);
-
-/* Whether two paths lead to one file or pipe. */
-bool sources_are_one_file(const char *first, const char *second);
-
-/* Of a regular file, as it lies on the disk; else -1. */
-int64_t source_stored_size(const char *path);
 
 /* Waits for nothing but a FIFO's writer. A large gzip file is decompressed by up to so many threads. */
 MUST_CHECK Source *source_open(const char *path, Decoding decoding, int threads, Error *error);
@@ -45,12 +35,6 @@ MUST_CHECK bool source_read(Source *source, Buffer *bytes, size_t size, bool *en
 /* The same, with a final newline. Every CR, and a leading byte-order mark, become newlines: formats
  * that skip blank lines then need to know of neither. */
 MUST_CHECK bool source_read_text(Source *source, Buffer *text, size_t size, bool *ended, Error *error);
-
-/* Makes a newline of every CR. */
-void unify_newlines(char *text, size_t size);
-
-/* Fails, saying what it is, if a file that starts so is known to be something other than text. */
-MUST_CHECK bool check_is_text(Text start, Error *error);
 
 /* After a peek or read: the descriptor, if the bytes are a regular file's own, which can be read
  * at any offset; else -1. */
