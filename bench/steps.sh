@@ -8,6 +8,18 @@ die() {
 }
 need() { command -v "$1" >/dev/null || die "$1 is not on PATH"; }
 
+# enter_bench_dir PROGRAM...: puts BUILD, which must hold the programs, on PATH. Then it goes to BENCH_DIR, and
+# makes a folder SCRATCH there that is removed at exit.
+enter_bench_dir() {
+    local program
+    for program; do [[ -x $BUILD/$program ]] || die "$BUILD/$program is missing: make bench builds it"; done
+    PATH=$(realpath "$BUILD"):$PATH
+    mkdir -p "$BENCH_DIR/logs"
+    cd "$BENCH_DIR" || exit
+    SCRATCH=$(mktemp -d scratch.XXXXXX)
+    trap 'rm -rf "$SCRATCH"' EXIT
+}
+
 limited() { timeout --foreground --verbose --kill-after 10 "$STEP_SECONDS" "$@"; }
 
 # logged NAME COMMAND...: its messages go to logs/NAME.log, and are shown only if it fails.
