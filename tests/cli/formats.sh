@@ -3,12 +3,12 @@
 
 GROUP='@RG\tID:a\tSM:s\tPL:ILLUMINA'
 
-# records FILE: with each one's tags sorted, since CRAM does not keep their order.
+# records FILE: prints the records with their tags sorted, since CRAM does not keep their order.
 records() {
     samtools view -T "${2:-ref.fa}" "$1" | awk -F '\t' '{ for (i = 12; i <= NF; i++) print NR, $i; NF = 11; print NR, $0 }' | sort
 }
 
-# A read that splits in two, as FASTQ.
+# split_read NAME: prints, as FASTQ, a read that has a primary and a supplementary alignment.
 split_read() { fastq "$1" "$(bases NC_001416.1:1001-1080)$(minus NC_001416.1:9001-9060)"; }
 
 test_every_format_has_the_same_records() {
@@ -21,7 +21,7 @@ test_every_format_has_the_same_records() {
     cmp <(samtools view -h --no-PG out.bam | grep -v '^@PG') <(grep -v '^@PG' out.sam)
     cmp <(records out.cram) <(records out.sam)
     equal "$(samtools view -c -r a out.bam)" "$(samtools view -c out.sam)"
-    # htslib writes these very bytes, but that its blocks end elsewhere.
+    # htslib writes the same uncompressed bytes, though its BGZF blocks end elsewhere.
     cmp <(gzip -dc out.bam) <(samtools view -h --no-PG out.bam | samtools view -b --no-PG | gzip -dc)
 }
 
@@ -184,7 +184,7 @@ test_a_dangling_link_stays_a_link() {
     [[ -L folder/link.sam && -s real.sam ]]
 }
 
-test_a_cigar_of_over_65535_runs_is_whole() {
+test_a_cigar_of_over_65535_operations_is_whole() {
     awk 'BEGIN { srand(1); print ">t"; for (i = 0; i < 70000; i++) printf "%s", substr("CGT", int(3 * rand()) + 1, 1); print "" }' >target.fa
     sed '2s/\(.\)./\1A/g' target.fa >query.fa
     pairs -g 1,9,9 --band 4 --format sam target.fa query.fa

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Files as users have them give the clean file's result.
+# Compression, line ends and other variations in users' files do not change the result.
 
 # Leaves small clean inputs in 1.fq and 2.fq, and their result in expected.sam.
 start_clean() {
@@ -7,7 +7,7 @@ start_clean() {
     expected lambda.fa 1.fq 2.fq >expected.sam
 }
 
-# same_after FILTER...: with all three files passed through it.
+# same_after FILTER...: passes the reference and both mate files through the filter, and expects the same result.
 same_after() {
     "$@" <lambda.fa >odd.fa
     "$@" <1.fq >odd1.fq
@@ -122,7 +122,7 @@ test_long_lines_in_a_large_reference() {
     done
 }
 
-# They take over from three threads and 12 MiB of text on. Reads of N map at once.
+# Parallel decompression needs at least three threads and 12 MiB of text. The reads are all N, so mapping takes no time.
 test_threads_share_large_gzip_files() {
     awk 'BEGIN {
         for (i = 0; i < 200; i++) bases = bases "N"

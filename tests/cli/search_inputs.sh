@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# wfagpu search: files as users have them, and what it refuses.
+# wfagpu search: the encodings and formats that it reads, and the input that it refuses.
 
 export COMMAND=search
 

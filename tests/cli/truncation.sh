@@ -1,8 +1,8 @@
 # shellcheck shell=bash
 # A file cut at any byte is refused, unless it is whole as far as its format can tell.
 #
-# Each file has a folder NAME.whole. For each size at which it may be accepted, that has the plain
-# text which it must then stand for.
+# Each file has a folder NAME.whole. For each size at which the cut file may be accepted, the folder has
+# the plain text that must give the same result.
 
 tiny_inputs() {
     printf '>t\nGATTACAGATTACA\n' >target.fa
@@ -13,7 +13,7 @@ tiny_inputs() {
     shopt -s nullglob dotglob
 }
 
-# plain FILE LINES: it may end anywhere in the lines with this sed address.
+# plain FILE LINES: lets the file end anywhere in the lines that have this sed address.
 plain() {
     local size
     mkdir "$1.whole"
@@ -24,7 +24,8 @@ plain() {
     done
 }
 
-# packed NAME TEXT COMMAND...: adds the text as a member. The first few letters of a magic number are just text.
+# packed NAME TEXT COMMAND...: compresses the text with the command, and appends it to NAME as a member.
+# A file cut after the first printable bytes of a magic number counts as plain text.
 packed() {
     local size
     mkdir -p "$1.whole"
@@ -37,7 +38,7 @@ packed() {
     done
 }
 
-# compressed TEXT LINES: in each way, and as two gzip members, of which the first has so many lines.
+# compressed TEXT LINES: compresses the text with each tool, and as two gzip members, the first of LINES lines.
 compressed() {
     local tool
     for tool in gzip bgzip zstd bzip2 xz; do packed "$1.$tool" "$1" $tool -c; done
@@ -47,7 +48,8 @@ compressed() {
     packed "$1.members" second gzip
 }
 
-# every_cut FILE ARGUMENTS...: among which `part` is the file. The whole file must be accepted.
+# every_cut FILE ARGUMENTS...: runs wfagpu on every prefix of the file, which the arguments call `part`.
+# The whole file must be accepted.
 every_cut() {
     local size status left failures=0 whole
     local run=("$VARIANT/wfagpu" "$2" --device "$DEVICE" --quiet -t 1 -o result "${@:3}")

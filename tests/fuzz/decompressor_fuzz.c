@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "fuzz.h"
-#include "io/compress/shared_gunzip.h"
+#include "io/compress/parallel_gunzip.h"
 #include "io/reads/source.h"
 
 /* Sets `*too_long` and stops if there is more than a large batch. */
@@ -24,12 +24,13 @@ static Outcome unpack(const char *path, size_t step, bool *too_long) {
 static Outcome unpack_in_pieces(const char *path, size_t size, size_t piece_size) {
     static char bytes[LARGE_BATCH];
     Outcome outcome = {0};
-    const SharedFile file = {open(path, O_RDONLY), size, 2};
-    SharedGunzip *gunzip = shared_gunzip_open(file, (PieceSize){piece_size, 10 * piece_size}, &outcome.error);
+    const SeekableFile file = {open(path, O_RDONLY), size, 2};
+    ParallelGunzip *gunzip =
+        parallel_gunzip_open(file, (PieceSize){piece_size, 10 * piece_size}, &outcome.error);
     size_t got = 0;
-    const bool good = gunzip && shared_gunzip_read(gunzip, bytes, sizeof bytes, &got, &outcome.error);
+    const bool good = gunzip && parallel_gunzip_read(gunzip, bytes, sizeof bytes, &got, &outcome.error);
     add_bytes(&outcome, bytes, got);
-    shared_gunzip_close(gunzip);
+    parallel_gunzip_close(gunzip);
     close(file.descriptor);
     return finished(outcome, good);
 }
@@ -41,7 +42,8 @@ void fuzz(uint8_t choice, Text input) {
                   in_steps = unpack(path, small_batch(choice), &too_long);
     if (!too_long) assert_alike(at_once, in_steps);
     if (!starts_with(input, "\x1f\x8b")) return;
-    /* A library may refuse a code with unused words, which the threads accept if the checksum is right. */
+    /* A library may refuse a code with unused codewords, which the threads accept if the checksum is right.
+     */
     const Outcome in_pieces = unpack_in_pieces(path, input.size, 4 * small_batch(choice));
     if (!too_long && at_once.error.status == STATUS_OK) assert_alike(at_once, in_pieces);
 }

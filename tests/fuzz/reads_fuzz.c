@@ -16,8 +16,10 @@ static Outcome parse(const char *path, const char *mates, FileKind kind, size_t 
     Reads reads;
     ReadBatch batch = {.unwanted_tags = "NM", .keeps_comments = true};
     ReadRange range = {.records = 1};
-    bool good = reads_open(&reads, path, mates, (Chunking){kind, batch_bases, 16 << 20, 1}, &outcome.error) &&
-                reads_recognise(&reads, &outcome.error);
+    const Chunking chunking = {
+        .kind = kind, .weight = batch_bases, .max_record_size = 16 << 20, .threads = 1};
+    bool good =
+        reads_open(&reads, path, mates, chunking, &outcome.error) && reads_recognise(&reads, &outcome.error);
     while (good && range.records > 0) {
         good = reads_take(&reads, batch_bases, &range, &outcome.error) &&
                read_batch_parse(&batch, &reads, &range, 1000, &outcome.error);

@@ -7,11 +7,11 @@
 
 #include "check.h"
 #include "io/compress/codec.h"
-#include "io/compress/gzip_walk.h"
-#include "io/compress/shared_gunzip.h"
+#include "io/compress/gzip_decoder.h"
+#include "io/compress/parallel_gunzip.h"
 #include "io/reads/source.h"
 
-enum { GZIP_WRAPPER = 16, LONGEST_STRETCH = 9000 };
+enum { GZIP_WRAPPER = 16, LONGEST_SEGMENT = 9000 };
 
 static void append_byte(Buffer *text, uint32_t byte) {
     CHECK(buffer_append(text, &(uint8_t){(uint8_t)byte}, 1, &test_error));
@@ -53,10 +53,10 @@ static void append_member(Buffer *file, Text text) {
     deflateEnd(&stream);
 }
 
-/* Bases, noise, letters so unevenly used that some words are long, a copy from near or far, or compressed
- * bytes, whose headers mislead a guess. */
-static void append_stretch(Buffer *text) {
-    const uint32_t kind = text->size > 0 ? random_below(6) : 0, length = random_below(LONGEST_STRETCH),
+/* Appends one of: bases; noise; letters so unevenly used that some codewords are long; a copy of earlier
+ * text, from near or far; or compressed bytes, whose headers mislead the search for a block boundary. */
+static void append_segment(Buffer *text) {
+    const uint32_t kind = text->size > 0 ? random_below(6) : 0, length = random_below(LONGEST_SEGMENT),
                    distance = 1 + random_below(
                                       (uint32_t)min64(kind == 3 ? 20 : 33000, max64((int64_t)text->size, 1)));
     if (kind == 5) {
@@ -76,10 +76,10 @@ typedef struct {
     Buffer text, file;
 } Sample;
 
-static Sample draw_sample(uint32_t stretches) {
+static Sample draw_sample(uint32_t segments) {
     Sample sample = {0};
     CHECK(buffer_reserve(&sample.text, 0, &test_error));
-    for (uint32_t i = random_below(stretches); i > 0; i--) append_stretch(&sample.text);
+    for (uint32_t i = random_below(segments); i > 0; i--) append_segment(&sample.text);
     const uint32_t longest_member = 1000U << 3 * random_below(5);
     Text rest = text_in_buffer(&sample.text);
     for (size_t size = 0; (size = random_below(8) ? random_below(longest_member) : 0) < rest.size;
@@ -95,18 +95,18 @@ static void sample_free(Sample *sample) {
 }
 
 /* Stops after `most` bytes. */
-static bool gunzip_shared(Text file, size_t most, Buffer *text, Error *error) {
-    const SharedFile shared = {open(temporary_file(file), O_RDONLY), file.size, 1 + (int)random_below(4)};
+static bool gunzip_in_parallel(Text file, size_t most, Buffer *text, Error *error) {
+    const SeekableFile shared = {open(temporary_file(file), O_RDONLY), file.size, 1 + (int)random_below(4)};
     const size_t piece = (size_t)100 << random_below(13);
-    SharedGunzip *gunzip = shared_gunzip_open(shared, (PieceSize){piece, 10 * piece}, error);
+    ParallelGunzip *gunzip = parallel_gunzip_open(shared, (PieceSize){piece, 10 * piece}, error);
     bool good = gunzip != NULL;
     text->size = 0;
     for (size_t wanted = 0, got = 0; good && got == wanted && text->size < most; text->size += got) {
         wanted = random_below(20000);
         good = buffer_reserve(text, wanted, error) &&
-               shared_gunzip_read(gunzip, text->data + text->size, wanted, &got, error);
+               parallel_gunzip_read(gunzip, text->data + text->size, wanted, &got, error);
     }
-    shared_gunzip_close(gunzip);
+    parallel_gunzip_close(gunzip);
     close(shared.descriptor);
     return good;
 }
@@ -124,23 +124,24 @@ static void any_gzip_file_in_any_pieces_gives_its_text(void) {
     Buffer text = {0};
     for (int round = 0; round < case_count(160); round++) {
         Sample sample = draw_sample(round % 8 ? 30 : 400);
-        CHECK(gunzip_shared(text_in_buffer(&sample.file), SIZE_MAX, &text, &test_error));
+        CHECK(gunzip_in_parallel(text_in_buffer(&sample.file), SIZE_MAX, &text, &test_error));
         CHECK(same_text(text_in_buffer(&text), text_in_buffer(&sample.text)));
-        CHECK(gunzip_shared(text_in_buffer(&sample.file), 1, &text,
-                            &test_error)); /* closing early must not hang */
+        CHECK(gunzip_in_parallel(text_in_buffer(&sample.file), 1, &text,
+                                 &test_error)); /* closing early must not hang */
         sample_free(&sample);
     }
     buffer_free(&text);
 }
 
-/* A cut, or what follows the last member, gets the same message. A flipped bit may be found sooner or later.
+/* Both readers give the same message for truncation, and for data after the last member. They may notice a
+ * flipped bit at different points, so there only the status must agree.
  */
 static void threads_refuse_the_damaged_gzip_that_the_library_refuses(void) {
     enum { CUT, FOLLOWED, FLIPPED, KINDS, MAGIC = 2, TRAILER = 8 };
     Buffer shared = {0}, alone = {0};
     for (int round = 0; round < KINDS * case_count(120); round++) {
         Sample sample = draw_sample(6);
-        Error of_shared = {0}, of_alone = {0};
+        Error of_parallel = {0}, of_alone = {0};
         const size_t reach = sample.file.size - MAGIC,
                      at = sample.file.size - 1 -
                           random_below((uint32_t)(random_below(2) ? reach : TRAILER + 1));
@@ -148,17 +149,17 @@ static void threads_refuse_the_damaged_gzip_that_the_library_refuses(void) {
         if (round % KINDS == FOLLOWED) append_byte(&sample.file, random_below(2) ? 0x1f : 0);
         if (round % KINDS == FLIPPED) ((uint8_t *)sample.file.data)[at] ^= (uint8_t)(1 << random_below(8));
         const bool good = gunzip_alone(text_in_buffer(&sample.file), &alone, &of_alone);
-        CHECK_EQUAL(gunzip_shared(text_in_buffer(&sample.file), SIZE_MAX, &shared, &of_shared), good);
+        CHECK_EQUAL(gunzip_in_parallel(text_in_buffer(&sample.file), SIZE_MAX, &shared, &of_parallel), good);
         CHECK(!good || same_text(text_in_buffer(&shared), text_in_buffer(&alone)));
-        CHECK(of_shared.status == of_alone.status);
-        CHECK(round % KINDS == FLIPPED || strcmp(of_shared.message, of_alone.message) == 0);
+        CHECK(of_parallel.status == of_alone.status);
+        CHECK(round % KINDS == FLIPPED || strcmp(of_parallel.message, of_alone.message) == 0);
         sample_free(&sample);
     }
     buffer_free(&shared);
     buffer_free(&alone);
 }
 
-/* Of random bases, in members that each have several blocks. */
+/* Makes a file of random bases, in members that each have several blocks. */
 static Sample sample_of_bases(size_t member_size, int members, int memory) {
     Sample sample = {0};
     for (int i = 0; i < members; i++) {
@@ -175,24 +176,24 @@ static Sample sample_of_bases(size_t member_size, int members, int memory) {
 }
 
 /* A wrong guess changes no result, but leaves its piece to one thread. */
-static void a_guess_starts_where_the_walk_before_arrives(void) {
+static void a_guess_finds_the_block_boundary_where_decoding_stops(void) {
     Sample sample = sample_of_bases(6000, 40, 3);
-    static GzipWalk known, guessing;
+    static GzipDecoder known, guessing;
     const int descriptor = open(temporary_file(text_in_buffer(&sample.file)), O_RDONLY);
     const uint64_t end = 8 * sample.file.size;
-    CHECK(gzip_walk_open(&known, descriptor, sample.file.size, 2 * sample.text.size, &test_error) &&
-          gzip_walk_open(&guessing, descriptor, sample.file.size, 1, &test_error) &&
-          gzip_walk_start(&known, 0, &test_error));
-    int landmarks = 0;
-    for (uint64_t from = 1; from < end; from = gzip_walk_position(&known) + 1, landmarks++) {
+    CHECK(gzip_decoder_open(&known, descriptor, sample.file.size, 2 * sample.text.size, &test_error) &&
+          gzip_decoder_open(&guessing, descriptor, sample.file.size, 1, &test_error) &&
+          gzip_decoder_start(&known, 0, &test_error));
+    int boundaries = 0;
+    for (uint64_t from = 1; from < end; from = gzip_decoder_position(&known) + 1, boundaries++) {
         bool arrived = false;
-        CHECK(gzip_walk_to(&known, from, &arrived, &test_error) && arrived);
-        CHECK_EQUAL(gzip_walk_guess_start(&guessing, from, end) ? gzip_walk_position(&guessing) : end,
-                    gzip_walk_position(&known));
+        CHECK(gzip_decode_to(&known, from, &arrived, &test_error) && arrived);
+        CHECK_EQUAL(gzip_decoder_guess_start(&guessing, from, end) ? gzip_decoder_position(&guessing) : end,
+                    gzip_decoder_position(&known));
     }
-    CHECK(landmarks > 80);
-    gzip_walk_free(&known);
-    gzip_walk_free(&guessing);
+    CHECK(boundaries > 80);
+    gzip_decoder_free(&known);
+    gzip_decoder_free(&guessing);
     sample_free(&sample);
 }
 
@@ -237,10 +238,10 @@ static void quick_bgzf_blocks_hold_any_bytes_and_need_their_end_block(void) {
         CHECK_EQUAL(le_to_u16((const uint8_t *)block + 16) + 1, size);
         CHECK(buffer_append(&file, block, size, &test_error));
     }
-    CHECK(!gunzip_shared(text_in_buffer(&file), SIZE_MAX, &back, &test_error) &&
+    CHECK(!gunzip_in_parallel(text_in_buffer(&file), SIZE_MAX, &back, &test_error) &&
           strstr(test_error.message, "end block"));
     CHECK(buffer_append(&file, block, compress_bgzf_quickly(text_of(""), block), &test_error));
-    CHECK(gunzip_shared(text_in_buffer(&file), SIZE_MAX, &back, &test_error) &&
+    CHECK(gunzip_in_parallel(text_in_buffer(&file), SIZE_MAX, &back, &test_error) &&
           same_text(text_in_buffer(&back), text_in_buffer(&text)));
     CHECK(gunzip_alone(text_in_buffer(&file), &back, &test_error) &&
           same_text(text_in_buffer(&back), text_in_buffer(&text)));
@@ -249,7 +250,8 @@ static void quick_bgzf_blocks_hold_any_bytes_and_need_their_end_block(void) {
     buffer_free(&back);
 }
 
-/* Memory that is kept moves the compressor's own. The text repeats its third byte and those after it. */
+/* Each round keeps an allocation, so that the compressor's memory gets a new address. The text repeats from
+ * its third byte on, which is the byte whose hash ISA-L 2.30 gets wrong. */
 static void quick_bgzf_blocks_do_not_depend_on_addresses(void) {
     enum { ROUNDS = 600, APART = 1 << 16 };
     static char first[BGZF_MAX_BLOCK_SIZE], again[BGZF_MAX_BLOCK_SIZE];
@@ -268,7 +270,7 @@ static void quick_bgzf_blocks_do_not_depend_on_addresses(void) {
 static const Test TESTS[] = {
     TEST(any_gzip_file_in_any_pieces_gives_its_text),
     TEST(threads_refuse_the_damaged_gzip_that_the_library_refuses),
-    TEST(a_guess_starts_where_the_walk_before_arrives),
+    TEST(a_guess_finds_the_block_boundary_where_decoding_stops),
     TEST(threads_take_over_a_long_gzip_file_after_its_start),
     TEST(quick_bgzf_blocks_hold_any_bytes_and_need_their_end_block),
     TEST(quick_bgzf_blocks_do_not_depend_on_addresses),

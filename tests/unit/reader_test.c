@@ -80,8 +80,9 @@ static int read_back(const char *path, const Record *records, size_t batch_bases
     ReadBatch batch = {0};
     ReadRange range = {.records = 1};
     int count = 0;
-    bool good =
-        reads_open(&reads, path, NULL, (Chunking){FILE_OF_MATES, batch_bases, 1 << 20, 1}, &test_error);
+    const Chunking chunking = {
+        .kind = FILE_OF_MATES, .weight = batch_bases, .max_record_size = 1 << 20, .threads = 1};
+    bool good = reads_open(&reads, path, NULL, chunking, &test_error);
     while (good && range.records > 0) {
         good = reads_take(&reads, batch_bases, &range, &test_error) &&
                read_batch_parse(&batch, &reads, &range, LONGEST, &test_error);
@@ -145,7 +146,7 @@ static void append_member(Buffer *file, Packing packing, Text text) {
     CHECK(buffer_append(file, member, packing == BZIP2 ? bzip2_size : size, &test_error));
 }
 
-/* Below `most`, but as often just a few. */
+/* Draws a size below `most`, or half the time below 4, and no more than `left`. */
 static size_t draw_size(size_t most, size_t left) {
     const size_t size = random_below(random_below(2) ? 4 : (uint32_t)most);
     return size < left ? size : left;
@@ -167,7 +168,7 @@ typedef struct {
     int pipe[2];
 } Feed;
 
-/* Each piece is gone before the next is written, so that no read gets two. */
+/* Waits until each piece has been read before it writes the next, so that no read() gets two. */
 static void *feed_in_pieces(void *argument) {
     const Feed *feed = argument;
     for (size_t at = 0, size = 0; at < feed->file.size; at += size) {

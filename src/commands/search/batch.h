@@ -1,4 +1,4 @@
-/* A part of one file, from being cut to being written. */
+/* A batch is a part of one file to search. It is cut, loaded, searched, and then its output is written. */
 #ifndef COMMANDS_SEARCH_BATCH_H
 #define COMMANDS_SEARCH_BATCH_H
 
@@ -19,22 +19,22 @@ typedef struct {
     int file;
     const PatternSet *patterns;
     Cut cut;
-    bool first, last;  /* of its file */
+    bool first, last;  /* whether the batch is its file's first, or last */
     double share_read; /* of all files */
     Slice slice;
-    FastaState guess; /* of how the slice starts */
+    FastaState guess; /* the state that the slice probably starts in */
     Chunk chunk;
 
     /* From letters.c. The letters last only while the batch is worked on. */
     SequenceLetters run;
-    size_t owned;      /* letters, in which its hits start */
-    uint64_t position; /* of its first letter, in the file or in the first passage's record */
+    size_t owned;      /* only hits that start in so many first letters are this batch's */
+    uint64_t position; /* of its first letter, in the file or in its first record */
     uint64_t number;   /* of its first record or line, from 1 */
 
     Buffer output;
     bool found; /* something was selected */
     uint32_t child_launches;
-    Error problem; /* which counts only if nothing before it has settled the answer */
+    Error problem; /* reported only if no earlier batch has settled the answer, as with -q */
 } SearchBatch;
 
 #endif

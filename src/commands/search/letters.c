@@ -3,8 +3,8 @@
 #include <inttypes.h>
 
 enum {
-    PART_SIZE = 128 << 10, /* of FASTA, which stays in the cache from being read to being gathered */
-    MAX_NAME_SIZE = 64 << 10,
+    PART_SIZE = 128 << 10,    /* so much FASTA stays in the cache from being read to being gathered */
+    MAX_NAME_SIZE = 64 << 10, /* bounds the name that is copied from batch to batch */
 };
 
 static bool borrow_letters(const Loader *loader, size_t size, char **letters, Error *error) {
@@ -67,37 +67,38 @@ static bool gather_slice(const Loader *loader, SearchBatch *batch, char *letters
 }
 
 /* Puts the open record's tail and name in front of what the batch has of them. */
-static bool take_baton(Baton *baton, SearchBatch *batch, Error *error) {
-    SequenceLetters *run = &batch->run;
-    const Text own_name = passage_name(run, 0);
+static bool prepend_carry(Baton *baton, SearchBatch *batch, Error *error) {
+    SequenceLetters *gathered = &batch->run;
+    const Text own_name = passage_name(gathered, 0);
     const size_t tail = baton->tail.size;
     if (!buffer_append(&baton->name, own_name.data, own_name.size, error)) return false;
-    *passage_at(run, 0) = (Passage){0, run->names.size, baton->name.size};
-    for (size_t i = 1; i < passage_count(run); i++) passage_at(run, i)->first += tail;
-    run->letters -= tail;
-    run->length += tail;
-    if (tail > 0) memcpy(run->letters, baton->tail.data, tail);
+    *passage_at(gathered, 0) = (Passage){0, gathered->names.size, baton->name.size};
+    for (size_t i = 1; i < passage_count(gathered); i++) passage_at(gathered, i)->first += tail;
+    gathered->letters -= tail;
+    gathered->length += tail;
+    if (tail > 0) memcpy(gathered->letters, baton->tail.data, tail);
     batch->number = baton->number;
     batch->position = baton->position;
-    return buffer_append(&run->names, baton->name.data, baton->name.size, error);
+    return buffer_append(&gathered->names, baton->name.data, baton->name.size, error);
 }
 
-/* A hit that starts in the last letters of the open record may end in the next batch. */
-static bool pass_baton(Baton *baton, SearchBatch *batch, size_t longest_tail, Error *error) {
-    const SequenceLetters *run = &batch->run;
-    const size_t last = passage_count(run) - 1, first = passage_at(run, last)->first;
-    const size_t tail = batch->last ? 0 : smaller(longest_tail, run->length - first);
-    const Text name = passage_name(run, last);
-    batch->owned = run->length - tail;
+/* Hands the open record's last letters on, since a hit that starts in them may end in the next batch. */
+static bool save_carry(Baton *baton, SearchBatch *batch, size_t longest_tail, Error *error) {
+    const SequenceLetters *gathered = &batch->run;
+    const size_t last = passage_count(gathered) - 1, first = passage_at(gathered, last)->first;
+    const size_t tail = batch->last ? 0 : smaller(longest_tail, gathered->length - first);
+    const Text name = passage_name(gathered, last);
+    batch->owned = gathered->length - tail;
     baton->number += last;
     baton->position = (last == 0 ? baton->position : 0) + batch->owned - first;
-    baton->state = run->state;
+    baton->state = gathered->state;
     baton->name.size = baton->tail.size = 0;
     return buffer_append(&baton->name, name.data, name.size, error) &&
-           buffer_append(&baton->tail, run->letters + batch->owned, tail, error);
+           buffer_append(&baton->tail, gathered->letters + batch->owned, tail, error);
 }
 
-/* Batches are gathered side by side, on a guess that they start outside a header. */
+/* Batches are gathered side by side, on a guess that they start outside a header. In the ordered section a
+ * batch learns its true state, and is gathered again if the guess was wrong. */
 static bool load_fasta(const Loader *loader, SearchBatch *batch, Error *error) {
     const size_t longest_tail = batch->patterns->tables.facts.longest - 1;
     Baton *baton = loader->baton;
@@ -113,18 +114,18 @@ static bool load_fasta(const Loader *loader, SearchBatch *batch, Error *error) {
     baton->tail.size = smaller(baton->tail.size, longest_tail); /* after a failed batch */
     const bool passed = (baton->state == batch->guess ||
                          gather_slice(loader, batch, room + longest_tail, baton->state, error)) &&
-                        take_baton(baton, batch, error) && pass_baton(baton, batch, longest_tail, error);
+                        prepend_carry(baton, batch, error) && save_carry(baton, batch, longest_tail, error);
     pipeline_leave_ordered(loader->pipeline, loader->slot);
     return passed;
 }
 
 static bool check_records(const SearchBatch *batch, Error *error) {
-    const SequenceLetters *run = &batch->run;
-    for (size_t i = 0; i < passage_count(run); i++) {
-        if (passage_at(run, i)->name_size > MAX_NAME_SIZE)
+    const SequenceLetters *gathered = &batch->run;
+    for (size_t i = 0; i < passage_count(gathered); i++) {
+        if (passage_at(gathered, i)->name_size > MAX_NAME_SIZE)
             set_error(error, STATUS_BAD_INPUT, "its name is over %d bytes long", MAX_NAME_SIZE);
-        else if (i + 1 == passage_count(run) && run->bad_byte != NO_BAD_BYTE)
-            fail_on_byte(error, "its sequence", (char)run->bad_byte, "");
+        else if (i + 1 == passage_count(gathered) && gathered->bad_byte != NO_BAD_BYTE)
+            fail_on_byte(error, "its sequence", (char)gathered->bad_byte, "");
         else continue;
         locate_error(error, "record %" PRIu64, batch->number + i);
         return advise_as_text(error);

@@ -5,12 +5,13 @@
 #include "commands/search/batch.h"
 #include "pipeline/pipeline.h"
 
-/* What each batch hands on to the next. */
+/* What each batch hands on to the next, in the pipeline's ordered section. */
 typedef struct {
     uint64_t number; /* of the open record or line */
     FastaState state;
-    Buffer name, tail; /* of the open record: the tail is the letters in which no hit has been looked for */
-    uint64_t position; /* of the tail */
+    Buffer name; /* of the open record */
+    Buffer tail; /* the open record's last letters, where no batch has yet looked for the starts of hits */
+    uint64_t position; /* of the tail, in its record */
 } Baton;
 
 typedef struct {

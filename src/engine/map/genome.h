@@ -8,8 +8,8 @@
 typedef struct {
     Buffer contigs; /* of Interval */
     Buffer alts;    /* a byte for each contig: whether it is an ALT contig. Zero until the caller sets it. */
-    Buffer words;
-    int64_t length;     /* with the N between contigs */
+    Buffer words;   /* the packed bases */
+    int64_t length; /* in bases, counting the N between contigs */
     int64_t open_start; /* of the contig that is being added */
 } Genome;
 

@@ -1,4 +1,5 @@
-/* The compression libraries behind one interface. A file is any number of members, one after another. */
+/* The compression libraries behind one interface. A file is any number of members (gzip's word for
+ * independently compressed streams), one after another. */
 #ifndef IO_COMPRESS_CODEC_H
 #define IO_COMPRESS_CODEC_H
 
@@ -18,8 +19,9 @@ typedef struct {
     const char *name;
     void *(*open)(void); /* NULL if out of memory */
     void (*close)(void *state);
-    /* Advances both cursors. A member's whole header must be in its first input. */
-    CodecResult (*run)(void *state, ByteCursor *in, ByteCursor *out);
+    /* Decodes as much as it can, and advances both cursors. A member's whole header must be in its first
+     * input. */
+    CodecResult (*decode)(void *state, ByteCursor *in, ByteCursor *out);
 } Codec;
 
 extern const Codec GZIP_CODEC, ZSTD_CODEC, BZIP2_CODEC, XZ_CODEC;
@@ -33,19 +35,20 @@ static inline bool fail_on_truncation(const Codec *codec, Error *error) {
                 codec->name);
 }
 
-/* Makes a BGZF block of at most BGZF_BLOCK_SIZE bytes; of none, the end block. Returns its size, or 0 if out
- * of memory. */
+/* Compresses at most BGZF_BLOCK_SIZE bytes into a BGZF block. No bytes give the end block. Returns the
+ * block's size, or 0 if out of memory. */
 static inline size_t compress_bgzf(Text bytes, int level, char block[BGZF_MAX_BLOCK_SIZE]) {
     size_t size = BGZF_MAX_BLOCK_SIZE;
     return bgzf_compress(block, &size, bytes.data, bytes.size, level) == 0 ? size : 0;
 }
 
-/* GZIP_CODEC and these two go through ISA-L where the build has it, which is two or three times as fast. */
+/* GZIP_CODEC and the next two functions go through ISA-L where the build has it, which is two or three times
+ * as fast. */
 
-/* As compress_bgzf() at level 1. */
+/* Does what compress_bgzf() does at level 1. */
 size_t compress_bgzf_quickly(Text bytes, char block[BGZF_MAX_BLOCK_SIZE]);
 
-/* Goes on from the checksum of the bytes before, which is 0 for none. */
+/* Gzip's CRC-32. `before` is the checksum of the preceding bytes, or 0 if there are none. */
 uint32_t gzip_checksum(uint32_t before, Text bytes);
 
 #endif

@@ -11,7 +11,7 @@ static void close_stream(void *stream) {
 }
 
 /* Between members the stream has no state. */
-static CodecResult run(void *opened, ByteCursor *in, ByteCursor *out) {
+static CodecResult decode(void *opened, ByteCursor *in, ByteCursor *out) {
     bz_stream *stream = opened;
     if (!stream->state && BZ2_bzDecompressInit(stream, 0, 0) != BZ_OK) return CODEC_OUT_OF_MEMORY;
     stream->next_in = (char *)in->next;
@@ -27,4 +27,4 @@ static CodecResult run(void *opened, ByteCursor *in, ByteCursor *out) {
     return CODEC_MEMBER_ENDED;
 }
 
-const Codec BZIP2_CODEC = {"bzip2", open_stream, close_stream, run};
+const Codec BZIP2_CODEC = {.name = "bzip2", .open = open_stream, .close = close_stream, .decode = decode};

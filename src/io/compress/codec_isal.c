@@ -11,7 +11,7 @@ static void *open_state(void) {
     return state;
 }
 
-static CodecResult run(void *opened, ByteCursor *in, ByteCursor *out) {
+static CodecResult decode(void *opened, ByteCursor *in, ByteCursor *out) {
     struct inflate_state *state = opened;
     state->crc_flag = ISAL_GZIP;
     state->next_in = in->next;
@@ -27,20 +27,20 @@ static CodecResult run(void *opened, ByteCursor *in, ByteCursor *out) {
     return CODEC_MEMBER_ENDED;
 }
 
-const Codec GZIP_CODEC = {"gzip", open_state, free, run};
+const Codec GZIP_CODEC = {.name = "gzip", .open = open_state, .close = free, .decode = decode};
 
 uint32_t gzip_checksum(uint32_t before, Text bytes) {
     return crc32_gzip_refl(before, (const uint8_t *)bytes.data, bytes.size);
 }
 
-/* ISA-L's level 2 is as fast as its level 1, and nearer to the size that others have at 1. */
+/* ISA-L's level 2 is as fast as its level 1, and its output is nearer in size to other libraries' level 1. */
 typedef struct {
     struct isal_zstream stream;
     uint8_t room[ISAL_DEF_LVL2_LARGE];
 } Deflater;
 
 /* ISA-L 2.30 starts a stream by hashing an address of its own in place of the third byte, so that one input
- * could be packed in two ways. It does not if the first few bytes are flushed alone. */
+ * could be compressed in two ways. That does not happen if the first few bytes are flushed alone. */
 enum { FLUSHED_ALONE = 8 };
 
 static size_t deflate_with_trailer(Deflater *deflater, Text bytes, ByteCursor out) {

@@ -20,7 +20,7 @@ static void close_stream(void *stream) {
     free(stream);
 }
 
-static CodecResult run(void *opened, ByteCursor *in, ByteCursor *out) {
+static CodecResult decode(void *opened, ByteCursor *in, ByteCursor *out) {
     lzma_stream *stream = opened;
     if (stream->total_in == 0 && in->left > 0 && in->next[0] == 0) { /* zeros may pad a member */
         *in = (ByteCursor){in->next + 1, in->left - 1};
@@ -38,4 +38,4 @@ static CodecResult run(void *opened, ByteCursor *in, ByteCursor *out) {
     return result == LZMA_MEM_ERROR ? CODEC_OUT_OF_MEMORY : CODEC_CORRUPT;
 }
 
-const Codec XZ_CODEC = {"xz", open_stream, close_stream, run};
+const Codec XZ_CODEC = {.name = "xz", .open = open_stream, .close = close_stream, .decode = decode};

@@ -3,7 +3,7 @@
 
 #include "io/compress/codec.h"
 
-enum { GZIP_WRAPPER = 16 };
+enum { GZIP_WRAPPER = 16 }; /* added to zlib's windowBits, this selects the gzip format */
 
 static void *open_stream(void) {
     z_stream *stream = calloc(1, sizeof *stream);
@@ -17,7 +17,7 @@ static void close_stream(void *stream) {
     free(stream);
 }
 
-static CodecResult run(void *opened, ByteCursor *in, ByteCursor *out) {
+static CodecResult decode(void *opened, ByteCursor *in, ByteCursor *out) {
     z_stream *stream = opened;
     stream->next_in = in->next;
     stream->avail_in = in->left;
@@ -31,7 +31,7 @@ static CodecResult run(void *opened, ByteCursor *in, ByteCursor *out) {
     return result == Z_STREAM_END && inflateReset(stream) == Z_OK ? CODEC_MEMBER_ENDED : CODEC_CORRUPT;
 }
 
-const Codec GZIP_CODEC = {"gzip", open_stream, close_stream, run};
+const Codec GZIP_CODEC = {.name = "gzip", .open = open_stream, .close = close_stream, .decode = decode};
 
 uint32_t gzip_checksum(uint32_t before, Text bytes) {
     return (uint32_t)crc32_z(before, (const Bytef *)bytes.data, bytes.size);

@@ -3,17 +3,17 @@
 
 #include "io/compress/codec.h"
 
-enum { LONGEST_WINDOW_BITS = 31 }; /* as `zstd --long=31` writes genomes */
+enum { MAX_HISTORY_BITS = 31 }; /* genomes are compressed with `zstd --long=31` */
 
 static void *open_context(void) {
     ZSTD_DCtx *context = ZSTD_createDCtx();
-    if (context) ZSTD_DCtx_setParameter(context, ZSTD_d_windowLogMax, LONGEST_WINDOW_BITS);
+    if (context) ZSTD_DCtx_setParameter(context, ZSTD_d_windowLogMax, MAX_HISTORY_BITS);
     return context;
 }
 
 static void close_context(void *context) { ZSTD_freeDCtx(context); }
 
-static CodecResult run(void *context, ByteCursor *in, ByteCursor *out) {
+static CodecResult decode(void *context, ByteCursor *in, ByteCursor *out) {
     ZSTD_inBuffer from = {in->next, in->left, 0};
     ZSTD_outBuffer to = {out->next, out->left, 0};
     const size_t result = ZSTD_decompressStream(context, &to, &from);
@@ -23,4 +23,4 @@ static CodecResult run(void *context, ByteCursor *in, ByteCursor *out) {
     return ZSTD_getErrorCode(result) == ZSTD_error_memory_allocation ? CODEC_OUT_OF_MEMORY : CODEC_CORRUPT;
 }
 
-const Codec ZSTD_CODEC = {"zstd", open_context, close_context, run};
+const Codec ZSTD_CODEC = {.name = "zstd", .open = open_context, .close = close_context, .decode = decode};

@@ -7,10 +7,15 @@
 #include "io/compress/gzip_member.h"
 #include "io/file/descriptor.h"
 
-enum { INPUT_SIZE = 512 << 10, MOST_AT_ONCE = 1 << 30 };
+enum {
+    INPUT_SIZE = 512 << 10, /* several times the longest gzip header, yet small enough for the cache */
+    MOST_AT_ONCE = 1 << 30, /* the libraries count their output in 32 bits */
+};
 
-/* One thread tries the start of a gzip file. That shows whether more would pay, and how it is best cut. */
-enum { TRIAL_TEXT = 8 * INPUT_SIZE, LEAST_TRIALS = 3 /* that a file must hold */ };
+/* One thread decompresses the first TRIAL_TEXT bytes of a gzip file's text. This trial shows whether more
+ * threads would pay, and its compressed size becomes the size of their pieces. The file must be LEAST_TRIALS
+ * times as long, since the threads do the trial's work again. */
+enum { TRIAL_TEXT = 8 * INPUT_SIZE, LEAST_TRIALS = 3 };
 
 enum {
     LEAST_THREADS = 3, /* each has about two thirds of ISA-L's rate */
@@ -22,8 +27,8 @@ enum {
 
 struct Decompressor {
     hFILE *file;
-    SharedFile shared;
-    SharedGunzip *gunzip; /* once that has taken over */
+    SeekableFile seekable;
+    ParallelGunzip *gunzip; /* NULL until the threads take over */
     size_t trial_left;
     const Codec *codec;
     void *state;
@@ -33,13 +38,14 @@ struct Decompressor {
     uint8_t input[INPUT_SIZE];
 };
 
-/* A file may end inside its magic number, once it has `least` bytes of it, which text would not have. */
+/* A file that ends inside the magic number matches if it has at least `least` bytes of it. Plain text would
+ * not start with that many. */
 static bool has_magic(Text start, const char *magic, size_t least) {
     const size_t size = start.size < strlen(magic) ? start.size : strlen(magic);
     return size >= least && memcmp(start.data, magic, size) == 0;
 }
 
-/* Text may start with bzip2's "BZh", but hardly go on as its first block or its end does. */
+/* Text may start with bzip2's "BZh", so the marker of a first block, or of the stream's end, must follow. */
 const Codec *codec_for(Text start) {
     if (has_magic(start, "\x1f\x8b", 1)) return &GZIP_CODEC;
     if (has_magic(start, "\x28\xb5\x2f\xfd", 2) || starts_with(start, "P*M\x18")) return &ZSTD_CODEC;
@@ -50,14 +56,14 @@ const Codec *codec_for(Text start) {
     return has_magic(block, "1AY&SY", 0) || has_magic(block, "\x17rE8P\x90", 0) ? &BZIP2_CODEC : NULL;
 }
 
-Decompressor *decompressor_open(const Codec *codec, hFILE *file, SharedFile shared, Error *error) {
+Decompressor *decompressor_open(const Codec *codec, hFILE *file, SeekableFile seekable, Error *error) {
     Decompressor *d = calloc(1, sizeof *d);
     if (d) d->state = codec->open();
     if (!d || !d->state) return free(d), fail_out_of_memory(error), NULL;
     d->file = file;
     d->trial_left = TRIAL_TEXT;
-    d->shared = shared;
-    d->shared.threads = min32(shared.threads, MOST_THREADS);
+    d->seekable = seekable;
+    d->seekable.threads = min32(seekable.threads, MOST_THREADS);
     d->codec = codec;
     d->in.next = d->input;
     return d;
@@ -65,7 +71,7 @@ Decompressor *decompressor_open(const Codec *codec, hFILE *file, SharedFile shar
 
 void decompressor_close(Decompressor *decompressor) {
     if (!decompressor) return;
-    shared_gunzip_close(decompressor->gunzip);
+    parallel_gunzip_close(decompressor->gunzip);
     decompressor->codec->close(decompressor->state);
     free(decompressor);
 }
@@ -83,7 +89,7 @@ static bool refill(Decompressor *d, Error *error) {
 static bool run_codec(Decompressor *d, ByteCursor *out, Error *error) {
     const uint32_t room = out->left;
     const bool starved = d->in.left == 0;
-    const CodecResult result = d->codec->run(d->state, &d->in, out);
+    const CodecResult result = d->codec->decode(d->state, &d->in, out);
     d->inside_member = result != CODEC_MEMBER_ENDED;
     if (result == CODEC_OUT_OF_MEMORY) return fail_out_of_memory(error);
     if (result == CODEC_CORRUPT) return fail_on_corruption(d->codec, error);
@@ -106,22 +112,22 @@ static bool decompress_alone(Decompressor *d, char *to, size_t size, size_t *got
 }
 
 uint64_t decompressor_offset(const Decompressor *decompressor) {
-    if (decompressor->gunzip) return shared_gunzip_offset(decompressor->gunzip);
+    if (decompressor->gunzip) return parallel_gunzip_offset(decompressor->gunzip);
     return (uint64_t)htell(decompressor->file) - decompressor->in.left;
 }
 
-/* Threads take over if they would pay, with pieces like the trial. They start from the beginning, so the
- * trial's text is read again and dropped. */
+/* Lets threads take over if they would pay. A piece may hold three times the trial's text. They start from
+ * the beginning, so the trial's text is read again and dropped. */
 static bool end_trial(Decompressor *d, Error *error) {
     const PieceSize piece = {(size_t)decompressor_offset(d), (size_t)3 * TRIAL_TEXT};
-    if (d->codec != &GZIP_CODEC || d->shared.descriptor < 0 || d->shared.threads < LEAST_THREADS ||
+    if (d->codec != &GZIP_CODEC || d->seekable.descriptor < 0 || d->seekable.threads < LEAST_THREADS ||
         piece.stored < LEAST_PIECE || piece.stored > MOST_PIECE ||
-        d->shared.size < LEAST_TRIALS * piece.stored || memory_is_rationed())
+        d->seekable.size < LEAST_TRIALS * piece.stored || memory_is_rationed())
         return true;
-    d->gunzip = shared_gunzip_open(d->shared, piece, error);
+    d->gunzip = parallel_gunzip_open(d->seekable, piece, error);
     bool going = d->gunzip != NULL;
     for (size_t passed = 0, got = 0; going && passed < TRIAL_TEXT; passed += INPUT_SIZE)
-        going = shared_gunzip_read(d->gunzip, (char *)d->input, INPUT_SIZE, &got, error);
+        going = parallel_gunzip_read(d->gunzip, (char *)d->input, INPUT_SIZE, &got, error);
     return going;
 }
 
@@ -132,7 +138,7 @@ bool decompress(Decompressor *decompressor, char *to, size_t size, size_t *got, 
     if (!decompress_alone(d, to, in_trial, got, error)) return false;
     d->trial_left -= *got;
     if (*got > 0 && d->trial_left == 0 && !end_trial(d, error)) return false;
-    if (!(d->gunzip ? shared_gunzip_read(d->gunzip, to + *got, size - *got, &later, error)
+    if (!(d->gunzip ? parallel_gunzip_read(d->gunzip, to + *got, size - *got, &later, error)
                     : decompress_alone(d, to + *got, size - *got, &later, error)))
         return false;
     *got += later;

@@ -6,8 +6,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* Nothing that reads bits looks for their end, but nothing goes further past it than this. A header has at
- * most 563 bytes. */
+/* Readers of bits do not check for the end of their input, but read at most this many bytes past it. A header
+ * has at most 563 bytes. */
 enum { BITS_OVERRUN = 1024 };
 
 typedef struct {
@@ -15,7 +15,7 @@ typedef struct {
     size_t at; /* in bits */
 } Bits;
 
-/* The next 57 or more. */
+/* Returns at least the next 57 bits. */
 static inline uint64_t peek_bits(Bits bits) { return le_to_u64(bits.bytes + bits.at / 8) >> bits.at % 8; }
 
 static inline uint64_t low_bits(uint64_t bits, unsigned count) { return bits & ((UINT64_C(1) << count) - 1); }
@@ -28,21 +28,22 @@ static inline uint32_t take_bits(Bits *bits, unsigned count) {
 
 static inline void skip_to_byte(Bits *bits) { bits->at = (bits->at + 7) / 8 * 8; }
 
-/* Tokens are the 256 literals, the end of the block, and the lengths of matches. */
-enum { END_OF_BLOCK = 256, TOKENS = 286, DISTANCES = 30, LONGEST_WORD = 15 };
+/* The literal/length ("litlen") alphabet has the 256 literals, the end of the block, and the lengths of
+ * matches. */
+enum { END_OF_BLOCK = 256, LITLENS = 286, DISTANCES = 30, LONGEST_CODEWORD = 15 };
 
 /* A canonical Huffman code. */
 typedef struct {
-    uint16_t words_of_length[LONGEST_WORD + 1];
-    uint16_t meanings[TOKENS + 2]; /* in the order of their words */
+    uint16_t count_of_length[LONGEST_CODEWORD + 1];
+    uint16_t values[LITLENS + 2]; /* in the order of their codewords */
 } Code;
 
 typedef struct {
-    unsigned meaning, length; /* the length is 0 if the code has no such word */
-} Word;
+    unsigned value, length; /* the length is 0 if the code has no such codeword */
+} Codeword;
 
-/* The word that the bits start with. Slow, but it needs no table. */
-Word read_word(const Code *code, uint64_t bits);
+/* Decodes the codeword that the bits start with. This is slow, but needs no table. */
+Codeword read_codeword(const Code *code, uint64_t bits);
 
 typedef enum { BLOCK_STORED, BLOCK_FIXED, BLOCK_DYNAMIC } BlockKind;
 
@@ -50,20 +51,22 @@ typedef struct {
     bool last;
     BlockKind kind;
     uint32_t stored_size;
-    Code tokens, distances;
+    Code litlens, distances;
 } DeflateBlock;
 
-/* Returns whether it is valid. */
+/* Returns whether the header is valid. */
 bool read_block_header(Bits *bits, DeflateBlock *block);
 
-/* A landmark is a block that can be told by its header: a dynamic one, unless it is a member's last and
- * starts inside a byte. BGZF's never do, and looking for them would double the search. */
+/* A block boundary is findable if the block can be recognised by its header alone. That holds for a dynamic
+ * block, unless it is a member's last and starts inside a byte. BGZF's last blocks never start inside a byte,
+ * and looking for those that do would double the search. */
 
-/* Of a true block's start. */
-bool is_landmark(Bits bits);
+/* Whether a block that is known to start here is findable. */
+bool is_findable_boundary(Bits bits);
 
-/* Moves to the first place before bit `end` that reads as one, if there is any. Only rarely is that chance.
+/* Moves to the first position before bit `end` that reads as a findable block boundary, and returns whether
+ * there is one. A false find is possible, but rare.
  */
-bool find_landmark(Bits *bits, size_t end);
+bool find_block_boundary(Bits *bits, size_t end);
 
 #endif

@@ -8,7 +8,7 @@ enum { METHOD_AT = 2, FLAGS_AT = 3, FIXED_SIZE = 10, DEFLATE = 8 };
 enum { HAS_CHECKSUM = 2, HAS_EXTRA_FIELD = 4, HAS_NAME = 8, HAS_COMMENT = 16, UNKNOWN_FLAGS = 0xe0 };
 enum { BGZF_MARK_AT = 12, BGZF_SIZE_AT = 16, BGZF_HEADER = 18, END_BLOCK_SIZE = 28 };
 
-/* More than there is, if it is cut short. */
+/* Returns more than `bytes.size` if the header is cut short. */
 static size_t header_size(Text bytes) {
     if (bytes.size < FIXED_SIZE + 2) return SIZE_MAX;
     const char flags = bytes.data[FLAGS_AT];

@@ -10,52 +10,53 @@ typedef struct {
     MemberEnd stated;
 } Part;
 
-/* A word at a time, since stores are scarcer than loads. */
-static void spell(const Symbol *symbols, size_t count, const SymbolBytes *meanings, uint8_t *to) {
+/* Stores four bytes at a time, since a CPU can do fewer stores than loads in a cycle. */
+static void resolve(const Symbol *symbols, size_t count, const SymbolBytes *table, uint8_t *to) {
     const size_t in_words = count - count % sizeof(uint32_t);
     for (size_t i = 0; i < in_words; i += sizeof(uint32_t)) {
         uint32_t word = 0;
-        for (size_t k = 0; k < sizeof word; k++) word |= (uint32_t)meanings->of[symbols[i + k]] << 8 * k;
+        for (size_t k = 0; k < sizeof word; k++) word |= (uint32_t)table->of[symbols[i + k]] << 8 * k;
         u32_to_le(word, to + i);
     }
-    for (size_t i = in_words; i < count; i++) to[i] = meanings->of[symbols[i]];
+    for (size_t i = in_words; i < count; i++) to[i] = table->of[symbols[i]];
 }
 
 static void narrow(const Symbol *restrict symbols, size_t count, uint8_t *restrict to) {
     for (size_t i = 0; i < count; i++) to[i] = (uint8_t)symbols[i];
 }
 
-/* If the symbols are fewer than a window, the stand-ins that lie before them make up the rest. */
-void slide_window(uint8_t window[WINDOW_SIZE], const GzipWalk *walk, SymbolBytes *meanings) {
-    for (int i = 0; i < FIRST_STAND_IN; i++) meanings->of[i] = (uint8_t)i;
-    memcpy(meanings->of + FIRST_STAND_IN, window, WINDOW_SIZE);
-    spell(walk->symbols + walk->count - WINDOW_SIZE, WINDOW_SIZE, meanings, window);
+/* If there are fewer than HISTORY_SIZE symbols, the unresolved back-references that the decoder keeps before
+ * them supply the rest from the old history. */
+void advance_history(uint8_t history[HISTORY_SIZE], const GzipDecoder *decoder, SymbolBytes *table) {
+    for (int i = 0; i < FIRST_UNRESOLVED; i++) table->of[i] = (uint8_t)i;
+    memcpy(table->of + FIRST_UNRESOLVED, history, HISTORY_SIZE);
+    resolve(decoder->symbols + decoder->count - HISTORY_SIZE, HISTORY_SIZE, table, history);
 }
 
-/* Spells the symbols up to `end`, a cacheful at a time, and sums them. Only the first part may have
- * stand-ins; one in another spoils its sum. */
-static Part spell_part(GzipText *text, const GzipWalk *walk, const SymbolBytes *meanings, size_t end) {
-    enum { AT_ONCE = 32 << 10 };
+/* Resolves the symbols up to `end`, and takes their checksum. Only the first member can refer to the history.
+ * An unresolved back-reference in a later member is damage, and spoils that member's checksum. */
+static Part resolve_part(GzipText *text, const GzipDecoder *decoder, const SymbolBytes *table, size_t end) {
+    enum { AT_ONCE = 32 << 10 }; /* so that the bytes are still in the cache for the checksum */
     Part part = {.size = (uint32_t)(end - text->bytes.size)};
     for (Buffer *bytes = &text->bytes; bytes->size < end;) {
         const Text fresh = {bytes->data + bytes->size, smaller(end - bytes->size, AT_ONCE)};
         uint8_t *to = (uint8_t *)bytes->data + bytes->size;
-        if (text->parts.size == 0) spell(walk->symbols + bytes->size, fresh.size, meanings, to);
-        else narrow(walk->symbols + bytes->size, fresh.size, to);
+        if (text->parts.size == 0) resolve(decoder->symbols + bytes->size, fresh.size, table, to);
+        else narrow(decoder->symbols + bytes->size, fresh.size, to);
         part.checksum = gzip_checksum(part.checksum, fresh);
         bytes->size += fresh.size;
     }
     return part;
 }
 
-bool gzip_text_make(GzipText *text, const GzipWalk *walk, const SymbolBytes *meanings, Error *error) {
-    const MemberEnd *ends = (const MemberEnd *)walk->member_ends.data;
-    const size_t end_count = walk->member_ends.size / sizeof *ends;
-    if (!buffer_reserve(&text->bytes, walk->count, error)) return false;
-    text->last_header = walk->last_header;
-    text->position = gzip_walk_position(walk);
+bool gzip_text_make(GzipText *text, const GzipDecoder *decoder, const SymbolBytes *table, Error *error) {
+    const MemberEnd *ends = (const MemberEnd *)decoder->member_ends.data;
+    const size_t end_count = decoder->member_ends.size / sizeof *ends;
+    if (!buffer_reserve(&text->bytes, decoder->count, error)) return false;
+    text->last_header = decoder->last_header;
+    text->position = gzip_decoder_position(decoder);
     for (size_t i = 0; i <= end_count; i++) {
-        Part part = spell_part(text, walk, meanings, i < end_count ? ends[i].symbols : walk->count);
+        Part part = resolve_part(text, decoder, table, i < end_count ? ends[i].symbols : decoder->count);
         part.ends_member = i < end_count;
         if (part.ends_member) part.stated = ends[i];
         if (!buffer_append(&text->parts, &part, sizeof part, error)) return false;
@@ -73,7 +74,7 @@ void gzip_text_free(GzipText *text) {
     buffer_free(&text->parts);
 }
 
-/* Joining the checksum 0, the empty text's, to another leaves that as it is. */
+/* Combining the checksum 0 with a later one gives the later one, so that call is saved. */
 bool gzip_text_check(const GzipText *text, GzipCheck *check, Error *error) {
     if (text->last_header.size > 0) check->last_header = text->last_header;
     for (size_t i = 0; i < text->parts.size / sizeof(Part); i++) {

@@ -12,10 +12,6 @@
 
 enum { MAX_QUALITY = 93, CRAM_WITHOUT_END = 2, MATE_FLAGS = BAM_FREAD1 | BAM_FREAD2 };
 
-/* A note is a tab, the flags, '+' or '-' for the qualities, and the tags' bytes. Of those, line ends and the
- * escape itself are written as the escape and the byte with a bit flipped. */
-enum { ESCAPE = 0xfe, ESCAPED_BIT = 0x40 };
-
 struct BamReads {
     htsFile *file;
     sam_hdr_t *header;
@@ -23,10 +19,11 @@ struct BamReads {
     uint64_t records;
     Buffer text; /* of the last record */
     size_t given;
-    bool with_notes, ended;
+    bool with_fields, ended;
 };
 
-/* htslib gives one answer for a failed read, a lack of memory and damage. Clear errno before calling it. */
+/* htslib returns the same value for a failed read, a lack of memory and damaged data. Only errno tells them
+ * apart, so clear it before calling htslib. */
 static bool fail_to_decode(Error *error, const char *problem) {
     if (errno == ENOMEM) return fail_out_of_memory(error);
     return fail(error, STATUS_BAD_INPUT, "%s", errno == EIO ? strerror(errno) : problem);
@@ -42,11 +39,11 @@ bool detect_bam_or_cram(hFILE *file, Text start, bool *found, Error *error) {
     return fail_to_decode(error, "truncated CRAM: the file ends inside its header");
 }
 
-BamReads *bam_reads_open(hFILE *file, bool with_notes, Error *error) {
+BamReads *bam_reads_open(hFILE *file, bool with_fields, Error *error) {
     hts_set_log_level(HTS_LOG_OFF);
     BamReads *reads = calloc(1, sizeof *reads);
     if (!reads) return fail_out_of_memory(error), NULL;
-    reads->with_notes = with_notes;
+    reads->with_fields = with_fields;
     errno = 0;
     reads->file = hts_hopen(file, "-", "r");
     if (reads->file) return reads;
@@ -75,48 +72,14 @@ static bool check_end(const BamReads *reads, Error *error) {
                 is_cram(reads) ? "CRAM" : "BAM");
 }
 
-/* With no note to tell them apart, mates are named as samtools names them. */
+/* Without their flags, mates are told apart by /1 and /2, as `samtools fastq` names them. */
 static const char *ending_for(int flags) {
     return (flags & MATE_FLAGS) == BAM_FREAD1 ? "/1" : (flags & MATE_FLAGS) == BAM_FREAD2 ? "/2" : "";
 }
 
-static bool has_qualities(const bam1_t *record) {
-    return record->core.l_qseq == 0 || bam_get_qual(record)[0] != NO_QUALITY;
-}
-
-static char *put_note(char *to, const bam1_t *record) {
-    to = stpcpy(put_number(stpcpy(to, "\t"), record->core.flag), has_qualities(record) ? "+" : "-");
-    for (const uint8_t *byte = bam_get_aux(record); byte < record->data + record->l_data; byte++) {
-        const bool escaped = *byte == '\n' || *byte == '\r' || *byte == ESCAPE;
-        if (escaped) *to++ = (char)ESCAPE;
-        *to++ = (char)(escaped ? *byte ^ ESCAPED_BIT : *byte);
-    }
-    return to;
-}
-
-BamNote bam_note_in(Text header) {
-    char *end = NULL;
-    BamNote note = {.name = text_after(take_until(&header, '\t'), 1)};
-    note.flags = (int)strtol(header.data, &end, 10);
-
-    note.has_qualities = *end == '+';
-    note.escaped_tags = text_after(header, (size_t)(end + 1 - header.data));
-    return note;
-}
-
-bool append_noted_tags(const BamNote *note, Buffer *tags, Error *error) {
-    const Text text = note->escaped_tags;
-    if (!buffer_reserve(tags, text.size, error)) return false;
-    char *to = tags->data + tags->size;
-    for (const char *c = text.data; c < text.data + text.size; c++)
-        *to++ = (char)(*c == (char)ESCAPE ? *++c ^ ESCAPED_BIT : *c);
-    tags->size = (size_t)(to - tags->data);
-    return true;
-}
-
 static char *put_sequence(char *to, const bam1_t *record) {
     const int length = record->core.l_qseq;
-    const uint8_t *qualities = has_qualities(record) ? bam_get_qual(record) : NULL;
+    const uint8_t *qualities = bam_has_qualities(record) ? bam_get_qual(record) : NULL;
     const char *letters = bam_is_rev(record) ? "NTGKCYSBAWRDMHVN" : "NACMGRSVTWYHKDBN";
     char *scores = stpcpy(to + length, "\n+\n");
     for (int i = 0; i < length; i++) {
@@ -133,7 +96,7 @@ static bool write_fastq(BamReads *reads, Error *error) {
         if (is_control(*c)) return fail_on_byte(error, "the name", *c, "");
     if (!buffer_reserve(&reads->text, 2 * (size_t)record->l_data + 32, error)) return false;
     char *to = stpcpy(stpcpy(reads->text.data, "@"), bam_get_qname(record));
-    to = reads->with_notes ? put_note(to, record) : stpcpy(to, ending_for(record->core.flag));
+    to = reads->with_fields ? put_bam_fields(to, record) : stpcpy(to, ending_for(record->core.flag));
     to = put_sequence(stpcpy(to, "\n"), record);
     reads->text.size = (size_t)(to - reads->text.data);
     return true;
@@ -141,16 +104,17 @@ static bool write_fastq(BamReads *reads, Error *error) {
 
 /* htslib would fetch a reference that the header gives as a URL. */
 static bool forget_remote_references(sam_hdr_t *header) {
-    kstring_t place = KS_INITIALIZE;
+    kstring_t location = KS_INITIALIZE;
     bool forgotten = true;
     for (int i = 0; forgotten && i < sam_hdr_nref(header); i++) {
         const char *name = sam_hdr_tid2name(header, i);
-        const int found = sam_hdr_find_tag_id(header, "SQ", "SN", name, "UR", &place);
-        if (found == 0 && hisremote(place.s + (starts_with(text_of(place.s), "file:") ? strlen("file:") : 0)))
+        const int found = sam_hdr_find_tag_id(header, "SQ", "SN", name, "UR", &location);
+        if (found == 0 &&
+            hisremote(location.s + (starts_with(text_of(location.s), "file:") ? strlen("file:") : 0)))
             forgotten = sam_hdr_remove_tag_id(header, "SQ", "SN", name, "UR") >= 0;
         else forgotten = found >= -1;
     }
-    ks_free(&place);
+    ks_free(&location);
     return forgotten;
 }
 

@@ -4,7 +4,8 @@
 
 #include "base/system.h"
 
-/* More than any writer of two FIFOs gets ahead with one of them. */
+/* In bytes. A program that writes two FIFOs gets less than this ahead on either, so it is never blocked for
+ * good. */
 enum { READ_AHEAD = 32 << 20 };
 
 struct ChunkStream {
@@ -15,7 +16,7 @@ struct ChunkStream {
     pthread_mutex_t lock; /* guards the rest, and the chunks' links */
     pthread_cond_t changed;
     Chunk *first, *last, *spare;
-    const Chunk *untaken; /* the first chunk that nobody has seen */
+    const Chunk *untaken; /* the first chunk that chunk_stream_next() has not yet given */
     size_t untaken_size;
     bool reading, ended, interrupted, closing;
     Error error;

@@ -17,13 +17,14 @@ void chunk_stream_close(ChunkStream *stream);
  * and leaves `*chunk` as it is. */
 MUST_CHECK bool chunk_stream_next(ChunkStream *stream, const Chunk **chunk, bool *ended, Error *error);
 
-/* After a first chunk_stream_next(): whether the file is BAM or CRAM, and then its header's text. */
+/* Returns whether the file is BAM or CRAM, and if so gives its header's text. Call this only after
+ * chunk_stream_next(). */
 bool chunk_stream_bam_header(const ChunkStream *stream, Text *header);
 
 /* Makes chunk_stream_next() fail rather than wait. */
 void chunk_stream_interrupt(ChunkStream *stream);
 
-/* Chunks stay valid until a later one is given here. */
+/* Lets the stream reuse all chunks before this one. Until then they stay valid. */
 void chunk_stream_release_before(ChunkStream *stream, const Chunk *chunk);
 
 #endif

@@ -3,11 +3,13 @@
 #include <inttypes.h>
 
 enum {
-    LEAST_RECORD_WEIGHT = 64, /* even an empty read takes memory in a batch */
-    BYTES_PER_BASE = 2,       /* about, in FASTQ */
-    MOST_WEIGHT = 3,          /* times that asked for; only tiny records get there before the text runs out */
-    LEAST_READ_SIZE = 256,
-    LEAST_RECORDS = 3, /* which settle at least one */
+    LEAST_RECORD_BASES = 64, /* even an empty read takes memory in a batch */
+    BYTES_PER_BASE = 2,      /* about, in FASTQ */
+    /* A chunk stops at this many times the bases that were asked for. Only tiny records reach that before its
+       text ends. */
+    MOST_EXCESS = 3,
+    LEAST_READ_SIZE = 256, /* bytes: every read makes progress, and the first shows the file's format */
+    LEAST_RECORDS = 3,     /* pairing looks two records ahead, so three settle at least one */
 };
 
 static bool fail_in_next_record(const Chunker *chunker, const Chunk *chunk, Error *error) {
@@ -20,12 +22,12 @@ static bool names_agree(const Chunk *chunk, size_t i) {
 
 bool starts_pair(const Chunk *chunk, size_t i) {
     if (i + 1 >= records_in(chunk) || !names_agree(chunk, i)) return false;
-    return i + 2 == chunk->framed ||
+    return i + 2 == chunk->records_found ||
            !numbers_fragments(name_at(chunk, i), name_at(chunk, i + 1), name_at(chunk, i + 2));
 }
 
-/* How many records pair off alike whatever follows the chunk. Pairing begins afresh after any two
- * names that do not agree, so only the last run of agreeing names needs a look. */
+/* Returns how many of the chunk's records are paired in the same way whatever follows it. Pairing begins
+ * afresh after any two names that do not agree, so only the agreeing names at the chunk's end need a look. */
 static size_t settled_records(const Chunk *chunk) {
     size_t i = records_in(chunk) - 1;
     while (i > 0 && names_agree(chunk, i - 1)) i--;
@@ -33,28 +35,30 @@ static size_t settled_records(const Chunk *chunk) {
     return i;
 }
 
-/* Frames records up to the chunk's weight, and sets `*used` to where the rest begins. */
-static bool frame_records(Chunker *chunker, Chunk *chunk, size_t *used, Error *error) {
-    Framer framer = {{chunk->text.data, chunk->text.size}, chunker->source_ended, 0, chunker->marker};
+/* Finds the records in the chunk's text, up to its limit of bases, and sets `*used` to where the rest begins.
+ */
+static bool split_records(Chunker *chunker, Chunk *chunk, size_t *used, Error *error) {
+    RecordSplitter splitter = {
+        .text = text_in_buffer(&chunk->text), .ended = chunker->source_ended, .marker = chunker->marker};
     chunk->frames.size = chunk->weight = 0;
-    FrameResult result = FRAME_FOUND;
-    while (chunk->weight < MOST_WEIGHT * chunker->chunking.weight || records_in(chunk) < LEAST_RECORDS) {
+    SplitResult result = SPLIT_FOUND;
+    while (chunk->weight < MOST_EXCESS * chunker->chunking.weight || records_in(chunk) < LEAST_RECORDS) {
         if (!buffer_reserve(&chunk->frames, sizeof(Frame), error)) return false;
-        Frame *frame = (Frame *)chunk->frames.data + records_in(chunk);
-        result = next_frame(&framer, frame, error);
-        if (result != FRAME_FOUND) break;
-        const size_t bases = frame->bases.end - frame->bases.start +
-                             (framer.marker == SEQ_MARKER ? frame->query.end - frame->query.start : 0);
-        chunk->frames.size += sizeof *frame;
-        chunk->weight += bases > LEAST_RECORD_WEIGHT ? bases : LEAST_RECORD_WEIGHT;
+        Frame *bounds = (Frame *)chunk->frames.data + records_in(chunk);
+        result = split_record(&splitter, bounds, error);
+        if (result != SPLIT_FOUND) break;
+        const size_t bases = bounds->bases.end - bounds->bases.start +
+                             (splitter.marker == SEQ_MARKER ? bounds->query.end - bounds->query.start : 0);
+        chunk->frames.size += sizeof *bounds;
+        chunk->weight += bases > LEAST_RECORD_BASES ? bases : LEAST_RECORD_BASES;
     }
-    chunker->marker = framer.marker;
-    chunk->framed = records_in(chunk);
-    *used = framer.at;
-    chunker->malformed = result == FRAME_MALFORMED;
-    if (chunker->malformed) return framer.marker && fail_in_next_record(chunker, chunk, error);
+    chunker->marker = splitter.marker;
+    chunk->records_found = records_in(chunk);
+    *used = splitter.at;
+    chunker->malformed = result == SPLIT_MALFORMED;
+    if (chunker->malformed) return splitter.marker && fail_in_next_record(chunker, chunk, error);
 
-    const bool file_is_done = result == FRAME_NONE && framer.ended;
+    const bool file_is_done = result == SPLIT_NONE && splitter.ended;
     if (chunker->chunking.kind == FILE_OF_MATES && !file_is_done && records_in(chunk) > 0) {
         chunk->frames.size = settled_records(chunk) * sizeof(Frame);
         *used = frame_at(chunk, records_in(chunk))->header.start;
@@ -66,7 +70,7 @@ static bool open_source(Chunker *chunker, Error *error) {
     const bool of_pairs = chunker->chunking.kind == FILE_OF_PAIRS;
     Text start, header;
     if (of_pairs) chunker->marker = SEQ_MARKER;
-    chunker->source = source_open(chunker->path, of_pairs ? DECODE_COMPRESSION : DECODE_WITH_NOTES,
+    chunker->source = source_open(chunker->path, of_pairs ? DECODE_COMPRESSION : DECODE_WITH_BAM_FIELDS,
                                   chunker->chunking.threads, error);
     if (!chunker->source || !source_peek(chunker->source, LEAST_READ_SIZE, &start, error)) return false;
     if (starts_with(start, "@HD\tVN:") || starts_with(start, "@SQ\tSN:") || starts_with(start, "@RG\tID:"))
@@ -91,7 +95,7 @@ static bool fill_chunk(Chunker *chunker, Chunk *chunk, Error *error) {
                               &chunker->source_ended, error))
             return false;
         chunker->rest.size = 0;
-        if (!frame_records(chunker, chunk, &used, error) ||
+        if (!split_records(chunker, chunk, &used, error) ||
             !buffer_append(&chunker->rest, chunk->text.data + used, chunk->text.size - used, error))
             return false;
         if (records_in(chunk) > 0 || chunker->source_ended) return true;

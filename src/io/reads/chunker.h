@@ -8,11 +8,12 @@
 typedef struct Chunk {
     struct Chunk *next;
     Buffer text;
-    Buffer frames;     /* of Frame */
-    size_t framed;     /* its records, and those after them whose frames can still be read */
-    size_t weight;     /* about its bases; a record never weighs nothing */
-    double share_read; /* of its file, as source_share_read() has it */
-    bool has_notes;    /* as in bam_reads.h */
+    Buffer frames;        /* of Frame */
+    size_t records_found; /* the chunk's records, and any held back for the next, which pairing may still look
+                             at */
+    size_t weight;        /* about how many bases it has; a very short record counts as more */
+    double share_read;    /* how much of the file had been read, from 0 to 1 */
+    bool has_notes;       /* header lines have BAM's flags and tags (bam_fields.h) */
 } Chunk;
 
 static inline size_t records_in(const Chunk *chunk) { return chunk->frames.size / sizeof(Frame); }
@@ -23,23 +24,24 @@ static inline Text name_at(const Chunk *chunk, size_t i) {
     return name_in_header(text_in(chunk->text.data, frame_at(chunk, i)->header));
 }
 
-/* In an interleaved file: whether record i, if it has no mate yet, pairs with the next. */
+/* Whether record i of an interleaved file pairs with the next, given that it has no mate yet. */
 bool starts_pair(const Chunk *chunk, size_t i);
 
 typedef enum {
     FILE_OF_SEQUENCES, /* FASTQ or FASTA */
-    FILE_OF_MATES,     /* the same, interleaved: no chunk ends between mates. BAM and CRAM are always so. */
+    FILE_OF_MATES,     /* interleaved reads, which BAM and CRAM always are: no chunk ends between mates */
     FILE_OF_PAIRS,     /* .seq */
 } FileKind;
 
 typedef struct {
     FileKind kind;
-    size_t weight;          /* of a chunk */
+    size_t weight;          /* about how many bases a chunk should have */
     size_t max_record_size; /* in bytes; under 1 GiB */
     int threads;            /* that may decompress */
 } Chunking;
 
-/* Set the first two, zero the rest. A source that is set too is taken as it is. */
+/* Set `path` and `chunking`, and zero the rest. If `source` is set too, the chunker reads and closes that,
+ * and does not open the path. */
 typedef struct {
     const char *path;
     Chunking chunking;
@@ -50,7 +52,7 @@ typedef struct {
     bool has_notes;
     bool source_ended;
     bool malformed; /* the error was in the records, not in reading them */
-    char marker;
+    char marker;    /* as in fastx.h */
     uint64_t records;
 } Chunker;
 

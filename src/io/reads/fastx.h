@@ -11,7 +11,8 @@ typedef struct {
     uint32_t start, end;
 } Extent;
 
-/* Bases and qualities may have white space inside. FASTA records have qualities {0, 0}. */
+/* Where one record's fields lie in the text. Bases and qualities may have white space inside. FASTA records
+ * have qualities {0, 0}. */
 typedef struct {
     Extent header, bases; /* in a .seq file, the bases are the target's */
     union {
@@ -23,15 +24,17 @@ enum { SEQ_MARKER = '<' };
 
 typedef struct {
     Text text;
-    bool ended; /* no more text follows, and this ends in a newline */
+    bool ended; /* no more text follows, and this text ends in a newline */
     size_t at;
-    char marker; /* '@' or '>', as the file's first record has it; 0 before that; or set to SEQ_MARKER */
-} Framer;
+    /* The first character of the file's first record, '@' or '>', or 0 until that is known. For a .seq file,
+     * set it to SEQ_MARKER. */
+    char marker;
+} RecordSplitter;
 
-typedef enum { FRAME_FOUND, FRAME_NONE, FRAME_MALFORMED } FrameResult;
+typedef enum { SPLIT_FOUND, SPLIT_NONE, SPLIT_MALFORMED } SplitResult;
 
-/* With FRAME_NONE the text holds no more whole records, and `at` is where the next would start. */
-FrameResult next_frame(Framer *framer, Frame *frame, Error *error);
+/* With SPLIT_NONE the text holds no more whole records, and `at` is where the next would start. */
+SplitResult split_record(RecordSplitter *splitter, Frame *bounds, Error *error);
 
 static inline Text text_in(const char *data, Extent extent) {
     return (Text){data + extent.start, extent.end - extent.start};

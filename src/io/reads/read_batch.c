@@ -5,12 +5,13 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "io/reads/bam_reads.h"
+#include "io/reads/bam_fields.h"
 #include "io/sam/sam_tags.h"
 
 enum { PHRED_OFFSET = '!', MAX_PHRED = '~' - '!' };
 
-/* Each conversion has a loop that the compiler vectorises, for clean text, and a careful one. */
+/* Each conversion first tries a loop that the compiler vectorises, which suits clean text. If that meets
+ * anything unusual, a careful loop does the work again. */
 
 static bool copy_clean_letters(Text from, char *restrict to) {
     unsigned char other = 0;
@@ -57,12 +58,12 @@ static bool convert_qualities(Text from, unsigned char *to, uint32_t length, Err
     return count == length || fail(error, STATUS_BAD_INPUT, "the qualities and the bases differ in length");
 }
 
-static bool parse_note(ReadBatch *batch, Text header, ParsedRead *read, Error *error) {
-    const BamNote note = bam_note_in(header);
-    read->name = note.name;
-    read->flags = (uint16_t)note.flags;
-    read->has_qualities = note.has_qualities;
-    return !batch->unwanted_tags || (append_noted_tags(&note, &batch->tags, error) &&
+static bool parse_bam_fields(ReadBatch *batch, Text header, ParsedRead *read, Error *error) {
+    const BamFields fields = bam_note_in(header);
+    read->name = fields.name;
+    read->flags = (uint16_t)fields.flags;
+    read->has_qualities = fields.has_qualities;
+    return !batch->unwanted_tags || (append_bam_tags(&fields, &batch->tags, error) &&
                                      sift_tags(&batch->tags, read->first_tag, batch->unwanted_tags, error));
 }
 
@@ -83,20 +84,20 @@ static bool parse_comment(ReadBatch *batch, Text header, ParsedRead *read, Error
 }
 
 static bool parse_read(ReadBatch *batch, ReadCursor *cursor, uint32_t max_length, Error *error) {
-    const Frame *frame = take_frame(cursor);
-    const Text bases = text_in(cursor->chunk->text.data, frame->bases),
-               qualities = text_in(cursor->chunk->text.data, frame->qualities);
+    const Frame *bounds = take_frame(cursor);
+    const Text bases = text_in(cursor->chunk->text.data, bounds->bases),
+               qualities = text_in(cursor->chunk->text.data, bounds->qualities);
     if (!buffer_reserve(&batch->reads, sizeof(ParsedRead), error) ||
         !buffer_reserve(&batch->letters, bases.size, error) ||
         !buffer_reserve(&batch->qualities, bases.size, error))
         return false;
 
     ParsedRead *read = (ParsedRead *)batch->reads.data + read_count(batch);
-    const Text header = text_in(cursor->chunk->text.data, frame->header);
+    const Text header = text_in(cursor->chunk->text.data, bounds->header);
     *read = (ParsedRead){.first_letter = (uint32_t)batch->letters.size,
                          .first_tag = batch->tags.size,
-                         .has_qualities = frame->qualities.end > 0};
-    if (!(cursor->chunk->has_notes ? parse_note : parse_comment)(batch, header, read, error) ||
+                         .has_qualities = bounds->qualities.end > 0};
+    if (!(cursor->chunk->has_notes ? parse_bam_fields : parse_comment)(batch, header, read, error) ||
         !check_read_name(read->name, error) ||
         !convert_letters(bases, batch->letters.data + read->first_letter, &read->length, error))
         return false;
@@ -150,9 +151,9 @@ static bool pair_read(const ReadBatch *batch, const Reads *reads, int file, Read
     if (file == 1) return join_last_two(batch, false) || fail_out_of_step(batch, reads, error);
     if (!reads->interleaved) return true;
     if (reads->in_genome_order && read_at(batch, read_count(batch) - 1)->flags & BAM_FPAIRED)
-        return fail(
-            error, STATUS_BAD_INPUT,
-            "the file is sorted by position, which parts the mates; pipe it through `samtools collate -O`");
+        return fail(error, STATUS_BAD_INPUT,
+                    "the file is sorted by position, which separates the mates; pipe it through `samtools "
+                    "collate -O`");
     if (cursor.index > 1 && read_count(batch) > 1 && starts_pair(cursor.chunk, cursor.index - 2))
         join_last_two(batch, cursor.chunk->has_notes);
     return true;

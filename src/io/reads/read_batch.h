@@ -7,14 +7,15 @@
 typedef struct {
     Text name; /* valid until the range is released */
     uint32_t first_letter, length;
-    size_t first_tag; /* byte */
+    size_t first_tag; /* an offset in the batch's `tags` */
     uint32_t tags_size;
     int8_t mate;    /* where its mate is: the next read (1), the previous (-1), or none (0) */
-    uint16_t flags; /* that it had in a BAM or CRAM file */
+    uint16_t flags; /* from its BAM or CRAM record, else 0 */
     bool has_qualities;
 } ParsedRead;
 
-/* Set the first two, if tags are wanted, and zero the rest. */
+/* Zero this before its first use. If tags are wanted, set `unwanted_tags`, and `keeps_comments` to make tags
+ * of FASTQ comments. */
 typedef struct {
     const char *unwanted_tags; /* as in sam_tags.h */
     bool keeps_comments;
@@ -23,7 +24,7 @@ typedef struct {
     Buffer letters;   /* only A, C, G, T and N */
     Buffer qualities; /* Phred scores, in step with the letters */
     Buffer tags;
-    bool dropped_methylation, dropped_umis; /* with a comment */
+    bool dropped_methylation, dropped_umis; /* a dropped comment had an MM tag, or an RX tag */
 } ReadBatch;
 
 static inline size_t read_count(const ReadBatch *batch) { return batch->reads.size / sizeof(ParsedRead); }

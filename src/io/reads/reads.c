@@ -4,14 +4,14 @@
 
 #include "io/sam/header_lines.h"
 
-/* A small chunk is still in the cache when it is framed, and keeps two files close in step. A .seq
- * file is aligned faster than one thread can read, so its chunks are large enough for several. */
-enum { MAX_CHUNK_WEIGHT = 100000, MAX_SEQ_CHUNK_WEIGHT = 5000000 };
+/* A small chunk is still in the cache when it is split into records, and keeps two files close in step. A
+ * .seq file is aligned faster than one thread can read, so its chunks are large enough for several. */
+enum { MAX_CHUNK_BASES = 100000, MAX_SEQ_CHUNK_BASES = 5000000 };
 
 bool reads_open(Reads *reads, const char *path, const char *second, Chunking chunking, Error *error) {
     *reads = (Reads){
         .paths = {path, second}, .files = second ? 2 : 1, .interleaved = chunking.kind == FILE_OF_MATES};
-    const size_t most = chunking.kind == FILE_OF_PAIRS ? MAX_SEQ_CHUNK_WEIGHT : MAX_CHUNK_WEIGHT;
+    const size_t most = chunking.kind == FILE_OF_PAIRS ? MAX_SEQ_CHUNK_BASES : MAX_CHUNK_BASES;
     if (chunking.weight > most) chunking.weight = most;
     chunking.threads /= reads->files;
     for (int file = 0; file < reads->files; file++) {
@@ -76,7 +76,7 @@ static bool fail_on_lengths(const Reads *reads, int shorter, Error *error) {
                 source_name(reads->paths[1 - shorter]));
 }
 
-/* How many records can be taken without leaving a chunk of either file. */
+/* Finds how many records can be taken without leaving a chunk of either file. */
 static bool next_step(Reads *reads, size_t *step, Error *error) {
     size_t mates = 0;
     if (!records_ahead(reads, 0, step, error)) return false;
@@ -91,7 +91,7 @@ static bool next_step(Reads *reads, size_t *step, Error *error) {
 bool reads_take(Reads *reads, size_t bases, ReadRange *range, Error *error) {
     size_t step = 0;
     if (!next_step(reads, &step, error)) return false;
-    *range = (ReadRange){{reads->next[0], reads->next[1]}, reads->next_record, 0, 0, 0};
+    *range = (ReadRange){.start = {reads->next[0], reads->next[1]}, .first_record = reads->next_record};
     for (Error later; step > 0;) {
         for (int file = 0; file < reads->files; file++) {
             ReadCursor *cursor = &reads->next[file];

@@ -7,7 +7,7 @@
 static bool is_space(char c) { return is_line_end(c) || is_blank(c); }
 static bool is_letter(char c) { return (unsigned char)((c | 0x20) - 'a') < 26; }
 
-/* A gap in an alignment, an uncalled base, or a protein's stop. */
+/* These signs count as letters: a gap in an alignment, an uncalled base, and a protein's stop. */
 static bool is_sign(char c) { return c == '-' || c == '.' || c == '*'; }
 
 /* Copies the letters that the text starts with, and returns how many they are. */

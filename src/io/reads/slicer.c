@@ -5,6 +5,8 @@
 
 #include "io/file/descriptor.h"
 
+/* The search for a line's end starts small, as most lines are short, and doubles up to a size that bounds its
+ * buffer. */
 enum { FIRST_LOOK = 1 << 10, LONGEST_LOOK = 1 << 20 };
 
 Slicer slicer_of(Source *source) {
@@ -15,7 +17,7 @@ Slicer slicer_of(Source *source) {
 
 void slicer_free(Slicer *slicer) { buffer_free(&slicer->ahead); }
 
-/* Sets how many of the next `wanted` bytes there are. */
+/* Sets `*there` to how many of the next `wanted` bytes exist. A stream is read that far ahead. */
 static bool reach_ahead(Slicer *slicer, size_t wanted, size_t *there, Error *error) {
     Buffer *ahead = &slicer->ahead;
     const bool stream = slicer->descriptor < 0;

@@ -57,9 +57,9 @@ void source_close(Source *source) {
 }
 
 static bool start_decompressing(Source *source, const Codec *codec, Error *error) {
-    SharedFile shared = {.threads = source->threads};
-    shared.descriptor = source_plain_file(source, &shared.size);
-    source->decompressor = decompressor_open(codec, source->file, shared, error);
+    SeekableFile seekable = {.threads = source->threads};
+    seekable.descriptor = source_plain_file(source, &seekable.size);
+    source->decompressor = decompressor_open(codec, source->file, seekable, error);
     return source->decompressor != NULL;
 }
 
@@ -76,8 +76,8 @@ static bool detect_encoding(Source *source, Error *error) {
         !detect_bam_or_cram(source->file, start, &alignments, error))
         return false;
     if (alignments)
-        return (source->reads = bam_reads_open(source->file, source->decoding == DECODE_WITH_NOTES, error)) !=
-               NULL;
+        return (source->reads =
+                    bam_reads_open(source->file, source->decoding == DECODE_WITH_BAM_FIELDS, error)) != NULL;
     return !codec || start_decompressing(source, codec, error);
 }
 
@@ -122,7 +122,7 @@ bool source_peek(Source *source, size_t size, Text *ahead, Error *error) {
     return true;
 }
 
-/* A long stretch that lies wholly inside a plain file is read by several threads. */
+/* A long range of bytes that lies wholly inside a plain file is read by several threads. */
 static bool read_fresh(Source *source, SharedRead read, size_t *got, Error *error) {
     uint64_t file_size = 0;
     read.descriptor = read.size >= 2 * SHARED_READ_PIECE ? source_plain_file(source, &file_size) : -1;

@@ -12,17 +12,18 @@
 
 typedef struct Source Source;
 
-/* Each includes the one before. */
+/* Each level of decoding includes the ones before it. */
 typedef enum {
     DECODE_NOTHING,
     DECODE_COMPRESSION,
-    DECODE_ALIGNMENTS, /* BAM and CRAM become FASTQ */
-    DECODE_WITH_NOTES, /* as in bam_reads.h */
+    DECODE_ALIGNMENTS,      /* BAM and CRAM become FASTQ */
+    DECODE_WITH_BAM_FIELDS, /* that FASTQ keeps their flags and tags (bam_fields.h) */
 } Decoding;
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
-/* Waits for nothing but a FIFO's writer. A large gzip file is decompressed by up to so many threads. */
+/* Reads nothing yet, but waits for a FIFO to have a writer. A large gzip file is decompressed by up to
+ * `threads` threads. */
 MUST_CHECK Source *source_open(const char *path, Decoding decoding, int threads, Error *error);
 void source_close(Source *source);
 
@@ -32,15 +33,16 @@ MUST_CHECK bool source_peek(Source *source, size_t size, Text *ahead, Error *err
 /* Appends `size` bytes, or what is left. */
 MUST_CHECK bool source_read(Source *source, Buffer *bytes, size_t size, bool *ended, Error *error);
 
-/* The same, with a final newline. Every CR, and a leading byte-order mark, become newlines: formats
- * that skip blank lines then need to know of neither. */
+/* Appends text as source_read() does, and adds a newline at the file's end. Every CR, and a leading
+ * byte-order mark, become newlines, so parsers that skip blank lines need to know of neither. */
 MUST_CHECK bool source_read_text(Source *source, Buffer *text, size_t size, bool *ended, Error *error);
 
-/* After a peek or read: the descriptor, if the bytes are a regular file's own, which can be read
- * at any offset; else -1. */
+/* Returns the descriptor if the bytes come undecoded from a regular file, and so can be read at any offset;
+ * else -1. Call this only after a peek or a read. */
 int source_plain_file(const Source *source, uint64_t *size);
 
-/* After a peek or read: whether it is BAM or CRAM, and then its header's text. */
+/* Returns whether the source is BAM or CRAM, and if so gives its header's text. Call this only after a peek
+ * or a read. */
 bool source_alignment_header(const Source *source, Text *header);
 
 /* How much of the file has been read, from 0 to 1. It stays 0 for a pipe. */
