@@ -34,16 +34,16 @@ static bool add_file(Outcome *outcome, const char *path) {
 }
 
 static Outcome search_with(SearchOptions options, size_t batch_size) {
-    static wfagpu_device *device;
+    static DeviceSet cpu;
+    const DeviceChoice choice = {.numbers = {DEVICE_CPU}, .count = 1};
     Outcome outcome = {0};
     SearchReport report;
     const char *path = numbered_file(2, (Text){"", 0});
     options.batch_size = batch_size;
     Output *output = output_open(path, &outcome.error);
     Search *search = search_open(&options, &outcome.error);
-    const bool done = output && search &&
-                      (device || wfagpu_device_open(WFAGPU_DEVICE_CPU, &device, NULL) == WFAGPU_OK) &&
-                      search_run(search, device, output, &report, &outcome.error) && add_file(&outcome, path);
+    const bool done = output && search && (cpu.count > 0 || device_set_open(&cpu, &choice, &outcome.error)) &&
+                      search_run(search, &cpu, output, &report, &outcome.error) && add_file(&outcome, path);
     search_close(search);
     output_close(output);
     return finished(outcome, done);

@@ -116,8 +116,8 @@ uint64_t decompressor_offset(const Decompressor *decompressor) {
     return (uint64_t)htell(decompressor->file) - decompressor->in.left;
 }
 
-/* Lets threads take over if they would pay. A piece may hold three times the trial's text. They start from
- * the beginning, so the trial's text is read again and dropped. */
+/* Lets threads take over if they would pay. They start from the beginning, so the trial's text is read again
+ * and dropped. A piece may hold three times as much text as the trial. */
 static bool end_trial(Decompressor *d, Error *error) {
     const PieceSize piece = {(size_t)decompressor_offset(d), (size_t)3 * TRIAL_TEXT};
     if (d->codec != &GZIP_CODEC || d->seekable.descriptor < 0 || d->seekable.threads < LEAST_THREADS ||

@@ -1,5 +1,4 @@
-/* Decompresses gzip, BGZF, zstd, bzip2 and xz files of any number of members, and detects truncation.
- */
+/* Decompresses gzip, BGZF, zstd, bzip2 and xz files of any number of members. Detects truncation. */
 #ifndef IO_COMPRESS_DECOMPRESSOR_H
 #define IO_COMPRESS_DECOMPRESSOR_H
 

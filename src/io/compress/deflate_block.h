@@ -65,8 +65,7 @@ bool read_block_header(Bits *bits, DeflateBlock *block);
 bool is_findable_boundary(Bits bits);
 
 /* Moves to the first position before bit `end` that reads as a findable block boundary, and returns whether
- * there is one. A false find is possible, but rare.
- */
+ * there is one. Rarely, the bits only look like one. */
 bool find_block_boundary(Bits *bits, size_t end);
 
 #endif

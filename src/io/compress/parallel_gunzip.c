@@ -55,8 +55,7 @@ static bool hand_over(void *job, int slot, Error *error) {
 }
 
 /* Called in the ordered section. A decoder that is full must be emptied and reach the piece's end before the
- * next piece can enter.
- */
+ * next piece can enter. */
 static bool finish_piece(ParallelGunzip *gunzip, int slot, GzipDecoder *decoder, bool arrived, Error *error) {
     Piece *piece = &gunzip->pieces[slot];
     for (SymbolBytes table;;) {
@@ -75,8 +74,7 @@ static bool finish_piece(ParallelGunzip *gunzip, int slot, GzipDecoder *decoder,
 }
 
 /* A guess that is wrong, or ends in an error, costs only time: the piece is decoded again from its true
- * start.
- */
+ * start, in the ordered section. */
 static bool inflate_piece(void *job, int slot, int worker, Error *error) {
     ParallelGunzip *gunzip = job;
     const Piece *piece = &gunzip->pieces[slot];

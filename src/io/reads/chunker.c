@@ -35,8 +35,7 @@ static size_t settled_records(const Chunk *chunk) {
     return i;
 }
 
-/* Finds the records in the chunk's text, up to its limit of bases, and sets `*used` to where the rest begins.
- */
+/* Finds the records in the chunk's text, and sets `*used` to where the rest begins. */
 static bool split_records(Chunker *chunker, Chunk *chunk, size_t *used, Error *error) {
     RecordSplitter splitter = {
         .text = text_in_buffer(&chunk->text), .ended = chunker->source_ended, .marker = chunker->marker};

@@ -9,8 +9,7 @@ typedef struct Chunk {
     struct Chunk *next;
     Buffer text;
     Buffer frames;        /* of Frame */
-    size_t records_found; /* the chunk's records, and any held back for the next, which pairing may still look
-                             at */
+    size_t records_found; /* including any held back for the next chunk, which pairing looks at */
     size_t weight;        /* about how many bases it has; a very short record counts as more */
     double share_read;    /* how much of the file had been read, from 0 to 1 */
     bool has_notes;       /* header lines have BAM's flags and tags (bam_fields.h) */

@@ -29,8 +29,8 @@ static SplitResult incomplete(const RecordSplitter *splitter, Error *error) {
     return splitter->ended ? malformed(error, "the file ends inside this record") : SPLIT_NONE;
 }
 
-/* Splits off a record of the usual four lines, without scanning its qualities. Returns false for any other.
- */
+/* Splits off a record of the usual four lines, without scanning its qualities. Returns false if the record
+ * has another layout, or is incomplete. */
 static bool split_plain_fastq(Text text, size_t at, Frame *bounds) {
     Extent plus;
     if (!take_line(text, &at, &bounds->bases)) return false;
