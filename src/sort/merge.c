@@ -20,8 +20,7 @@ typedef struct {
     MergeWorker *workers;
 } MergeJob;
 
-/* Sorts the blocks of all runs by their first keys. Each becomes an item whose size is the block's footprint.
- */
+/* Sorts all runs' blocks by their first keys. Each becomes an item whose size is the block's footprint. */
 static bool sort_blocks(const Merge *merge, Buffer *items, Error *error) {
     for (const Run *run = merge->runs; run < merge->runs + merge->run_count; run++)
         for (const Block *block = blocks_of(run); block < blocks_of(run) + block_count(run); block++)

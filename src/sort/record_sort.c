@@ -71,8 +71,7 @@ static bool fragment_goes_on(Text records) {
     return !is_primary(&next) || next.flags & BAM_FREAD2;
 }
 
-/* Takes the first fragment off the records, and advances `*read` and `*added` by its reads and its records.
- */
+/* Takes the first fragment off the records, and advances `*read` and `*added` by its reads and records. */
 static bool add_fragment(RecordSort *sort, int thread, Text *records, uint64_t *read, uint64_t *added,
                          Error *error) {
     const uint64_t fragment = *read;

@@ -33,9 +33,9 @@ struct Sorter {
     Buffer runs;            /* of Run: the spilled ones, oldest first, then those in memory */
     size_t spilled, spills; /* the runs now in the spill file, and all that were ever written there */
     MemoryRun *spare;       /* a list of empty in-memory runs, kept to be filled again */
-    size_t used_size,
-        spare_size;     /* the capacities of the in-memory runs that have items, and of the spare ones */
-    size_t tables_size; /* of the spilled runs' tables of blocks */
+    size_t used_size;       /* the capacity of the in-memory runs that have items */
+    size_t spare_size;      /* the capacity of the spare ones */
+    size_t tables_size;     /* of the spilled runs' tables of blocks */
 };
 
 static Run *runs_of(const Sorter *sorter) { return (Run *)sorter->runs.data; }
@@ -142,8 +142,7 @@ static void retire_run(Sorter *sorter, Run *run) {
     buffer_free(&run->blocks);
 }
 
-/* Merges `count` runs into one, which becomes the newest spilled run. No in-memory run may come after them.
- */
+/* Merges `count` runs into one, the newest spilled run. No in-memory run may come after them. */
 static bool spill(Sorter *sorter, size_t first, size_t count, Error *error) {
     const Merge merge = merge_of(sorter, first, count);
     Run merged, *runs = runs_of(sorter);

@@ -24,8 +24,7 @@ static inline bool same_file(const struct stat *a, const struct stat *b) {
     return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
 }
 
-/* Like same_file(), but false for a terminal or /dev/null, which any number of inputs or outputs may share.
- */
+/* Like same_file(), but false for a terminal or /dev/null, which several inputs or outputs may share. */
 static inline bool same_file_or_pipe(const struct stat *a, const struct stat *b) {
     return same_file(a, b) && !S_ISCHR(a->st_mode);
 }

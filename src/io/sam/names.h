@@ -14,8 +14,7 @@ Text name_in_header(Text header);
  * an ending such as /1 and /2. Returns zero if the reads are not mates. */
 size_t shared_name_size(Text first, Text second);
 
-/* Whether the endings of x.1 and x.2 number fragments and not mates, as shown by a third name of x.2 or x.3.
- */
+/* Whether x.1 and x.2 are numbered fragments and not mates, as a third name of x.2 or x.3 shows. */
 bool numbers_fragments(Text first, Text second, Text third);
 
 MUST_CHECK bool check_read_name(Text name, Error *error);

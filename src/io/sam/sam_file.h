@@ -34,8 +34,7 @@ MUST_CHECK bool append_bgzf_blocks(const SamFile *file, Text bytes, Buffer *out,
 
 MUST_CHECK bool sam_file_write(SamFile *file, const Buffer *packed, Error *error);
 
-/* Writes the EOF marker. If a BAM or CRAM file is closed without one, its readers see that it is truncated.
- */
+/* Writes the EOF marker. Readers see a BAM or CRAM file that is closed without one as truncated. */
 MUST_CHECK bool sam_file_finish(SamFile *file, Error *error);
 void sam_file_close(SamFile *file);
 

@@ -7,8 +7,7 @@
 
 enum { TAG_HEAD = 3, LONGEST_NUMBER_TAG = TAG_HEAD + 4 };
 
-/* The next two functions write into room that the caller has reserved, and return the end of what they wrote.
- */
+/* The next two functions write into reserved room, and return the end of what they wrote. */
 
 static inline char *put_tag_head(char *to, const char name[2], char type) {
     return mempcpy(to, (char[]){name[0], name[1], type}, TAG_HEAD);
