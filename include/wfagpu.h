@@ -21,13 +21,13 @@ typedef enum {
     WFAGPU_SYSTEM_ERROR = 3 /* out of memory, no such device, or a device fault */
 } wfagpu_status;
 
-/* Filled in when a call fails. Any function takes NULL in its place. */
+/* Filled in when a call fails. Every function accepts NULL instead of a pointer to one. */
 typedef struct {
     char message[512];
 } wfagpu_error;
 
-/* Devices. Any number of threads may use one at once, and several are needed to fill a GPU with
- * short pairs. Results are the same on every device. */
+/* Devices. Any number of threads may use one device at once, and several threads are needed to fill a GPU
+ * with short pairs. Results are the same on every device. */
 
 typedef struct wfagpu_device wfagpu_device;
 
@@ -36,32 +36,35 @@ enum {
     WFAGPU_DEVICE_AUTO = -2 /* GPU 0, or else the CPU */
 };
 
-/* `number` is a GPU's, or one of the above. On failure `*device` is NULL. */
+/* `number` is a GPU's number, from 0, or one of the two constants above. On failure `*device` is NULL. */
 wfagpu_status wfagpu_device_open(int number, wfagpu_device **device, wfagpu_error *error);
 const char *wfagpu_device_name(const wfagpu_device *device);
 void wfagpu_device_close(wfagpu_device *device);
 
 /* Pairs */
 
+/* An alignment's score is match_reward * matches - penalty. */
 typedef enum {
     WFAGPU_GLOBAL,  /* both sequences whole, at the least penalty */
     WFAGPU_INFIX,   /* the whole query, anywhere in the target, at the least penalty */
-    WFAGPU_OVERLAP, /* either's ends are free; the highest match_reward * matches - penalty */
-    WFAGPU_EXTEND   /* from both starts to wherever that same score is highest */
+    WFAGPU_OVERLAP, /* from either sequence's start to either one's end, at the highest score */
+    WFAGPU_EXTEND   /* from both starts to wherever the score is highest */
 } wfagpu_mode;
 
-/* How a GPU launches the widest band updates, and the heaviest buckets of a search. Results are the same. */
+/* How a GPU starts the steps that need all of it: those of a very long or divergent pair, and of a search in
+ * which hundreds of patterns may match at one position. A kernel launches them as child grids (CUDA dynamic
+ * parallelism), or the host launches them, or one cooperative grid runs them. Results are the same. */
 typedef enum { WFAGPU_CHILD_GRIDS, WFAGPU_HOST_LAUNCHES, WFAGPU_COOPERATIVE_GRID } wfagpu_launch;
 
 /* Start from WFAGPU_PAIR_OPTIONS_DEFAULT. Penalties and the reward are at most 1,000. */
 typedef struct {
     uint32_t size; /* of this struct, so that later versions can add to it */
     wfagpu_mode mode;
-    int32_t mismatch, gap_open, gap_extend; /* a gap of k costs gap_open + k * gap_extend, */
-    int32_t gap_open2, gap_extend2;         /* or this, if that is less and gap_extend2 is not 0 */
-    int32_t match_reward;
-    int32_t max_penalty; /* negative for none */
-    int32_t band;        /* if not 0, keep only the diagonals this near the furthest: not exact */
+    int32_t mismatch, gap_open, gap_extend; /* a gap of k letters costs gap_open + k * gap_extend */
+    int32_t gap_open2, gap_extend2; /* unless gap_extend2 is 0, a second gap cost; the lower applies */
+    int32_t match_reward;           /* used by WFAGPU_OVERLAP and WFAGPU_EXTEND */
+    int32_t max_penalty; /* a pair with a higher penalty is left unaligned; negative for no limit */
+    int32_t band;        /* if not 0, a heuristic: keep only diagonals this near the furthest-reaching one */
     int32_t score_only;  /* if not 0, no CIGAR */
     wfagpu_launch launch;
 } wfagpu_pair_options;
@@ -71,8 +74,8 @@ typedef struct {
 
 enum { WFAGPU_MAX_LENGTH = (1 << 28) - 1 };
 
-/* Any bytes; ASCII letters compare without regard to case. Neighbouring pairs that point to the
- * same target share its copy on the device. */
+/* A sequence may hold any bytes. ASCII letters compare without regard to case. Neighbouring pairs that point
+ * to the same target share its copy on the device. */
 typedef struct {
     const char *target;
     size_t target_length;
@@ -82,13 +85,14 @@ typedef struct {
 
 /* Later versions may add to the end of this struct and the next. */
 typedef struct {
-    int64_t penalty; /* -1 if it is over max_penalty; the rest is then 0 */
+    int64_t penalty; /* -1 if it is over max_penalty; the other fields are then 0 */
     int64_t query_start, query_end, target_start, target_end; /* from 0, ends excluded */
     const uint32_t *cigar; /* as in BAM: length << 4 | index into "MIDNSHP=X"; only =, X, I and D occur */
     size_t cigar_length;
 } wfagpu_alignment;
 
-/* How many pairs ended in each tier, and the child grids that the last took. */
+/* How many pairs were finished in each tier: by one warp (narrow), by one block (wide), or spread over the
+ * device (huge); and how many child grids the huge tier launched. */
 typedef struct {
     uint64_t narrow, wide, huge, child_launches;
 } wfagpu_work;
@@ -98,13 +102,13 @@ typedef struct wfagpu_results wfagpu_results;
 /* Checks the options as wfagpu_pairs_align() would. */
 wfagpu_status wfagpu_pair_options_check(const wfagpu_pair_options *options, wfagpu_error *error);
 
-/* Aligns every pair, or fails and sets `*results` to NULL. Results are the caller's to free, and do
- * not depend on the pairs or the device staying. */
+/* Aligns every pair, or fails and sets `*results` to NULL. The caller frees the results, which stay valid
+ * after the pairs are freed and the device is closed. */
 wfagpu_status wfagpu_pairs_align(wfagpu_device *device, const wfagpu_pair_options *options,
                                  const wfagpu_pair *pairs, size_t count, wfagpu_results **results,
                                  wfagpu_error *error);
 
-/* NULL past the last pair. */
+/* Returns the alignment of pair `index`, or NULL past the last pair. */
 const wfagpu_alignment *wfagpu_results_at(const wfagpu_results *results, size_t index);
 const wfagpu_work *wfagpu_results_work(const wfagpu_results *results);
 void wfagpu_results_free(wfagpu_results *results);
@@ -113,8 +117,8 @@ void wfagpu_results_free(wfagpu_results *results);
 
 typedef enum {
     WFAGPU_BYTES,      /* compared as they are */
-    WFAGPU_NUCLEOTIDES /* in either case, U as T, on both strands. A pattern's IUPAC code matches the bases
-                        * that it stands for; the text's matches only N or itself. */
+    WFAGPU_NUCLEOTIDES /* on both strands, ignoring case, with U as T. An IUPAC code in a pattern matches
+                        * the bases that it stands for; a code in the text matches only N or itself. */
 } wfagpu_alphabet;
 
 /* Start from WFAGPU_SEARCH_OPTIONS_DEFAULT. */
@@ -122,9 +126,9 @@ typedef struct {
     uint32_t size; /* of this struct, so that later versions can add to it */
     wfagpu_alphabet alphabet;
     int32_t mismatches;   /* substitutions allowed: fewer than any pattern has letters */
-    int32_t ignore_case;  /* if not 0, of ASCII letters among bytes */
-    int32_t forward_only; /* if not 0, one strand of nucleotides */
-    int32_t within_lines; /* if not 0, no hit holds a newline; among nucleotides none ever does */
+    int32_t ignore_case;  /* if not 0, WFAGPU_BYTES ignores the case of ASCII letters */
+    int32_t forward_only; /* if not 0, WFAGPU_NUCLEOTIDES searches only the forward strand */
+    int32_t within_lines; /* if not 0, no hit contains a newline; with WFAGPU_NUCLEOTIDES none ever does */
     wfagpu_launch launch;
     char pam[32]; /* nucleotides that must follow each pattern, with no mismatch; or "" */
 } wfagpu_search_options;
@@ -142,25 +146,27 @@ typedef struct {
 /* Later versions may add to the end of this struct. */
 typedef struct {
     uint64_t start, end; /* from 0, the end excluded, the PAM included */
-    size_t pattern;      /* its index */
+    size_t pattern;      /* the index of the pattern */
     int32_t mismatches;
-    char strand; /* '+' or '-'; among bytes, '.' */
+    char strand; /* '+' or '-'; with WFAGPU_BYTES, '.' */
 } wfagpu_hit;
 
-/* Returns 0 to go on, or anything else to end the search there, with success. It must not call
- * this library on the same device. */
+/* A handler returns 0 to go on, or anything else to end the search there, with success. It must not call this
+ * library on the same device. */
 typedef int wfagpu_hit_handler(const wfagpu_hit *hit, void *context);
 
-/* A set of patterns, ready on a device. Any number of threads may search with one at once. */
+/* A set of patterns, ready on a device. Any number of threads may search with one matcher at once. */
 typedef struct wfagpu_matcher wfagpu_matcher;
 
-/* On failure `*matcher` is NULL. It does not depend on the patterns staying. Close it before its device. */
+/* On failure `*matcher` is NULL. The patterns may be freed once this returns. Close the matcher before its
+ * device. */
 wfagpu_status wfagpu_matcher_open(wfagpu_device *device, const wfagpu_search_options *options,
                                   const wfagpu_pattern *patterns, size_t count, wfagpu_matcher **matcher,
                                   wfagpu_error *error);
 void wfagpu_matcher_close(wfagpu_matcher *matcher);
 
-/* Gives every hit to the handler, overlapping ones too: by start, then pattern, then '+' before '-'. */
+/* Gives every hit to the handler, overlapping ones too. Hits are ordered by start, then by pattern, then '+'
+ * before '-'. */
 wfagpu_status wfagpu_search(const wfagpu_matcher *matcher, const char *text, size_t length,
                             wfagpu_hit_handler *handler, void *context, wfagpu_error *error);
 

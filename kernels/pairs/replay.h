@@ -1,4 +1,4 @@
-/* Turns each pair's edits into a CIGAR, once it is known how much room all of them need. */
+/* Turns each pair's edits into a CIGAR, once the memory that all the CIGARs need is known. */
 #ifndef KERNELS_PAIRS_REPLAY_H
 #define KERNELS_PAIRS_REPLAY_H
 
@@ -6,7 +6,7 @@
 
 typedef struct {
     PairBatch batch;
-    U32Span runs;
+    U32Span ops;
 } ReplayArgs;
 
 KERNEL_FUNCTION void replay_pairs(Team team, const ReplayArgs *args, uint32_t item) {
@@ -15,9 +15,9 @@ KERNEL_FUNCTION void replay_pairs(Team team, const ReplayArgs *args, uint32_t it
     if (result->penalty < 0) return;
     const Problem p = problem_of(&args->batch, item);
     const Traceback walk = result->walk;
-    Cigar cigar = {VIEW(U32, args->runs, result->first_run, most_runs(walk.edits)), 0};
+    Cigar cigar = {VIEW(U32, args->ops, result->first_op, most_ops(walk.edits)), 0};
     result->matches = replay_edits(&p.texts, &walk, edits_of(&args->batch, item), true, &cigar);
-    result->runs = cigar.count;
+    result->ops = cigar.count;
 }
 
 #endif

@@ -1,12 +1,13 @@
-/* Traceback without stored matrix. To walk back through an epoch, it is computed again from the
- * nearest snapshot, but only within the cone that leads to the walk's cell. Those cells come out as
- * they did in the sweep, so the path is the one that a full traceback would give. */
+/* Traceback without a stored traceback matrix. Each epoch is computed again from the nearest snapshot, but
+ * only within the cone (problem.h) of the cell that the traceback has reached. Cells in the cone come out as
+ * they did in the sweep, so the path is the one that a full matrix would give. */
 #ifndef KERNELS_PAIRS_RETRACE_H
 #define KERNELS_PAIRS_RETRACE_H
 
 #include "kernels/pairs/sweep.h"
 
-/* The cone of one epoch at its widest, which must fit one tile. */
+/* TRACED_WIDTH is the widest cone of one epoch. The smallest tile holds that cone, and has an epoch's worth
+ * of diagonals between its two halos. */
 enum { TRACED_WIDTH = 2 * EPOCH_STEPS + 1, LEAST_TILE_WIDTH = 3 * EPOCH_STEPS };
 
 KERNEL_FUNCTION size_t pair_scratch_size(Penalties penalties, int32_t tile_width) {
@@ -16,7 +17,7 @@ KERNEL_FUNCTION size_t pair_scratch_size(Penalties penalties, int32_t tile_width
     return sweeping > tracing ? sweeping : tracing;
 }
 
-/* Epoch `number` again, as far as it bears on the walk's cell. */
+/* Plans to compute epoch `number` again, limited to the cells that can lead to the traceback's cell. */
 KERNEL_FUNCTION Epoch epoch_towards(const Problem *p, const Snapshots *snapshots, int32_t spacing,
                                     int32_t number, const Traceback *walk) {
     const int32_t first = number * EPOCH_STEPS, from = slot_of(snapshots, spacing, number);
@@ -26,13 +27,13 @@ KERNEL_FUNCTION Epoch epoch_towards(const Problem *p, const Snapshots *snapshots
         overlap_of(cone_of(p, (Diagonals){walk->diagonal, walk->diagonal}, walk->penalty - first),
                    cone_of(p, end_diagonals(p), p->max_penalty - first));
     const bool last = walk->penalty < first + EPOCH_STEPS;
-    return (Epoch){number,
-                   last ? walk->penalty - first + 1 : EPOCH_STEPS,
-                   before,
-                   next_range(p, number, before, centre, cone),
-                   centre,
-                   from,
-                   last ? NO_SLOT : slot_of(snapshots, spacing, number + 1)};
+    return (Epoch){.number = number,
+                   .steps = last ? walk->penalty - first + 1 : EPOCH_STEPS,
+                   .before = before,
+                   .range = next_range(p, number, before, centre, cone),
+                   .centre = centre,
+                   .from = from,
+                   .to = last ? NO_SLOT : slot_of(snapshots, spacing, number + 1)};
 }
 
 KERNEL_FUNCTION Traceback walk_through_epoch(Team team, const Problem *p, const Snapshots *snapshots,
@@ -40,14 +41,14 @@ KERNEL_FUNCTION Traceback walk_through_epoch(Team team, const Problem *p, const 
     const TracebackMatrix matrix = {SCRATCH(Byte, &team, EPOCH_STEPS * TRACED_WIDTH),
                                     epoch->number * EPOCH_STEPS, epoch->range.lo, TRACED_WIDTH};
     run_tile(team, p, snapshots, epoch, 0, LEAST_TILE_WIDTH, matrix);
-    if (team_leads(team)) trace_edits(&walk, p->rules.penalties, &matrix, edits);
+    if (team_leads(team)) trace_edits(&walk, p->params.penalties, &matrix, edits);
     walk.penalty = team_from_leader(team, walk.penalty);
     walk.diagonal = team_from_leader(team, walk.diagonal);
     walk.wave = team_from_leader(team, walk.wave);
     return walk;
 }
 
-/* The number of edits is true on the leading lane only. */
+/* Lists the edits of the sweep's best alignment. Only the leading lane returns the right number of edits. */
 KERNEL_FUNCTION Traceback retrace(Team team, const Problem *p, const Snapshots *snapshots, const Sweep *sweep,
                                   int32_t tile_width, U32View edits) {
     const int32_t spacing = spacing_at(snapshots->checkpoints, sweep->epoch.number);

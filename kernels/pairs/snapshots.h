@@ -1,33 +1,36 @@
 /* Where a pair's wavefronts are kept between epochs.
  *
- * An epoch is EPOCH_STEPS penalties. Snapshot e is the rings as they stand before epoch e. Keeping
- * all would take memory in the square of the penalty, so only these stay:
+ * An epoch is the wavefronts of EPOCH_STEPS consecutive penalties. Snapshot e is a copy of the wavefronts'
+ * ring buffers before epoch e. Keeping every snapshot would take memory in the square of the penalty, so only
+ * two kinds are kept:
  *
- * - Checkpoints: every `spacing`th, where the spacing doubles whenever they run out of slots. With
- *   an odd number of slots, snapshot e can simply take slot e modulo that number: those that outlive
- *   a doubling never meet.
- * - Of the others, the latest with each number of trailing zero bits. So with snapshot e come all
- *   that e's leading bits name, and going back an epoch at a time costs a logarithm each. */
+ * - Checkpoints: every `spacing`th snapshot, where the spacing doubles whenever the slots run out. With an
+ *   odd number of slots, checkpoint e can simply take slot e modulo that number: two checkpoints that outlive
+ *   a doubling never share a slot.
+ * - Between checkpoints, the latest snapshot with each number of trailing zero bits. So when e is the newest
+ *   snapshot, every snapshot numbered by clearing e's lowest set bits is kept too. Stepping back one epoch
+ *   then recomputes a logarithmic number of epochs on average. */
 #ifndef KERNELS_PAIRS_SNAPSHOTS_H
 #define KERNELS_PAIRS_SNAPSHOTS_H
 
 #include "kernels/wfa/wavefront.h"
 
-/* Long enough that a snapshot is a small part of the work; short enough that a tile's halo is too.
- * The adaptive band moves once an epoch, so a change here changes banded results. */
+/* An epoch is long enough that its snapshot is a small part of the work, and short enough that a tile's halo
+ * is too. The adaptive band moves once an epoch, so a change here changes banded results. */
 enum { EPOCH_BITS = 5, EPOCH_STEPS = 1 << EPOCH_BITS };
 
 DEFINE_SPAN(Diagonals, Diagonals);
 
-/* Equal shares, one for each pair in progress. */
+/* The snapshots' memory, in equal shares: one for each pair in progress. */
 typedef struct {
     OffsetSpan cells;
-    DiagonalsSpan ranges; /* what each slot holds */
-    I32Span centres;      /* of the band in each epoch; empty without one */
+    DiagonalsSpan ranges; /* the diagonals that each slot holds */
+    I32Span centres;      /* the band's middle diagonal in each epoch; empty without a band */
     uint32_t shares;
-    int32_t width, checkpoints, slots;
+    int32_t width, checkpoints, slots; /* of each share; the width is in diagonals */
 } SnapshotStore;
 
+/* One pair's share of a SnapshotStore. */
 typedef struct {
     OffsetView cells;
     DiagonalsView ranges;
@@ -38,9 +41,11 @@ typedef struct {
 KERNEL_FUNCTION Snapshots snapshots_of(const SnapshotStore *store, int32_t rows, uint32_t share) {
     const size_t cells = (size_t)store->slots * rows * store->width,
                  epochs = store->centres.length / store->shares;
-    return (Snapshots){VIEW(Offset, store->cells, share * cells, cells),
-                       VIEW(Diagonals, store->ranges, share * store->slots, store->slots),
-                       VIEW(I32, store->centres, share * epochs, epochs), store->width, store->checkpoints};
+    return (Snapshots){.cells = VIEW(Offset, store->cells, share * cells, cells),
+                       .ranges = VIEW(Diagonals, store->ranges, share * store->slots, store->slots),
+                       .centres = VIEW(I32, store->centres, share * epochs, epochs),
+                       .width = store->width,
+                       .checkpoints = store->checkpoints};
 }
 
 /* The spacing of the checkpoints once this snapshot is taken. */

@@ -1,40 +1,44 @@
-/* The sweep for a pair's best end point, an epoch at a time. These functions only decide what comes
- * next; each tier runs the epochs in its own way. */
+/* The sweep is WFA's forward pass, which finds a pair's best end point, an epoch at a time. These functions
+ * only plan the next epoch; each tier runs the epochs in its own way. */
 #ifndef KERNELS_PAIRS_SWEEP_H
 #define KERNELS_PAIRS_SWEEP_H
 
 #include "kernels/pairs/tile.h"
 
-typedef enum { SWEEP_GOES_ON, SWEEP_DONE, SWEEP_OUTGROWN } SweepState;
+typedef enum {
+    SWEEP_RUNNING,
+    SWEEP_DONE,
+    SWEEP_OUTGROWN, /* the next epoch is wider than the tier's snapshots */
+} SweepState;
 
 typedef struct {
     SweepState state;
-    Epoch epoch;     /* the next, or when done the last */
-    int32_t penalty; /* of the best end point so far; negative before the first */
+    Epoch epoch;     /* the next epoch, or the last one once the sweep is done */
+    int32_t penalty; /* of the best end point so far; negative until one is found */
     WavefrontPoint end;
-    int32_t progress;
+    int32_t progress; /* the highest progress_of() so far */
 } Sweep;
 DEFINE_SPAN(Sweep, Sweep);
 
-/* The diagonals of an epoch that follows those of `before`, and must lead into `cone`. */
+/* The diagonals of epoch `number`: reachable from `before`, the previous epoch's diagonals, and in `cone`. */
 KERNEL_FUNCTION Diagonals next_range(const Problem *p, int32_t number, Diagonals before, int32_t centre,
                                      Diagonals cone) {
     const Drift drift = drift_within(p, EPOCH_STEPS), so_far = drift_within(p, (number + 1) * EPOCH_STEPS);
     const Diagonals reachable = overlap_of(drifted(starts_at(p, 0), so_far), all_diagonals(p));
-    if (p->rules.band > 0 && number > 0)
-        before = overlap_of(before, widened((Diagonals){centre, centre}, p->rules.band));
+    if (p->params.band > 0 && number > 0)
+        before = overlap_of(before, widened((Diagonals){centre, centre}, p->params.band));
     return overlap_of(overlap_of(drifted(before, drift), reachable), cone);
 }
 
-KERNEL_FUNCTION int32_t value_of(const Problem *p, WavefrontPoint end, int32_t penalty) {
-    return p->rules.reward * end.offset - penalty;
+KERNEL_FUNCTION int32_t score_of(const Problem *p, WavefrontPoint end, int32_t penalty) {
+    return p->params.reward * end.offset - penalty;
 }
 
 /* The highest penalty that could still give a better end point. */
 KERNEL_FUNCTION int32_t last_useful_penalty(const Problem *p, const Sweep *sweep) {
     if (sweep->penalty < 0) return p->max_penalty;
     return min32(p->max_penalty,
-                 p->rules.reward * p->texts.query.length - value_of(p, sweep->end, sweep->penalty) - 1);
+                 p->params.reward * p->texts.query.length - score_of(p, sweep->end, sweep->penalty) - 1);
 }
 
 KERNEL_FUNCTION void plan_epoch(const Problem *p, const Snapshots *snapshots, Sweep *sweep, int32_t number,
@@ -45,50 +49,65 @@ KERNEL_FUNCTION void plan_epoch(const Problem *p, const Snapshots *snapshots, Sw
         next_range(p, number, before, centre, cone_of(p, end_diagonals(p), p->max_penalty - first));
     sweep->state = steps <= 0 || width_of(range) <= 0   ? SWEEP_DONE
                    : width_of(range) > snapshots->width ? SWEEP_OUTGROWN
-                                                        : SWEEP_GOES_ON;
+                                                        : SWEEP_RUNNING;
     if (sweep->state == SWEEP_DONE) return;
     const int32_t to = slot_of(snapshots, spacing_at(snapshots->checkpoints, number + 1), number + 1);
-    sweep->epoch = (Epoch){number, steps, before, range, centre, sweep->epoch.to, to};
+    sweep->epoch = (Epoch){.number = number,
+                           .steps = steps,
+                           .before = before,
+                           .range = range,
+                           .centre = centre,
+                           .from = sweep->epoch.to,
+                           .to = to};
 }
 
 KERNEL_FUNCTION Sweep sweep_start(const Problem *p, const Snapshots *snapshots) {
-    Sweep sweep = {SWEEP_GOES_ON, {0, 0, {0, 0}, {0, 0}, 0, NO_SLOT, NO_SLOT}, -1, {0, 0}, 1};
+    const Epoch none = {.number = 0,
+                        .steps = 0,
+                        .before = {0, 0},
+                        .range = {0, 0},
+                        .centre = 0,
+                        .from = NO_SLOT,
+                        .to = NO_SLOT};
+    Sweep sweep = {.state = SWEEP_RUNNING, .epoch = none, .penalty = -1, .end = {0, 0}, .progress = 1};
     plan_epoch(p, snapshots, &sweep, 0, starts_at(p, 0), 0);
     return sweep;
 }
 
 /* Takes in what the epoch found, and plans the next. The band follows the furthest point. */
 KERNEL_FUNCTION void sweep_advance(const Problem *p, const Snapshots *snapshots, Sweep *sweep,
-                                   Sighting sighting) {
-    if (sighting.end > 0) {
-        const int32_t penalty = sweep->epoch.number * EPOCH_STEPS + step_in(sighting.end);
-        const WavefrontPoint end = end_in(p, sighting.end);
-        if (sweep->penalty < 0 || value_of(p, end, penalty) > value_of(p, sweep->end, sweep->penalty)) {
+                                   BestPoints best) {
+    if (best.end > 0) {
+        const int32_t penalty = sweep->epoch.number * EPOCH_STEPS + step_in(best.end);
+        const WavefrontPoint end = end_in(p, best.end);
+        if (sweep->penalty < 0 || score_of(p, end, penalty) > score_of(p, sweep->end, sweep->penalty)) {
             sweep->penalty = penalty;
             sweep->end = end;
         }
     }
-    sweep->progress = max32(sweep->progress, (int32_t)(sighting.furthest >> DIAGONAL_BITS));
-    const int32_t centre = sighting.furthest > 0 ? diagonal_in(p, sighting.furthest) : sweep->epoch.centre;
+    sweep->progress = max32(sweep->progress, (int32_t)(best.furthest >> DIAGONAL_BITS));
+    const int32_t centre = best.furthest > 0 ? diagonal_in(p, best.furthest) : sweep->epoch.centre;
     plan_epoch(p, snapshots, sweep, sweep->epoch.number + 1, sweep->epoch.range, centre);
 }
 
-/* For the traceback, which must move the band as the sweep did. */
+/* Records the band's centre, because the traceback must move the band as the sweep did. */
 KERNEL_FUNCTION void remember_centre(const Snapshots *snapshots, const Epoch *epoch) {
     if (snapshots->centres.length > 0) AT(snapshots->centres, epoch->number) = epoch->centre;
 }
 
-/* No sweep gets wider. A global one widens from its start and narrows again towards its end. */
+/* An upper bound on a sweep's width. A global sweep widens from its start and narrows again towards its
+ * end. */
 KERNEL_FUNCTION int64_t greatest_width(const Problem *p) {
     const Drift drift = drift_within(p, EPOCH_STEPS);
     const int64_t diamond = (int64_t)(p->max_penalty / EPOCH_STEPS + 2) * (drift.down + drift.up) / 2 + 3;
-    const int64_t banded = p->rules.band > 0 ? 2 * ((int64_t)p->rules.band + EPOCH_STEPS) + 1 : INT32_MAX;
-    return min64(min64(p->rules.mode == MODE_GLOBAL ? diamond : INT32_MAX, banded),
+    const int64_t banded = p->params.band > 0 ? 2 * ((int64_t)p->params.band + EPOCH_STEPS) + 1 : INT32_MAX;
+    return min64(min64(p->params.mode == MODE_GLOBAL ? diamond : INT32_MAX, banded),
                  width_of(all_diagonals(p)));
 }
 
-/* The width that an outgrown sweep will likely need, if the rest is as hard as what it has done;
- * and half as much again as it has, at least, so that wrong guesses cost a bounded share. */
+/* The width that an outgrown sweep will likely need, with a quarter to spare, if the rest of the pair is as
+ * divergent as the part so far. It asks for at least 1.5 times its present width, so that restarts after a
+ * low estimate cost a bounded share of the work. */
 KERNEL_FUNCTION int32_t likely_width(const Problem *p, const Sweep *sweep) {
     const WavefrontPoint corner = {p->texts.query.length, p->texts.target.length - p->texts.query.length};
     const int64_t width = width_of(sweep->epoch.range),

@@ -1,8 +1,9 @@
-/* Takes some diagonals through one epoch, in scratch memory. Every tier does its work here.
+/* A tile is a range of diagonals for one epoch (snapshots.h), computed in scratch memory. Every tier does its
+ * work here.
  *
- * A cell depends on its neighbours, a diagonal further out for each step back. So a tile also
- * computes a halo of its neighbours' diagonals, which shrinks to nothing by the epoch's end. Tiles
- * then need nothing from each other, and any cut into tiles gives the same cells. */
+ * A cell depends on its neighbours, a diagonal further out for each step back. So a tile also computes a halo
+ * of the adjacent tiles' diagonals, which shrinks to nothing by the epoch's end. Tiles then need nothing from
+ * each other, and any cut into tiles gives the same cells. */
 #ifndef KERNELS_PAIRS_TILE_H
 #define KERNELS_PAIRS_TILE_H
 
@@ -13,20 +14,21 @@ enum { NO_SLOT = -1 };
 
 typedef struct {
     int32_t number, steps;
-    Diagonals before, range; /* the last epoch's diagonals, and this one's */
-    int32_t centre;          /* of the band that led from those to these */
-    int32_t from, to;        /* slots */
+    Diagonals before, range; /* the previous epoch's diagonals, and this epoch's */
+    int32_t centre;          /* the middle diagonal of the band that was applied to `before` */
+    int32_t from, to;        /* the slots of the snapshots that the epoch loads and stores */
 } Epoch;
 
-/* What an epoch found, as keys of which the highest wins, so that tiles can pool them. 0 is nothing. */
+/* An epoch's best end point and its furthest point. Each is packed into a key, so that tiles combine theirs
+ * by taking the maximum. A key of 0 means that there is no such point. */
 typedef struct {
     int64_t end, furthest;
-} Sighting;
-DEFINE_SPAN(Sighting, Sighting);
+} BestPoints;
+DEFINE_SPAN(BestPoints, BestPoints);
 
 enum { DIAGONAL_BITS = LENGTH_BITS + 1, DIAGONAL_MASK = (1 << DIAGONAL_BITS) - 1 };
 
-/* Keys end in a diagonal, so that ties go to the lowest. */
+/* A key's low bits hold its diagonal, counted downwards so that the lowest diagonal wins a tie. */
 KERNEL_FUNCTION int64_t with_diagonal(const Problem *p, int64_t key, int32_t diagonal) {
     return key << DIAGONAL_BITS | (all_diagonals(p).hi - diagonal);
 }
@@ -34,9 +36,9 @@ KERNEL_FUNCTION int32_t diagonal_in(const Problem *p, int64_t key) {
     return all_diagonals(p).hi - (int32_t)(key & DIAGONAL_MASK);
 }
 
-/* By value, then by the earlier step. */
+/* End points rank by reward * offset - penalty, and then by the earlier step. */
 KERNEL_FUNCTION int64_t end_key(const Problem *p, WavefrontPoint point, int32_t step) {
-    const int64_t value = p->rules.reward * point.offset + EPOCH_STEPS - step;
+    const int64_t value = p->params.reward * point.offset + EPOCH_STEPS - step;
     return with_diagonal(p, value << EPOCH_BITS | (EPOCH_STEPS - 1 - step), point.diagonal);
 }
 
@@ -48,12 +50,12 @@ KERNEL_FUNCTION WavefrontPoint end_in(const Problem *p, int64_t key) {
     const int32_t diagonal = diagonal_in(p, key),
                   rewarded = (int32_t)(key >> (DIAGONAL_BITS + EPOCH_BITS)) - EPOCH_STEPS + step_in(key);
     return (WavefrontPoint){
-        p->rules.reward > 0 ? rewarded / p->rules.reward : last_offset(&p->texts, diagonal), diagonal};
+        p->params.reward > 0 ? rewarded / p->params.reward : last_offset(&p->texts, diagonal), diagonal};
 }
 
-/* How far a point has come. Only a global alignment must use up the target too. */
+/* How far a point has come, from 1: in query bases, plus target bases if the alignment is global. */
 KERNEL_FUNCTION int32_t progress_of(const Problem *p, WavefrontPoint point) {
-    return 1 + (p->rules.mode == MODE_GLOBAL ? 2 * point.offset + point.diagonal : point.offset);
+    return 1 + (p->params.mode == MODE_GLOBAL ? 2 * point.offset + point.diagonal : point.offset);
 }
 
 /* A range that fits one tile needs no halo, only a null diagonal on either side. */
@@ -98,51 +100,53 @@ KERNEL_FUNCTION int64_t store_tile(Team team, const Problem *p, const Wavefronts
     return furthest;
 }
 
-/* One penalty. Returns whether an alignment has ended with the whole query, which none can beat. */
+/* Computes the wavefronts of one penalty. Returns whether an alignment has ended with the whole query, in
+ * which case no later one can be better. */
 KERNEL_FUNCTION bool take_step(Team team, const Problem *p, Wavefronts *w, Diagonals range,
-                               Sighting *sighting) {
+                               BestPoints *best) {
     wavefronts_update(team, w, range);
-    if (w->penalty == 0 || p->rules.mode == MODE_OVERLAP)
+    if (w->penalty == 0 || p->params.mode == MODE_OVERLAP)
         wavefronts_enter(team, w, overlap_of(starts_at(p, w->penalty), range));
     bool complete = false;
     FOR_LANES (team, k, range.lo, range.hi + 1) {
         const WavefrontPoint point = {wavefronts_extend(w, k), k};
         if (!may_end_at(p, point)) continue;
-        sighting->end = max64(sighting->end, end_key(p, point, w->penalty % EPOCH_STEPS));
+        best->end = max64(best->end, end_key(p, point, w->penalty % EPOCH_STEPS));
         complete |= point.offset == p->texts.query.length;
     }
     return team_any(team, complete);
 }
 
-/* Each lane returns what it has seen itself. */
-KERNEL_FUNCTION Sighting run_tile(Team team, const Problem *p, const Snapshots *snapshots, const Epoch *epoch,
-                                  int32_t tile, int32_t tile_width, TracebackMatrix matrix) {
+KERNEL_FUNCTION TracebackMatrix no_traceback(void) { return (TracebackMatrix){{NULL, 0}, 0, 0, 0}; }
+
+/* Each lane returns the best points of its own diagonals. The caller combines them. */
+KERNEL_FUNCTION BestPoints run_tile(Team team, const Problem *p, const Snapshots *snapshots,
+                                    const Epoch *epoch, int32_t tile, int32_t tile_width,
+                                    TracebackMatrix matrix) {
     const int32_t each = diagonals_per_tile(epoch->range, tile_width), lo = epoch->range.lo + tile * each;
     const Diagonals own = {lo, min32(lo + each - 1, epoch->range.hi)};
     const Diagonals columns = overlap_of(widened(own, EPOCH_STEPS), widened(epoch->range, 1));
     Wavefronts w =
-        wavefronts_before(&team, epoch->number * EPOCH_STEPS, p->rules.penalties, p->texts, columns, matrix);
-    Sighting sighting = {0, 0};
+        wavefronts_before(&team, epoch->number * EPOCH_STEPS, p->params.penalties, p->texts, columns, matrix);
+    BestPoints best = {0, 0};
     bool complete = false;
     load_tile(team, &w, snapshots, epoch);
     for (int32_t step = 0; step < epoch->steps && !complete; step++) {
         const Diagonals reached = overlap_of(widened(epoch->before, step + 1), epoch->range);
-        complete =
-            take_step(team, p, &w, overlap_of(reached, widened(own, EPOCH_STEPS - 1 - step)), &sighting);
+        complete = take_step(team, p, &w, overlap_of(reached, widened(own, EPOCH_STEPS - 1 - step)), &best);
     }
-    if (!complete && epoch->to != NO_SLOT) sighting.furthest = store_tile(team, p, &w, snapshots, epoch, own);
+    if (!complete && epoch->to != NO_SLOT) best.furthest = store_tile(team, p, &w, snapshots, epoch, own);
     team_sync(team);
-    return sighting;
+    return best;
 }
 
 /* One team takes all of an epoch's tiles in turn. */
-KERNEL_FUNCTION Sighting run_epoch(Team team, const Problem *p, const Snapshots *snapshots,
-                                   const Epoch *epoch, int32_t tile_width) {
-    Sighting all = {0, 0};
+KERNEL_FUNCTION BestPoints run_epoch(Team team, const Problem *p, const Snapshots *snapshots,
+                                     const Epoch *epoch, int32_t tile_width) {
+    BestPoints all = {0, 0};
     for (int32_t tile = 0, tiles = tiles_in(epoch->range, tile_width); tile < tiles; tile++) {
-        const Sighting one =
-            run_tile(team, p, snapshots, epoch, tile, tile_width, (TracebackMatrix){{NULL, 0}, 0, 0, 0});
-        all = (Sighting){max64(all.end, one.end), max64(all.furthest, one.furthest)};
+        const BestPoints one = run_tile(team, p, snapshots, epoch, tile, tile_width, no_traceback());
+        all = (BestPoints){max64(all.end, one.end), max64(all.furthest, one.furthest)};
     }
     return all;
 }

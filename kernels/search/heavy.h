@@ -1,26 +1,29 @@
-/* Heavy buckets. Thousands of keys with one window would hold up their lane's whole warp, so the scan
- * sets them aside, and a child grid verifies them with a block for each slice. See kernels/core/loop.h. */
+/* A heavy bucket has hundreds of keys with the same window. Verifying them on one thread would hold up its
+ * whole warp, so the scan puts them on a list, and a child grid verifies each slice of keys with a block. See
+ * kernels/core/loop.h. */
 #ifndef KERNELS_SEARCH_HEAVY_H
 #define KERNELS_SEARCH_HEAVY_H
 
 #include "kernels/search/hits.h"
 
 enum {
-    HEAVY_KEYS = TEAM_BLOCK,      /* fewer would leave lanes of the block idle */
-    SLICE_KEYS = 16 * TEAM_BLOCK, /* a few microseconds for each lane */
+    HEAVY_KEYS = TEAM_BLOCK,      /* fewer keys would leave lanes of the block idle */
+    SLICE_KEYS = 16 * TEAM_BLOCK, /* a few microseconds of work for each lane */
 };
 
-/* Returns the keys that are left to the caller. A full list means that heavy windows are everywhere,
- * and then no lane waits for another. */
-KERNEL_FUNCTION Suspects set_heavy_aside(const ScanArgs *args, Suspects suspects) {
-    uint32_t *offered = &AT(args->offered, 0).heavy;
-    while (suspects.keys.end - suspects.keys.first >= HEAVY_KEYS && *offered < args->heavy.length) {
-        const uint32_t slot = atomic_add(offered, 1), first = suspects.keys.first;
+/* Lists slices of a heavy bucket, and returns the keys that the caller must verify itself. Once the list is
+ * full the caller keeps them all: heavy buckets are then so common that every thread is as busy as the
+ * next. */
+KERNEL_FUNCTION CandidateKeys defer_heavy_bucket(const ScanArgs *args, CandidateKeys candidates) {
+    uint32_t *listed = &AT(args->list_sizes, 0).heavy;
+    while (candidates.keys.end - candidates.keys.first >= HEAVY_KEYS && *listed < args->heavy.length) {
+        const uint32_t slot = atomic_add(listed, 1), first = candidates.keys.first;
         if (slot >= args->heavy.length) break;
-        suspects.keys.first = suspects.keys.end - first > SLICE_KEYS ? first + SLICE_KEYS : suspects.keys.end;
-        AT(args->heavy, slot) = (Suspects){suspects.position, {first, suspects.keys.first}};
+        candidates.keys.first =
+            candidates.keys.end - first > SLICE_KEYS ? first + SLICE_KEYS : candidates.keys.end;
+        AT(args->heavy, slot) = (CandidateKeys){candidates.position, {first, candidates.keys.first}};
     }
-    return suspects;
+    return candidates;
 }
 
 KERNEL_FUNCTION void check_scan_memory(const ScanArgs *args) {
@@ -34,23 +37,23 @@ KERNEL_FUNCTION void check_scan_memory(const ScanArgs *args) {
     CHECK_GLOBAL(args->hits);
     CHECK_GLOBAL(args->mismatches);
     CHECK_GLOBAL(args->heavy);
-    CHECK_GLOBAL(args->offered);
+    CHECK_GLOBAL(args->list_sizes);
 }
 
-/* One round takes the whole list. */
-KERNEL_FUNCTION void steer_heavy_windows(Team team, const ScanArgs *args, uint32_t item) {
+/* Schedules the whole list in one round, and empties it, which ends the loop after that round. */
+KERNEL_FUNCTION void schedule_heavy_buckets(Team team, const ScanArgs *args, uint32_t item) {
     (void)item;
     if (!team_leads(team)) return;
     check_scan_memory(args);
-    Offered *offered = &AT(args->offered, 0);
-    AT(args->control, 0).items = (uint32_t)min64(offered->heavy, (int64_t)args->heavy.length);
-    offered->heavy = 0;
+    ListSizes *list_sizes = &AT(args->list_sizes, 0);
+    AT(args->control, 0).items = (uint32_t)min64(list_sizes->heavy, (int64_t)args->heavy.length);
+    list_sizes->heavy = 0;
 }
 
-KERNEL_FUNCTION void verify_heavy_windows(Team team, const ScanArgs *args, uint32_t item) {
-    const Suspects slice = AT(args->heavy, item);
-    const Section own = share_of(slice.keys, (uint32_t)team_lane(team), (uint32_t)team_size(team));
-    verify_suspects(args, (Suspects){slice.position, own});
+KERNEL_FUNCTION void verify_heavy_buckets(Team team, const ScanArgs *args, uint32_t item) {
+    const CandidateKeys slice = AT(args->heavy, item);
+    const Range own = share_of(slice.keys, (uint32_t)team_lane(team), (uint32_t)team_size(team));
+    verify_candidates(args, (CandidateKeys){slice.position, own});
 }
 
 #endif

@@ -1,4 +1,5 @@
-/* A scan's arguments, and what becomes of the keys that one window of the text has led to. */
+/* A scan's arguments; and how the candidate keys at one position of the text are verified, and their hits
+ * recorded. */
 #ifndef KERNELS_SEARCH_HITS_H
 #define KERNELS_SEARCH_HITS_H
 
@@ -6,84 +7,88 @@
 #include "kernels/search/verify.h"
 
 typedef enum {
-    KEEP_COUNTS, /* of each pattern's hits */
-    KEEP_MARKS,  /* a bit for a letter of some hit, between each two separators that have any */
-    KEEP_HITS,
-} Keep;
+    SCAN_COUNTS, /* count each pattern's hits */
+    SCAN_MARKS,  /* set the bit of a letter in a hit, at least once in each line that has a hit */
+    SCAN_HITS,   /* list every hit */
+} ScanMode;
 
-/* The keys whose window may lie at a position. */
+/* The keys whose window hashes as the text's window at `position` does. */
 typedef struct {
     uint32_t position;
-    Section keys;
-} Suspects;
-DEFINE_SPAN(Suspects, Suspects);
+    Range keys;
+} CandidateKeys;
+DEFINE_SPAN(CandidateKeys, CandidateKeys);
 
-/* How many were offered to each list, which may be more than it holds. */
+/* How many entries threads have tried to add to each list, which may be more than it holds. */
 typedef struct {
     uint32_t hits, heavy;
-} Offered;
-DEFINE_SPAN(Offered, Offered);
+} ListSizes;
+DEFINE_SPAN(ListSizes, ListSizes);
 
 typedef struct {
     SearchTables tables;
     SearchText text;
-    Section starts;    /* of the hits that are wanted */
-    uint32_t segments; /* that each group's windows are shared among */
-    Keep keep;
+    Range starts;      /* only hits that start in here are wanted */
+    uint32_t segments; /* into which the text is cut for each group, one for each thread */
+    ScanMode mode;
     U64Span counts;
     U32Span marks;
-    U64Span hits; /* in no order: (start - starts.first) << strand_bits | strand */
-    U32Span mismatches;
+    U64Span hits;       /* in no order: (start - starts.first) << strand_bits | strand */
+    U32Span mismatches; /* of each hit */
     uint32_t strand_bits;
-    SuspectsSpan heavy;
-    OfferedSpan offered;
+    CandidateKeysSpan heavy; /* the slices of heavy buckets; see heavy.h */
+    ListSizesSpan list_sizes;
     LoopControlSpan control;
 } ScanArgs;
 
 typedef enum {
     GO_ON,
     SKIP_TO_SEPARATOR,
-    GIVE_UP, /* the list of hits is full, which makes the scan void */
+    GIVE_UP, /* the list of hits is full, so the host will repeat the scan */
 } NextStep;
 
 KERNEL_FUNCTION bool list_hit(const ScanArgs *args, uint32_t start, uint32_t strand, int32_t mismatches) {
-    const uint32_t slot = atomic_add(&AT(args->offered, 0).hits, 1);
+    const uint32_t slot = atomic_add(&AT(args->list_sizes, 0).hits, 1);
     if (slot >= args->hits.length) return false;
     AT(args->hits, slot) = (uint64_t)(start - args->starts.first) << args->strand_bits | strand;
     AT(args->mismatches, slot) = (uint32_t)mismatches;
     return true;
 }
 
-/* The mismatches of the hit that the key has with its window at the position, or NO_HIT. */
+/* Compares the key's strand with the text, with its window at `position`. Returns the mismatches, or
+ * NO_HIT. */
 KERNEL_FUNCTION int32_t verify_key(const ScanArgs *args, Key key, uint32_t position, uint32_t *known) {
     const SearchTables *tables = &args->tables;
     const uint32_t start = position - key.offset;
     if (position < key.offset || start < args->starts.first || start >= args->starts.end) return NO_HIT;
     const Strand strand = AT(tables->strands, key.strand);
     if (strand.length > args->text.length - start) return NO_HIT;
-    const Placement p = {
-        VIEW_ALL(U64, args->text.letters),
-        VIEW(U64, tables->letters, strand.first_word, words_for_letters((int32_t)strand.length)), start,
-        strand.length, tables->rules.nucleotides};
-    return tables->rules.mismatches > 0 ? verify_loosely(&p, tables->rules, key) : verify_exactly(&p, known);
+    const Comparison p = {
+        .text = VIEW_ALL(U64, args->text.letters),
+        .letters = VIEW(U64, tables->letters, strand.first_word, words_for_letters((int32_t)strand.length)),
+        .start = start,
+        .length = strand.length,
+        .nucleotides = tables->params.nucleotides};
+    return tables->params.mismatches > 0 ? verify_with_mismatches(&p, tables->params, key)
+                                         : verify_exactly(&p, known);
 }
 
-/* What one key matched holds for the letters that the next shares with it, so patterns that extend
- * one another cost a step each, not their length. */
-KERNEL_FUNCTION NextStep verify_suspects(const ScanArgs *args, Suspects suspects) {
+/* Leading letters that one key has matched are not compared again if the next key shares them. So patterns
+ * that extend one another cost one step each, not their whole length. */
+KERNEL_FUNCTION NextStep verify_candidates(const ScanArgs *args, CandidateKeys candidates) {
     uint32_t known = 0;
-    for (uint32_t i = suspects.keys.first; i < suspects.keys.end; i++) {
+    for (uint32_t i = candidates.keys.first; i < candidates.keys.end; i++) {
         const Key key = AT(args->tables.keys, i);
         known = known < key.shared ? known : key.shared;
-        const int32_t mismatches = verify_key(args, key, suspects.position, &known);
+        const int32_t mismatches = verify_key(args, key, candidates.position, &known);
         if (mismatches == NO_HIT) continue;
-        if (args->keep == KEEP_MARKS) {
-            atomic_or(&AT(args->marks, suspects.position / 32), 1U << suspects.position % 32);
+        if (args->mode == SCAN_MARKS) {
+            atomic_or(&AT(args->marks, candidates.position / 32), 1U << candidates.position % 32);
             return SKIP_TO_SEPARATOR;
         }
-        if (args->keep == KEEP_COUNTS)
-            atomic_count(&AT(args->counts, key.strand >> (args->tables.rules.strands_each - 1)));
-        else if (!list_hit(args, suspects.position - key.offset, key.strand, mismatches)) return GIVE_UP;
+        if (args->mode == SCAN_COUNTS)
+            atomic_count(&AT(args->counts, key.strand >> (args->tables.params.strands_each - 1)));
+        else if (!list_hit(args, candidates.position - key.offset, key.strand, mismatches)) return GIVE_UP;
     }
     return GO_ON;
 }

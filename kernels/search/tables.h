@@ -1,13 +1,13 @@
-/* Wu-Manber's tables, as flat arrays. src/matcher/ builds them.
+/* Wu-Manber's tables, as flat arrays. src/engine/search/pattern_tables.c builds them.
  *
- * A pattern has one or two strands. With k mismatches a strand is cut into k + 1 pieces, of which a
- * hit has at least one exact. Each piece is looked for by one window of its letters, and windows of
- * one length form a group, with tables of its own:
+ * A pattern has one or two strands. With k mismatches a strand is cut into k + 1 pieces, and a hit matches at
+ * least one of them exactly. Each piece is looked for by one window of its letters. A key is a table's entry
+ * for a window, and a block is a window's last few letters. Windows of one length form a group, with tables
+ * of its own:
  *
- *     SHIFT    by the block that ends a window: how far the next window that could be a key is
- *     HASH     by the same block: where its bucket of keys starts
- *     PREFIX   of each key: a fingerprint of its window from the start, in order within a bucket
- */
+ *     SHIFT    by the block of the text's window: how far the window can move without missing a key
+ *     HASH     by the same block: where the bucket of keys with that block starts
+ *     PREFIX   for each key: a fingerprint of its whole window, by which each bucket is sorted */
 #ifndef KERNELS_SEARCH_TABLES_H
 #define KERNELS_SEARCH_TABLES_H
 
@@ -16,25 +16,25 @@
 enum { MAX_FINGERPRINT_BITS = 128, NO_PIECE = -1, NO_SEPARATOR = -1 };
 
 typedef struct {
-    uint32_t first_word, length; /* of its codes, the PAM's included */
+    uint32_t first_word, length; /* in SearchTables.letters; the PAM is included */
 } Strand;
 DEFINE_SPAN(Strand, Strand);
 
-/* One way to spell a piece's window. */
+/* A piece's window. A window with IUPAC codes has a key for each of its expansions into plain bases. */
 typedef struct {
-    uint32_t strand; /* the pattern's number times the strands that each has, and 1 for the minus strand */
+    uint32_t strand; /* the pattern's number times strands_each, plus 1 for the minus strand */
     uint32_t offset; /* of the window in the strand */
-    int32_t piece;   /* or NO_PIECE, if this empty window stands for them all */
+    int32_t piece;   /* or NO_PIECE, if the strand has one empty window instead of pieces */
     uint32_t
-        shared; /* leading letters that its strand has in common with the previous key's, at one offset */
+        shared; /* leading letters in common with the previous key's strand, if their offsets are equal */
 } Key;
 DEFINE_SPAN(Key, Key);
 
 typedef struct {
-    uint32_t window, block; /* in letters; the empty window is everywhere */
-    uint32_t last_offset;
-    bool needs_known_bases; /* it is of nucleotides, and each of its windows starts with A, C, G or T */
-    uint32_t shift_bits, bucket_bits;
+    uint32_t window, block; /* lengths in letters; an empty window matches at every position */
+    uint32_t last_offset;   /* the highest offset of any key */
+    bool needs_known_bases; /* the letters are nucleotides, and every window starts with A, C, G or T */
+    uint32_t shift_bits, bucket_bits; /* log2 of the sizes of SHIFT and HASH */
     size_t first_shift, first_bucket;
 } Group;
 DEFINE_SPAN(Group, Group);
@@ -42,53 +42,55 @@ DEFINE_SPAN(Group, Group);
 typedef struct {
     bool nucleotides;
     uint32_t strands_each, mismatches, pam_length;
-    int32_t separator; /* a code that no hit holds, or NO_SEPARATOR */
-} SearchRules;
+    int32_t separator; /* the newline's code if no hit may contain one, or else NO_SEPARATOR */
+} SearchParams;
 
 typedef struct {
-    SearchRules rules;
+    SearchParams params;
     StrandSpan strands;
     U64Span letters;
     GroupSpan groups;
     ByteSpan shifts;
-    U32Span buckets; /* each ends where the next starts */
+    U32Span buckets; /* HASH: each bucket's first key; a bucket ends where the next starts */
     U32Span prefixes;
     KeySpan keys;
 } SearchTables;
 
+/* Letters, positions or keys. The end is excluded. */
 typedef struct {
     uint32_t first, end;
-} Section;
+} Range;
 
-KERNEL_FUNCTION uint32_t key_bits_of(SearchRules rules) {
-    return rules.nucleotides ? NUCLEOTIDE_KEY_BITS : LITERAL_KEY_BITS;
+KERNEL_FUNCTION uint32_t bits_per_letter(SearchParams params) {
+    return params.nucleotides ? NUCLEOTIDE_BITS : LITERAL_BITS;
 }
 
-/* The letters that may mismatch: all but the PAM, which leads on the minus strand. */
-KERNEL_FUNCTION Section loose_letters(SearchRules rules, uint32_t strand, uint32_t length) {
-    if (rules.mismatches == 0) return (Section){0, length};
-    const bool minus = strand & (rules.strands_each - 1);
-    return minus ? (Section){rules.pam_length, length} : (Section){0, length - rules.pam_length};
+/* The letters that are cut into pieces. With mismatches they exclude the PAM, which must match exactly, and
+ * comes first on the minus strand. */
+KERNEL_FUNCTION Range mismatch_region(SearchParams params, uint32_t strand, uint32_t length) {
+    if (params.mismatches == 0) return (Range){0, length};
+    const bool minus = strand & (params.strands_each - 1);
+    return minus ? (Range){params.pam_length, length} : (Range){0, length - params.pam_length};
 }
 
-/* One of `shares` parts that are as equal as can be: a strand's pieces, or a lane's work. */
-KERNEL_FUNCTION Section share_of(Section whole, uint32_t share, uint32_t shares) {
+/* Cuts `whole` into `shares` nearly equal parts, and returns one: a strand's piece, or a thread's work. */
+KERNEL_FUNCTION Range share_of(Range whole, uint32_t share, uint32_t shares) {
     const uint32_t each = (whole.end - whole.first) / shares, longer = (whole.end - whole.first) % shares;
     const uint32_t first = whole.first + share * each + (share < longer ? share : longer);
-    return (Section){first, first + each + (share < longer)};
+    return (Range){first, first + each + (share < longer)};
 }
 
-/* Up to 64 bits of a string of keys. */
-KERNEL_FUNCTION uint64_t bits_at(U64View keys, uint64_t first, uint32_t count) {
-    const U64View two = VIEW(U64, keys, first / 64, 2);
+/* Up to 64 bits of packed letters. */
+KERNEL_FUNCTION uint64_t bits_at(U64View packed, uint64_t first, uint32_t count) {
+    const U64View two = VIEW(U64, packed, first / 64, 2);
     const uint64_t bits = AT(two, 0) >> first % 64 | AT(two, 1) << 1 << (63 - first % 64);
     return count < 64 ? bits & ((1ULL << count) - 1) : bits;
 }
 
-/* A hash of up to MAX_FINGERPRINT_BITS, which is best in its high bits. */
-KERNEL_FUNCTION uint32_t fingerprint(U64View keys, uint64_t first, uint32_t count) {
-    uint64_t bits = bits_at(keys, first, count);
-    if (count > 64) bits = mix64(bits) ^ bits_at(keys, first + 64, count - 64);
+/* Hashes up to MAX_FINGERPRINT_BITS of packed letters. The hash's high bits are the best mixed. */
+KERNEL_FUNCTION uint32_t fingerprint(U64View packed, uint64_t first, uint32_t count) {
+    uint64_t bits = bits_at(packed, first, count);
+    if (count > 64) bits = mix64(bits) ^ bits_at(packed, first + 64, count - 64);
     return (uint32_t)(bits * 0x9e3779b97f4a7c15U >> 32);
 }
 

@@ -13,7 +13,7 @@ static bool check_input(const Command *command, const char *input, Error *error)
     return true;
 }
 
-/* Which of the names an index will take is not known yet. */
+/* The kind of index is not known yet, so the name of every kind is checked. */
 static bool check_index_names(const Command *command, const char *const *inputs, int input_count,
                               Error *error) {
     char path[PATH_MAX];

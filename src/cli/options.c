@@ -8,7 +8,12 @@
 #include <string.h>
 #include <strings.h>
 
-enum { MAX_OPTIONS = 64, FIRST_LONG_CODE = 256, MAX_THREADS = 1024, HELP_COLUMN = 28 };
+enum {
+    MAX_OPTIONS = 64,      /* of one command, with the common ones */
+    FIRST_LONG_CODE = 256, /* getopt codes of options without a letter lie past every char */
+    MAX_THREADS = 1024,    /* catches a slip before each thread is given its batches' memory */
+    HELP_COLUMN = 28,      /* where --help starts an option's description */
+};
 
 bool parse_flag(const char *text, void *value, Error *error) {
     (void)text, (void)error;

@@ -1,4 +1,4 @@
-/* A command's options are declared once, in tables. Parsing and --help both come from those. */
+/* A command's options are declared once, in tables. Parsing and --help both come from the tables. */
 #ifndef CLI_OPTIONS_H
 #define CLI_OPTIONS_H
 
@@ -18,14 +18,14 @@ OptionParser parse_level;   /* int, of compression */
 OptionParser parse_memory;  /* size_t; K, M and G are powers of 1,024 */
 OptionParser parse_count;   /* size_t; K, M and G are powers of 1,000 */
 
-/* Sets `*choice` to the text's place among `names`, which end with NULL. */
+/* Sets `*choice` to the text's index in `names`, which end with NULL. */
 MUST_CHECK bool parse_choice(const char *text, const char *const *names, int *choice, Error *error);
 
 /* A table ends with an option that has no name. */
 typedef struct {
     const char *name;
     char letter;            /* or 0 */
-    const char *value_name; /* NULL if it takes none */
+    const char *value_name; /* NULL if the option takes no value */
     OptionParser *parse;
     void *value;
     const char *help;
@@ -34,14 +34,14 @@ typedef struct {
 typedef struct {
     const char *name, *operands, *purpose, *examples;
     const Option *own, *common;
-    const char *bwas_letters; /* of options that it lacks, or NULL */
+    const char *bwas_letters; /* bwa's options that the command lacks, for a clearer error; or NULL */
 } Usage;
 
 /* What is left of a command line after its options. */
 typedef struct {
     char **items;
     int count;
-    bool help_shown; /* then there is nothing more to do */
+    bool help_shown; /* if so, the command has nothing more to do */
 } Operands;
 
 /* `argv[0]` is the command's name. Overwrites the rest of `argv`. An option's parser may look at the

@@ -6,16 +6,36 @@
 #include "commands/pairs/pairs.h"
 
 static const char PURPOSE[] =
-    "Aligns pairs of sequences exactly. In a .seq file a '>' line is a target, and the\n"
-    "'<' line after it the query. Two FASTA or FASTQ files pair up record by record,\n"
-    "and a single target serves every query. Formats: tsv, wfa, paf, pretty, sam, bam.";
+    "Aligns pairs of sequences with the wavefront algorithm (WFA). Results are optimal unless --band\n"
+    "is given. In PAIRS.seq, each pair is a target on a '>' line, then a query on a '<' line.\n"
+    "TARGETS and QUERIES are FASTA or FASTQ: the nth query is aligned to the nth target, or every\n"
+    "query to the same target if there is only one. Formats: tsv, wfa, paf, pretty, sam, bam.\n"
+    "\n"
+    "Penalties:\n"
+    "A mismatch costs X, and a gap of k letters costs O + k*E. If O2 and E2 are given, the gap\n"
+    "costs the smaller of O + k*E and O2 + k*E2.\n"
+    "\n"
+    "Modes:\n"
+    "  global       Align both sequences end to end, with the lowest penalty\n"
+    "  infix        Align the whole query to any part of the target, with the lowest penalty\n"
+    "  overlap      Align from either sequence's start to either one's end, with the highest score\n"
+    "  extend       Align from both starts, and stop where the score is highest\n"
+    "\n"
+    "The score in overlap and extend mode is matches times --match-score, minus the penalty.\n"
+    "\n"
+    "Launches:\n"
+    "A very long or divergent pair is spread over a whole GPU, in many steps. --launch chooses how\n"
+    "those steps start. It changes only the speed.\n"
+    "  child        A GPU kernel launches each step (CUDA dynamic parallelism)\n"
+    "  host         The CPU launches each step\n"
+    "  cooperative  One cooperative CUDA kernel runs many steps";
 
 static const char EXAMPLES[] =
     "  wfagpu pairs pairs.seq > out.tsv\n"
     "  wfagpu pairs --edit --score-only targets.fa queries.fa\n"
     "  wfagpu pairs --mode infix -g 4,4,2,24,1 -o out.bam amplicon.fa reads.fq.gz\n";
 
-/* In the order of their enums. */
+/* These are in the order of PairFormat and wfagpu_mode. */
 static const char *const FORMATS[] = {"tsv", "wfa", "paf", "pretty", "sam", "bam", NULL};
 static const char *const MODES[] = {"global", "infix", "overlap", "extend", NULL};
 
@@ -90,21 +110,27 @@ bool run_pairs(Command *command, int argc, char **argv, Error *error) {
     bool score_only = false;
     const Option own[] = {
         {"penalties", 'g', "LIST", parse_penalties, aligning,
-         "X,O,E or X,O,E,O2,E2 (default 4,6,2); a gap costs O + k*E"},
-        {"edit", 0, NULL, parse_edit, aligning, "Edit distance: -g 1,0,1"},
-        {"mode", 0, "NAME", parse_mode, &mode, "global (default), infix, overlap or extend"},
+         "Mismatch, gap open, gap extend: X,O,E or X,O,E,O2,E2 (default 4,6,2)"},
+        {"edit", 0, NULL, parse_edit, aligning, "Use edit distance; short for -g 1,0,1"},
+        {"mode", 0, "NAME", parse_mode, &mode, "What to align: global (default), infix, overlap or extend"},
         {"match-score", 'A', "N", parse_number, &aligning->match_reward,
-         "Reward for a match in overlap and extend (default 1)"},
-        {"score-only", 0, NULL, parse_flag, &score_only, "Leave out the CIGAR"},
-        {"max-penalty", 0, "N", parse_number, &aligning->max_penalty, "Print * for pairs that cost more"},
+         "Score of a match in overlap and extend mode (default 1)"},
+        {"score-only", 0, NULL, parse_flag, &score_only,
+         "Print each pair's penalty without its CIGAR (tsv and wfa formats)"},
+        {"max-penalty", 0, "N", parse_number, &aligning->max_penalty,
+         "Report a pair as unaligned if its penalty is over N"},
         {"band", 0, "N", parse_band, &aligning->band,
-         "Keep N diagonals on each side of the furthest; not exact"},
+         "Heuristic: keep only diagonals within N of the furthest-reaching one"},
         {"launch", 0, "NAME", parse_launch, &launch,
-         "How huge pairs run: child (default), host or cooperative"},
+         "GPU kernel launch method: child (default), host or cooperative"},
         {0},
     };
-    const Usage usage = {"pairs", "PAIRS.seq | TARGETS QUERIES", PURPOSE, EXAMPLES, own, command->options,
-                         NULL};
+    const Usage usage = {.name = "pairs",
+                         .operands = "PAIRS.seq | TARGETS QUERIES",
+                         .purpose = PURPOSE,
+                         .examples = EXAMPLES,
+                         .own = own,
+                         .common = command->options};
     Operands files;
     if (!parse_command_line(&usage, argc, argv, &files, error)) return false;
     if (files.help_shown) return true;

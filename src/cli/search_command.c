@@ -7,9 +7,23 @@
 #include "commands/search/search.h"
 
 static const char PURPOSE[] =
-    "Finds every occurrence of many patterns. PATTERNS has one a line, or is FASTA.\n"
-    "FASTA, FASTQ, BAM and CRAM are searched as sequence: in either case, on both strands,\n"
-    "with IUPAC codes. Any other file is searched as text. Formats: bed, sam, bam.";
+    "Finds every occurrence (hit) of many fixed strings in each TEXT file, overlapping hits too.\n"
+    "PATTERNS is FASTA, or has one pattern on each line. Formats: bed, sam, bam.\n"
+    "\n"
+    "Kinds:\n"
+    "  auto         Read FASTA, FASTQ, BAM and CRAM as sequence, and any other file as text\n"
+    "  sequence     Search each record's sequence; its letters decide on nucleotides or protein\n"
+    "  nucleotides  Search both strands of each record, ignoring case; patterns may use IUPAC codes\n"
+    "  protein      Search each record's letters literally, ignoring case\n"
+    "  text         Search the file's bytes, after decompressing it if it is compressed\n"
+    "  bytes        Search the file's bytes as stored, even if it is compressed\n"
+    "\n"
+    "Launches:\n"
+    "Where hundreds of patterns may match at one position, a GPU checks them in a separate step.\n"
+    "The option --launch chooses how that step starts. It changes only the speed.\n"
+    "  child        A GPU kernel launches the step (CUDA dynamic parallelism)\n"
+    "  host         The CPU launches the step\n"
+    "  cooperative  One cooperative CUDA kernel both plans and runs the step";
 
 static const char EXAMPLES[] = "  wfagpu search primers.fa genome.fa.gz > hits.bed\n"
                                "  wfagpu search --pam NGG -m 3 guides.txt genome.fa\n"
@@ -17,13 +31,13 @@ static const char EXAMPLES[] = "  wfagpu search primers.fa genome.fa.gz > hits.b
                                "  wfagpu search --lines -n words.txt book.txt\n"
                                "  wfagpu search --hex -c signatures.txt disk.img\n";
 
-/* In the order of their enums. */
+/* These are in the order of Showing and ReadAs. */
 static const char *const FORMATS[] = {"bed", "sam", "bam", NULL};
 static const char *const KINDS[] = {"auto", "sequence", "text", "bytes", "nucleotides", "protein", NULL};
 
 static const double SUMMARY_SECONDS = 2; /* a shorter search is as silent as grep */
 
-/* The flags that settle several options between them. */
+/* Command-line flags that apply_flags() combines into SearchOptions. */
 typedef struct {
     int as, launch, format;
     bool ignore_case, forward_only, hex, pattern_lines, count, list_files, quit, lines, records;
@@ -114,32 +128,46 @@ bool run_search(Command *command, int argc, char **argv, Error *error) {
     Flags flags = {0};
     const Option own[] = {
         {"as", 0, "KIND", parse_kind, &flags.as,
-         "auto (default), sequence, nucleotides, protein, text or bytes"},
+         "Kind of TEXT: auto (default), sequence, nucleotides, protein, text or bytes"},
         {"mismatches", 'm', "K", parse_number, &options.matching.mismatches,
-         "Substitutions allowed (default 0)"},
-        {"pam", 0, "BASES", parse_pam, &options.matching, "Must follow each pattern, with no mismatch"},
-        {"ignore-case", 'i', NULL, parse_flag, &flags.ignore_case, "Ignore ASCII case in text"},
-        {"forward-only", 'P', NULL, parse_flag, &flags.forward_only, "Search one strand"},
-        {"hex", 0, NULL, parse_flag, &flags.hex, "Patterns are bytes in hex; implies --as bytes"},
+         "Allow up to K substitutions in a hit, but no gaps (default 0)"},
+        {"pam", 0, "BASES", parse_pam, &options.matching,
+         "Require this CRISPR PAM, such as NGG, just after each pattern"},
+        {"ignore-case", 'i', NULL, parse_flag, &flags.ignore_case,
+         "Ignore ASCII case in text and bytes; sequence always ignores case"},
+        {"forward-only", 'P', NULL, parse_flag, &flags.forward_only,
+         "Search only the forward strand of nucleotides"},
+        {"hex", 0, NULL, parse_flag, &flags.hex,
+         "Read patterns as hexadecimal bytes; the default kind becomes bytes"},
         {"pattern-lines", 0, NULL, parse_flag, &flags.pattern_lines,
-         "Each line is a pattern, even if the first starts with >"},
-        {"count", 'c', NULL, parse_flag, &flags.count, "Print every pattern with its number of hits"},
+         "Read one pattern from each line, even if PATTERNS starts with >"},
+        {"count", 'c', NULL, parse_flag, &flags.count,
+         "Print each pattern and its number of hits, instead of the hits"},
         {"with-filename", 'H', NULL, parse_flag, &options.with_file_names,
-         "Name the file in each line; -c counts per file"},
+         "Add the file's name to each output line; with -c, count per file"},
         {"files-with-matches", 'l', NULL, parse_flag, &flags.list_files,
          "Print only the names of files with a hit"},
-        {"first-hit", 'q', NULL, parse_flag, &flags.quit, "Print nothing; exit 0 at the first hit, else 1"},
-        {"lines", 0, NULL, parse_flag, &flags.lines, "Print the lines with a hit, as grep -F does"},
-        {"line-number", 'n', NULL, parse_flag, &options.with_line_numbers, "With --lines: number them"},
-        {"records", 0, NULL, parse_flag, &flags.records, "Print the FASTA or FASTQ records with a hit"},
-        {"interleaved", 'p', NULL, parse_flag, &options.interleaved, "With --records: keep mates together"},
+        {"first-hit", 'q', NULL, parse_flag, &flags.quit,
+         "Print nothing; exit with 0 at the first hit, or 1 if there is none"},
+        {"lines", 0, NULL, parse_flag, &flags.lines,
+         "Print each line of text that has a hit, as grep -F does"},
+        {"line-number", 'n', NULL, parse_flag, &options.with_line_numbers,
+         "With --lines, print each line's number before it"},
+        {"records", 0, NULL, parse_flag, &flags.records, "Print each FASTA or FASTQ record that has a hit"},
+        {"interleaved", 'p', NULL, parse_flag, &options.interleaved,
+         "With --records, count a hit in one interleaved mate for both mates"},
         {"invert-match", 'v', NULL, parse_flag, &options.inverted,
-         "Print the lines or records without a hit"},
+         "With --lines or --records, print the lines or records with no hit"},
         {"launch", 0, "NAME", parse_launch, &flags.launch,
-         "How heavy buckets run: child (default), host or cooperative"},
+         "GPU kernel launch method: child (default), host or cooperative"},
         {0},
     };
-    const Usage usage = {"search", "PATTERNS TEXT...", PURPOSE, EXAMPLES, own, command->options, NULL};
+    const Usage usage = {.name = "search",
+                         .operands = "PATTERNS TEXT...",
+                         .purpose = PURPOSE,
+                         .examples = EXAMPLES,
+                         .own = own,
+                         .common = command->options};
     Operands files;
     if (!parse_command_line(&usage, argc, argv, &files, error)) return false;
     if (files.help_shown) return true;

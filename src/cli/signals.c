@@ -8,7 +8,7 @@ static struct sigaction earlier_actions[NSIG];
 static _Atomic bool holding;
 static _Atomic int waiting_signal;
 
-/* A fault happens again once this returns, which leaves its true place to a debugger. */
+/* A memory fault is not raised: it recurs once the handler returns, so a debugger sees where it happened. */
 static void clean_up_and_die(int signal_number) {
     const bool is_fault = signal_number == SIGSEGV || signal_number == SIGBUS;
     waiting_signal = signal_number;
@@ -18,9 +18,9 @@ static void clean_up_and_die(int signal_number) {
     if (!is_fault) raise(signal_number);
 }
 
-/* Schedulers end jobs with most of these. One that the parent ignores, as nohup does SIGHUP, stays ignored.
- * But a closed pipe should end the run quietly, and a file size limit should be a failed write like any
- * other. */
+/* Schedulers end jobs with most of these signals. A signal that the parent ignores, as nohup does SIGHUP,
+ * stays ignored. But a closed pipe should end the process quietly, and a file size limit should be a failed
+ * write like any other. */
 void handle_signals(void) {
     static const int FATAL[] = {SIGINT,  SIGTERM, SIGHUP,  SIGQUIT, SIGXCPU, SIGUSR1,
                                 SIGUSR2, SIGALRM, SIGPIPE, SIGABRT, SIGSEGV, SIGBUS};
@@ -35,7 +35,7 @@ void handle_signals(void) {
     }
 }
 
-/* One may be in the middle of its handler, on another thread. */
+/* A signal's handler may already be removing files on another thread. If so, the process ends here. */
 void hold_signals(void) {
     holding = true;
     if (waiting_signal) release_signals();

@@ -4,7 +4,7 @@
 
 void handle_signals(void);
 
-/* Between these two, such a signal waits, whichever thread it comes to. */
+/* Between these two calls a fatal signal is postponed, whichever thread receives it. */
 void hold_signals(void);
 void release_signals(void);
 

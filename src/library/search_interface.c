@@ -8,7 +8,7 @@
 struct wfagpu_matcher {
     wfagpu_device *device;
     Matcher inner;
-    uint32_t *lengths; /* of each pattern's hits */
+    uint32_t *lengths; /* the length of each pattern's hits, the PAM included */
 };
 
 typedef struct {
@@ -22,15 +22,15 @@ typedef struct {
 } Request;
 
 static bool keep_lengths(wfagpu_matcher *matcher, const wfagpu_pattern *patterns, size_t count,
-                         size_t *culprit, Error *error) {
+                         size_t *bad_pattern, Error *error) {
     matcher->lengths = calloc(count + 1, sizeof *matcher->lengths);
     if (!matcher->lengths) return fail_out_of_memory(error);
     for (size_t i = 0; i < count; i++) {
         if (patterns[i].length == 0) {
-            *culprit = i;
+            *bad_pattern = i;
             return fail(error, STATUS_BAD_INPUT, "the pattern is empty");
         }
-        matcher->lengths[i] = (uint32_t)patterns[i].length + matcher->inner.facts.rules.pam_length;
+        matcher->lengths[i] = (uint32_t)patterns[i].length + matcher->inner.facts.params.pam_length;
     }
     return true;
 }
@@ -40,14 +40,14 @@ wfagpu_status wfagpu_matcher_open(wfagpu_device *device, const wfagpu_search_opt
                                   wfagpu_error *error) {
     Error cause;
     PatternTables tables = {0};
-    size_t culprit = SIZE_MAX;
+    size_t bad_pattern = SIZE_MAX;
     wfagpu_matcher *made = calloc(1, sizeof *made);
     const bool opened = (made || fail_out_of_memory(&cause)) &&
-                        pattern_tables_build(&tables, options, patterns, count, &culprit, &cause) &&
+                        pattern_tables_build(&tables, options, patterns, count, &bad_pattern, &cause) &&
                         matcher_open(&made->inner, device->set.devices[0], &tables, &cause) &&
-                        keep_lengths(made, patterns, count, &culprit, &cause);
+                        keep_lengths(made, patterns, count, &bad_pattern, &cause);
     pattern_tables_free(&tables);
-    if (culprit != SIZE_MAX) locate_error(&cause, "index %zu", culprit);
+    if (bad_pattern != SIZE_MAX) locate_error(&cause, "index %zu", bad_pattern);
     if (opened) made->device = device;
     else wfagpu_matcher_close(made);
     *matcher = opened ? made : NULL;
@@ -71,7 +71,7 @@ static bool pass_hit_on(void *context, const wfagpu_hit *found, Error *error) {
     return !request->stopped;
 }
 
-/* A batch runs on into the next, far enough for any hit that starts in it. */
+/* Each batch overlaps the next, far enough to hold any hit that starts in it. */
 static bool scan_batches(Request *request, Queue *queue, Error *error) {
     const Matcher *matcher = &request->matcher->inner;
     const QueueMark mark = queue_mark(queue);

@@ -45,7 +45,7 @@ bool handover_put(Handover *handover, Buffer *bytes, Error *error) {
     return wanted || fail(error, STATUS_SYSTEM, "interrupted");
 }
 
-/* Returns false at the end. */
+/* Returns false once the producer has ended and all its bytes are taken. */
 static bool take_more(Handover *handover) {
     handover->taken.size = handover->given = 0;
     pthread_mutex_lock(&handover->lock);

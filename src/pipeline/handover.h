@@ -8,17 +8,17 @@
 
 typedef bool Produce(void *job, Error *error);
 
-/* All zero is one that has not started. */
+/* A Handover that is all zero has not started. */
 typedef struct {
     Produce *produce;
     void *job;
     pthread_t thread;
     Error error;
 
-    Buffer taken; /* the consumer's */
-    size_t given;
+    Buffer taken; /* the bytes that the consumer is reading */
+    size_t given; /* how many of them it has read */
 
-    pthread_mutex_t lock; /* guards the rest */
+    pthread_mutex_t lock; /* guards the fields below */
     pthread_cond_t changed;
     Buffer offered;
     bool ended, stopping;
@@ -29,10 +29,11 @@ MUST_CHECK bool handover_start(Handover *handover, Produce *produce, void *job, 
 /* Makes handover_put() fail, and waits for the producer's end. */
 void handover_stop(Handover *handover);
 
-/* Waits until the last bytes are taken, and exchanges these for an empty buffer. */
+/* Waits until the consumer has taken the previous bytes, then swaps `bytes` for an empty buffer. */
 MUST_CHECK bool handover_put(Handover *handover, Buffer *bytes, Error *error);
 
-/* Gives fewer than `size` bytes only at the end. The producer's error comes after all that it has put. */
+/* Gives fewer than `size` bytes only at the end. If the producer failed, its error is returned once the bytes
+ * that it put before have been read. */
 MUST_CHECK bool handover_read(Handover *handover, char *to, size_t size, size_t *got, Error *error);
 
 #endif

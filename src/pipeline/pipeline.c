@@ -6,7 +6,7 @@
 
 typedef struct {
     size_t batch;
-    size_t relayed; /* one more than the last of its batches to leave the relay */
+    size_t past_ordered; /* 1 + the number of this slot's last batch to leave the ordered section */
     bool finished;
     pthread_cond_t turn;
     Error error;
@@ -18,115 +18,119 @@ struct PipelineRun {
     size_t slot_count;
     atomic_int workers_started;
 
-    pthread_mutex_t reading; /* held across a read; guards the next two */
+    pthread_mutex_t reading; /* held across a read; guards the next two fields */
     size_t batches_read;
     bool input_ended;
 
-    pthread_mutex_t lock; /* guards the rest, and each slot's `relayed` and `finished` */
+    pthread_mutex_t lock; /* guards the fields below, and each slot's `past_ordered` and `finished` */
     pthread_cond_t slot_freed;
-    size_t batches_relayed, batches_written;
+    size_t batches_past_ordered, batches_written;
     bool writing, failed;
     Error *error;
 };
 
-static bool wait_for_free_slot(PipelineRun *run) {
-    pthread_mutex_lock(&run->lock);
-    while (!run->failed && run->batches_read - run->batches_written == run->slot_count)
-        pthread_cond_wait(&run->slot_freed, &run->lock);
-    const bool go_on = !run->failed;
-    pthread_mutex_unlock(&run->lock);
+static bool wait_for_free_slot(PipelineRun *state) {
+    pthread_mutex_lock(&state->lock);
+    while (!state->failed && state->batches_read - state->batches_written == state->slot_count)
+        pthread_cond_wait(&state->slot_freed, &state->lock);
+    const bool go_on = !state->failed;
+    pthread_mutex_unlock(&state->lock);
     return go_on;
 }
 
 /* Returns the slot, or -1 at the end. A failed read fills a slot too, so that it is reported in order. */
-static int read_batch(PipelineRun *run) {
+static int read_batch(PipelineRun *state) {
     int slot = -1;
-    pthread_mutex_lock(&run->reading);
-    if (!run->input_ended && wait_for_free_slot(run)) {
-        slot = (int)(run->batches_read % run->slot_count);
-        run->slots[slot].batch = run->batches_read++;
-        if (!run->pipeline->read(run->pipeline->job, slot, &run->input_ended, &run->slots[slot].error))
-            run->input_ended = true;
-        else if (run->input_ended) slot = -1;
+    pthread_mutex_lock(&state->reading);
+    if (!state->input_ended && wait_for_free_slot(state)) {
+        slot = (int)(state->batches_read % state->slot_count);
+        state->slots[slot].batch = state->batches_read++;
+        if (!state->pipeline->read(state->pipeline->job, slot, &state->input_ended,
+                                   &state->slots[slot].error))
+            state->input_ended = true;
+        else if (state->input_ended) slot = -1;
     }
-    pthread_mutex_unlock(&run->reading);
+    pthread_mutex_unlock(&state->reading);
     return slot;
 }
 
-static Slot *slot_of(const PipelineRun *run, size_t batch) { return &run->slots[batch % run->slot_count]; }
+static Slot *slot_of(const PipelineRun *state, size_t batch) {
+    return &state->slots[batch % state->slot_count];
+}
 
-static bool await_turn(PipelineRun *run, Slot *slot, const size_t *batches_done, Error *error) {
-    pthread_mutex_lock(&run->lock);
-    while (!run->failed && *batches_done < slot->batch) pthread_cond_wait(&slot->turn, &run->lock);
-    const bool go_on = !run->failed;
-    if (!go_on) *error = *run->error;
-    pthread_mutex_unlock(&run->lock);
+static bool await_turn(PipelineRun *state, Slot *slot, const size_t *batches_done, Error *error) {
+    pthread_mutex_lock(&state->lock);
+    while (!state->failed && *batches_done < slot->batch) pthread_cond_wait(&slot->turn, &state->lock);
+    const bool go_on = !state->failed;
+    if (!go_on) *error = *state->error;
+    pthread_mutex_unlock(&state->lock);
     return go_on;
 }
 
-bool pipeline_enter_ordered(PipelineRun *run, int slot, Error *error) {
-    return await_turn(run, &run->slots[slot], &run->batches_relayed, error);
+bool pipeline_enter_ordered(PipelineRun *state, int slot, Error *error) {
+    return await_turn(state, &state->slots[slot], &state->batches_past_ordered, error);
 }
 
-void pipeline_leave_ordered(PipelineRun *run, int slot) {
-    pthread_mutex_lock(&run->lock);
-    run->slots[slot].relayed = run->slots[slot].batch + 1;
-    while (slot_of(run, run->batches_relayed)->relayed > run->batches_relayed) run->batches_relayed++;
-    pthread_cond_signal(&slot_of(run, run->batches_relayed)->turn);
-    pthread_mutex_unlock(&run->lock);
+void pipeline_leave_ordered(PipelineRun *state, int slot) {
+    pthread_mutex_lock(&state->lock);
+    state->slots[slot].past_ordered = state->slots[slot].batch + 1;
+    while (slot_of(state, state->batches_past_ordered)->past_ordered > state->batches_past_ordered)
+        state->batches_past_ordered++;
+    pthread_cond_signal(&slot_of(state, state->batches_past_ordered)->turn);
+    pthread_mutex_unlock(&state->lock);
 }
 
-bool pipeline_await_writing(PipelineRun *run, int slot, Error *error) {
-    return await_turn(run, &run->slots[slot], &run->batches_written, error);
+bool pipeline_await_writing(PipelineRun *state, int slot, Error *error) {
+    return await_turn(state, &state->slots[slot], &state->batches_written, error);
 }
 
-static void wake_all(const PipelineRun *run) {
-    for (size_t i = 0; i < run->slot_count; i++) pthread_cond_signal(&run->slots[i].turn);
+static void wake_all(const PipelineRun *state) {
+    for (size_t i = 0; i < state->slot_count; i++) pthread_cond_signal(&state->slots[i].turn);
 }
 
-static bool write_batch(const PipelineRun *run, int slot) {
-    Error *error = &run->slots[slot].error;
+static bool write_batch(const PipelineRun *state, int slot) {
+    Error *error = &state->slots[slot].error;
     return error->status == STATUS_OK &&
-           (!run->pipeline->write || run->pipeline->write(run->pipeline->job, slot, error));
+           (!state->pipeline->write || state->pipeline->write(state->pipeline->job, slot, error));
 }
 
-static void finish_batch(PipelineRun *run, int finished) {
-    pthread_mutex_lock(&run->lock);
-    run->slots[finished].finished = true;
+static void finish_batch(PipelineRun *state, int finished) {
+    pthread_mutex_lock(&state->lock);
+    state->slots[finished].finished = true;
     for (;;) {
-        const int due = (int)(run->batches_written % run->slot_count);
-        if (run->writing || run->failed || !run->slots[due].finished) break;
-        run->writing = true;
-        pthread_mutex_unlock(&run->lock);
-        const bool written = write_batch(run, due);
-        if (!written && run->pipeline->interrupt) run->pipeline->interrupt(run->pipeline->job);
-        pthread_mutex_lock(&run->lock);
-        if (!written) *run->error = run->slots[due].error;
-        run->failed = !written;
-        run->writing = run->slots[due].finished = false;
-        run->batches_written++;
-        pthread_cond_signal(&run->slot_freed);
-        pthread_cond_signal(&slot_of(run, run->batches_written)->turn);
-        if (run->failed) wake_all(run);
+        const int due = (int)(state->batches_written % state->slot_count);
+        if (state->writing || state->failed || !state->slots[due].finished) break;
+        state->writing = true;
+        pthread_mutex_unlock(&state->lock);
+        const bool written = write_batch(state, due);
+        if (!written && state->pipeline->interrupt) state->pipeline->interrupt(state->pipeline->job);
+        pthread_mutex_lock(&state->lock);
+        if (!written) *state->error = state->slots[due].error;
+        state->failed = !written;
+        state->writing = state->slots[due].finished = false;
+        state->batches_written++;
+        pthread_cond_signal(&state->slot_freed);
+        pthread_cond_signal(&slot_of(state, state->batches_written)->turn);
+        if (state->failed) wake_all(state);
     }
-    pthread_mutex_unlock(&run->lock);
+    pthread_mutex_unlock(&state->lock);
 }
 
 static void *work(void *argument) {
-    PipelineRun *run = argument;
-    const int worker = atomic_fetch_add(&run->workers_started, 1);
-    for (int slot; (slot = read_batch(run)) >= 0;) {
-        Error *error = &run->slots[slot].error;
-        if (error->status == STATUS_OK) run->pipeline->work(run->pipeline->job, slot, worker, error);
-        pipeline_leave_ordered(run, slot);
-        finish_batch(run, slot);
+    PipelineRun *state = argument;
+    const int worker = atomic_fetch_add(&state->workers_started, 1);
+    for (int slot; (slot = read_batch(state)) >= 0;) {
+        Error *error = &state->slots[slot].error;
+        if (error->status == STATUS_OK) state->pipeline->work(state->pipeline->job, slot, worker, error);
+        pipeline_leave_ordered(state, slot);
+        finish_batch(state, slot);
     }
     return NULL;
 }
 
 /* If the system grants fewer threads than asked, those that it grants do the work. */
 bool pipeline_run(const Pipeline *pipeline, Error *error) {
-    PipelineRun run = {
+    PipelineRun state = {
         .pipeline = pipeline,
         .slot_count = (size_t)pipeline_slots(pipeline->workers),
         .reading = PTHREAD_MUTEX_INITIALIZER,
@@ -134,24 +138,24 @@ bool pipeline_run(const Pipeline *pipeline, Error *error) {
         .slot_freed = PTHREAD_COND_INITIALIZER,
         .error = error,
     };
-    run.slots = calloc(run.slot_count, sizeof *run.slots);
+    state.slots = calloc(state.slot_count, sizeof *state.slots);
     pthread_t *threads = calloc((size_t)pipeline->workers, sizeof *threads);
-    if (run.slots && threads) {
-        int helpers = 0;
-        for (size_t i = 0; i < run.slot_count; i++)
-            run.slots[i].turn = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
-        if (pipeline->running) *pipeline->running = &run;
-        while (helpers < pipeline->workers - 1 && pthread_create(&threads[helpers], NULL, work, &run) == 0)
-            helpers++;
-        work(&run);
-        while (helpers > 0) pthread_join(threads[--helpers], NULL);
+    if (state.slots && threads) {
+        int started = 0;
+        for (size_t i = 0; i < state.slot_count; i++)
+            state.slots[i].turn = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
+        if (pipeline->running) *pipeline->running = &state;
+        while (started < pipeline->workers - 1 && pthread_create(&threads[started], NULL, work, &state) == 0)
+            started++;
+        work(&state);
+        while (started > 0) pthread_join(threads[--started], NULL);
         if (pipeline->running) *pipeline->running = NULL;
     } else {
-        run.failed = !fail_out_of_memory(error);
+        state.failed = !fail_out_of_memory(error);
     }
-    free(run.slots);
+    free(state.slots);
     free(threads);
-    return !run.failed;
+    return !state.failed;
 }
 
 typedef struct {
@@ -177,5 +181,6 @@ static bool run_task(void *job, int slot, int worker, Error *error) {
 bool pipeline_for_each(size_t count, int workers, Task *task, void *job, Error *error) {
     Tasks tasks = {.count = count, .task = task, .job = job};
     if (count > 0 && count < (size_t)workers) workers = (int)count;
-    return pipeline_run(&(Pipeline){&tasks, workers, offer_task, run_task, NULL, NULL, NULL}, error);
+    return pipeline_run(&(Pipeline){.job = &tasks, .workers = workers, .read = offer_task, .work = run_task},
+                        error);
 }

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# `wfagpu pairs`. Whether alignments are optimal is for tests/unit/pairs_test.c.
+# `wfagpu pairs`. Whether alignments are optimal is for tests/engine/pairs_test.c.
 
 export COMMAND=pairs
 

@@ -4,7 +4,7 @@
 # shows: out.sam, whatever its format, on one line.
 shows() { tr '\t\n' ' ,' <out.sam; }
 
-# Windows of lambda, of 6 to 29 bases, every third from the other strand, and a palindrome.
+# The probes are parts of lambda of 6 to 29 bases, every third from the other strand, and a palindrome.
 write_probes() {
     local i region
     for i in {1..24}; do
@@ -14,7 +14,7 @@ write_probes() {
     printf '>EcoRI site\nGAA\nTTC\n' >>probes.fa
 }
 
-# same_as_seqkit OPTION FILE
+# same_as_seqkit MISMATCHES FILE
 same_as_seqkit() {
     search -m "$1" -K 5k probes.fa "$2"
     seqkit locate -i --bed -m "$1" -f <(sed 's/ .*//' probes.fa) "$2" | cut -f 1-4,6 | sort >expected.bed

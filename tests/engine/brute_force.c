@@ -20,7 +20,7 @@ static bool letters_match(const wfagpu_search_options *options, char pattern, ch
            strchr(BASES_OF[index_of(pattern)], normal(text));
 }
 
-/* Or -1. */
+/* Returns -1 if the pattern has no hit there. */
 static int mismatches_at(const wfagpu_search_options *options, wfagpu_pattern pattern, bool minus,
                          Text there) {
     int mismatches = 0;
@@ -44,10 +44,12 @@ Buffer brute_force(const wfagpu_search_options *options, const wfagpu_pattern *p
         for (size_t p = 0; p < count; p++) {
             const size_t length = patterns[p].length + strlen(options->pam);
             for (const char *strand = strands; *strand && start + length <= text.size; strand++) {
-                const wfagpu_hit hit = {
-                    start, start + length, p,
-                    mismatches_at(options, patterns[p], *strand == '-', (Text){text.data + start, length}),
-                    *strand};
+                const wfagpu_hit hit = {.start = start,
+                                        .end = start + length,
+                                        .pattern = p,
+                                        .mismatches = mismatches_at(options, patterns[p], *strand == '-',
+                                                                    (Text){text.data + start, length}),
+                                        .strand = *strand};
                 CHECK(hit.mismatches < 0 || buffer_append(&hits, &hit, sizeof hit, &test_error));
             }
         }
@@ -67,7 +69,8 @@ wfagpu_search_options draw_nucleotide_options(void) {
 
 static char draw_letter(const char *letters) { return letters[random_below((uint32_t)strlen(letters))]; }
 
-/* Stretches of fresh letters, and copies of earlier ones, which may overlap into tandem repeats. */
+/* The text is made of segments of fresh letters, and copies of earlier segments, which may overlap into
+ * tandem repeats. */
 static void draw_text(SearchCase *search, const char *letters) {
     search->length = random_below(8) ? random_below(LONGEST_TEXT) : random_below(20);
     for (size_t at = 0; at < search->length;) {

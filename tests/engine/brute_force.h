@@ -16,13 +16,13 @@ typedef struct {
     size_t count;
 } SearchCase;
 
-/* Draws the text from `letters`, and from the text patterns that nearly match. The options must be set. */
+/* Draws a text from `letters`, and then patterns that nearly match parts of it. The options must be set. */
 void draw_search(SearchCase *search, const char *letters);
 
 /* Options for nucleotides, with mismatches, a PAM and one strand now and then. */
 wfagpu_search_options draw_nucleotide_options(void);
 
-/* A buffer of wfagpu_hit, in order. */
+/* Returns every hit in order, as a buffer of wfagpu_hit. */
 Buffer brute_force(const wfagpu_search_options *options, const wfagpu_pattern *patterns, size_t count,
                    Text text);
 

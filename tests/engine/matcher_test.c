@@ -98,13 +98,13 @@ static void every_code_matches_what_it_should(void) {
 static PatternTables tables_of(const wfagpu_search_options *options, const wfagpu_pattern *patterns,
                                size_t count) {
     PatternTables tables;
-    size_t culprit = 0;
-    CHECK(pattern_tables_build(&tables, options, patterns, count, &culprit, &test_error));
+    size_t bad_pattern = 0;
+    CHECK(pattern_tables_build(&tables, options, patterns, count, &bad_pattern, &test_error));
     return tables;
 }
 
-/* Thousands of patterns with one window. With
- * few windows the child grid takes them; with many its list overflows, and so does that of the hits. */
+/* Thousands of patterns share one window. If the text has that window rarely, the child grid verifies them
+ * all. If it has it often, the list of heavy buckets overflows, and so does the list of hits. */
 static void heavy_buckets_equal_brute_force(void) {
     enum { COUNT = 4500, LENGTH = 3, TEXT = 400 };
     static char letters[COUNT][LENGTH], text[TEXT];

@@ -9,7 +9,7 @@
 
 static const int64_t NEVER = INT32_MAX;
 
-/* Penalties less rewards, so that every mode minimises. */
+/* A cost is a penalty minus any reward, so that every mode minimises. */
 static int64_t pair_cost(const wfagpu_pair_options *o, char a, char b) {
     return toupper(a) != toupper(b) ? o->mismatch : o->mode >= WFAGPU_OVERLAP ? -o->match_reward : 0;
 }
@@ -66,28 +66,28 @@ static int64_t rescore(const wfagpu_pair_options *o, const wfagpu_pair *pair, co
     int64_t penalty = 0, cost = 0;
     CHECK(may_start(o->mode, i, j));
     for (size_t r = 0; r < a->cigar_length; r++) {
-        const uint32_t run = a->cigar[r];
-        CHECK(op_length(run) > 0 && i + (size_t)query_bases_in(run) <= pair->query_length &&
-              j + (size_t)target_bases_in(run) <= pair->target_length);
+        const uint32_t op = a->cigar[r];
+        CHECK(op_length(op) > 0 && i + (size_t)query_bases_in(op) <= pair->query_length &&
+              j + (size_t)target_bases_in(op) <= pair->target_length);
         const int64_t gap =
-            is_gap(run) ? min64(piece_cost(o, 0, op_length(run)), piece_cost(o, 1, op_length(run))) : 0;
+            is_gap(op) ? min64(piece_cost(o, 0, op_length(op)), piece_cost(o, 1, op_length(op))) : 0;
         penalty += gap;
         cost += gap;
-        for (size_t n = 0; !is_gap(run) && n < (size_t)op_length(run); n++) {
+        for (size_t n = 0; !is_gap(op) && n < (size_t)op_length(op); n++) {
             const int64_t step = pair_cost(o, pair->query[i + n], pair->target[j + n]);
-            CHECK_EQUAL(op_kind(run), step > 0 ? CIGAR_MISMATCH : CIGAR_EQUAL);
+            CHECK_EQUAL(op_kind(op), step > 0 ? CIGAR_MISMATCH : CIGAR_EQUAL);
             penalty += max64(step, 0);
             cost += step;
         }
-        i += (size_t)query_bases_in(run);
-        j += (size_t)target_bases_in(run);
+        i += (size_t)query_bases_in(op);
+        j += (size_t)target_bases_in(op);
     }
     CHECK(i == (size_t)a->query_end && j == (size_t)a->target_end && may_end(o->mode, pair, i, j));
     CHECK_EQUAL(a->penalty, penalty);
     return cost;
 }
 
-/* The query is an edited stretch of the target, perhaps with something else before or after. */
+/* The query is an edited part of the target, perhaps with random letters before or after. */
 static wfagpu_pair draw_pair(size_t target_length, size_t query_length, const char *alphabet,
                              uint32_t errors_per_mille) {
     char *target = malloc(target_length + query_length + 1), *query = target + target_length;
@@ -133,12 +133,13 @@ static wfagpu_pair_options draw_options(int round) {
     return o;
 }
 
-/* Tiers so small that short pairs reach each, with several tiles and few checkpoints. The last
- * leaves the narrow tier just room to scout. */
+/* These tiers are so small that short pairs reach each of them, with several tiles and few checkpoints. Each
+ * has its width, tile width and checkpoints. BOUNDED leaves the narrow tier just room for the banded upper
+ * bound. */
 static const TierShapes ONLY_NARROW = {{4096, 100, 3}, {8192, 1024, 15}, {INT32_MAX, 512, 127}};
 static const TierShapes MOSTLY_WIDE = {{1, 96, 3}, {4096, 130, 5}, {INT32_MAX, 512, 127}};
 static const TierShapes MOSTLY_HUGE = {{1, 96, 3}, {1, 96, 3}, {INT32_MAX, 96, 3}};
-static const TierShapes SCOUTED = {{100, 96, 3}, {1, 96, 3}, {INT32_MAX, 96, 3}};
+static const TierShapes BOUNDED = {{100, 96, 3}, {1, 96, 3}, {INT32_MAX, 96, 3}};
 
 static wfagpu_results *align_with(const TierShapes *shapes, const wfagpu_pair_options *o,
                                   const wfagpu_pair *pairs, size_t count) {
@@ -160,18 +161,19 @@ static void free_pairs(const wfagpu_pair *pairs) {
     for (int i = 0; i < PAIRS; i++) free((char *)pairs[i].target);
 }
 
-/* Every tier must give the very same alignments, which are returned. */
+/* Checks that every tier gives the same alignments, and returns them. */
 static wfagpu_results *align_in_every_tier(const wfagpu_pair_options *o, const wfagpu_pair *pairs,
                                            wfagpu_work *work) {
-    const TierShapes *const others[] = {&ONLY_NARROW, &MOSTLY_WIDE, &MOSTLY_HUGE, &SCOUTED};
+    const TierShapes *const others[] = {&ONLY_NARROW, &MOSTLY_WIDE, &MOSTLY_HUGE, &BOUNDED};
     wfagpu_results *usual = align_with(&TIER_SHAPES, o, pairs, PAIRS);
     for (int tier = 0; tier < 4; tier++) {
         wfagpu_results *other = align_with(others[tier], o, pairs, PAIRS);
         for (size_t i = 0; i < PAIRS; i++)
             check_same(wfagpu_results_at(usual, i), wfagpu_results_at(other, i));
         CHECK_EQUAL(other->work.narrow + other->work.wide + other->work.huge, PAIRS);
-        *work = (wfagpu_work){work->narrow + other->work.narrow, work->wide + other->work.wide,
-                              work->huge + other->work.huge, 0};
+        *work = (wfagpu_work){.narrow = work->narrow + other->work.narrow,
+                              .wide = work->wide + other->work.wide,
+                              .huge = work->huge + other->work.huge};
         wfagpu_results_free(other);
     }
     return usual;
@@ -225,7 +227,7 @@ static void score_only_and_max_penalty_change_no_result(void) {
     }
 }
 
-/* Lengths where 16 bits run out: against a short sequence, and in every mode and tier. */
+/* Aligns sequences of the lengths at which 16 bits run out against a short one, in every mode and tier. */
 static void long_pairs_equal_full_dp(void) {
     static const size_t LENGTHS[] = {32767, 32768, 65535, 65536};
     const TierShapes *const shapes[] = {&TIER_SHAPES, &MOSTLY_WIDE, &MOSTLY_HUGE};
@@ -241,7 +243,8 @@ static void long_pairs_equal_full_dp(void) {
     }
 }
 
-/* Too large for the full matrix, so the answer is planted: edits so far apart cannot help each other. */
+/* These pairs are too large for the full matrix. Their edits are planted so far apart that the best penalty
+ * is simply their sum. */
 static void offsets_pass_16_bits_in_every_mode_and_tier(void) {
     const TierShapes *const shapes[] = {&ONLY_NARROW, &MOSTLY_WIDE, &MOSTLY_HUGE};
     for (int round = 0; round < case_count(24); round++) {

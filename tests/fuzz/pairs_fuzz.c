@@ -1,4 +1,4 @@
-/* A .seq file, or targets and queries: the batch size changes nothing. */
+/* Parses a .seq file, or targets and queries, and checks that the batch size changes nothing. */
 #include "commands/pairs/pair_input.h"
 #include "fuzz.h"
 

@@ -11,8 +11,8 @@ enum { WORKERS = 7, BATCHES = 2000, NEVER = -1 };
 typedef struct {
     int slots[2 * WORKERS], read, written;
     int failing_read, failing_work, failing_write;
-    int relayed;
-    PipelineRun *run;
+    int last_ordered;
+    PipelineRun *pipeline;
 } Counting;
 
 static bool read_number(void *job, int slot, bool *ended, Error *error) {
@@ -22,22 +22,22 @@ static bool read_number(void *job, int slot, bool *ended, Error *error) {
     return counting->slots[slot] != counting->failing_read || fail(error, STATUS_BAD_INPUT, "read");
 }
 
-/* Two batches in three go through the relay, and one in five waits for its turn to write. */
+/* Two batches in three enter the ordered section, and one in five waits for its turn to write. */
 static bool take_turns(Counting *counting, int slot, Error *error) {
     const int number = counting->slots[slot];
     if (number % 3 > 0) {
-        if (!pipeline_enter_ordered(counting->run, slot, error)) return false;
-        CHECK_EQUAL(counting->relayed + 1 + (number % 3 == 1 && number > 1), number);
-        counting->relayed = number;
-        pipeline_leave_ordered(counting->run, slot);
+        if (!pipeline_enter_ordered(counting->pipeline, slot, error)) return false;
+        CHECK_EQUAL(counting->last_ordered + 1 + (number % 3 == 1 && number > 1), number);
+        counting->last_ordered = number;
+        pipeline_leave_ordered(counting->pipeline, slot);
     }
     if (number % 5 > 0) return true;
-    if (!pipeline_await_writing(counting->run, slot, error)) return false;
+    if (!pipeline_await_writing(counting->pipeline, slot, error)) return false;
     CHECK_EQUAL(counting->written, number);
     return true;
 }
 
-static bool dawdle(void *job, int slot, int worker, Error *error) {
+static bool work_unevenly(void *job, int slot, int worker, Error *error) {
     Counting *counting = job;
     CHECK(worker >= 0 && worker < WORKERS);
     for (uint64_t turns = mix64((uint64_t)counting->slots[slot]) % 4; turns > 0; turns--) sched_yield();
@@ -53,31 +53,35 @@ static bool write_number(void *job, int slot, Error *error) {
     return true;
 }
 
-static void check_run(int failing_read, int failing_work, int failing_write, int written,
-                      const char *message) {
+static void check_pipeline(int failing_read, int failing_work, int failing_write, int written,
+                           const char *message) {
     Counting counting = {
         .failing_read = failing_read, .failing_work = failing_work, .failing_write = failing_write};
     Error error = {0};
-    CHECK_EQUAL(
-        pipeline_run(&(Pipeline){&counting, WORKERS, read_number, dawdle, write_number, NULL, &counting.run},
-                     &error),
-        message[0] == '\0');
+    CHECK_EQUAL(pipeline_run(&(Pipeline){.job = &counting,
+                                         .workers = WORKERS,
+                                         .read = read_number,
+                                         .work = work_unevenly,
+                                         .write = write_number,
+                                         .running = &counting.pipeline},
+                             &error),
+                message[0] == '\0');
     CHECK_EQUAL(counting.written, written);
     CHECK(strcmp(error.message, message) == 0);
 }
 
-static void pipeline_writes_in_order(void) { check_run(NEVER, NEVER, NEVER, BATCHES, ""); }
+static void pipeline_writes_in_order(void) { check_pipeline(NEVER, NEVER, NEVER, BATCHES, ""); }
 
 static void pipeline_reports_the_earliest_failure(void) {
-    check_run(100, NEVER, NEVER, 100, "read");
-    check_run(103, 101, 102, 101, "work");
-    check_run(103, 102, 101, 101, "write");
-    check_run(0, NEVER, NEVER, 0, "read");
+    check_pipeline(100, NEVER, NEVER, 100, "read");
+    check_pipeline(103, 101, 102, 101, "work");
+    check_pipeline(103, 102, 101, 101, "write");
+    check_pipeline(0, NEVER, NEVER, 0, "read");
 }
 
 enum { INSERTS = 1000 };
 
-/* The sum of three uniform numbers: mean 300, deviation 50. */
+/* The sum of three uniform numbers: mean 300, standard deviation 50. */
 static int32_t draw_insert(void) {
     return 150 + (int32_t)(random_below(101) + random_below(101) + random_below(101));
 }

@@ -28,11 +28,11 @@ static void ignore_progress(uint64_t letters, double share) { (void)letters, (vo
 
 static int descriptor_of(const char *path) { return (int)strtol(strrchr(path, '/') + 1, NULL, 10); }
 
-/* The text of each line is a record, of FASTA, of FASTQ, or plain. */
+/* A search of a file. Each line of the drawn text becomes a FASTA record, a FASTQ record or a plain line. */
 typedef struct {
     SearchCase search;
     SearchOptions options;
-    char marker; /* or 0 */
+    char marker; /* '>' or '@', or 0 for plain text */
     int width;
     const char *newline, *path;
     int padding; /* blank lines in front, which make the file large enough to be read by offset */

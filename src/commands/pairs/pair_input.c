@@ -5,60 +5,62 @@
 #include "io/reads/bam_reads.h"
 
 enum {
-    MAX_RECORD_SIZE = 600 << 20, /* the longest sequence twice over: a pair, or one with qualities */
-    LONGEST_NUMBER = 20,
+    MAX_RECORD_SIZE = 600 << 20, /* twice the longest sequence: a pair, or a sequence with qualities */
+    LONGEST_NUMBER = 20,         /* digits of a uint64_t */
 };
 
 static bool is_letter(char c) { return (unsigned char)(c - '!') <= '~' - '!'; }
 
-/* In a .seq file these would be the next line's mark, after a lost newline. */
+/* These start the lines of a .seq file. Inside a line, one suggests that a newline was lost. */
 static bool is_mark(char c) { return (c == '<') | (c == '>'); }
 
-typedef enum { QUALITIES, LETTERS_AS_THEY_ARE, LETTERS_WITH_U_AS_T } Reading;
+typedef enum { QUALITIES, LETTERS_AS_THEY_ARE, LETTERS_WITH_U_AS_T } LineKind;
 
 static bool is_uracil(char c) { return (c | 0x20) == 'u'; }
 
-/* In a protein, U is an amino acid. */
-static void respell_if_rna(char *letters, size_t length) {
+/* Turns U into T, unless the sequence is a protein, in which U is an amino acid. */
+static void replace_uracil(char *letters, size_t length) {
     for (size_t i = 0; i < length; i++)
         if (!strchr("acgtunryswkmbdhv", letters[i] | 0x20)) return;
     for (size_t i = 0; i < length; i++)
         letters[i] = (char)(letters[i] - (is_uracil(letters[i]) ? 'U' - 'T' : 0));
 }
 
-/* Leaves the text where it is unless it has to change. `room` has been reserved. */
-static bool clean_letters(Text *text, Reading reading, Buffer *room, Error *error) {
-    const bool is_sequence = reading != QUALITIES, respells = reading == LETTERS_WITH_U_AS_T;
+/* Checks the letters, drops white space, and may turn U into T. The text is copied to `copies`, which must
+ * have been reserved, only if it has to change. */
+static bool clean_letters(Text *text, LineKind kind, Buffer *copies, Error *error) {
+    const bool is_sequence = kind != QUALITIES, replaces_uracil = kind == LETTERS_WITH_U_AS_T;
     unsigned char other = 0;
     for (size_t i = 0; i < text->size; i++)
         other |= (unsigned char)((int)!is_letter(text->data[i]) | is_mark(text->data[i]) |
-                                 ((int)respells & is_uracil(text->data[i])));
+                                 ((int)replaces_uracil & is_uracil(text->data[i])));
     if (!other) return true;
-    const size_t start = room->size;
+    const size_t start = copies->size;
     for (size_t i = 0; i < text->size; i++) {
         const char c = text->data[i];
         if (is_white(c)) continue;
         if (!is_letter(c) || (is_sequence && is_mark(c)))
             return fail_on_byte(error, is_sequence ? "the sequence" : "the quality line", c,
                                 is_mark(c) ? " inside a line; is a newline missing?" : "");
-        room->data[room->size++] = c;
+        copies->data[copies->size++] = c;
     }
-    *text = (Text){room->data + start, room->size - start};
-    if (respells) respell_if_rna(room->data + start, text->size);
+    *text = (Text){copies->data + start, copies->size - start};
+    if (replaces_uracil) replace_uracil(copies->data + start, text->size);
     return true;
 }
 
-/* A .seq file is taken as WFA2-lib takes it. */
-static bool take_sequence(const PairInput *input, const Chunk *chunk, Extent extent, Buffer *room,
+/* In a .seq file U stays U, as it does in WFA2-lib. */
+static bool take_sequence(const PairInput *input, const Chunk *chunk, Extent extent, Buffer *copies,
                           Text *letters, Error *error) {
     *letters = text_in(chunk->text.data, extent);
-    return clean_letters(letters, input->numbered ? LETTERS_AS_THEY_ARE : LETTERS_WITH_U_AS_T, room, error) &&
+    return clean_letters(letters, input->numbered ? LETTERS_AS_THEY_ARE : LETTERS_WITH_U_AS_T, copies,
+                         error) &&
            (letters->size <= WFAGPU_MAX_LENGTH ||
             fail(error, STATUS_BAD_INPUT, "the sequence has %zu letters; the limit is %d", letters->size,
                  WFAGPU_MAX_LENGTH));
 }
 
-/* Any name will do that cannot break a line of columns. */
+/* A name may hold anything but control characters, which could break the output's columns. */
 static bool take_name(const Chunk *chunk, const Frame *frame, Text *name, Error *error) {
     *name = name_in_header(text_in(chunk->text.data, frame->header));
     for (size_t i = 0; i < name->size; i++)
@@ -67,28 +69,28 @@ static bool take_name(const Chunk *chunk, const Frame *frame, Text *name, Error 
 }
 
 static bool keep_target(PairInput *input, const Chunk *chunk, Error *error) {
-    Buffer room = {0};
+    Buffer copies = {0};
     Text name, letters;
-    const bool kept = buffer_reserve(&room, chunk->text.size, error) &&
+    const bool kept = buffer_reserve(&copies, chunk->text.size, error) &&
                       take_name(chunk, frame_at(chunk, 0), &name, error) &&
-                      take_sequence(input, chunk, frame_at(chunk, 0)->bases, &room, &letters, error) &&
+                      take_sequence(input, chunk, frame_at(chunk, 0)->bases, &copies, &letters, error) &&
                       buffer_append(&input->target_name, name.data, name.size, error) &&
                       buffer_append(&input->target, letters.data, letters.size, error);
-    buffer_free(&room);
+    buffer_free(&copies);
     return kept || fail_in(error, "%s: record 1", source_name(input->reads.paths[0]));
 }
 
 bool pair_input_open(PairInput *input, const char *path, const char *queries, size_t batch_letters,
                      int threads, Error *error) {
-    const Chunk *lone = NULL;
+    const Chunk *only_target = NULL; /* the file of targets, if it has a single record */
     *input = (PairInput){.numbered = !queries};
     const Chunking chunking = {queries ? FILE_OF_SEQUENCES : FILE_OF_PAIRS, batch_letters, MAX_RECORD_SIZE,
                                threads};
     if (!reads_open(&input->reads, path, queries, chunking, error) ||
-        (queries && !reads_only_record(&input->reads, &lone, error)))
+        (queries && !reads_only_record(&input->reads, &only_target, error)))
         return false;
-    if (!lone) return true;
-    if (!keep_target(input, lone, error)) return false;
+    if (!only_target) return true;
+    if (!keep_target(input, only_target, error)) return false;
     input->one_target = true;
     reads_drop_first_file(&input->reads);
     return true;
@@ -100,10 +102,10 @@ void pair_input_close(PairInput *input) {
     buffer_free(&input->target);
 }
 
-static Text number_as_name(Buffer *room, uint64_t number) {
-    char *const first = room->data + room->size;
+static Text number_as_name(Buffer *copies, uint64_t number) {
+    char *const first = copies->data + copies->size;
     const Text name = {first, (size_t)(put_number(first, number) - first)};
-    room->size += name.size;
+    copies->size += name.size;
     return name;
 }
 
@@ -113,29 +115,30 @@ typedef struct {
     PairLabels labels;
 } Parts;
 
-static bool parse_record(const PairInput *input, ReadCursor *cursor, bool is_query, Buffer *room,
+static bool parse_record(const PairInput *input, ReadCursor *cursor, bool is_query, Buffer *copies,
                          Parts *parts, Error *error) {
     const Frame *frame = take_frame(cursor);
     const Chunk *chunk = cursor->chunk;
     if (input->numbered)
-        return take_sequence(input, chunk, frame->bases, room, &parts->target, error) &&
-               take_sequence(input, chunk, frame->query, room, &parts->query, error);
+        return take_sequence(input, chunk, frame->bases, copies, &parts->target, error) &&
+               take_sequence(input, chunk, frame->query, copies, &parts->query, error);
     if (!is_query)
         return take_name(chunk, frame, &parts->labels.target, error) &&
-               take_sequence(input, chunk, frame->bases, room, &parts->target, error);
+               take_sequence(input, chunk, frame->bases, copies, &parts->target, error);
     const bool has_qualities =
         frame->qualities.end > 0 &&
         (!chunk->has_notes || bam_note_in(text_in(chunk->text.data, frame->header)).has_qualities);
     if (has_qualities) parts->labels.qualities = text_in(chunk->text.data, frame->qualities);
     return take_name(chunk, frame, &parts->labels.query, error) &&
-           take_sequence(input, chunk, frame->bases, room, &parts->query, error) &&
-           clean_letters(&parts->labels.qualities, QUALITIES, room, error) &&
+           take_sequence(input, chunk, frame->bases, copies, &parts->query, error) &&
+           clean_letters(&parts->labels.qualities, QUALITIES, copies, error) &&
            (!has_qualities || parts->labels.qualities.size == parts->query.size ||
             fail(error, STATUS_BAD_INPUT, "the qualities and the bases differ in length"));
 }
 
-/* Reserved at once, as pairs point into it. Pages that stay unused cost nothing. */
-static bool reserve_room(PairList *list, const Reads *reads, const ReadRange *range, Error *error) {
+/* The list's text is reserved at once, since pairs point into it and it must not move. Pages that stay unused
+ * cost nothing. */
+static bool reserve_copies(PairList *list, const Reads *reads, const ReadRange *range, Error *error) {
     size_t size = range->records * LONGEST_NUMBER;
     for (int file = 0; file < reads->files; file++) {
         ReadCursor cursor = range->start[file];
@@ -151,7 +154,7 @@ static bool reserve_room(PairList *list, const Reads *reads, const ReadRange *ra
 bool pair_list_parse(PairList *list, const PairInput *input, const ReadRange *range, Error *error) {
     const Reads *reads = &input->reads;
     ReadRange rest = *range;
-    if (!reserve_room(list, reads, range, error)) return false;
+    if (!reserve_copies(list, reads, range, error)) return false;
     for (uint64_t record = range->first_record + 1; record <= range->first_record + range->records;
          record++) {
         Parts parts = {.target = {input->target.data, input->target.size},

@@ -1,4 +1,4 @@
-/* The pairs of a run: a .seq file, two FASTA or FASTQ files in step, or one target for all queries. */
+/* Reads the pairs: from a .seq file, two FASTA or FASTQ files in step, or one target for all queries. */
 #ifndef COMMANDS_PAIRS_PAIR_INPUT_H
 #define COMMANDS_PAIRS_PAIR_INPUT_H
 
@@ -7,9 +7,9 @@
 
 typedef struct {
     Reads reads;
-    bool numbered; /* a .seq file */
+    bool numbered; /* the input is a .seq file, whose pairs are named by number */
     bool one_target;
-    Buffer target_name, target;
+    Buffer target_name, target; /* set if `one_target` */
 } PairInput;
 
 /* `queries` is NULL for a .seq file. Close the input even if this fails. */
@@ -22,11 +22,11 @@ typedef struct {
     Text qualities; /* the query's, as in FASTQ; empty if it has none */
 } PairLabels;
 
-/* Its text is valid until the range is released. */
+/* The pairs of one ReadRange. They point into its text, and so are valid until it is released. */
 typedef struct {
     Buffer pairs;  /* of wfagpu_pair */
     Buffer labels; /* of PairLabels */
-    Buffer text;   /* what could not be used where it lay */
+    Buffer text;   /* numbers used as names, and sequences that had to be copied to be cleaned */
 } PairList;
 
 static inline size_t pair_count(const PairList *list) { return list->pairs.size / sizeof(wfagpu_pair); }

@@ -19,7 +19,7 @@ void pair_sam_close(PairSam *sam) {
 
     buffer_free(&sam->checksums);
     buffer_free(&sam->name);
-    buffer_free(&sam->runs);
+    buffer_free(&sam->ops);
     buffer_free(&sam->letters);
     buffer_free(&sam->qualities);
 }
@@ -32,7 +32,7 @@ static uint64_t checksum_of(const char *letters, size_t length) {
 }
 
 /* Finds the target in the header, or adds it. */
-static bool enter_target(PairSam *sam, AlignedPair p, int32_t *number, Error *error) {
+static bool find_or_add_target(PairSam *sam, AlignedPair p, int32_t *number, Error *error) {
     const Text name = p.labels->target;
     const uint64_t checksum = checksum_of(p.pair->target, p.pair->target_length);
     if (!check_contig_name(name, error) || !buffer_set_string(&sam->name, name, error)) return false;
@@ -47,20 +47,21 @@ static bool enter_target(PairSam *sam, AlignedPair p, int32_t *number, Error *er
            buffer_append(&sam->checksums, &checksum, sizeof checksum, error);
 }
 
-static bool add_clip(Buffer *runs, int64_t length, Error *error) {
+static bool add_clip(Buffer *ops, int64_t length, Error *error) {
     const uint32_t clip = cigar_op(CIGAR_SOFT_CLIP, (int32_t)length);
-    return length == 0 || buffer_append(runs, &clip, sizeof clip, error);
+    return length == 0 || buffer_append(ops, &clip, sizeof clip, error);
 }
 
-static bool clipped_cigar(Buffer *runs, AlignedPair p, Error *error) {
+static bool clipped_cigar(Buffer *ops, AlignedPair p, Error *error) {
     const wfagpu_alignment *a = p.alignment;
-    return add_clip(runs, a->query_start, error) &&
-           buffer_append(runs, a->cigar, a->cigar_length * sizeof *a->cigar, error) &&
-           add_clip(runs, (int64_t)p.pair->query_length - a->query_end, error);
+    return add_clip(ops, a->query_start, error) &&
+           buffer_append(ops, a->cigar, a->cigar_length * sizeof *a->cigar, error) &&
+           add_clip(ops, (int64_t)p.pair->query_length - a->query_end, error);
 }
 
-/* BAM would turn other letters, such as a protein's, into N. So a query that has any is left out. */
-static bool spell_query(PairSam *sam, AlignedPair p, Error *error) {
+/* Prepares SEQ and QUAL. BAM would turn a protein's letters into N. So a query with a letter that is no IUPAC
+ * code gets no SEQ. */
+static bool prepare_query(PairSam *sam, AlignedPair p, Error *error) {
     const Text qualities = p.labels->qualities;
     if (!buffer_reserve(&sam->letters, p.pair->query_length, error) ||
         !buffer_reserve(&sam->qualities, qualities.size, error))
@@ -77,7 +78,7 @@ static bool spell_query(PairSam *sam, AlignedPair p, Error *error) {
 
 static bool add_record(PairSam *sam, AlignedPair p, int32_t target, Error *error) {
     const wfagpu_alignment *a = p.alignment;
-    if (!spell_query(sam, p, error)) return false;
+    if (!prepare_query(sam, p, error)) return false;
     SamRecord record = {.name = p.labels->query,
                         .flags = BAM_FUNMAP,
                         .letters = text_in_buffer(&sam->letters),
@@ -90,13 +91,13 @@ static bool add_record(PairSam *sam, AlignedPair p, int32_t target, Error *error
     const Identity identity = identity_of(a);
     const char *end =
         put_number_tag(put_number_tag(tags, "NM", identity.columns - identity.matches), "AS", -a->penalty);
-    sam->runs.size = 0;
-    if (!clipped_cigar(&sam->runs, p, error)) return false;
+    sam->ops.size = 0;
+    if (!clipped_cigar(&sam->ops, p, error)) return false;
     record.flags = 0;
     record.mapq = NO_MAPQ;
     record.place = (SamPlace){&(SamContig){target, p.labels->target}, (int32_t)a->target_start};
-    record.cigar = (const uint32_t *)sam->runs.data;
-    record.cigar_ops = sam->runs.size / sizeof(uint32_t);
+    record.cigar = (const uint32_t *)sam->ops.data;
+    record.cigar_ops = sam->ops.size / sizeof(uint32_t);
     record.tags = (Text){tags, (size_t)(end - tags)};
     return sam_spool_add(sam->spool, &record, error);
 }
@@ -104,6 +105,6 @@ static bool add_record(PairSam *sam, AlignedPair p, int32_t target, Error *error
 bool pair_sam_add(PairSam *sam, AlignedPair pair, bool same_target, Error *error) {
     int32_t target = 0;
     const bool known = pair.pair->target_length == 0 || (same_target && sam->checksums.size > 0);
-    return check_read_name(pair.labels->query, error) && (known || enter_target(sam, pair, &target, error)) &&
-           add_record(sam, pair, target, error);
+    return check_read_name(pair.labels->query, error) &&
+           (known || find_or_add_target(sam, pair, &target, error)) && add_record(sam, pair, target, error);
 }

@@ -9,15 +9,15 @@ typedef struct {
     sam_hdr_t *header;
     SamSpool *spool;
 
-    Buffer checksums; /* of each target in the header, to tell two of one name apart */
-    Buffer name, runs, letters, qualities;
+    Buffer checksums; /* of each target in the header, to notice two different targets with one name */
+    Buffer name, ops, letters, qualities;
 } PairSam;
 
-/* Close it even if this fails. */
+/* Close `sam` even if this fails. */
 MUST_CHECK bool pair_sam_open(PairSam *sam, const char *temp_dir, SamFileOptions options, Error *error);
 void pair_sam_close(PairSam *sam);
 
-/* If `same_target`, the target is the first pair's. */
+/* `same_target` promises that the pair has the first pair's target, which spares its checksum. */
 MUST_CHECK bool pair_sam_add(PairSam *sam, AlignedPair pair, bool same_target, Error *error);
 
 #endif

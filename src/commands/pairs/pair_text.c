@@ -5,12 +5,12 @@
 #include "kernels/core/cigar.h"
 
 enum {
-    FIXED_ROOM = 320, /* for a line's numbers and separators */
-    RUN_ROOM = 10,
-    PRETTY_WIDTH = 80,
+    FIXED_SIZE = 320,  /* for a line's numbers and separators */
+    OP_SIZE = 10,      /* a CIGAR operation's nine digits and its letter */
+    PRETTY_WIDTH = 80, /* a terminal's columns */
 };
 
-/* Lines go into room that is already reserved. Each function here returns the end of what it wrote. */
+/* Each put_ function writes into memory that is already reserved, and returns the end of what it wrote. */
 
 static char *put_field(char *at, int64_t number, char after) {
     if (number < 0) *at++ = '-';
@@ -82,31 +82,31 @@ static char *put_paf(char *at, AlignedPair p) {
 static char *put_rows(char *at, AlignedPair p) {
     const wfagpu_alignment *a = p.alignment;
     const char *target = p.pair->target + a->target_start, *query = p.pair->query + a->query_start;
-    const uint32_t *run = a->cigar;
+    const uint32_t *op = a->cigar;
     int32_t used = 0;
     for (int64_t left = identity_of(a).columns; left > 0; left -= PRETTY_WIDTH) {
         const size_t width = (size_t)min64(left, PRETTY_WIDTH), row = width + 1;
         memset(at, '\n', 3 * row + 1);
         for (size_t column = 0; column < width; column++, used++) {
-            if (used == op_length(*run)) run++, used = 0;
-            at[column] = (char)(op_kind(*run) == CIGAR_INSERTION ? '-' : *target++);
-            at[row + column] = op_kind(*run) == CIGAR_EQUAL ? '|' : ' ';
-            at[2 * row + column] = (char)(op_kind(*run) == CIGAR_DELETION ? '-' : *query++);
+            if (used == op_length(*op)) op++, used = 0;
+            at[column] = (char)(op_kind(*op) == CIGAR_INSERTION ? '-' : *target++);
+            at[row + column] = op_kind(*op) == CIGAR_EQUAL ? '|' : ' ';
+            at[2 * row + column] = (char)(op_kind(*op) == CIGAR_DELETION ? '-' : *query++);
         }
         at += 3 * row + 1;
     }
     return at;
 }
 
-static char *put_place(char *at, const char *role, Text name, int64_t start, int64_t end) {
+static char *put_interval(char *at, const char *role, Text name, int64_t start, int64_t end) {
     at = stpcpy(mempcpy(stpcpy(at, role), name.data, name.size), " ");
     return end == start ? stpcpy(at, "*,") : put_field(put_field(at, start, '-'), end, ',');
 }
 
 static char *put_pretty(char *at, AlignedPair p) {
     const wfagpu_alignment *a = p.alignment;
-    at = put_place(at, "target ", p.labels->target, a->target_start, a->target_end);
-    at = stpcpy(put_place(at, " query ", p.labels->query, a->query_start, a->query_end), " penalty ");
+    at = put_interval(at, "target ", p.labels->target, a->target_start, a->target_end);
+    at = stpcpy(put_interval(at, " query ", p.labels->query, a->query_start, a->query_end), " penalty ");
     at = a->penalty < 0 ? stpcpy(at, "*\n") : put_field(at, a->penalty, '\n');
     return a->cigar_length > 0 ? put_rows(at, p) : stpcpy(at, "\n");
 }
@@ -118,8 +118,8 @@ bool format_pairs(PairFormat format, const PairList *list, const PairResults *re
     for (size_t i = 0; i < pair_count(list); i++) {
         const AlignedPair p = aligned_pair_at(list, results, i);
         const size_t body = format == FORMAT_PRETTY ? 4 * (size_t)identity_of(p.alignment).columns
-                                                    : RUN_ROOM * p.alignment->cigar_length;
-        if (!buffer_reserve(out, FIXED_ROOM + p.labels->query.size + p.labels->target.size + body, error))
+                                                    : OP_SIZE * p.alignment->cigar_length;
+        if (!buffer_reserve(out, FIXED_SIZE + p.labels->query.size + p.labels->target.size + body, error))
             return false;
         out->size = (size_t)(PUT[format](out->data + out->size, p) - out->data);
     }

@@ -17,14 +17,14 @@ static inline AlignedPair aligned_pair_at(const PairList *list, const PairResult
     return (AlignedPair){pair_at(list, i), labels_at(list, i), pair_alignment_at(results, i)};
 }
 
-/* The columns of an alignment: those that match, and all. */
+/* How many of an alignment's columns match, and how many it has. */
 typedef struct {
     int64_t matches, columns;
 } Identity;
 
 Identity identity_of(const wfagpu_alignment *alignment);
 
-/* Replaces what `out` holds. The format is one before FORMAT_SAM. */
+/* Replaces what `out` holds. The format must not be FORMAT_SAM or FORMAT_BAM. */
 MUST_CHECK bool format_pairs(PairFormat format, const PairList *list, const PairResults *results, Buffer *out,
                              Error *error);
 

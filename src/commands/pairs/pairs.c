@@ -19,7 +19,7 @@ typedef struct {
 
 typedef struct {
     const PairsOptions *options;
-    QueuePool queues; /* a GPU is filled by fewer queues than it takes threads to parse and format for them */
+    QueuePool queues; /* parsing and formatting take more threads than a GPU needs queues */
     Output *output;
     PairsReport *report;
     size_t batch_letters;
@@ -27,7 +27,7 @@ typedef struct {
     PairSam sam;
     Slot *slots;
 
-    pthread_mutex_t lock; /* guards the next two, and the report's aligning time */
+    pthread_mutex_t lock; /* guards the next two fields, and the report's aligning time */
     int batches_aligning;
     double clock;
 } PairsJob;
@@ -82,14 +82,17 @@ static bool spool_batch(PairsJob *job, const Slot *batch, Error *error) {
 static bool write_range(void *context, int slot, Error *error) {
     PairsJob *job = context;
     const Slot *batch = &job->slots[slot];
-    const wfagpu_work *work = &batch->results.work, before = job->report->work;
+    const wfagpu_work *work = &batch->results.work;
+    wfagpu_work *total = &job->report->work;
     reads_release(&job->input.reads, &batch->range);
     if (!(writes_sam(job) ? spool_batch(job, batch, error)
                           : output_write(job->output, batch->text.data, batch->text.size, error)))
         return false;
     job->report->pairs += pair_count(&batch->list);
-    job->report->work = (wfagpu_work){before.narrow + work->narrow, before.wide + work->wide,
-                                      before.huge + work->huge, before.child_launches + work->child_launches};
+    total->narrow += work->narrow;
+    total->wide += work->wide;
+    total->huge += work->huge;
+    total->child_launches += work->child_launches;
     job->options->progress(job->report->pairs, batch->range.share_read);
     return true;
 }
@@ -104,16 +107,23 @@ static bool align_all(PairsJob *job, Error *error) {
     if ((writes_sam(job) && !pair_sam_open(&job->sam, options->temp_dir, sam, error)) ||
         !pair_input_open(&job->input, options->path, options->queries, job->batch_letters, options->threads,
                          error) ||
-        !pipeline_run(
-            &(Pipeline){job, options->threads, take_range, align_range, write_range, interrupt, NULL}, error))
+        !pipeline_run(&(Pipeline){.job = job,
+                                  .workers = options->threads,
+                                  .read = take_range,
+                                  .work = align_range,
+                                  .write = write_range,
+                                  .interrupt = interrupt},
+                      error))
         return false;
     return !writes_sam(job) ||
            (sam_header_add_program(job->sam.header, options->argc, options->argv, error) &&
             sam_spool_write(job->sam.spool, job->sam.header, job->output, error));
 }
 
-/* A pair is far less work than a read to map, so batches are larger. */
-enum { BATCH_FACTOR = 4, MEMORY_PER_LETTER = 48 };
+enum {
+    BATCH_FACTOR = 4,       /* times the mapper's batch, since a pair is far less work than a read to map */
+    MEMORY_PER_LETTER = 48, /* bytes: for letters, edits and CIGARs, and to leave half for snapshots */
+};
 
 bool align_pair_files(const PairsOptions *options, const DeviceSet *devices, Output *output,
                       PairsReport *report, Error *error) {

@@ -15,14 +15,14 @@ typedef struct {
     size_t batch_letters; /* 0 for the device's choice */
     int argc;             /* the command line, for a SAM header */
     char *const *argv;
-    ShowProgress *progress; /* in pairs */
+    ShowProgress *progress; /* is given the number of pairs written */
 } PairsOptions;
 
 typedef struct {
     uint64_t pairs;
     wfagpu_work work;
     double seconds;  /* from the first read to the last write */
-    double aligning; /* of those, while any batch was being aligned */
+    double aligning; /* the seconds in which some batch was being aligned */
 } PairsReport;
 
 /* Writes every pair's result, or fails. The caller commits the output. */

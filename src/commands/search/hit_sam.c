@@ -72,8 +72,8 @@ static bool open_contig(HitSam *sam, const SearchBatch *batch, size_t passage, E
     return fail_in_contig(sam, error);
 }
 
-/* The pattern and its PAM, on the forward strand. */
-static bool spell_hit(HitSam *sam, const PatternSet *set, const wfagpu_hit *hit, Error *error) {
+/* Prepares SEQ: the pattern and its PAM, as they lie on the forward strand. */
+static bool prepare_bases(HitSam *sam, const PatternSet *set, const wfagpu_hit *hit, Error *error) {
     const wfagpu_pattern pattern = set->patterns[hit->pattern];
     const size_t length = hit->end - hit->start;
     if (!buffer_reserve(&sam->bases, length, error)) return false;
@@ -87,7 +87,8 @@ static bool spell_hit(HitSam *sam, const PatternSet *set, const wfagpu_hit *hit,
     return true;
 }
 
-/* A pattern's first hit is its primary record. One too long to be its own name takes that of its line. */
+/* A pattern's first hit is its primary record. A pattern whose label is too long for a QNAME is named after
+ * its line number. */
 static bool add_hit(HitSam *sam, const PatternSet *set, const wfagpu_hit *hit, Error *error) {
     char line[32];
     Text name = pattern_label(set, hit->pattern);
@@ -99,7 +100,7 @@ static bool add_hit(HitSam *sam, const PatternSet *set, const wfagpu_hit *hit, E
     const int flag =
         (hit->strand == '-' ? BAM_FREVERSE : 0) | (sam->has_primary[hit->pattern] ? BAM_FSECONDARY : 0);
     sam->has_primary[hit->pattern] = true;
-    if (!spell_hit(sam, set, hit, error)) return false;
+    if (!prepare_bases(sam, set, hit, error)) return false;
     char tag[LONGEST_NUMBER_TAG];
     const SamContig contig = {sam->contigs - 1, text_of(sam->open.name.data)};
     const SamRecord record = {.name = name,
@@ -116,10 +117,10 @@ static bool add_hit(HitSam *sam, const PatternSet *set, const wfagpu_hit *hit, E
 bool hit_sam_add(HitSam *sam, const SearchBatch *batch, Error *error) {
     if (passage_count(&batch->run) > 0 && is_open(sam, batch, 0) && !lengthen_contig(sam, batch, 0, error))
         return false;
-    for (size_t i = 0; i < batch->output.size / sizeof(PlacedHit); i++) {
-        const PlacedHit *placed = (const PlacedHit *)batch->output.data + i;
-        if ((!is_open(sam, batch, placed->passage) && !open_contig(sam, batch, placed->passage, error)) ||
-            !add_hit(sam, batch->patterns, &placed->hit, error))
+    for (size_t i = 0; i < batch->output.size / sizeof(LocatedHit); i++) {
+        const LocatedHit *located = (const LocatedHit *)batch->output.data + i;
+        if ((!is_open(sam, batch, located->passage) && !open_contig(sam, batch, located->passage, error)) ||
+            !add_hit(sam, batch->patterns, &located->hit, error))
             return false;
     }
     return true;

@@ -1,4 +1,5 @@
-/* Hits as SAM or BAM records: alignments of the pattern, to a header of the records that have a hit. */
+/* Hits as SAM or BAM records: each is an alignment of its pattern. The header lists the searched records that
+ * have a hit. */
 #ifndef COMMANDS_SEARCH_HIT_SAM_H
 #define COMMANDS_SEARCH_HIT_SAM_H
 
@@ -15,19 +16,20 @@ typedef struct {
     bool *has_primary; /* by pattern */
 
     int32_t contigs;
-    struct { /* the last, which joins the header once its length is known */
+    struct { /* the latest contig, which is added to the header once its length is known */
         int file;
         uint64_t number, length;
         Buffer name;
     } open;
 } HitSam;
 
-/* Close it even if this fails. */
+/* Close `sam` even if this fails. */
 MUST_CHECK bool hit_sam_open(HitSam *sam, const SearchOptions *options, const PatternFile *patterns,
                              Error *error);
 void hit_sam_close(HitSam *sam);
 
-/* Takes the batch's output, of PlacedHit. Every batch must come here, in order, at least once. */
+/* Adds the LocatedHits in the batch's output. Pass every batch in order, even one without a hit, since it may
+ * lengthen the latest contig. */
 MUST_CHECK bool hit_sam_add(HitSam *sam, const SearchBatch *batch, Error *error);
 MUST_CHECK bool hit_sam_write(HitSam *sam, Output *output, Error *error);
 

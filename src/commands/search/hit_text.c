@@ -1,10 +1,13 @@
 #include "commands/search/hit_text.h"
 
-enum { ESCAPED_SIZE = 4, NUMBERS_SIZE = 96 };
+enum {
+    ESCAPED_SIZE = 4,  /* of a byte written as \xNN */
+    NUMBERS_SIZE = 96, /* for a line's numbers and separators */
+};
 
 static bool needs_escape(unsigned char c) { return (c < ' ') | (c == '\\') | (c == 0x7f); }
 
-/* Ends with a tab. */
+/* Writes the text, escaped, and a tab. */
 static char *put_column(char *to, Text text) {
     bool any = false;
     for (size_t i = 0; i < text.size; i++) any |= needs_escape((unsigned char)text.data[i]);

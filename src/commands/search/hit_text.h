@@ -4,13 +4,13 @@
 
 #include "commands/search/pattern_set.h"
 
-/* A hit in its record, or in its file. */
+/* A hit whose positions count from the start of its record, or of its file if that is plain text. */
 typedef struct {
     wfagpu_hit hit;
-    size_t passage; /* of its batch */
-} PlacedHit;
+    size_t passage; /* the record's index in the batch */
+} LocatedHit;
 
-/* `file` is a last column, or NULL. */
+/* `file`, unless NULL, is added as a last column. */
 MUST_CHECK bool append_bed(Buffer *out, const wfagpu_hit *hit, Text where, Text label, const char *file,
                            Error *error);
 MUST_CHECK bool append_count(Buffer *out, Text label, uint64_t count, const char *file, Error *error);

@@ -7,19 +7,19 @@
 
 typedef enum { AS_AUTO, AS_SEQUENCE, AS_TEXT, AS_BYTES, AS_NUCLEOTIDES, AS_PROTEIN } ReadAs;
 
-/* What a file's letters turn out to be. */
+/* The kind of letters that a file is found to hold. */
 typedef enum { TEXT_PLAIN, TEXT_NUCLEOTIDES, TEXT_PROTEIN, TEXT_KINDS } TextKind;
 
 typedef enum { SELECT_HITS, SELECT_LINES, SELECT_RECORDS } Selection;
 
-/* The first three are the values of --format. */
+/* What a search prints. The first three values are the choices of --format. */
 typedef enum {
-    SHOW_ALL, /* that is selected; hits as BED */
+    SHOW_ALL, /* the selected lines or records, or hits as BED */
     SHOW_SAM,
     SHOW_BAM,
     SHOW_COUNTS,
-    SHOW_FILES,   /* in which anything is selected */
-    SHOW_NOTHING, /* and stop once anything is */
+    SHOW_FILES,   /* the names of the files in which anything is selected */
+    SHOW_NOTHING, /* the search stops once anything is selected */
 } Showing;
 
 typedef struct {
@@ -28,7 +28,7 @@ typedef struct {
     const char *const *files;
     int file_count;
     ReadAs as;
-    wfagpu_search_options matching; /* each file's kind settles the alphabet */
+    wfagpu_search_options matching; /* its alphabet is ignored: each file's kind decides that */
     Selection selection;
     Showing showing;
     bool inverted, interleaved, with_file_names, with_line_numbers;
@@ -38,7 +38,7 @@ typedef struct {
     int argc;          /* the command line, for a SAM header */
     char *const *argv;
     Notify *notify;
-    ShowProgress *progress; /* in letters */
+    ShowProgress *progress; /* is given the number of letters searched */
 } SearchOptions;
 
 static inline bool advise_as_text(Error *error) {

@@ -5,9 +5,9 @@
 
 #include "io/reads/source.h"
 
-/* Drops repeated lines, and refuses repeated names. A table holds the labels seen so far: part of each
- * one's hash, above its number plus one. */
-static bool settle_repeats(PatternSet *set, Error *error) {
+/* Drops repeated lines, and refuses repeated names. A hash table holds the labels seen so far. An entry has
+ * the top of the label's hash in its high half, and the pattern's number plus one in its low half. */
+static bool handle_duplicates(PatternSet *set, Error *error) {
     const size_t count = entry_count(set->file), slots = 2 * count;
     uint64_t *seen = calloc(slots, sizeof *seen);
     if (!seen) return fail_out_of_memory(error);
@@ -59,22 +59,22 @@ static bool list_patterns(PatternSet *set, const SearchOptions *options, Error *
         if (set->kind == TEXT_PROTEIN && !check_protein(letters, error))
             return fail_on_pattern(set, i, options, error);
     }
-    return (file->is_fasta && !shows_alignments(options)) || settle_repeats(set, error);
+    return (file->is_fasta && !shows_alignments(options)) || handle_duplicates(set, error);
 }
 
 bool pattern_set_build(PatternSet *set, const PatternFile *file, TextKind kind, const SearchOptions *options,
                        Error *error) {
     wfagpu_search_options matching = options->matching;
-    size_t culprit = SIZE_MAX;
+    size_t bad_pattern = SIZE_MAX;
     matching.alphabet = kind == TEXT_NUCLEOTIDES ? WFAGPU_NUCLEOTIDES : WFAGPU_BYTES;
     matching.ignore_case |= kind == TEXT_PROTEIN;
     matching.within_lines = kind == TEXT_PROTEIN || options->selection == SELECT_LINES;
     *set = (PatternSet){.file = file, .kind = kind};
     if (!list_patterns(set, options, error)) return false;
-    if (pattern_tables_build(&set->tables, &matching, set->patterns, entry_count(file), &culprit, error))
+    if (pattern_tables_build(&set->tables, &matching, set->patterns, entry_count(file), &bad_pattern, error))
         return true;
-    return culprit != SIZE_MAX ? fail_on_pattern(set, culprit, options, error)
-                               : fail_in(error, "%s", source_name(file->path));
+    return bad_pattern != SIZE_MAX ? fail_on_pattern(set, bad_pattern, options, error)
+                                   : fail_in(error, "%s", source_name(file->path));
 }
 
 bool pattern_set_upload(PatternSet *set, const DeviceSet *devices, Error *error) {

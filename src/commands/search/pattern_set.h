@@ -1,4 +1,4 @@
-/* A file's patterns as one kind of text needs them. Each keeps its number in the file. */
+/* A file's patterns, prepared for one kind of text. Each pattern keeps the number that it has in the file. */
 #ifndef COMMANDS_SEARCH_PATTERN_SET_H
 #define COMMANDS_SEARCH_PATTERN_SET_H
 
@@ -6,23 +6,23 @@
 #include "device/device_set.h"
 #include "engine/search/search.h"
 
-/* All zero until built. */
+/* A set is all zero until it is built. */
 typedef struct {
     const PatternFile *file;
     TextKind kind;
     wfagpu_pattern *patterns; /* empty where a line is blank, or repeats an earlier one */
-    PatternTables tables;     /* only their facts, once the matchers have them */
+    PatternTables tables;     /* after the upload, only `facts` is left */
     Matcher matchers[MOST_DEVICES];
     bool uploaded;
 } PatternSet;
 
-/* Free the set even if these fail. The second does nothing if it has been done. */
+/* Free the set even if these fail. A second upload does nothing. */
 MUST_CHECK bool pattern_set_build(PatternSet *set, const PatternFile *file, TextKind kind,
                                   const SearchOptions *options, Error *error);
 MUST_CHECK bool pattern_set_upload(PatternSet *set, const DeviceSet *devices, Error *error);
 void pattern_set_free(PatternSet *set);
 
-/* Its name, or else its text. */
+/* A pattern's name, or its text if it has no name. */
 static inline Text pattern_label(const PatternSet *set, size_t i) {
     const PatternEntry *entry = entry_at(set->file, i);
     return entry->name_size > 0
@@ -31,7 +31,7 @@ static inline Text pattern_label(const PatternSet *set, size_t i) {
 }
 
 static inline size_t hit_length(const PatternSet *set, size_t pattern) {
-    return set->patterns[pattern].length + set->tables.facts.rules.pam_length;
+    return set->patterns[pattern].length + set->tables.facts.params.pam_length;
 }
 
 #endif

@@ -4,11 +4,12 @@
 
 #include "base/resources.h"
 #include "base/system.h"
-#include "commands/search/run.h"
+#include "commands/search/state.h"
 
-static const double GPU_START_SECONDS = 0.5;
+static const double GPU_START_SECONDS = 0.5; /* roughly what CUDA takes to open a device */
 
-enum { LONGEST_SMALL_STREAM = 32 << 20 }; /* a stream has to be held to be measured */
+/* A stream has to be held in memory to be measured, so a longer one is taken to be large. */
+enum { LONGEST_SMALL_STREAM = 32 << 20 };
 
 Search *search_open(const SearchOptions *options, Error *error) {
     double clock = now();
@@ -42,21 +43,21 @@ void search_close(Search *search) {
     buffer_free(&search->baton.tail);
     text_file_close(&search->text);
     hit_sam_close(&search->sam);
-    tally_close(&search->tally);
+    hit_counts_close(&search->counts);
     queue_set_close(&search->queues);
     pattern_file_free(&search->pattern_file);
     free(search);
 }
 
-/* Later files are taken to be like the first: packed as tightly, or, if they are streams, as long. */
+/* Later files are taken to be like the first: compressed as well, or, if they are streams, as long. */
 bool search_is_small(Search *search, bool *small, Error *error) {
     const SearchOptions *options = search->options;
     const size_t enough = stops_early(options) ? FIRST_HIT_BATCH : LONGEST_SMALL_STREAM;
     uint64_t first = 0, ignored = 0;
     if (!text_file_measure(&search->text, enough, &first, error)) return false;
     const bool unknown = first == enough && source_plain_file(search->text.chunker.source, &ignored) < 0;
-    const double packed = (double)source_stored_size(options->files[0]),
-                 growth = packed > 0 ? (double)first / packed : 1;
+    const double stored = (double)source_stored_size(options->files[0]),
+                 growth = stored > 0 ? (double)first / stored : 1;
     double letters = (double)first;
     for (int i = 1; i < options->file_count; i++) {
         const double size = (double)source_stored_size(options->files[i]);
@@ -67,7 +68,8 @@ bool search_is_small(Search *search, bool *small, Error *error) {
     return true;
 }
 
-/* Plain text keeps the most patterns apart, since it does not trim them. */
+/* The set whose patterns -c lists. Plain text's comes first: it does not trim patterns, and so merges the
+ * fewest. */
 static const PatternSet *widest_set(const Search *search) {
     const PatternSet *set = search->sets;
     while (!set->file) set++;
@@ -76,16 +78,19 @@ static const PatternSet *widest_set(const Search *search) {
 
 static bool count_hits(Search *search, Error *error) {
     const SearchOptions *options = search->options;
-    if (!tally_open(&search->tally, search->devices, entry_count(&search->pattern_file), error)) return false;
+    if (!hit_counts_open(&search->counts, search->devices, entry_count(&search->pattern_file), error))
+        return false;
     for (int end = options->with_file_names ? 1 : options->file_count; end <= options->file_count; end++)
         if (!search_files(search, end, error) ||
-            !tally_write(&search->tally, widest_set(search),
-                         options->with_file_names ? options->files[end - 1] : NULL, search->output, error))
+            !hit_counts_write(&search->counts, widest_set(search),
+                              options->with_file_names ? options->files[end - 1] : NULL, search->output,
+                              error))
             return false;
     return true;
 }
 
-/* The first file's tables, and each worker's counts. */
+/* The device memory to set aside for the first file's tables and each worker's counts, with as much again to
+ * spare. */
 static size_t table_memory(const Search *search) {
     const PatternTables *t = &search->sets[search->text.kind].tables;
     const size_t tables = t->shifts.size + t->keys.size + t->letters.size + t->buckets.size +
@@ -95,7 +100,7 @@ static size_t table_memory(const Search *search) {
     return 2 * (tables + counts * (size_t)search->options->threads);
 }
 
-static bool run_stages(Search *search, Error *error) {
+static bool search_all(Search *search, Error *error) {
     const SearchOptions *options = search->options;
     device_set_share_memory(search->devices, options->threads, table_memory(search));
     if (!queue_set_open(&search->queues, search->devices, search->devices->traits.workers, error))
@@ -114,7 +119,7 @@ bool search_run(Search *search, DeviceSet *devices, Output *output, SearchReport
     double clock = now();
     search->devices = devices;
     search->output = output;
-    const bool done = run_stages(search, error);
+    const bool done = search_all(search, error);
     search->report.searching = lap(&clock);
     search->report.found = search->answered >= 0;
     *report = search->report;

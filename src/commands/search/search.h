@@ -10,7 +10,7 @@ typedef struct Search Search;
 
 typedef struct {
     uint64_t letters, child_launches;
-    bool found;                  /* something was selected; not known of counts */
+    bool found;                  /* a hit, line or record was selected; always false with -c */
     double preparing, searching; /* seconds */
 } SearchReport;
 

@@ -32,7 +32,7 @@ static bool print_line(LinePrinter *printer, Text line, Error *error) {
     return true;
 }
 
-/* The last of them may lack its newline. */
+/* Prints the lines if they are selected, and otherwise only counts them. The last may lack its newline. */
 static bool pass_lines(LinePrinter *printer, Text lines, bool selected, Error *error) {
     printer->batch->found |= selected && lines.size > 0;
     if (printer->options->showing != SHOW_ALL) return true;
@@ -68,7 +68,7 @@ static bool select_lines(SearchBatch *batch, const uint32_t *marks, const Search
 
 /* Records */
 
-/* Without blank lines and trailing spaces; or one empty line, if there is nothing else. */
+/* Prints the lines trimmed, and without the blank ones. If none is left, prints one empty line. */
 static bool print_wrapped(Buffer *out, Text lines, Error *error) {
     const size_t before = out->size;
     for (const char *at = lines.data, *end = at + lines.size; at < end;) {

@@ -4,7 +4,8 @@
 
 #include "commands/search/batch.h"
 
-/* Sets whether anything is found, and if the options show it, adds it to the batch's output. */
+/* Sets `batch->found`, and adds the selected lines or records to the batch's output if they are to be
+ * printed. */
 MUST_CHECK bool select_marked(SearchBatch *batch, const uint32_t *marks, const SearchOptions *options,
                               Error *error);
 

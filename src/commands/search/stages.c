@@ -1,18 +1,21 @@
-/* A batch's way through the pipeline: cut, load, scan, format, write. */
+/* The stages of a batch in the pipeline: cut, load, scan, format, write. */
 #include <inttypes.h>
 
-#include "commands/search/run.h"
 #include "commands/search/select.h"
+#include "commands/search/state.h"
 
-enum { MOST_OUTPUT_HELD = 8 << 20 }; /* by a batch; with more it waits for its turn, and writes as it goes */
+/* Bounds memory where hits are dense: a batch with more output waits for its turn, and writes as it goes. */
+enum { MOST_OUTPUT_HELD = 8 << 20 };
 
+/* Whether -l or -q already has its answer for this file. */
 static bool is_answered(const Search *search, int file) {
     const int answered = search->answered;
     return search->options->showing == SHOW_NOTHING ? answered >= 0
                                                     : stops_early(search->options) && answered >= file;
 }
 
-/* How far other threads got past the answer is chance, so what they met there must not count. */
+/* With -l or -q, how far other threads read past the first hit is chance. So an error is kept with its batch,
+ * and is reported only if no earlier batch has the answer. */
 static bool defer_problem(const Search *search, SearchBatch *batch, Error *error) {
     if (!stops_early(search->options)) return false;
     batch->problem = *error;
@@ -66,7 +69,8 @@ static void skip_answered_files(Search *search) {
     while (search->file < search->end_file && is_answered(search, search->file)) leave_file(search);
 }
 
-/* A read from a pipe cannot be called off, so it waits until it is known to be needed. */
+/* A read from a pipe cannot be cancelled. So with -l or -q, it waits until all earlier batches prove to have
+ * no hit. */
 static bool cut_batch(void *job, int slot, bool *ended, Error *error) {
     Search *search = job;
     SearchBatch *batch = &search->batches[slot];
@@ -103,16 +107,17 @@ typedef struct {
     size_t passage;
 } HitPrinter;
 
-static bool format_hit(const HitPrinter *printer, SearchBatch *batch, const PlacedHit *placed, Error *error) {
+static bool format_hit(const HitPrinter *printer, SearchBatch *batch, const LocatedHit *located,
+                       Error *error) {
     const SearchOptions *options = printer->search->options;
-    if (shows_alignments(options)) return buffer_append(&batch->output, placed, sizeof *placed, error);
+    if (shows_alignments(options)) return buffer_append(&batch->output, located, sizeof *located, error);
     const Text where =
-        batch->cut == CUT_ANYWHERE ? printer->file : passage_name(&batch->run, placed->passage);
+        batch->cut == CUT_ANYWHERE ? printer->file : passage_name(&batch->run, located->passage);
     if (where.size == 0)
         return fail(error, STATUS_BAD_INPUT, "%s: record %" PRIu64 ": it has a hit, and no name",
-                    source_name(printer->file.data), batch->number + placed->passage);
-    return append_bed(&batch->output, &placed->hit, where,
-                      pattern_label(batch->patterns, placed->hit.pattern),
+                    source_name(printer->file.data), batch->number + located->passage);
+    return append_bed(&batch->output, &located->hit, where,
+                      pattern_label(batch->patterns, located->hit.pattern),
                       options->with_file_names ? printer->file.data : NULL, error);
 }
 
@@ -120,16 +125,16 @@ static bool print_hit(void *context, const wfagpu_hit *hit, Error *error) {
     HitPrinter *printer = context;
     Search *search = printer->search;
     SearchBatch *batch = &search->batches[printer->slot];
-    const SequenceLetters *run = &batch->run;
-    while (printer->passage + 1 < passage_count(run) &&
-           hit->start >= passage_at(run, printer->passage + 1)->first)
+    const SequenceLetters *letters = &batch->run;
+    while (printer->passage + 1 < passage_count(letters) &&
+           hit->start >= passage_at(letters, printer->passage + 1)->first)
         printer->passage++;
-    PlacedHit placed = {*hit, printer->passage};
-    placed.hit.start = placed.passage == 0 ? hit->start + batch->position
-                                           : hit->start - passage_at(run, placed.passage)->first;
-    placed.hit.end = placed.hit.start + hit_length(batch->patterns, hit->pattern);
+    LocatedHit located = {*hit, printer->passage};
+    located.hit.start = located.passage == 0 ? hit->start + batch->position
+                                             : hit->start - passage_at(letters, located.passage)->first;
+    located.hit.end = located.hit.start + hit_length(batch->patterns, hit->pattern);
     batch->found = true;
-    return format_hit(printer, batch, &placed, error) &&
+    return format_hit(printer, batch, &located, error) &&
            (batch->output.size < MOST_OUTPUT_HELD ||
             (pipeline_await_writing(search->pipeline, printer->slot, error) &&
              write_output(search, batch, error)));
@@ -140,9 +145,10 @@ static bool scan_batch(Search *search, int slot, int worker, Scan *scan, Error *
     SearchBatch *batch = &search->batches[slot];
     const char *file = options->files[batch->file];
     if (options->showing == SHOW_COUNTS)
-        return scan_for_counts(scan, tally_of_worker(&search->tally, worker), error);
+        return scan_for_counts(scan, hit_counts_of_worker(&search->counts, worker), error);
     if (options->selection == SELECT_HITS && !stops_early(options))
-        return scan_for_hits(scan, print_hit, &(HitPrinter){search, slot, {file, strlen(file)}, 0}, error);
+        return scan_for_hits(scan, print_hit,
+                             &(HitPrinter){.search = search, .slot = slot, .file = text_of(file)}, error);
     const uint32_t *marks = scan_for_marks(scan, error);
     return marks && select_marked(batch, marks, options, error);
 }
@@ -153,14 +159,17 @@ static bool work_on_batch(void *job, int slot, int worker, Error *error) {
     Queue *queue = search->queues.queues[worker];
     if (batch->problem.status != STATUS_OK) return true;
     queue_recycle(queue);
-    const Loader loader = {search->options,  queue, &search->scratch[worker],
-                           search->pipeline, slot,  &search->baton};
+    const Loader loader = {.options = search->options,
+                           .queue = queue,
+                           .scratch = &search->scratch[worker],
+                           .pipeline = search->pipeline,
+                           .slot = slot,
+                           .baton = &search->baton};
     if (!load_letters(&loader, batch, error)) return defer_problem(search, batch, error);
-    Scan scan = {&batch->patterns->matchers[device_of_worker(search->devices, worker)],
-                 queue,
-                 {batch->run.letters, batch->run.length},
-                 batch->owned,
-                 0};
+    Scan scan = {.matcher = &batch->patterns->matchers[device_of_worker(search->devices, worker)],
+                 .queue = queue,
+                 .text = {batch->run.letters, batch->run.length},
+                 .owned = batch->owned};
     const bool scanned = scan_batch(search, slot, worker, &scan, error);
     batch->child_launches = scan.child_launches;
     return scanned;
@@ -183,7 +192,11 @@ static bool write_batch(void *job, int slot, Error *error) {
 
 bool search_files(Search *search, int end_file, Error *error) {
     search->end_file = end_file;
-    return pipeline_run(&(Pipeline){search, search->queues.count, cut_batch, work_on_batch, write_batch, NULL,
-                                    &search->pipeline},
+    return pipeline_run(&(Pipeline){.job = search,
+                                    .workers = search->queues.count,
+                                    .read = cut_batch,
+                                    .work = work_on_batch,
+                                    .write = write_batch,
+                                    .running = &search->pipeline},
                         error);
 }

@@ -6,24 +6,25 @@
 #include "base/sizes.h"
 #include "engine/pairs/pair_kernels.h"
 
-/* A warp suits a few diagonals a lane. A block is worth its barriers up to some ten tiles; past
- * that, one pair would hold up its batch. Small tiles spread a single huge pair over the GPU. */
+/* The narrow tier's warp suits a few diagonals for each lane. The wide tier's block is worth its barriers up
+ * to about ten tiles; past that, one pair would hold up its batch. The huge tier's tiles are small, to spread
+ * a single pair over the GPU. */
 const TierShapes TIER_SHAPES = {
-    .narrow = {512, 256, 7},
-    .wide = {8192, 1000, 15},
-    .huge = {INT32_MAX, 512, 511},
+    .narrow = {.width = 512, .tile_width = 256, .checkpoints = 7},
+    .wide = {.width = 8192, .tile_width = 1000, .checkpoints = 15},
+    .huge = {.width = INT32_MAX, .tile_width = 512, .checkpoints = 511},
 };
 
 enum {
-    WARP_SCRATCH = 16 << 10,  /* leaves a multiprocessor a dozen warps */
+    WARP_SCRATCH = 16 << 10,  /* a multiprocessor's shared memory then holds a dozen warps */
     BLOCK_SCRATCH = 46 << 10, /* any GPU gives a block 48 KiB */
-    SPILLED_TILE_WIDTH = 256,
-    LEAST_CHECKPOINTS = 3,
+    SPILLED_TILE_WIDTH = 256, /* the halos are then a quarter of a tile */
+    LEAST_CHECKPOINTS = 3,    /* the number must be odd, and an epoch needs two slots: to load and to store */
     WARPS_PER_BLOCK_TEAM = TEAM_SMALL_BLOCK / TEAM_WARP,
 };
 
-/* For one tier's snapshots, in bytes, and at most a sixth and a third of a worker's memory. A single pair may
- * take more, if the fewest checkpoints do. */
+/* The bytes that a tier's snapshots may take. They are further limited to a sixth of a worker's memory, or a
+ * third in the huge tier. A single pair may take more, if even LEAST_CHECKPOINTS need more. */
 static const size_t SNAPSHOT_BUDGET = (size_t)1 << 30, HUGE_SNAPSHOT_BUDGET = (size_t)5 << 29;
 
 static size_t snapshot_budget(const TierJob *job) {
@@ -33,25 +34,25 @@ static size_t huge_snapshot_budget(const TierJob *job) {
     return fit_batch(queue_traits(job->queue), HUGE_SNAPSHOT_BUDGET, 3);
 }
 
-static int32_t rows_of(const TierJob *job) { return all_rows(job->batch.rules.penalties); }
+static int32_t rows_of(const TierJob *job) { return all_rows(job->batch.params.penalties); }
 
-/* 0 if no tile fits. */
+/* Returns the tile width for `scratch` bytes, or 0 if no tile fits. */
 static int32_t fit_tile(const TierJob *job, const TierShape *shape, int32_t width, size_t scratch) {
     const int32_t fitting = (int32_t)(scratch / sizeof(OffsetItem) / (size_t)rows_of(job)),
                   wanted = max32(min32(shape->tile_width, width + 2), LEAST_TILE_WIDTH);
     return fitting < LEAST_TILE_WIDTH ? 0 : min32(fitting, wanted);
 }
 
-/* All but the spans and the number of shares. A score alone needs no going back. */
+/* Sets all of a store but its spans and number of shares. Without a traceback, the fewest checkpoints do. */
 static SnapshotStore plan_store(const TierJob *job, int32_t width, int32_t checkpoints) {
     const int32_t last_snapshot = job->max_penalty / EPOCH_STEPS + 1;
-    checkpoints = job->batch.rules.traced ? min32(checkpoints, last_snapshot + 1) | 1 : LEAST_CHECKPOINTS;
+    checkpoints = job->batch.params.traced ? min32(checkpoints, last_snapshot + 1) | 1 : LEAST_CHECKPOINTS;
     return (SnapshotStore){
         .width = width, .checkpoints = checkpoints, .slots = slots_needed(checkpoints, last_snapshot)};
 }
 
 static size_t centres_per_share(const TierJob *job) {
-    return job->batch.rules.band > 0 ? (size_t)job->max_penalty / EPOCH_STEPS + 1 : 0;
+    return job->batch.params.band > 0 ? (size_t)job->max_penalty / EPOCH_STEPS + 1 : 0;
 }
 
 static size_t cells_per_share(const TierJob *job, const SnapshotStore *store) {
@@ -73,11 +74,11 @@ static void borrow_store(const TierJob *job, SnapshotStore *store) {
 }
 
 /* Sets the tile width, borrows spill memory for `teams` if no tile fits, and returns the scratch size. */
-static size_t settle_block_scratch(const TierJob *job, const TierShape *shape, size_t teams, TierArgs *args) {
+static size_t plan_block_scratch(const TierJob *job, const TierShape *shape, size_t teams, TierArgs *args) {
     args->tile_width = fit_tile(job, shape, args->store.width, BLOCK_SCRATCH);
     const bool spilled = args->tile_width == 0;
     if (spilled) args->tile_width = SPILLED_TILE_WIDTH;
-    const size_t scratch = pair_scratch_size(job->batch.rules.penalties, args->tile_width);
+    const size_t scratch = pair_scratch_size(job->batch.params.penalties, args->tile_width);
     args->spill_share = spilled ? scratch : 0;
     args->spill = BORROW(Byte, job->queue, teams * args->spill_share);
     return spilled ? 0 : scratch;
@@ -85,7 +86,7 @@ static size_t settle_block_scratch(const TierJob *job, const TierShape *shape, s
 
 /* The pairs that a tier has left for the next. */
 typedef struct {
-    PromotionSpan list; /* on the device; empty before the first tier */
+    PromotionSpan list; /* on the device; empty before the first tier, which takes every pair */
     size_t count;
     int32_t width;
 } Remaining;
@@ -120,7 +121,7 @@ static bool run_narrow_tier(const TierJob *job, Remaining *remaining, Error *err
         shares_within(job, &args.store, snapshot_budget(job), smaller(job->teams, remaining->count));
     borrow_store(job, &args.store);
     launch_align_narrow_pairs(
-        job->queue, (Grid){args.store.shares, pair_scratch_size(job->batch.rules.penalties, tile_width)},
+        job->queue, (Grid){args.store.shares, pair_scratch_size(job->batch.params.penalties, tile_width)},
         &args);
     return end_tier(job, &args, remaining, &job->work->narrow, error);
 }
@@ -132,12 +133,12 @@ static bool run_wide_tier(const TierJob *job, Remaining *remaining, Error *error
     args.store.shares = shares_within(job, &args.store, snapshot_budget(job),
                                       smaller(job->teams / WARPS_PER_BLOCK_TEAM, remaining->count));
     borrow_store(job, &args.store);
-    const size_t scratch = settle_block_scratch(job, shape, args.store.shares, &args);
+    const size_t scratch = plan_block_scratch(job, shape, args.store.shares, &args);
     launch_align_wide_pairs(job->queue, (Grid){args.store.shares, scratch}, &args);
     return end_tier(job, &args, remaining, &job->work->wide, error);
 }
 
-/* The traceback runs on one block, over cones as long as the checkpoints are apart. So wider pairs
+/* The traceback runs on one block, and its work grows with the distance between checkpoints. So wider pairs
  * get more checkpoints, as far as the budget goes. */
 static SnapshotStore plan_huge_store(const TierJob *job, int32_t width) {
     SnapshotStore store = plan_store(
@@ -147,7 +148,7 @@ static SnapshotStore plan_huge_store(const TierJob *job, int32_t width) {
     return store;
 }
 
-/* Aligns as many of the pairs as the budget has room for, at the first one's width. Returns how many. */
+/* Aligns as many of the pairs as the budget has room for, at the first pair's width. Returns how many. */
 static size_t run_huge_group(const TierJob *job, const TierArgs *tier, PromotionSpan todo, int32_t width) {
     HugeArgs args = {.tier = *tier};
     SnapshotStore *store = &args.tier.store;
@@ -155,10 +156,10 @@ static size_t run_huge_group(const TierJob *job, const TierArgs *tier, Promotion
     store->shares = shares_within(job, store, huge_snapshot_budget(job), todo.length);
     borrow_store(job, store);
     const size_t most_tiles = (size_t)tiles_in((Diagonals){1, width}, SPILLED_TILE_WIDTH) * store->shares;
-    const size_t scratch = settle_block_scratch(job, &job->shapes->huge, most_tiles, &args.tier);
+    const size_t scratch = plan_block_scratch(job, &job->shapes->huge, most_tiles, &args.tier);
     args.tier.todo = SUBSPAN(Promotion, todo, 0, store->shares);
     args.sweeps = BORROW(Sweep, job->queue, store->shares);
-    args.sightings = BORROW(Sighting, job->queue, store->shares);
+    args.best_points = BORROW(BestPoints, job->queue, store->shares);
     args.control = BORROW(LoopControl, job->queue, 1);
     job->work->child_launches += loop_sweep_huge_pairs(job->queue, job->style, scratch, &args);
     launch_finish_huge_pairs(job->queue, (Grid){store->shares, scratch}, &args);
@@ -169,7 +170,7 @@ static int widest_first(const void *a, const void *b) {
     return ((const Promotion *)b)->width - ((const Promotion *)a)->width;
 }
 
-/* A pair whose guess was too low comes back with a higher one. */
+/* A pair that outgrows its estimated width is left in `remaining`, with a higher estimate. */
 static bool run_huge_tier(const TierJob *job, Remaining *remaining, Error *error) {
     HostBuffer sorted;
     if (!queue_borrow_host(job->queue, MEMORY_OF(remaining->list).size, &sorted, error)) return false;

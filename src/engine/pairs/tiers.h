@@ -7,9 +7,9 @@
 #include "wfagpu.h"
 
 typedef struct {
-    int32_t width;      /* the most diagonals that a pair may reach here */
-    int32_t tile_width; /* at most; large penalties lower it */
-    int32_t checkpoints;
+    int32_t width;       /* the most diagonals that a pair may reach in the tier */
+    int32_t tile_width;  /* the most diagonals in a tile; large penalties leave room for fewer */
+    int32_t checkpoints; /* the most for each pair; see kernels/pairs/snapshots.h */
 } TierShape;
 
 /* Shapes decide speed and memory, never results. Tests use small ones. */
@@ -21,12 +21,12 @@ extern const TierShapes TIER_SHAPES;
 
 typedef struct {
     Queue *queue;
-    uint32_t teams; /* the device's */
+    uint32_t teams; /* that the device can run at once */
     const TierShapes *shapes;
     LoopStyle style;
     PairBatch batch;
-    int32_t most_diagonals, max_penalty; /* of any pair */
-    wfagpu_work *work;                   /* is added to */
+    int32_t most_diagonals, max_penalty; /* the highest of any pair in the batch */
+    wfagpu_work *work;                   /* each tier adds its counts here */
 } TierJob;
 
 MUST_CHECK bool run_tiers(const TierJob *job, Error *error);

@@ -6,17 +6,18 @@
 #include "kernels/search/tables.h"
 #include "wfagpu.h"
 
+/* What the host still needs to know of the patterns once their tables are on a device. */
 typedef struct {
-    SearchRules rules;
+    SearchParams params;
     wfagpu_launch launch;
-    uint8_t codes[256]; /* of each byte of a text */
+    uint8_t codes[256]; /* the code of each byte value in a text */
     bool encodes;       /* some byte is not its own code */
     size_t patterns;
-    uint32_t longest;     /* strand */
-    uint32_t last_offset; /* of any window */
+    uint32_t longest;     /* the length of the longest strand */
+    uint32_t last_offset; /* the highest offset of any window in its strand */
     bool ambiguous;       /* some strand has an IUPAC code of several bases */
     bool has_heavy_buckets;
-    double cpu_nanoseconds; /* that a letter of text may be expected to take */
+    double cpu_nanoseconds; /* an estimate of one core's time for each letter of text */
 } PatternFacts;
 
 typedef struct {
@@ -24,10 +25,10 @@ typedef struct {
     Buffer strands, letters, groups, shifts, buckets, prefixes, keys;
 } PatternTables;
 
-/* An empty pattern keeps its number and never hits. If one is at fault, `*culprit` is set to its number.
- * Free the tables even if this fails. */
+/* An empty pattern keeps its number and never hits. If a pattern is invalid, `*bad_pattern` is set to its
+ * number. Free the tables even if this fails. */
 MUST_CHECK bool pattern_tables_build(PatternTables *tables, const wfagpu_search_options *options,
-                                     const wfagpu_pattern *patterns, size_t count, size_t *culprit,
+                                     const wfagpu_pattern *patterns, size_t count, size_t *bad_pattern,
                                      Error *error);
 void pattern_tables_free(PatternTables *tables);
 

@@ -1,14 +1,17 @@
-/* A set of patterns on a device, and the scans of a text that it can make. */
+/* The search engine: finds many patterns in a text that is in memory. This header is all that a caller needs.
+ * Build the tables with pattern_tables_build(), open a Matcher with them on each device, and then scan the
+ * text a batch at a time. */
 #ifndef ENGINE_SEARCH_SEARCH_H
 #define ENGINE_SEARCH_SEARCH_H
 
 #include "device/device.h"
 #include "engine/search/pattern_tables.h"
 
+/* A set of patterns on one device. */
 typedef struct {
     PatternFacts facts;
     const DeviceTraits *traits;
-    Queue *keeper; /* of the tables' memory */
+    Queue *table_queue; /* owns the tables' device memory */
     SearchTables tables;
     ByteSpan codes;
 } Matcher;
@@ -17,30 +20,32 @@ typedef struct {
 MUST_CHECK bool matcher_open(Matcher *matcher, Device *device, const PatternTables *tables, Error *error);
 void matcher_close(Matcher *matcher);
 
-/* Letters enough for a batch, most of which no other batch needs to see again. */
+/* The letters in a batch that suits the device. Batches overlap by the longest pattern, a small part of
+ * this. */
 size_t matcher_batch_size(const Matcher *matcher);
 
-/* Any number of threads may scan at once, each on its own queue. A scan waits for its queue; the
- * caller recycles it. */
+/* Any number of threads may scan at once, each on its own queue. A scan ends by waiting for its queue, which
+ * the caller then recycles. */
 typedef struct {
     const Matcher *matcher;
     Queue *queue;
     HostBuffer text;         /* under 2 GiB */
     size_t owned;            /* only hits that start before here count */
-    uint32_t child_launches; /* is added to */
+    uint32_t child_launches; /* each scan adds its own */
 } Scan;
 
 /* Adds to each pattern's count. Queues may share the counts. */
 MUST_CHECK bool scan_for_counts(Scan *scan, U64Span counts, Error *error);
 
-/* A bit for each letter, from the low ones up. Every marked letter is in a hit, and every line with
- * a hit has one; every text, if hits may cross lines. NULL on an error. */
+/* Returns a bit for each letter, lowest bit first, or NULL on an error. Every marked letter is in a hit, and
+ * every line with a hit has a mark. If hits may cross lines, only a text with a hit is sure to have a
+ * mark. */
 MUST_CHECK const uint32_t *scan_for_marks(Scan *scan, Error *error);
 
-/* Returns false, with or without an error of its own, to end the scan. */
+/* A sink returns false, with or without setting an error, to end the scan. */
 typedef bool HitSink(void *context, const wfagpu_hit *hit, Error *error);
 
-/* Gives the hits in order, in bounded memory. Their `end` is left for the sink to add. */
+/* Passes the hits to the sink in order, using bounded memory. Their `end` is not set. */
 MUST_CHECK bool scan_for_hits(Scan *scan, HitSink *sink, void *context, Error *error);
 
 #endif

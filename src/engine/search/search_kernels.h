@@ -8,10 +8,10 @@
 #define SEARCH_KERNELS(KERNEL) \
     KERNEL(encode_text, EncodeArgs, TEAM_THREAD) \
     KERNEL(scan_text, ScanArgs, TEAM_THREAD) \
-    KERNEL(steer_heavy_windows, ScanArgs, TEAM_BLOCK) \
-    KERNEL(verify_heavy_windows, ScanArgs, TEAM_BLOCK)
+    KERNEL(schedule_heavy_buckets, ScanArgs, TEAM_BLOCK) \
+    KERNEL(verify_heavy_buckets, ScanArgs, TEAM_BLOCK)
 
-#define SEARCH_LOOPS(LOOP) LOOP(clear_heavy_windows, ScanArgs, steer_heavy_windows, verify_heavy_windows)
+#define SEARCH_LOOPS(LOOP) LOOP(drain_heavy_buckets, ScanArgs, schedule_heavy_buckets, verify_heavy_buckets)
 
 SEARCH_KERNELS(DECLARE_KERNEL)
 SEARCH_LOOPS(DECLARE_LOOP)

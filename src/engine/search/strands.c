@@ -2,12 +2,13 @@
 
 #include <string.h>
 
-static const char IUPAC[] = "ACMGRSVTWYHKDBN"; /* in the order of their sets of bases */
+static const char IUPAC[] = "ACMGRSVTWYHKDBN"; /* by set of bases, as bits: A 1, C 2, G 4, T 8 */
 
+/* How the letters of a pattern become the codes of each strand. */
 typedef struct {
-    uint8_t plus[256], minus[256]; /* a pattern's codes; among nucleotides, 0 for a letter that is none */
+    uint8_t plus[256], minus[256]; /* in a search of nucleotides, 0 for a letter that is no nucleotide */
     wfagpu_pattern pam;
-} Spelling;
+} PatternEncoding;
 
 static uint8_t code_of_bases(unsigned bases) {
     return (uint8_t)(bases | (count_ones(bases) % 2 == 0 ? CODE_TWO_BASES : 0));
@@ -17,30 +18,30 @@ static void set_both_cases(uint8_t codes[256], char capital, uint8_t code) {
     codes[(int)capital] = codes[capital - 'A' + 'a'] = code;
 }
 
-static void make_nucleotide_codes(PatternFacts *facts, Spelling *spelling) {
+static void make_nucleotide_codes(PatternFacts *facts, PatternEncoding *encoding) {
     for (unsigned bases = 1; bases <= CODE_BASES; bases++) {
-        set_both_cases(spelling->plus, IUPAC[bases - 1], code_of_bases(bases));
-        set_both_cases(spelling->minus, IUPAC[bases - 1], code_of_bases(reverse_bits(bases) >> 60));
+        set_both_cases(encoding->plus, IUPAC[bases - 1], code_of_bases(bases));
+        set_both_cases(encoding->minus, IUPAC[bases - 1], code_of_bases(reverse_bits(bases) >> 60));
     }
-    set_both_cases(spelling->plus, 'U', spelling->plus['T']);
-    set_both_cases(spelling->minus, 'U', spelling->minus['T']);
+    set_both_cases(encoding->plus, 'U', encoding->plus['T']);
+    set_both_cases(encoding->minus, 'U', encoding->minus['T']);
     for (int byte = 0; byte < 256; byte++)
-        facts->codes[byte] = spelling->plus[byte] ? spelling->plus[byte] : CODE_NO_BASE;
-    set_both_cases(facts->codes, 'X', spelling->plus['N']); /* how some tools mask a base */
+        facts->codes[byte] = encoding->plus[byte] ? encoding->plus[byte] : CODE_NO_BASE;
+    set_both_cases(facts->codes, 'X', encoding->plus['N']); /* how some tools mask a base */
     facts->codes['\n'] = CODE_SEPARATOR;
 }
 
-static void make_literal_codes(PatternFacts *facts, Spelling *spelling, bool ignore_case) {
+static void make_literal_codes(PatternFacts *facts, PatternEncoding *encoding, bool ignore_case) {
     for (int byte = 0; byte < 256; byte++) facts->codes[byte] = (uint8_t)byte;
     for (char capital = 'A'; ignore_case && capital <= 'Z'; capital++)
         set_both_cases(facts->codes, capital, (uint8_t)capital);
-    memcpy(spelling->plus, facts->codes, sizeof spelling->plus);
+    memcpy(encoding->plus, facts->codes, sizeof encoding->plus);
 }
 
-static bool check_nucleotides(const Spelling *spelling, wfagpu_pattern pattern, const char *what,
+static bool check_nucleotides(const PatternEncoding *encoding, wfagpu_pattern pattern, const char *what,
                               Error *error) {
     for (size_t i = 0; i < pattern.length; i++)
-        if (!spelling->plus[(uint8_t)pattern.letters[i]])
+        if (!encoding->plus[(uint8_t)pattern.letters[i]])
             return fail_on_byte(error, what, pattern.letters[i], ", which is no nucleotide");
     return true;
 }
@@ -58,83 +59,84 @@ static bool check_options(const wfagpu_search_options *options, Error *error) {
            fail(error, STATUS_BAD_INPUT, "a PAM is for nucleotides only");
 }
 
-static bool adopt_options(PatternFacts *facts, Spelling *spelling, const wfagpu_search_options *options,
-                          Error *error) {
+static bool apply_options(PatternFacts *facts, PatternEncoding *encoding,
+                          const wfagpu_search_options *options, Error *error) {
     if (!check_options(options, error)) return false;
     const bool nucleotides = options->alphabet == WFAGPU_NUCLEOTIDES;
-    if (nucleotides) make_nucleotide_codes(facts, spelling);
-    else make_literal_codes(facts, spelling, options->ignore_case);
-    spelling->pam = (wfagpu_pattern){options->pam, strlen(options->pam)};
+    if (nucleotides) make_nucleotide_codes(facts, encoding);
+    else make_literal_codes(facts, encoding, options->ignore_case);
+    encoding->pam = (wfagpu_pattern){options->pam, strlen(options->pam)};
     facts->launch = options->launch;
     facts->encodes = nucleotides || options->ignore_case;
-    facts->rules = (SearchRules){
+    facts->params = (SearchParams){
         .nucleotides = nucleotides,
         .strands_each = nucleotides && !options->forward_only ? 2 : 1,
         .mismatches = (uint32_t)options->mismatches,
-        .pam_length = (uint32_t)spelling->pam.length,
+        .pam_length = (uint32_t)encoding->pam.length,
         .separator = nucleotides || options->within_lines ? facts->codes['\n'] : NO_SEPARATOR,
     };
-    return check_nucleotides(spelling, spelling->pam, "the PAM", error);
+    return check_nucleotides(encoding, encoding->pam, "the PAM", error);
 }
 
-static bool check_pattern(SearchRules rules, const Spelling *spelling, wfagpu_pattern pattern, Error *error) {
+static bool check_pattern(SearchParams params, const PatternEncoding *encoding, wfagpu_pattern pattern,
+                          Error *error) {
     if (pattern.length > WFAGPU_MAX_PATTERN_LENGTH)
         return fail(error, STATUS_BAD_INPUT, "the pattern is over %d letters long",
                     WFAGPU_MAX_PATTERN_LENGTH);
-    if (rules.nucleotides && !check_nucleotides(spelling, pattern, "the pattern", error)) return false;
-    if (rules.separator == '\n' && memchr(pattern.letters, '\n', pattern.length))
+    if (params.nucleotides && !check_nucleotides(encoding, pattern, "the pattern", error)) return false;
+    if (params.separator == '\n' && memchr(pattern.letters, '\n', pattern.length))
         return fail(error, STATUS_BAD_INPUT, "the pattern has a newline, so no line can hold it");
-    return pattern.length > rules.mismatches ||
+    return pattern.length > params.mismatches ||
            fail(error, STATUS_BAD_INPUT,
-                "with %u mismatches, a pattern of %zu letters would match everywhere", rules.mismatches,
+                "with %u mismatches, a pattern of %zu letters would match everywhere", params.mismatches,
                 pattern.length);
 }
 
-static void spell(uint8_t *first, ptrdiff_t step, const uint8_t codes[256], wfagpu_pattern pattern) {
+static void encode_letters(uint8_t *first, ptrdiff_t step, const uint8_t codes[256], wfagpu_pattern pattern) {
     for (size_t i = 0; i < pattern.length; i++)
         first[(ptrdiff_t)i * step] = codes[(uint8_t)pattern.letters[i]];
 }
 
-/* Strands share their spare words: each reads past its end into the next. */
-static bool add_strand(PatternTables *tables, const Spelling *spelling, wfagpu_pattern pattern, bool minus,
-                       Error *error) {
-    const size_t length = pattern.length ? pattern.length + spelling->pam.length : 0;
+/* Kernels read past a strand's end, into the next strand. So only the last strand needs spare words. */
+static bool add_strand(PatternTables *tables, const PatternEncoding *encoding, wfagpu_pattern pattern,
+                       bool minus, Error *error) {
+    const size_t length = pattern.length ? pattern.length + encoding->pam.length : 0;
     const Strand strand = {(uint32_t)(tables->letters.size / 8), (uint32_t)length};
-    const size_t room = 8 * (size_t)words_for_letters((int32_t)length);
-    if ((tables->letters.size + room) / 8 > UINT32_MAX)
+    const size_t size = 8 * (size_t)words_for_letters((int32_t)length);
+    if ((tables->letters.size + size) / 8 > UINT32_MAX)
         return fail(error, STATUS_BAD_INPUT, "the patterns have over 16 billion letters in all");
-    if (!buffer_reserve(&tables->letters, room, error)) return false;
-    uint8_t *codes = memset(tables->letters.data + tables->letters.size, 0, room);
+    if (!buffer_reserve(&tables->letters, size, error)) return false;
+    uint8_t *codes = memset(tables->letters.data + tables->letters.size, 0, size);
     if (length > 0 && minus) {
-        spell(codes + length - 1, -1, spelling->minus, pattern);
-        spell(codes + length - 1 - pattern.length, -1, spelling->minus, spelling->pam);
+        encode_letters(codes + length - 1, -1, encoding->minus, pattern);
+        encode_letters(codes + length - 1 - pattern.length, -1, encoding->minus, encoding->pam);
     } else if (length > 0) {
-        spell(codes, 1, spelling->plus, pattern);
-        spell(codes + pattern.length, 1, spelling->plus, spelling->pam);
+        encode_letters(codes, 1, encoding->plus, pattern);
+        encode_letters(codes + pattern.length, 1, encoding->plus, encoding->pam);
     }
     uint8_t further_bases = 0;
     for (size_t i = 0; i < length; i++) further_bases |= codes[i] & (codes[i] - 1);
-    tables->facts.ambiguous |= further_bases && tables->facts.rules.nucleotides;
+    tables->facts.ambiguous |= further_bases && tables->facts.params.nucleotides;
     tables->letters.size += (length + 7) / 8 * 8;
     if (length > tables->facts.longest) tables->facts.longest = strand.length;
     return buffer_append(&tables->strands, &strand, sizeof strand, error);
 }
 
 bool make_strands(PatternTables *tables, const wfagpu_search_options *options, const wfagpu_pattern *patterns,
-                  size_t count, size_t *culprit, Error *error) {
+                  size_t count, size_t *bad_pattern, Error *error) {
     static const uint64_t SPARE_WORDS[3] = {0};
-    Spelling spelling = {0};
-    if (!adopt_options(&tables->facts, &spelling, options, error)) return false;
+    PatternEncoding encoding = {0};
+    if (!apply_options(&tables->facts, &encoding, options, error)) return false;
     if (count > WFAGPU_MAX_PATTERNS)
         return fail(error, STATUS_BAD_INPUT, "there are over %d patterns", WFAGPU_MAX_PATTERNS);
     tables->facts.patterns = count;
     for (size_t i = 0; i < count; i++) {
-        if (patterns[i].length > 0 && !check_pattern(tables->facts.rules, &spelling, patterns[i], error)) {
-            *culprit = i;
+        if (patterns[i].length > 0 && !check_pattern(tables->facts.params, &encoding, patterns[i], error)) {
+            *bad_pattern = i;
             return false;
         }
-        for (uint32_t strand = 0; strand < tables->facts.rules.strands_each; strand++)
-            if (!add_strand(tables, &spelling, patterns[i], strand == 1, error)) return false;
+        for (uint32_t strand = 0; strand < tables->facts.params.strands_each; strand++)
+            if (!add_strand(tables, &encoding, patterns[i], strand == 1, error)) return false;
     }
     if (tables->facts.longest == 0) return fail(error, STATUS_BAD_INPUT, "there are no patterns");
     return buffer_append(&tables->letters, SPARE_WORDS, sizeof SPARE_WORDS, error);

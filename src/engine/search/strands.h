@@ -1,12 +1,12 @@
-/* Patterns as strands of codes. */
+/* Encodes each pattern, with its PAM, as one or two strands of the codes in kernels/search/text.h. */
 #ifndef ENGINE_SEARCH_STRANDS_H
 #define ENGINE_SEARCH_STRANDS_H
 
 #include "engine/search/pattern_tables.h"
 
-/* Checks options and patterns, and fills in the tables' rules, codes, strands and letters. */
+/* Checks options and patterns, and fills in the tables' params, codes, strands and letters. */
 MUST_CHECK bool make_strands(PatternTables *tables, const wfagpu_search_options *options,
-                             const wfagpu_pattern *patterns, size_t count, size_t *culprit, Error *error);
+                             const wfagpu_pattern *patterns, size_t count, size_t *bad_pattern, Error *error);
 
 static inline size_t strand_count(const PatternTables *tables) {
     return tables->strands.size / sizeof(Strand);

@@ -7,18 +7,18 @@
 #include "engine/search/strands.h"
 
 enum {
-    ALPHABET_SAMPLE = 1 << 20,
-    SPELLINGS_BUDGET_BITS = 24, /* keys that IUPAC codes may add, 330 MB */
-    SELECTIVE = 1000, /* random windows for each that is a key, where longer ones would gain little */
-    LONG_PIECE = 128, /* too long to compare at every position of a repeat */
-    MAX_LOAD_BITS = 26,
+    ALPHABET_SAMPLE = 1 << 20,   /* letters: ample for the frequencies of 256 byte values */
+    EXPANSIONS_BUDGET_BITS = 24, /* log2 of the keys that IUPAC codes may add; they take 330 MB */
+    SELECTIVE = 1000,   /* if only one random window in so many is a key, longer windows would gain little */
+    LONG_PIECE = 128,   /* a piece this long is too slow to compare at every position of a repeat */
+    MAX_LOAD_BITS = 26, /* limits the table of loads to 64 MiB */
 };
 
 typedef struct {
     const PatternTables *tables;
-    SearchRules rules;
-    uint32_t spelling_bits; /* that a window may take */
-    uint8_t *loads;         /* by fingerprint: how many pieces have chosen a window that ends so */
+    SearchParams params;
+    uint32_t expansion_bits; /* log2 of the expansions that a window may have */
+    uint8_t *loads;          /* how many pieces have chosen a window, by the fingerprint of its end */
     uint32_t load_bits, usual_load;
 } Planner;
 
@@ -27,7 +27,7 @@ static size_t window_count(const WindowPlan *plan) { return plan->windows.size /
 
 static double alphabet_of(const PatternTables *tables) {
     double counts[256] = {0}, total = 0, agreeing = 0;
-    if (tables->facts.rules.nucleotides) return 4;
+    if (tables->facts.params.nucleotides) return 4;
     for (size_t strand = 0; strand < strand_count(tables) && total < ALPHABET_SAMPLE; strand++) {
         for (uint32_t i = 0; i < strand_length(tables, strand); i++)
             counts[strand_codes(tables, strand)[i]]++;
@@ -38,49 +38,50 @@ static double alphabet_of(const PatternTables *tables) {
 }
 
 /* The bits that it takes to say which of its bases a code is. */
-static uint32_t doubt_in(const Planner *planner, uint8_t code) {
-    static const uint8_t DOUBT[] = {0, 0, 0, 1, 0, 1, 1, 2, 0, 1, 1, 2, 1, 2, 2, 2};
-    return planner->rules.nucleotides ? DOUBT[code & CODE_BASES] : 0;
+static uint32_t ambiguity_bits(const Planner *planner, uint8_t code) {
+    static const uint8_t BITS[] = {0, 0, 0, 1, 0, 1, 1, 2, 0, 1, 1, 2, 1, 2, 2, 2};
+    return planner->params.nucleotides ? BITS[code & CODE_BASES] : 0;
 }
 
-static Section letters_of_piece(const Planner *planner, const Window *window) {
+static Range letters_of_piece(const Planner *planner, const Window *window) {
     const uint32_t length = strand_length(planner->tables, window->strand);
-    return share_of(loose_letters(planner->rules, window->strand, length), (uint32_t)window->piece,
-                    planner->rules.mismatches + 1);
+    return share_of(mismatch_region(planner->params, window->strand, length), (uint32_t)window->piece,
+                    planner->params.mismatches + 1);
 }
 
-/* The longest window of the piece that has few enough spellings. */
-static uint32_t reach_of(const Planner *planner, const Window *window) {
+/* The length of the piece's longest window that has few enough expansions. */
+static uint32_t longest_window(const Planner *planner, const Window *window) {
     const uint8_t *codes = strand_codes(planner->tables, window->strand);
-    const Section piece = letters_of_piece(planner, window);
-    const uint32_t most = planner->rules.nucleotides ? MAX_WINDOW : MAX_FINGERPRINT_BITS / LITERAL_KEY_BITS;
-    uint32_t reach = 0, doubt = 0;
+    const Range piece = letters_of_piece(planner, window);
+    const uint32_t most = planner->params.nucleotides ? MAX_WINDOW : MAX_FINGERPRINT_BITS / LITERAL_BITS;
+    uint32_t reach = 0, ambiguity = 0;
     if (!planner->tables->facts.ambiguous) return (uint32_t)min64(most, piece.end - piece.first);
     for (uint32_t first = piece.first, end = first; end < piece.end && reach < most;) {
-        doubt += doubt_in(planner, codes[end++]);
-        while (doubt > planner->spelling_bits) doubt -= doubt_in(planner, codes[first++]);
+        ambiguity += ambiguity_bits(planner, codes[end++]);
+        while (ambiguity > planner->expansion_bits) ambiguity -= ambiguity_bits(planner, codes[first++]);
         if (end - first > reach) reach = end - first;
     }
     return reach;
 }
 
-/* Where some piece would match at every position anyway, the strand is simply tried at each. */
+/* Where some piece would match at every position anyway, the strand gets one empty window instead, and so is
+ * verified at every position. */
 static bool add_pieces(WindowPlan *plan, const Planner *planner, uint32_t strand, Error *error) {
-    const uint32_t pieces = planner->rules.mismatches + 1;
-    const Section loose = loose_letters(planner->rules, strand, strand_length(planner->tables, strand));
-    const uint32_t shortest = (loose.end - loose.first) / pieces;
+    const uint32_t pieces = planner->params.mismatches + 1;
+    const Range region = mismatch_region(planner->params, strand, strand_length(planner->tables, strand));
+    const uint32_t shortest = (region.end - region.first) / pieces;
     if (pieces > 1 && pieces > pow(plan->alphabet, shortest))
         return buffer_append(&plan->windows, &(Window){strand, NO_PIECE, 0, 0}, sizeof(Window), error);
     for (uint32_t piece = 0; piece < pieces; piece++) {
         Window window = {strand, (int32_t)piece, 0, 0};
-        window.length = reach_of(planner, &window);
+        window.length = longest_window(planner, &window);
         if (!buffer_append(&plan->windows, &window, sizeof window, error)) return false;
     }
     return true;
 }
 
-/* Each group costs a pass over the text, and its shortest piece caps its shifts. So a group takes
- * pieces up to half as long again as its window, or all longer ones if that window is selective. */
+/* Each group costs a pass over the text, and its shortest piece caps its shifts. So a group takes pieces up
+ * to 1.5 times as long as its window, or all longer pieces if that window is SELECTIVE. */
 static void group_by_length(const WindowPlan *plan) {
     size_t reaching[MAX_WINDOW + 1] = {0}, left = window_count(plan);
     uint32_t length_for[MAX_WINDOW + 1] = {0}, next_group = 0, length = 0;
@@ -98,24 +99,24 @@ static void group_by_length(const WindowPlan *plan) {
 }
 
 static bool may_agree(const Planner *planner, uint8_t a, uint8_t b) {
-    return planner->rules.nucleotides ? (a & b & CODE_BASES) != 0 : a == b;
+    return planner->params.nucleotides ? (a & b & CODE_BASES) != 0 : a == b;
 }
 
-/* The letters to take the window from. A long piece that starts as a repeat is told from a repeat in
- * the text only by the letter that breaks it. */
-static Section telling_letters(const Planner *planner, const Window *window) {
-    const Section piece = letters_of_piece(planner, window);
+/* The letters to take the window from. If a long piece starts with a tandem repeat, only the letter that
+ * breaks the repeat tells the piece from a repeat in the text, so the window must contain that letter. */
+static Range distinctive_letters(const Planner *planner, const Window *window) {
+    const Range piece = letters_of_piece(planner, window);
     const uint8_t *codes = strand_codes(planner->tables, window->strand), *first = codes + piece.first;
     const uint32_t length = piece.end - piece.first;
     const uint8_t *again = length >= LONG_PIECE ? memmem(first + 1, length - 1, first, window->length) : NULL;
     if (!again) return piece;
     const uint32_t period = (uint32_t)(again - first);
-    uint32_t at = piece.first + period, doubt = 0;
+    uint32_t at = piece.first + period, ambiguity = 0;
     while (at < piece.end && may_agree(planner, codes[at], first[(at - piece.first) % period])) at++;
     if (at == piece.end) return piece;
-    const Section around = {at + 1 - window->length, (uint32_t)min64(at + window->length, piece.end)};
-    for (at = around.first; at < around.end; at++) doubt += doubt_in(planner, codes[at]);
-    return doubt <= planner->spelling_bits ? around : piece;
+    const Range around = {at + 1 - window->length, (uint32_t)min64(at + window->length, piece.end)};
+    for (at = around.first; at < around.end; at++) ambiguity += ambiguity_bits(planner, codes[at]);
+    return ambiguity <= planner->expansion_bits ? around : piece;
 }
 
 static uint8_t *load_at(const Planner *planner, const Window *window, uint32_t offset) {
@@ -125,48 +126,49 @@ static uint8_t *load_at(const Planner *planner, const Window *window, uint32_t o
     return &planner->loads[hash >> (32 - planner->load_bits)];
 }
 
-/* The window with the fewest spellings, and of those the one that the fewest others have chosen. */
-static void place_window(const Planner *planner, Window *window) {
+/* Chooses the window with the fewest expansions, and on a tie the window that the fewest other pieces
+ * have. */
+static void choose_offset(const Planner *planner, Window *window) {
     const uint8_t *codes = strand_codes(planner->tables, window->strand);
-    const Section letters = telling_letters(planner, window);
-    uint32_t doubt = 0, least = UINT32_MAX;
+    const Range letters = distinctive_letters(planner, window);
+    uint32_t ambiguity = 0, least = UINT32_MAX;
     window->offset = letters.first;
     if (letters.end - letters.first == window->length) return;
     for (uint32_t at = letters.first; at + 1 < letters.first + window->length; at++)
-        doubt += doubt_in(planner, codes[at]);
+        ambiguity += ambiguity_bits(planner, codes[at]);
     for (uint32_t at = letters.first; at + window->length <= letters.end && least > planner->usual_load;
          at++) {
-        doubt += doubt_in(planner, codes[at + window->length - 1]);
-        const uint32_t cost = doubt << 8 | *load_at(planner, window, at);
+        ambiguity += ambiguity_bits(planner, codes[at + window->length - 1]);
+        const uint32_t cost = ambiguity << 8 | *load_at(planner, window, at);
         if (cost < least) least = cost, window->offset = at;
-        doubt -= doubt_in(planner, codes[at]);
+        ambiguity -= ambiguity_bits(planner, codes[at]);
     }
     uint8_t *load = load_at(planner, window, window->offset);
     *load += *load < UINT8_MAX;
 }
 
-static bool place_windows(const WindowPlan *plan, Planner *planner, Error *error) {
+static bool choose_offsets(const WindowPlan *plan, Planner *planner, Error *error) {
     planner->load_bits = (uint32_t)min64(bits_for(window_count(plan)) + 4, MAX_LOAD_BITS);
     planner->usual_load = (uint32_t)(window_count(plan) >> planner->load_bits);
     planner->loads = calloc((size_t)1 << planner->load_bits, 1);
     if (!planner->loads) return fail_out_of_memory(error);
     for (size_t i = 0; i < window_count(plan); i++)
-        if (window_at(plan, i)->length > 0) place_window(planner, window_at(plan, i));
+        if (window_at(plan, i)->length > 0) choose_offset(planner, window_at(plan, i));
     free(planner->loads);
     return true;
 }
 
 bool plan_windows(WindowPlan *plan, const PatternTables *tables, Error *error) {
-    Planner planner = {.tables = tables, .rules = tables->facts.rules};
-    const uint64_t pieces = strand_count(tables) * (planner.rules.mismatches + 1ULL);
+    Planner planner = {.tables = tables, .params = tables->facts.params};
+    const uint64_t pieces = strand_count(tables) * (planner.params.mismatches + 1ULL);
     if (pieces > INT32_MAX)
         return fail(error, STATUS_BAD_INPUT,
                     "the patterns' strands times their mismatches are over 2 billion");
-    planner.spelling_bits =
-        (uint32_t)min32(MAX_SPELLING_BITS, max32(0, SPELLINGS_BUDGET_BITS - (int32_t)bits_for(pieces)));
+    planner.expansion_bits =
+        (uint32_t)min32(MAX_EXPANSION_BITS, max32(0, EXPANSIONS_BUDGET_BITS - (int32_t)bits_for(pieces)));
     *plan = (WindowPlan){.alphabet = alphabet_of(tables)};
     for (uint32_t strand = 0; strand < strand_count(tables); strand++)
         if (strand_length(tables, strand) > 0 && !add_pieces(plan, &planner, strand, error)) return false;
     group_by_length(plan);
-    return place_windows(plan, &planner, error);
+    return choose_offsets(plan, &planner, error);
 }

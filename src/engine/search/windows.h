@@ -5,8 +5,8 @@
 #include "engine/search/pattern_tables.h"
 
 enum {
-    MAX_WINDOW = LETTERS_PER_KEY_WORD,
-    MAX_SPELLING_BITS = 8, /* a window with IUPAC codes has at most 256 spellings */
+    MAX_WINDOW = BASES_PER_PACKED_WORD,
+    MAX_EXPANSION_BITS = 8, /* a window with IUPAC codes expands in at most 256 ways */
 };
 
 typedef struct {
@@ -17,7 +17,7 @@ typedef struct {
 
 typedef struct {
     Buffer windows;  /* of Window, in the order of their strands */
-    double alphabet; /* the size of an evenly used one in which letters would agree as often */
+    double alphabet; /* effective size: 1 / the chance that two letters of the patterns are equal */
 } WindowPlan;
 
 /* Free the plan's windows even if this fails. */

@@ -1,18 +1,18 @@
-/* What search.c sets up, and the stages in stages.c share. */
-#ifndef COMMANDS_SEARCH_RUN_H
-#define COMMANDS_SEARCH_RUN_H
+/* The state of a search, which search.c sets up and the pipeline's stages in stages.c share. */
+#ifndef COMMANDS_SEARCH_STATE_H
+#define COMMANDS_SEARCH_STATE_H
 
 #include <stdatomic.h>
 
+#include "commands/search/hit_counts.h"
 #include "commands/search/hit_sam.h"
 #include "commands/search/letters.h"
 #include "commands/search/search.h"
-#include "commands/search/tally.h"
 #include "commands/search/text_file.h"
 #include "device/queue_set.h"
 
-/* Damage in the batch that has the first hit is an error, and damage after it is not. So with -l and -q,
- * neither the device nor -K has a say in its size. */
+/* With -l and -q, damaged input in the batch that has the first hit is an error, and damage after that batch
+ * is not. So the batch size is fixed, or the exit status would depend on the device and on -K. */
 enum { FIRST_HIT_BATCH = 2 << 20 };
 
 struct Search {
@@ -30,17 +30,17 @@ struct Search {
 
     /* Reading */
     int file, end_file;
-    TextFile text; /* that file, if it is open */
+    TextFile text; /* file number `file`, if it is open */
     Baton baton;
-    double stored_passed, stored_total; /* the bytes of the files before it, and of all */
+    double stored_passed, stored_total; /* the bytes on disk of the finished files, and of all files */
 
     /* Writing */
     atomic_int answered; /* the last file in which something was selected, or -1 */
-    Tally tally;
+    HitCounts counts;
     HitSam sam;
 };
 
-/* Opens the file that is due, and has its patterns built. */
+/* Opens file number `search->file`, and builds the patterns for its kind if that is not done yet. */
 MUST_CHECK bool open_next_text(Search *search, Error *error);
 
 /* Takes the files before `end_file` through the pipeline. */
