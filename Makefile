@@ -39,9 +39,10 @@ demo: all ## Map the sample in data/
 	$(BUILD)/wfagpu align -o $(BUILD)/demo.sam data/lambda.fa.gz data/lambda_1.fq.gz data/lambda_2.fq.gz
 	@head -n 5 $(BUILD)/demo.sam | cut -f 1-9
 
-test: ## Run the tests on the CPU, in the product, in a checked build under ASan and UBSan, and under TSan
+# -g1 gives the sanitizers their line numbers, and compiles the kernels much faster than -g.
+test: ## Run the tests on the CPU: in the product, in a checked build under ASan and UBSan, and under TSan
 	+@$(SUBMAKE) test-programs $(BUILD)/portable-wfagpu
-	+@$(SUBMAKE) test-programs BUILD=$(BUILD)/checked CHECKED=yes SANITIZE=yes NVCC= ISAL=
+	+@$(SUBMAKE) test-programs BUILD=$(BUILD)/checked CHECKED=yes SANITIZE=yes NVCC= ISAL= CFLAGS=-g1
 	+@$(SUBMAKE) test-programs BUILD=$(BUILD)/tsan SANITIZE=thread NVCC= ISAL= CFLAGS=-g1
 	@tests/run $(BUILD)
 

@@ -1,4 +1,4 @@
-# The rules that compile and link one variant of the programs into $(BUILD). The Makefile includes this.
+# The rules that compile and link one variant of the programs into $(BUILD). The Makefile includes this file.
 
 WARNINGS := -Wall -Wextra -Wshadow -Wvla -Wstrict-prototypes -Wmissing-prototypes $(if $(WERROR),-Werror)
 
@@ -6,7 +6,7 @@ WARNINGS := -Wall -Wextra -Wshadow -Wvla -Wstrict-prototypes -Wmissing-prototype
 SANITIZER_KINDS := $(if $(filter thread,$(SANITIZE)),thread,address undefined)
 SANITIZERS := $(if $(SANITIZE),-O1 $(SANITIZER_KINDS:%=-fsanitize=%) -fno-sanitize-recover=all)
 
-# Kernels count bits, and host loops need byte shuffles. Every x86 CPU since 2009 has both.
+# Kernels need POPCNT, and host loops need byte shuffles. Every x86-64-v2 CPU has both.
 MACHINE := $(if $(filter x86_64,$(shell uname -m)),-mpopcnt -msse4.2)
 
 CPPFLAGS_ALL := -I. -Isrc -Iinclude -D_GNU_SOURCE $(if $(CHECKED),-DWFAGPU_CHECKED) $(if $(NVCC),-DWFAGPU_CUDA) $(CPPFLAGS)
@@ -31,7 +31,7 @@ FUZZING := $(call objects_in,tests/fuzz)
 FUZZERS := $(patsubst tests/fuzz/%.c,$(BUILD)/%,$(wildcard tests/fuzz/*_fuzz.c))
 
 ifneq ($(NVCC),)
-# One build for each major architecture that this nvcc knows, and PTX for those that it does not.
+# Kernels get machine code for each major architecture that this nvcc knows, and PTX for later ones.
 ARCHS := $(if $(filter all,$(ARCH)),$(filter 75 80 90 100 120,$(subst sm_,,$(shell $(NVCC) --list-gpu-code))),$(ARCH:sm_%=%))
 GENCODE := $(foreach arch,$(ARCHS),-gencode arch=compute_$(arch),code=sm_$(arch)) \
            -gencode arch=compute_$(lastword $(ARCHS)),code=compute_$(lastword $(ARCHS))
@@ -75,7 +75,7 @@ $(BUILD)/engine-tests: $(ENGINE_TESTS) $(ENGINES)
 	@$(CC) $(CFLAGS_ALL) $(LDFLAGS) -o $@ $^ $(ENGINE_LIBS)
 
 # The program for `make dist`. Only glibc and ISA-L, of which Debian has no static library, stay shared.
-# Unused sections go, since libstdc++'s would ask for a later glibc.
+# Unused sections are dropped, because some of libstdc++'s would need a later glibc.
 # The linker lists the files that it read, so that scripts/dist knows whose notices to include.
 $(BUILD)/portable-wfagpu: $(CLI) $(CORE)
 	@echo "  link  $@"
@@ -83,14 +83,14 @@ $(BUILD)/portable-wfagpu: $(CLI) $(CORE)
 	    -Wl,-Bstatic $(HTSLIB) -lhtscodecs -ldeflate -lzstd -lbz2 -llzma -Wl,-Bdynamic \
 	    $(if $(ISAL),-lisal) $(ENGINE_LIBS:-lstdc++=-l:libstdc++.a) -Wl,--trace > $@.inputs
 
-# One object in which only the public names are global, so that ours cannot clash with a user's.
+# The library is one object in which only the public names are global, so that no other can clash with a user's.
 $(BUILD)/libwfagpu.a: $(filter $(addprefix $(BUILD)/objects/src/,base/% device/% engine/loops% engine/pairs/% engine/search/% library/%),$(CORE))
 	@echo "  ar    $@"
 	@$(LD) -r --force-group-allocation -o $(@:.a=.o) $^ $(if $(NVCC),$(CUDA_LIBS) -lcudadevrt)
 	@objcopy --wildcard --keep-global-symbol='wfagpu_*' $(@:.a=.o)
 	@$(AR) rcs $@ $(@:.a=.o)
 
-# Its paths start from where it is installed, so the installed tree can be moved.
+# The pkg-config file's paths are relative to its own folder, so the installed tree can be moved.
 VERSION := $(shell sed -n 's/.*WFAGPU_VERSION "\(.*\)"/\1/p' include/wfagpu.h)
 $(BUILD)/wfagpu.pc: include/wfagpu.h $(BUILD)/settings
 	@printf '%s\n' 'prefix=$${pcfiledir}/../..' 'Name: wfagpu' 'Description: Exact sequence alignment and pattern search on GPUs' \
@@ -114,7 +114,7 @@ $(BUILD)/objects/%.c.o: %.c $(BUILD)/settings
 	@mkdir -p $(@D)
 	@$(CC) $(CPPFLAGS_ALL) $(CFLAGS_ALL) -MMD -MP -c -o $@ $<
 
-# Rewritten only when a setting changes, which then rebuilds everything.
+# Every object depends on the settings file, which is rewritten only when a setting changes.
 SETTINGS := $(CC) $(CPPFLAGS_ALL) $(CFLAGS_ALL) $(NVCC) $(NVCCFLAGS_ALL) $(LDFLAGS) $(LIBS)
 $(BUILD)/settings: FORCE
 	@mkdir -p $(@D)
