@@ -1,6 +1,6 @@
 /* grow-genome real.fa CONTIGS SEED > big.fa
  *
- * Grows a human-sized reference out of a real stretch of human sequence. Each contig is two copies
+ * Grows a human-sized reference out of a piece of real human sequence. Each contig is two copies
  * of it. A copy keeps the real repeats (Alu, L1, satellites), aged at random, and scrambles what lies
  * between them. So repeat families reach genome-wide copy numbers while unique sequence stays unique. */
 #include <math.h>
@@ -11,7 +11,13 @@
 
 #include "workload.h"
 
-enum { K = 18, WINDOW = 100, LINE = 80, COUNTER_BITS = 30, REPEAT_COPIES = 4 };
+enum {
+    K = 18,            /* long enough that few k-mers recur by chance in the real sequence */
+    BIN = 100,         /* bases that are kept or scrambled together; an Alu covers about three bins */
+    LINE = 80,         /* bases in a line of the output */
+    COUNTER_BITS = 30, /* many more counters than k-mers, so that few k-mers share one */
+    REPEAT_COPIES = 4, /* a k-mer seen so often is a repeat; shared counters seldom get this high */
+};
 
 typedef struct {
     uint64_t forward, reverse;
@@ -24,24 +30,23 @@ static size_t next_counter(Kmer *kmer, char base) {
     return scramble(kmer->forward < kmer->reverse ? kmer->forward : kmer->reverse) >> (64 - COUNTER_BITS);
 }
 
-/* A flag for each window: whether at least a fifth of its k-mers are repeats. */
+/* Returns a flag for each bin: whether at least a fifth of its k-mers are repeats. */
 static uint8_t *find_repeats(const PlainGenome *genome) {
     uint8_t *counts = allocate((size_t)1 << COUNTER_BITS),
-            *repeats = allocate((size_t)genome->length / WINDOW + 1);
+            *repeats = allocate((size_t)genome->length / BIN + 1);
     Kmer counting = {0}, checking = {0};
     for (long i = 0; i < genome->length; i++) {
         uint8_t *count = counts + next_counter(&counting, genome->bases[i]);
         *count += *count < UINT8_MAX;
     }
     for (long i = 0; i < genome->length; i++)
-        repeats[i / WINDOW] += counts[next_counter(&checking, genome->bases[i])] >= REPEAT_COPIES;
-    for (long window = 0; window <= genome->length / WINDOW; window++)
-        repeats[window] = repeats[window] >= WINDOW / 5;
+        repeats[i / BIN] += counts[next_counter(&checking, genome->bases[i])] >= REPEAT_COPIES;
+    for (long bin = 0; bin <= genome->length / BIN; bin++) repeats[bin] = repeats[bin] >= BIN / 5;
     free(counts);
     return repeats;
 }
 
-/* The share of a repeat's bases that have changed. */
+/* Draws the share of a repeat's bases that have changed. */
 static double repeat_age(Random *random) {
     const double u = uniform(random);
     return u < 0.03 ? 0.002 : u < 0.15 ? 0.03 : 0.10;
@@ -54,11 +59,11 @@ static char aged(char base, double age, Random *random) {
 static void write_copy(const PlainGenome *genome, const uint8_t *repeats, Random *random, char *out) {
     double age = 0;
     for (long i = 0; i < genome->length; i++) {
-        const long window = i / WINDOW;
-        if (i % WINDOW == 0 && (window == 0 || !repeats[window - 1])) age = repeat_age(random);
+        const long bin = i / BIN;
+        if (i % BIN == 0 && (bin == 0 || !repeats[bin - 1])) age = repeat_age(random);
         const char base = genome->bases[i],
                    nearby = genome->bases[(i + below(random, 1024)) % genome->length];
-        if (base == 'N' || repeats[window]) out[i] = aged(base, age, random);
+        if (base == 'N' || repeats[bin]) out[i] = aged(base, age, random);
         else out[i] = (char)(nearby == 'N' ? any_base(random) : nearby);
     }
 }

@@ -1,6 +1,6 @@
 /* make-pairs ref.fa COUNT LENGTH ERROR SEED > pairs.seq
  *
- * Stretches of the reference, each beside a copy with that share of edits: a third each of
+ * Prints substrings of the reference, each beside a copy with that share of edits: a third each of
  * substitutions, insertions and deletions. A pair is a '>' line and a '<' line. */
 #include <stdio.h>
 

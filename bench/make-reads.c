@@ -15,7 +15,10 @@
 
 #include "workload.h"
 
-enum { CHUNK_BASES = 1 << 22, MAX_READ = 4000000 };
+enum {
+    CHUNK_BASES = 1 << 22, /* a thread makes this much before it waits for its turn to write */
+    MAX_READ = 4000000,    /* keeps the longest nanopore reads under wfagpu's limit of 5 Mbp */
+};
 
 static const char ADAPTER[] = "AGATCGGAAGAGCACACGTCTGAACTCCAGTCAC";
 
@@ -54,7 +57,7 @@ static long copy_with_variants(const char *from, long length, Random *random, ch
     return copied;
 }
 
-/* Q11, Q25 and Q37, mixed so that they average to this error rate. */
+/* Draws Q11, Q25 or Q37, mixed so that they average to this error rate. */
 static char draw_quality(double error, Random *random) {
     return (char)(uniform(random) < (error - .0004) / .079 ? ',' : below(random, 16) ? 'F' : ':');
 }
@@ -86,7 +89,7 @@ static void write_read(FILE *out, const Fragment *fragment, const Platform *plat
     free(bases);
 }
 
-/* On the reference. */
+/* Draws a fragment's length, in bases of the reference. */
 static long draw_fragment_length(const Simulation *simulation, Random *random) {
     const double length = (double)simulation->length, spread = simulation->platform->length_spread;
     const double long_read = fmin(MAX_READ, fmax(200, length * exp(spread * normal(random))));

@@ -1,5 +1,6 @@
 # shellcheck shell=bash
-# Running each mapper, finding its times, and checking its output.
+# Helpers that run each mapper, find its times, and check its output. A STEP is the name of one call of a program:
+# it names the log, and the file of wfagpu's --stats.
 
 LEAST_RIGHT=90 # percent of reads: well under what any of these mappers gets, so less means a broken run
 MINIMAP2_PRESET=sr
@@ -15,26 +16,26 @@ title() {
     esac
 }
 
-# map MAPPER RUN REFERENCE READS OUTPUT: READS is a name, as in workloads.sh, with .gz after it for
-# the compressed files. OUTPUT may be -. RUN names the log, and wfagpu's statistics.
+# map MAPPER STEP REFERENCE READS OUTPUT: READS is a name, as in workloads.sh, with .gz after it for
+# the compressed files. OUTPUT may be -.
 map() {
-    local mapper=$1 run=$2 reference=$3 name=${4%.gz} output=$5 command
+    local mapper=$1 step=$2 reference=$3 name=${4%.gz} output=$5 command
     local reads=("$name"_[12].fq"${4#"$name"}")
     case $mapper in
-    wfagpu) command=(wfagpu align --device "$DEVICE" --stats "logs/$run.json") ;;
+    wfagpu) command=(wfagpu align --device "$DEVICE" --stats "logs/$step.json") ;;
     bwa) command=(bwa mem) ;;
     strobealign) command=(strobealign) ;;
     minimap2) command=(minimap2 -a -x "$MINIMAP2_PRESET") ;;
     esac
     [[ $output == - ]] || command+=(-o "$output")
-    say "mapping: $run"
-    logged "$run" "${command[@]}" -t "$THREADS" "$reference" "${reads[@]}"
+    say "mapping: $step"
+    logged "$step" "${command[@]}" -t "$THREADS" "$reference" "${reads[@]}"
 }
 
-# statistic RUN KEY: from wfagpu's statistics.
+# statistic STEP KEY: prints a value from wfagpu's --stats.
 statistic() { sed -En "s/.*\"$2\": \"?([^\",}]*).*/\1/p" "logs/$1.json" | grep -m 1 .; }
 
-# mapping_seconds MAPPER RUN: by its own clock, without reading or indexing the reference.
+# mapping_seconds MAPPER STEP: prints the time that the mapper reports, without reading or indexing the reference.
 mapping_seconds() {
     case $1 in
     wfagpu) statistic "$2" mapping ;;
@@ -45,7 +46,7 @@ mapping_seconds() {
     esac | grep . || die "no mapping time in the log of $2"
 }
 
-# timed_map takes what `map` does, and sets MAPPING and WHOLE to the seconds.
+# timed_map takes the arguments of `map`, and sets MAPPING and WHOLE to the seconds.
 # shellcheck disable=SC2034 # the parts read them
 timed_map() {
     local start=$EPOCHREALTIME

@@ -1,5 +1,5 @@
 # paste READS MATES | awk -f plant-duplicates.awk: prints the pairs interleaved, and after them copies of one in
-# four. A copy has other qualities, and may be clipped, shortened, turned round, split or left without a mate.
+# four. A copy has other qualities, and may be clipped, shortened, reversed, split or left without a mate.
 BEGIN {
     FS = "\t"
     state = 1
@@ -15,7 +15,7 @@ function noise(size,    text) {
     return text
 }
 
-# From 10 to 40, so that some do not count.
+# Qualities range from 10 to 40, so some are under the 15 that counts towards choosing among duplicates.
 function qualities(size,    text) {
     for (text = ""; size > 0; size--) text = text sprintf("%c", 43 + below(31))
     return text

@@ -3,7 +3,7 @@
  * Scores primary records against the truth that make-reads wrote into their names. READS counts both
  * mates, and each must be there exactly once. A read is right if it is on the true contig and strand
  * with either end, clips undone, within 20 bases plus a tenth of its length of the truth. A mapped
- * read from nowhere is wrong. Shares are of the reads that have a true place. */
+ * read from nowhere is wrong. Shares are of the reads that come from the reference. */
 #include <ctype.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -20,7 +20,7 @@ enum { CUTS = 3 };
 static const int LEAST_MAPQ[CUTS] = {0, 10, 30};
 
 typedef struct {
-    long expected, found, placeable, right[CUTS], wrong[CUTS];
+    long expected, found, from_reference, right[CUTS], wrong[CUTS];
     bool *seen;
 } Tally;
 
@@ -68,7 +68,7 @@ static void score_record(Tally *tally, char *line) {
     if (*seen) die("a read has two primary records");
     *seen = true;
     tally->found++;
-    tally->placeable += strcmp(truth[TRUE_CONTIG], "*") != 0;
+    tally->from_reference += strcmp(truth[TRUE_CONTIG], "*") != 0;
     if (flag & UNMAPPED) return;
     long *counts = is_right(field, truth, flag) ? tally->right : tally->wrong;
     for (int cut = 0; cut < CUTS; cut++) counts[cut] += mapq >= LEAST_MAPQ[cut];
@@ -84,7 +84,7 @@ int main(int argc, char **argv) {
     if (tally.found != tally.expected) die("%ld of %ld: reads are missing", tally.found, tally.expected);
     for (int cut = 0; cut < CUTS; cut++)
         printf("Q%d right %.3f%% wrong %.4f%%%s", LEAST_MAPQ[cut],
-               100.0 * (double)tally.right[cut] / (double)tally.placeable,
-               100.0 * (double)tally.wrong[cut] / (double)tally.placeable, cut + 1 < CUTS ? "  " : "\n");
+               100.0 * (double)tally.right[cut] / (double)tally.from_reference,
+               100.0 * (double)tally.wrong[cut] / (double)tally.from_reference, cut + 1 < CUTS ? "  " : "\n");
     return 0;
 }

@@ -7,33 +7,33 @@ KNOWN_PEERS=("${MAPPERS[@]}" wfa.affine.gpu align_benchmark hyperscan-count) # W
 
 : "${BUILD:=build}"                              # holds wfagpu and the tools of this folder
 : "${BENCH_DIR:=$BUILD/bench}"                   # workloads are made here once; logs are kept here
-: "${PEERS=$(on_path "${KNOWN_PEERS[@]}")}"      # may be empty
+: "${PEERS=$(on_path "${KNOWN_PEERS[@]}")}"      # the programs to compare with; may be empty
 : "${SEED:=1}" "${THREADS:=$(nproc)}" "${DEVICE:=auto}"
 : "${STEP_SECONDS:=1800}"                        # any one program is stopped after this long
 
 # Counts of reads include both mates.
 : "${ROWS:=chrX-150 chrX-100-single chrX-50 pf-150 dwgsim bee}"
 : "${ACCURACY_READS:=2000000}" "${DWGSIM_READS:=500000}"
-: "${PADDED_BASES:=3100000000}"                  # takes 8 GB; 0 drops the column "as for a human genome"
+: "${PADDED_BASES:=3100000000}"                  # padding takes 8 GB; 0 drops the column "as for a human genome"
 : "${VARIANT_START:=20000000}" "${VARIANT_BASES:=3000000}"
-: "${BIG_CONTIGS:=22}"                           # each is twice as long as chrX
+: "${BIG_CONTIGS:=22}"                           # each contig of big is twice as long as chrX
 : "${SPEED_READS:=40000000}" "${WRITE_ROUNDS:=3}"
-: "${PEER_READS:=$((2 * (SPEED_READS / 10)))}"   # the first of those, which the peers map too
+: "${PEER_READS:=$((2 * (SPEED_READS / 10)))}"   # the peers map only so many of SPEED_READS; same-output maps as many
 : "${CPU_READS:=400000}" "${DUPLICATE_READS:=400000}"
 
 : "${HIFI_READS:=60000}" "${ONT_READS:=30000}"
-: "${LONG_PEER_PERCENT:=20}"                     # the first of those, which minimap2 maps too
+: "${LONG_PEER_PERCENT:=20}"                     # minimap2 maps only this share of the long reads
 : "${LONG_ACCURACY_READS:=20000}" "${CLR_READS:=2000}"
 
-: "${PAIR_COUNTS:=8000000 2400000 360000 48000}" # a row each; 15 GB in all
+: "${PAIR_COUNTS:=8000000 2400000 360000 48000}" # a count for each kind of pair; 15 GB in all
 : "${HUGE_PAIR_LENGTH:=1000000}"
 
 : "${TEXT_JOINS:=100}"                           # text is a dictionary of 40 MB, joined so many times
-: "${TEXT_NAMED:=11}" "${BIG_NAMED:=13}"         # how often each is named in one search
+: "${TEXT_NAMED:=11}" "${BIG_NAMED:=13}"         # how often one search names text, and big
 : "${KMER_COUNTS:=1000 100000 1000000}" "${GUIDES:=1000}"
-: "${HYPERSCAN_BYTES:=1500000000}"               # the first of big, which Hyperscan scans once
-: "${LINE_JOINS:=7}"                             # the long line is those bases, joined so many times
-: "${NESTED_MIB:=10 20}" "${DENSE_MIB:=50 100}"  # the runs of A in the worst cases
+: "${HYPERSCAN_BYTES:=1500000000}"               # Hyperscan scans only so much of big, once
+: "${LINE_JOINS:=7}"                             # the long line repeats those bytes of big so many times
+: "${NESTED_MIB:=10 20}" "${DENSE_MIB:=50 100}"  # the lengths of the runs of A in the worst cases
 
 : "${ROUNDS:=3}"                                 # same-output runs each build so often, and keeps its best time
 : "${CASES:=.}"                                  # same-output runs the cases whose names match this pattern

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Running programs, one at a time or side by side, and printing tables.
+# Helpers that run programs, one at a time or side by side, and print tables.
 
 say() { printf '[%3d s] %s\n' "$SECONDS" "$*" >&2; }
 die() {
@@ -22,7 +22,7 @@ enter_bench_dir() {
 
 limited() { timeout --foreground --verbose --kill-after 10 "$STEP_SECONDS" "$@"; }
 
-# logged NAME COMMAND...: its messages go to logs/NAME.log, and are shown only if it fails.
+# logged NAME COMMAND...: runs the command. Its messages go to logs/NAME.log, and are shown only if it fails.
 logged() {
     local log=logs/$1.log
     limited "${@:2}" 2>"$log" && return
@@ -30,7 +30,7 @@ logged() {
     die "$2 failed: see $PWD/$log"
 }
 
-# `spawn` starts a job. `join_jobs` waits for all of this shell's, and then fails if any did.
+# `spawn` starts a job. `join_jobs` waits for all of this shell's jobs, and then fails if any did.
 JOBS=()
 spawn() {
     run_job "$@" &
@@ -63,7 +63,7 @@ calculate() { awk "BEGIN { printf \"$1\", ($2) }"; }
 gigabytes() { calculate %.1f "$1 / 1e9"; }
 seconds_since() { calculate %.4f "$EPOCHREALTIME - $1"; }
 
-# timed takes what `logged` does, and sets WHOLE to the seconds.
+# timed NAME COMMAND...: runs the command as `logged` does, and sets WHOLE to the seconds that it took.
 # shellcheck disable=SC2034 # the parts read it
 timed() {
     local start=$EPOCHREALTIME

@@ -95,5 +95,5 @@ long pick_span(const PlainGenome *genome, long length, Random *random, int *cont
             !memchr(genome->bases + start, 'N', (size_t)length))
             return start;
     }
-    die("the reference has no stretch that long");
+    die("the reference has no region that long without N");
 }

@@ -8,7 +8,7 @@
 
 __attribute__((format(printf, 1, 2))) _Noreturn void die(const char *format, ...);
 
-/* Zeroed; dies if there is none. */
+/* Returns zeroed memory, or ends the program if there is none. */
 void *allocate(size_t size);
 
 double real_argument(const char *text, double least, double most);
@@ -37,7 +37,7 @@ static inline double uniform(Random *random) {
 }
 double normal(Random *random);
 
-/* A 0, C 1, T 2, G 3. */
+/* Returns 0 for A, 1 for C, 2 for T and 3 for G. */
 static inline int base_code(char base) { return base >> 1 & 3; }
 static inline char any_base(Random *random) { return "ACGT"[below(random, 4)]; }
 static inline char other_base(Random *random, char base) {
@@ -54,7 +54,7 @@ typedef struct {
 
 PlainGenome load_genome(const char *path);
 
-/* The start of a stretch that lies in one contig and holds no N. */
+/* Returns the start of a random region that lies in one contig and holds no N. */
 long pick_span(const PlainGenome *genome, long length, Random *random, int *contig);
 
 #endif

@@ -1,8 +1,8 @@
 # shellcheck shell=bash
 # The workloads. Each is made in SCRATCH and moved to BENCH_DIR once whole; one that is there is kept.
-# Reads go by a name: NAME_1.fq, and NAME_2.fq if they are pairs.
+# The reads called NAME are in NAME_1.fq, and also in NAME_2.fq if they are pairs.
 
-# cached FILE COMMAND...: FILE is what COMMAND prints.
+# cached FILE COMMAND...: writes what COMMAND prints to FILE, unless FILE exists.
 cached() {
     [[ ! -e $1 ]] || return 0
     say "making $1"
@@ -58,21 +58,21 @@ make_big() {
 # first_reads NAME COUNT OUT
 first_reads() { limited head -n $((4 * $2)) "$1_1.fq" >"$3"; }
 
-# bwa writes the .sa file last.
+# bwa writes the .sa file last, so an index that has one is whole.
 index_for_bwa() {
     is_peer bwa && [[ ! -e $1.sa ]] || return 0
     say "indexing $1 for bwa"
     logged "bwa-index-$1" bwa index "$1" >&2
 }
 
-# simulated_pairs REFERENCE READS LENGTH OUT1 OUT2, and the same for single reads.
+# simulated_pairs REFERENCE READS LENGTH OUT1 OUT2. simulated_singles takes one output.
 simulated_pairs() { limited make-reads "$1" short $(($2 / 2)) "$3" "$SEED" "$4" "$5"; }
 simulated_singles() { limited make-reads "$1" short "$2" "$3" "$SEED" "$4"; }
 
 # simulated_long REFERENCE hifi|ont READS LENGTH OUT
 simulated_long() { limited make-reads "${@:1:4}" "$SEED" "$5"; }
 
-# dwgsim_pairs REFERENCE READS OUT1 OUT2: 2 x 150 at 2% error. The planted variants go to OUT1.mutations.vcf.
+# dwgsim_pairs REFERENCE READS OUT1 OUT2: simulates 2 x 150 at 2% error. The planted variants go to OUT1.mutations.vcf.
 dwgsim_pairs() {
     logged "dwgsim-${3##*/}" dwgsim -z "$SEED" -N $(($2 / 2)) -1 150 -2 150 -e 0.02 -E 0.02 -o 1 "$1" "$3" >&2
     gzip -dc "$3.bwa.read1.fastq.gz" | limited awk -v bases=150 -f "$HERE/dwgsim-names.awk" >"$3"
@@ -101,9 +101,9 @@ padded() {
     done
 }
 
-# gzipped FILE: ordinary gzip, not BGZF. pigz writes one member, and the others one for each thread.
+# gzipped FILE: prints it as ordinary gzip, not BGZF. pigz writes one member, and igzip and gzip one for each thread.
 gzipped() {
-    if command -v igzip >/dev/null; then # a quarter of the time that the other two take
+    if command -v igzip >/dev/null; then # igzip takes a quarter of the time that the other two take
         in_pieces "$1" igzip -1 -c
     elif command -v pigz >/dev/null; then
         limited pigz -1 -p "$THREADS" <"$1"

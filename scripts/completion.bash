@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Completion for wfagpu in bash. It reads commands, options and choices from the program's --help.
 
-# _wfagpu_choices OPTION: its values, from a --help that says "Formats: a, b." or "a (default), b or c".
+# _wfagpu_choices OPTION <HELP: prints the option's values, from a --help that says "Formats: a, b." or "a (default), b or c".
 _wfagpu_choices() {
     if [[ $1 == --format ]]; then
         sed -n 's/.*Formats: \([^.]*\).*/\1/p'
@@ -11,7 +11,8 @@ _wfagpu_choices() {
 }
 
 _wfagpu() {
-    # COMP_WORDS would be split at the : of lr:hq. The dot makes a word of nothing after a space.
+    # The line is split here, because COMP_WORDS is also split at the : of lr:hq. The added dot makes sure that
+    # there is a last word even when the line ends with a space.
     local words
     # shellcheck disable=SC2162 # a backslash keeps a space in its word
     read -a words <<<"${COMP_LINE:0:COMP_POINT}."

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# How many reads each mapper places rightly: a line for each of ROWS.
+# How many reads each mapper maps to their true position: a line for each of ROWS.
 
 # Sets label, reference, name and count for a row, and recipe to what makes its reads.
 describe_row() {
@@ -11,7 +11,7 @@ describe_row() {
     pf-150) label="pf, 2 x 150" reference=pf.fa recipe=(simulated_pairs pf.fa "$count" 150) ;;
     dwgsim) label="chrX, dwgsim, 2 x 150, 2% error" count=$DWGSIM_READS recipe=(dwgsim_pairs chrX.fa "$DWGSIM_READS") ;;
     bee) label="bee: mapped / properly paired" reference=dwv.fa recipe=(bee_pairs) ;;
-    *) die "there is no row $1: bench/run lists them" ;;
+    *) die "there is no row $1: bench/settings.sh lists them" ;;
     esac
     name=$1-$count-seed$SEED
     [[ $1 != bee ]] || name=bee

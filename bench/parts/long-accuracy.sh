@@ -1,5 +1,6 @@
 # shellcheck shell=bash
-# How wfagpu and minimap2 place long reads: simulated ones of chrX, and real ones of E. coli. It needs no GPU.
+# How well wfagpu and minimap2 map long reads: simulated ones of chrX, and real ones of E. coli.
+# This part needs no GPU.
 
 make_long_accuracy_workloads() {
     local file platform count=$LONG_ACCURACY_READS

@@ -11,11 +11,11 @@ peer_share() { echo $(($1 * LONG_PEER_PERCENT / 100)); }
 
 # long_row MAPPER PLATFORM COUNT [WFAGPU_RATE]: sets RATE, in Mbp/s.
 long_row() {
-    local name=$BIG-$2-$3 run=big-$2-$3-$1 sam=$SCRATCH/long.sam bases accuracy memory=
-    MINIMAP2_PRESET=map-$2 timed_map "$1" "$run" "$BIG.fa" "$name" "$sam"
+    local name=$BIG-$2-$3 step=big-$2-$3-$1 sam=$SCRATCH/long.sam bases accuracy memory=
+    MINIMAP2_PRESET=map-$2 timed_map "$1" "$step" "$BIG.fa" "$name" "$sam"
     accuracy=$(score "$3" <"$sam")
     rm "$sam"
-    [[ $1 != wfagpu ]] || memory="$(gigabytes "$(statistic "$run" peak_device_bytes)") on $(statistic "$run" device)"
+    [[ $1 != wfagpu ]] || memory="$(gigabytes "$(statistic "$step" peak_device_bytes)") on $(statistic "$step" device)"
     bases=$(($(sed -n 2~4p "${name}_1.fq" | wc -c) - $3))
     RATE=$(calculate %.2f "$bases / $MAPPING / 1e6")
     row "$2, $3 reads, $((bases / 1000000)) Mbp" "$(title "$1")" "$RATE" "${4:+$(calculate %.1f "$4 / $RATE")}" \
@@ -38,7 +38,7 @@ long_part() {
     spawn make_long_reads hifi "$HIFI_READS" "$(peer_share "$HIFI_READS")"
     spawn make_long_reads ont "$ONT_READS" "$(peer_share "$ONT_READS")"
     join_jobs
-    # The SAM then goes to memory that has been touched, as after `warm_page_cache`.
+    # This write warms the page cache for the SAM files: `warm_page_cache` says why.
     cat "$BIG"-{"hifi-$HIFI_READS","ont-$ONT_READS"}_1.fq >"$SCRATCH/warm"
     rm "$SCRATCH/warm"
 

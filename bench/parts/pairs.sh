@@ -4,10 +4,10 @@
 # For each of PAIR_COUNTS: the length, the share of edits, and the best options found for WFA-GPU on an H100.
 PAIR_KINDS=("150 0.02 -e 87" "1000 0.05 -e 420 -t 64" "10000 0.01 -e 800 -t 128" "10000 0.05 -e 3600 -t 512")
 WFA_GPU_BATCHES=10
-PAIR_SEEDS=8         # an input joins so many, made side by side
+PAIR_SEEDS=8         # each input is joined from so many pieces, which are made side by side
 PENALTY_PER_EPOCH=64 # EPOCH_STEPS times the penalties' common factor
 
-# for_each_pair_row COMMAND...: it gets FILE COUNT LENGTH ERROR WFA_GPU_OPTION...
+# for_each_pair_row COMMAND...: calls it for each kind of pair, with FILE COUNT LENGTH ERROR WFA_GPU_OPTION...
 for_each_pair_row() {
     local count kind index=0
     for count in $PAIR_COUNTS; do
@@ -31,12 +31,12 @@ joined_pairs() {
 }
 cached_pairs() { cached "$1" joined_pairs "$@"; }
 
-# time_pairs RUN ARGUMENT...: sets WHOLE, and writes SCRATCH/pairs.wfa.
+# time_pairs STEP ARGUMENT...: sets WHOLE, and writes SCRATCH/pairs.wfa.
 time_pairs() {
     timed "$1" wfagpu pairs --device "$DEVICE" -t "$THREADS" --stats "logs/$1.json" -o "$SCRATCH/pairs.wfa" "${@:2}"
 }
 
-# take_penalties: prints those of SCRATCH/pairs.wfa, and deletes it.
+# take_penalties: prints the penalties in SCRATCH/pairs.wfa, and deletes the file.
 take_penalties() {
     cut -f 1 "$SCRATCH/pairs.wfa" | tr -d -
     rm "$SCRATCH/pairs.wfa"
@@ -44,36 +44,36 @@ take_penalties() {
 
 # pairs_row FILE COUNT LENGTH ERROR WFA_GPU_OPTION...
 pairs_row() {
-    local run=${1%.seq} options=("${@:5}" -b $(($2 / WFA_GPU_BATCHES))) aligning peer=("" "" "" "")
-    time_pairs "$run" "$1"
+    local step=${1%.seq} options=("${@:5}" -b $(($2 / WFA_GPU_BATCHES))) aligning peer=("" "" "" "")
+    time_pairs "$step" "$1"
     # shellcheck disable=SC2153 # `timed` sets it
     local whole=$WHOLE
     take_penalties >"$SCRATCH/penalties"
-    expect "penalties of $run" "$(grep -cE '^[0-9]+$' "$SCRATCH/penalties")" "$2"
+    expect "penalties of $step" "$(grep -cE '^[0-9]+$' "$SCRATCH/penalties")" "$2"
     if is_peer wfa.affine.gpu; then
-        OMP_NUM_THREADS=$THREADS timed "$run-wfa-gpu" wfa.affine.gpu -i "$1" -g 4,6,2 -x "${options[@]}" \
-            -o "$SCRATCH/pairs.wfa" >"logs/$run-wfa-gpu.out"
+        OMP_NUM_THREADS=$THREADS timed "$step-wfa-gpu" wfa.affine.gpu -i "$1" -g 4,6,2 -x "${options[@]}" \
+            -o "$SCRATCH/pairs.wfa" >"logs/$step-wfa-gpu.out"
         take_penalties | cmp - "$SCRATCH/penalties" >&2 || die "WFA-GPU has other penalties for $1"
-        aligning=$(awk '/^Alignment computed/ { print $5 + 0 }' "logs/$run-wfa-gpu.out" | grep .) ||
-            die "no aligning time in $PWD/logs/$run-wfa-gpu.out"
+        aligning=$(awk '/^Alignment computed/ { print $5 + 0 }' "logs/$step-wfa-gpu.out" | grep .) ||
+            die "no aligning time in $PWD/logs/$step-wfa-gpu.out"
         peer=("$(calculate %.2f "$WHOLE")" "$aligning" "$(calculate %.1f "$WHOLE / $whole")" "\`${options[*]}\`")
     fi
-    row "$2 x $3 bp, $(calculate %g "100 * $4")%" "$(calculate %.2f "$whole")" "$(statistic "$run" aligning)" "${peer[@]}"
+    row "$2 x $3 bp, $(calculate %g "100 * $4")%" "$(calculate %.2f "$whole")" "$(statistic "$step" aligning)" "${peer[@]}"
 }
 
 # launch_row FILE LAUNCH: sets PENALTY. Every launch must print what the cooperative one does.
 launch_row() {
-    local run=huge-$2 whole extra
-    time_pairs "$run" --launch "$2" "$1"
+    local step=huge-$2 whole extra
+    time_pairs "$step" --launch "$2" "$1"
     whole=$WHOLE
-    cp "$SCRATCH/pairs.wfa" "$SCRATCH/$run.wfa"
-    cmp "$SCRATCH"/{"$run",huge-cooperative}.wfa >&2 || die "--launch $2 gives another alignment"
+    cp "$SCRATCH/pairs.wfa" "$SCRATCH/$step.wfa"
+    cmp "$SCRATCH"/{"$step",huge-cooperative}.wfa >&2 || die "--launch $2 gives another alignment"
     PENALTY=$(take_penalties)
-    time_pairs "$run-score" --launch "$2" --score-only "$1"
-    expect "the penalty of $run-score" "$(take_penalties)" "$PENALTY"
-    extra="$(statistic "$run-score" aligning) - $(statistic huge-cooperative-score aligning)"
-    row "\`$2\`" "$PENALTY" "$(calculate %.2f "$whole")" "$(statistic "$run" aligning)" "$(statistic "$run-score" aligning)" \
-        "$(calculate %.0f "($extra) * 1e6 / ($PENALTY / $PENALTY_PER_EPOCH)")" "$(gigabytes "$(statistic "$run" peak_device_bytes)")"
+    time_pairs "$step-score" --launch "$2" --score-only "$1"
+    expect "the penalty of $step-score" "$(take_penalties)" "$PENALTY"
+    extra="$(statistic "$step-score" aligning) - $(statistic huge-cooperative-score aligning)"
+    row "\`$2\`" "$PENALTY" "$(calculate %.2f "$whole")" "$(statistic "$step" aligning)" "$(statistic "$step-score" aligning)" \
+        "$(calculate %.0f "($extra) * 1e6 / ($PENALTY / $PENALTY_PER_EPOCH)")" "$(gigabytes "$(statistic "$step" peak_device_bytes)")"
 }
 
 biwfa_row() {

@@ -3,13 +3,13 @@
 
 TEXT=text-$TEXT_JOINS.txt
 BASES=$BIG-$HYPERSCAN_BYTES    # .txt has the bases alone; .fa has them as a record of one line
-HYPERSCAN_MOST_PATTERNS=100000 # with so many it already scans at a tenth of a GB/s
+HYPERSCAN_MOST_PATTERNS=100000 # with so many, Hyperscan already scans at only a tenth of a GB/s
 LEAST_FOUND=90                 # percent of the 25-mers: they are of chrX, and big starts with it, 2% overwritten
 
 # repeated TIMES COMMAND...
 repeated() { for _ in $(seq "$1"); do "${@:2}"; done; }
 
-# one_line TIMES: big starts with N, so no hit spans a join.
+# one_line TIMES: prints the bases so many times, as one FASTA line. big starts with N, so no hit spans a join.
 one_line() {
     echo '>line'
     repeated "$1" cat "$BASES.txt"
@@ -23,19 +23,20 @@ make_bases() {
     cached "$BASES.fa" one_line 1
 }
 
-# first_distinct COUNT < LINES: Hyperscan would count a repeated pattern twice.
+# first_distinct COUNT < LINES: leaves out repeated lines, since Hyperscan would count a repeated pattern twice.
 first_distinct() { awk -v count="$1" 'n < count && !seen[$0]++ { n++; print } END { exit n < count }'; }
 
-# drawn_words COUNT: shuffled by Park and Miller's generator, which is the same in every awk.
+# drawn_words COUNT: prints words of the dictionary, shuffled by Park and Miller's generator.
+# Unlike rand(), it is the same in every awk.
 drawn_words() {
     awk -v x="$SEED" '/^[a-z]+$/ && length >= 8 { print x = (x + 1) * 48271 % 2147483647, $0 }' wamerican.txt |
         sort -n | cut -d ' ' -f 2 | first_distinct "$1"
 }
 
-# stretches COUNT LENGTH: of chrX, without N.
-stretches() { limited make-pairs chrX.fa $((2 * $1)) "$2" 0 "$SEED" | sed -n 's/^>//p' | first_distinct "$1"; }
-drawn_kmers() { stretches "$1" 25; }
-drawn_guides() { stretches "$1" 20; }
+# substrings COUNT LENGTH: prints distinct substrings of chrX that have no N.
+substrings() { limited make-pairs chrX.fa $((2 * $1)) "$2" 0 "$SEED" | sed -n 's/^>//p' | first_distinct "$1"; }
+drawn_kmers() { substrings "$1" 25; }
+drawn_guides() { substrings "$1" 20; }
 
 patterns() { echo "$1-$2-seed$SEED.txt"; }
 cached_patterns() { cached "$(patterns "$1" "$2")" "drawn_$1" "$2"; }
@@ -53,16 +54,16 @@ make_search_workloads() {
     join_jobs
 }
 
-# time_search RUN ARGUMENT...: sets WHOLE.
+# time_search STEP ARGUMENT...: sets WHOLE.
 time_search() { timed "$1" wfagpu search --device "$DEVICE" -t "$THREADS" --stats "logs/$1.json" "${@:2}"; }
 
-# time_counting RUN ARGUMENT...: sets WHOLE, HITS, and FOUND to the patterns with a hit.
+# time_counting STEP ARGUMENT...: sets WHOLE, HITS, and FOUND to the patterns with a hit.
 time_counting() {
     time_search "$@" -c -o "$SCRATCH/counts.txt"
     read -r HITS FOUND < <(awk '{ hits += $2; found += $2 > 0 } END { printf "%.0f %d\n", hits, found }' "$SCRATCH/counts.txt")
 }
 
-# time_hyperscan RUN HITS PATTERNS FILE...: the files are of one size. Sets PEER to its cells, the last in GB/s.
+# time_hyperscan STEP HITS PATTERNS FILE...: the files are of one size. Sets PEER to its cells, the last in GB/s.
 time_hyperscan() {
     local hits compiling scanning bytes=$((($# - 3) * $(stat -Lc %s "$4")))
     timed "$1-hyperscan" hyperscan-count "$THREADS" "${@:3}" >"logs/$1-hyperscan.out"
@@ -71,7 +72,7 @@ time_hyperscan() {
     PEER=("$(gigabytes "$bytes")" "$(calculate %.2f "$WHOLE")" "$compiling" "$(calculate %.3f "$bytes / $scanning / 1e9")")
 }
 
-# counting_row LABEL RUN HITS WHOLE: also prints PEER.
+# counting_row LABEL STEP HITS WHOLE: also prints PEER.
 counting_row() {
     local rate
     rate=$(calculate %.3f "$(statistic "$2" letters) / $4 / 1e9")
@@ -80,33 +81,33 @@ counting_row() {
 }
 
 words_row() {
-    local run=words-$1 words files whole PEER=("" "" "" "")
+    local step=words-$1 words files whole PEER=("" "" "" "")
     words=$(patterns words "$1")
     mapfile -t files < <(repeated "$TEXT_NAMED" echo "$TEXT")
-    time_counting "$run" "$words" "${files[@]}"
+    time_counting "$step" "$words" "${files[@]}"
     whole=$WHOLE
-    ((HITS > 0 && HITS % (TEXT_NAMED * TEXT_JOINS) == 0)) || die "the copies of the text differ in $run"
-    if is_peer hyperscan-count; then time_hyperscan "$run" "$HITS" "$words" "${files[@]}"; fi
-    counting_row "$1 words" "$run" "$HITS" "$whole"
+    ((HITS > 0 && HITS % (TEXT_NAMED * TEXT_JOINS) == 0)) || die "the copies of the text differ in $step"
+    if is_peer hyperscan-count; then time_hyperscan "$step" "$HITS" "$words" "${files[@]}"; fi
+    counting_row "$1 words" "$step" "$HITS" "$whole"
 }
 
 # Hyperscan searches one strand of BASES, so a second run of wfagpu does that too.
 kmers_row() {
-    local run=kmers-$1 kmers files hits whole PEER=("" "" "" "")
+    local step=kmers-$1 kmers files hits whole PEER=("" "" "" "")
     kmers=$(patterns kmers "$1")
     mapfile -t files < <(repeated "$BIG_NAMED" echo "$BIG.fa")
-    time_counting "$run" "$kmers" "${files[@]}"
+    time_counting "$step" "$kmers" "${files[@]}"
     hits=$HITS whole=$WHOLE
-    ((100 * FOUND >= LEAST_FOUND * $1)) || die "$run finds only $FOUND of its patterns"
-    ((hits % BIG_NAMED == 0)) || die "the copies of big differ in $run"
+    ((100 * FOUND >= LEAST_FOUND * $1)) || die "$step finds only $FOUND of its patterns"
+    ((hits % BIG_NAMED == 0)) || die "the copies of big differ in $step"
     if is_peer hyperscan-count && (($1 <= HYPERSCAN_MOST_PATTERNS)); then
-        time_counting "$run-forward" -P "$kmers" "$BASES.fa"
-        time_hyperscan "$run" "$HITS" "$kmers" "$BASES.txt"
+        time_counting "$step-forward" -P "$kmers" "$BASES.fa"
+        time_hyperscan "$step" "$HITS" "$kmers" "$BASES.txt"
     fi
-    counting_row "$1 25-mers" "$run" "$hits" "$whole"
+    counting_row "$1 25-mers" "$step" "$hits" "$whole"
 }
 
-# case_row LABEL RUN: for the run just timed.
+# case_row LABEL STEP: prints a row for the step that was timed last.
 case_row() {
     row "$1" "$(calculate %.2f "$WHOLE")" "$(statistic "$2" searching)" \
         "$(calculate %.2f "$(statistic "$2" peak_host_bytes) / 1e9")" "$(statistic "$2" device)"
@@ -129,7 +130,7 @@ lines_rows() {
     DEVICE=cpu THREADS=1 time_search lines --lines "$words" gcide.txt >"$SCRATCH/lines.txt"
     cmp "$SCRATCH"/{lines,grep}.txt >&2 || die "grep prints other lines"
     case_row "10000 words, \`--lines -t 1\`, 40 MB" lines
-    row "The same by \`grep -F -f\`" "$(calculate %.2f "$grep_seconds")" "" "" CPU
+    row "The same lines by \`grep -F -f\`" "$(calculate %.2f "$grep_seconds")" "" "" CPU
 }
 
 run_of_a() { head -c $(($1 << 20)) /dev/zero | tr '\0' A; }

@@ -16,7 +16,7 @@ sort_by_samtools() {
         logged "$1-markdup" samtools markdup -@ "$THREADS" -O bam,level=1 --write-index - "$2"
 }
 
-# time_sorting COMMAND RUN OPTION...: sets WHOLE and BAM_BYTES. The index must account for every read.
+# time_sorting COMMAND STEP OPTION...: sets WHOLE and BAM_BYTES. The index must account for every read.
 time_sorting() {
     local bam=$SCRATCH/sorted.bam start=$EPOCHREALTIME
     say "mapping and sorting: $2"
@@ -30,7 +30,7 @@ time_sorting() {
     rm "$bam"*
 }
 
-# sorted_row RUN LABEL PEER_SECONDS OPTION...
+# sorted_row STEP LABEL PEER_SECONDS OPTION...
 sorted_row() {
     time_sorting sort_by_wfagpu "$1" "${@:4}"
     expect "reads of $1" "$(statistic "$1" reads)" "$SPEED_READS"

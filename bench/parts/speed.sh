@@ -16,7 +16,7 @@ make_speed_workloads() {
     join_jobs
 }
 
-# record KIND LABEL READS: adds the step just timed to TIMES, or else to the results.
+# record KIND LABEL READS: adds the step just timed to the file TIMES, or by default to the results.
 record() { printf '%s\t%s\t%s\t%s\t%s\n' "$@" "$MAPPING" "$WHOLE" >>"${TIMES:-$SCRATCH/times.tsv}"; }
 
 score_and_delete() {
@@ -45,7 +45,7 @@ compare_on_first_reads() {
     done
 }
 
-# time_wfagpu RUN LABEL READS OUTPUT: every such run must map as many reads as the first.
+# time_wfagpu STEP LABEL READS OUTPUT: every such run must map as many reads as the first.
 time_wfagpu() {
     timed_map wfagpu "$1" "$BIG.fa" "$3" "$4"
     expect "reads of $1" "$(statistic "$1" reads)" "$SPEED_READS"
@@ -63,7 +63,7 @@ check_sam() {
     SAM_BYTES=$(stat -c %s "$1")
 }
 
-# time_sam ROUND: after the first, the file is checked by its size alone.
+# time_sam ROUND: after the first round, the file is checked by its size alone.
 time_sam() {
     local sam=$SCRATCH/all.sam
     time_wfagpu big-sam "FASTQ to a SAM file" "$ALL_READS" "$sam"
@@ -105,7 +105,8 @@ time_plain_write() {
     record write "Plain write of that SAM, $(calculate %.1f "$SAM_BYTES / $MAPPING / 1e9") GB/s" "$SPEED_READS"
 }
 
-# The rate of writing varies much from one minute to the next. So the two take turns, and each one's middle time stays.
+# The rate of writing varies much from one minute to the next. So wfagpu and dd take turns, and each one's
+# median time is kept.
 time_writing() {
     local TIMES=logs/writing.tsv round kind
     : >"$TIMES"
@@ -118,7 +119,7 @@ time_writing() {
     done
 }
 
-# wfagpu loses its reader here, so its status says nothing: a record having come is the check.
+# The pipe is closed at the first record, so wfagpu's status says nothing. The check is that a record came.
 seconds_to_first_record() {
     local start=$EPOCHREALTIME
     { (map wfagpu big-first-record "$BIG.fa" "$FIRST_READS" -) 2>/dev/null || true; } | {

@@ -4,7 +4,7 @@
 
 COVERAGE=30
 
-# alleles RUN < VCF: one left-aligned allele a line.
+# alleles STEP < VCF: prints one left-aligned allele a line.
 alleles() {
     logged "$1-norm" bcftools norm -Ou -m - -f chrX.fa | limited bcftools query -f '%CHROM %POS %REF %ALT\n' | sort -u
 }
@@ -23,14 +23,14 @@ region_pairs() {
 
 # call_variants MAPPER NAME READS: prints the mapper's rows.
 call_variants() {
-    local run=variants-$1 bam=$SCRATCH/variants-$1.bam
-    map "$1" "$run" chrX.fa "$2" - | logged "$run-sort" samtools sort -l 1 -o "$bam"
-    expect "primary records of $run" "$(limited samtools view -c -F 0x900 "$bam")" "$3"
-    say "calling: $run"
-    logged "$run-mpileup" bcftools mpileup -Ou -f chrX.fa "$bam" | logged "$run-call" bcftools call -Ou -m -v |
-        alleles "$run" >"$SCRATCH/$run.calls"
+    local step=variants-$1 bam=$SCRATCH/variants-$1.bam
+    map "$1" "$step" chrX.fa "$2" - | logged "$step-sort" samtools sort -l 1 -o "$bam"
+    expect "primary records of $step" "$(limited samtools view -c -F 0x900 "$bam")" "$3"
+    say "calling: $step"
+    logged "$step-mpileup" bcftools mpileup -Ou -f chrX.fa "$bam" | logged "$step-call" bcftools call -Ou -m -v |
+        alleles "$step" >"$SCRATCH/$step.calls"
     rm "$bam"
-    awk -v mapper="$(title "$1")" -f "$HERE/score-variants.awk" "$2.truth" "$SCRATCH/$run.calls"
+    awk -v mapper="$(title "$1")" -f "$HERE/score-variants.awk" "$2.truth" "$SCRATCH/$step.calls"
 }
 
 variants_part() {

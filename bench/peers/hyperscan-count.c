@@ -48,7 +48,7 @@ static int count_hit(unsigned pattern, unsigned long long from, unsigned long lo
     return 0;
 }
 
-/* All threads call this together. One that is done goes on to the next file. */
+/* All threads call this together. A thread that is done goes on to the next file. */
 static void scan_file(const char *path, const hs_database_t *database, hs_scratch_t *scratch, char *block,
                       uint64_t *hits) {
     const int descriptor = open(path, O_RDONLY);

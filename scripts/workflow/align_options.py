@@ -29,6 +29,6 @@ def check_options(options: list[str], samples: Samples) -> None:
 
 
 def further_files(reference: Path, options: list[str]) -> list[Path]:
-    """What else wfagpu reads: the list of ALT contigs, and files that the options name."""
+    """Returns the other files that wfagpu reads: the list of ALT contigs, and files that the options name."""
     named = [option[option.index("/") :] for option in options if "/" in option]
     return [file for file in map(Path, [f"{reference}.alt", *named]) if file.is_file()]

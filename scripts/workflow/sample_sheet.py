@@ -27,13 +27,13 @@ COLUMNS = {heading: column for column, headings in HEADINGS.items() for heading 
 # The values that SAM allows for PL.
 PLATFORMS = "CAPILLARY DNBSEQ ELEMENT HELICOS ILLUMINA IONTORRENT LS454 ONT PACBIO SINGULAR SOLID ULTIMA"
 
-# Snakemake names a file after the base64 of a path that has the name twice, so it must be short.
+# Snakemake names a file after the base64 of a path that has the sample twice, so the name must be short.
 SAMPLE_NAME = re.compile(r"\w[\w.-]{0,79}", re.ASCII)
 FASTQ_NAME = re.compile(r"(\.f(ast)?q|_sequence\.txt)(\.\w+)?$", re.IGNORECASE)
 
 
 class InputError(Exception):
-    """What the user must put right, in one line."""
+    """A fault that the user must put right. Its message is one line."""
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ Samples = dict[str, list[Lane]]
 
 
 def read_sheet(sheet: Path) -> Samples:
-    """The lanes of each sample, in the sheet's order. Raises InputError at the first fault."""
+    """Returns the lanes of each sample, in the sheet's order. Raises InputError at the first fault."""
     samples: Samples = {}
     spellings: dict[str, Lane] = {}
     users: dict[tuple[int, int], Lane] = {}
@@ -69,11 +69,11 @@ def read_sheet(sheet: Path) -> Samples:
 
 
 @contextmanager
-def prefixed(place: str) -> Iterator[None]:
+def prefixed(where: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(f"{place}: {error}") from None
+        raise InputError(f"{where}: {error}") from None
 
 
 def decode(data: bytes) -> str:
@@ -90,7 +90,7 @@ def decode(data: bytes) -> str:
 
 
 def rows(text: str, delimiter: str, *, strict: bool) -> Iterator[tuple[int, list[str]]]:
-    """Each row that is not blank, with the line where it starts."""
+    """Yields each row that is not blank, with the line where it starts."""
     reader = csv.reader(
         io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=strict
     )
@@ -106,7 +106,7 @@ def rows(text: str, delimiter: str, *, strict: bool) -> Iterator[tuple[int, list
 
 
 def find_header(text: str) -> tuple[str, int, list[str]]:
-    """The delimiter, the header's line, and the column under each heading, or "" if it is none of ours."""
+    """Returns the delimiter, the header's line, and each heading's column, or "" for an unknown heading."""
     for delimiter in DELIMITERS:
         for line, cells in rows(text, delimiter, strict=False):
             columns = [COLUMNS.get(re.sub(r"[\W_]", "", cell.lower()), "") for cell in cells]
@@ -122,7 +122,7 @@ def find_header(text: str) -> tuple[str, int, list[str]]:
 
 
 def records(text: str) -> Iterator[tuple[int, dict[str, str]]]:
-    """Each row below the header, by column. Titles and Excel's sep= line may stand above it."""
+    """Yields each row below the header, by column. Titles and Excel's sep= line may stand above it."""
     delimiter, header_line, columns = find_header(text)
     for line, cells in rows(text, delimiter, strict=True):
         with prefixed(f"line {line}"):
@@ -170,7 +170,7 @@ def parse_lane(line: int, cells: dict[str, str], number: int, folder: Path) -> L
 
 
 def find_file(folder: Path, name: str) -> Path:
-    """macOS writes an accent apart from its letter, so the sheet and the disk may differ unseen."""
+    """Tries both Unicode forms of the name, because macOS stores an accent apart from its letter."""
     forms = name, unicodedata.normalize("NFC", name), unicodedata.normalize("NFD", name)
     return readable(folder / next((form for form in forms if os.path.exists(folder / form)), name))
 

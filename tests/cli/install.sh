@@ -34,14 +34,14 @@ the_example_builds() {
     equal "$(./a.out | tr '\n' ';')" "penalty 4, CIGAR 3=1X3=;penalty 12, CIGAR 3=3D3=;pattern 0 at 0, strand +;pattern 1 at 3, strand -;"
 }
 
-# typed KEYS: the words on the line after typing them into a bash that has only the installed completion.
+# typed KEYS: prints the words on the line after the keys are typed into a bash that has only the installed completion.
 typed() {
     printf '%s\n' '. /usr/share/bash-completion/bash_completion' "$1"$'\001printf "[%s]" ' |
         PATH="$PWD/my prefix/bin:$PATH" XDG_DATA_DIRS="$PWD/my prefix/share" HOME=$PWD INPUTRC=/dev/null TERM=dumb \
             setsid -w bash --norc -i 2>terminal
 }
 
-# offered WORDS: all that may follow them, sorted. Escape and * insert every completion.
+# offered WORDS: prints every completion of the words, sorted. Escape and * insert every completion.
 offered() { typed "wfagpu $1"$'\e*' | tr -d ']' | tr '[' '\n' | tail -n +$(($(wc -w <<<"$1.") + 2)) | sort | xargs; }
 
 test_the_installed_program_works() {

@@ -36,7 +36,7 @@ format_headers() {
     local file
     for file in $(sources "${ENGINE_FOLDERS[@]}" src/library | grep '\.c$'); do
         "${CC:-cc}" -std=c11 -D_GNU_SOURCE -I. -Isrc -Iinclude -M -MG "$file" >headers
-        grep -Eo "$FORMAT_HEADERS" headers | sed "s|^|$file |" || true
+        grep -Eo "$FORMAT_HEADERS" headers | sort -u | sed "s|^|$file |" || true
     done
     sources "${ENGINE_FOLDERS[@]}" src/library | xargs grep -EH "^\s*#\s*include.*($FORMAT_HEADERS)" || true
 }

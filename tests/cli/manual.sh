@@ -3,7 +3,7 @@
 
 L=NC_001416.1
 
-# The files that they name. The reference has one base that the reads do not, and ten pairs are noise.
+# Writes the files that the commands name. The reference differs from the reads in one base, and ten pairs are random.
 example_files() {
     "$BUILD/make-reads" lambda.fa short 3000 150 1 1.fq 2.fq
     "$BUILD/make-reads" lambda.fa ont 10 3000 1 long.fq

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# The command line.
+# The command line: help, bad usage, and what is printed besides the results.
 
 test_help_and_version() {
     "$VARIANT/wfagpu" --help | grep 'align'

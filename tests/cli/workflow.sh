@@ -8,7 +8,7 @@ export XDG_CACHE_HOME=$PWD/cache PYTHONDONTWRITEBYTECODE=1
 # flow SHEET FOLDER [OPTION...]: leaves the messages in err.
 flow() { "$WORKFLOW/run" ref.fa "$@" &>err || { cat err >&2 && false; }; }
 
-# The samples that the last run mapped.
+# Prints the samples that the last call of flow mapped.
 mapped() { sed -n 's/^ *wildcards: sample=//p' err | sort | xargs; }
 
 # Sample a has the same reads in both of its lanes, and b has single reads.
@@ -17,13 +17,13 @@ two_samples() {
     printf '%s\n' sample,reads,mates a,r1.fq,r2.fq b,single.fq, a,again1.fq,again2.fq >sheet.csv
 }
 
-# is_sample_a BAM: it must be what wfagpu itself makes of those lanes.
+# is_sample_a BAM: the file must equal what wfagpu itself makes of sample a's lanes.
 is_sample_a() {
     samtools view -h "$1" | grep -v '^@PG' | cmp - <(expected --mark-duplicates ref.fa \
         -R '@RG\tID:a.1\tSM:a\tLB:a' r1.fq r2.fq -R '@RG\tID:a.2\tSM:a\tLB:a' again1.fq again2.fq)
 }
 
-# stand_in PROGRAM <SCRIPT: puts it first on PATH.
+# stand_in PROGRAM <SCRIPT: puts the script first on PATH, under that name.
 stand_in() {
     mkdir -p bin && { echo '#!/usr/bin/env bash' && cat; } >"bin/$1" && chmod +x "bin/$1"
     PATH=$PWD/bin:$PATH
@@ -116,7 +116,7 @@ test_a_run_keeps_its_folder_until_it_is_killed() {
     reruns_to_the_same_result
 }
 
-# turned_down MESSAGE_PATTERN ARGUMENTS...: with one line, before anything is made.
+# turned_down MESSAGE_PATTERN ARGUMENTS...: the workflow must fail with one line, before it makes anything.
 turned_down() {
     local status=0
     "$WORKFLOW/run" "${@:2}" 2>err || status=$?
@@ -181,7 +181,7 @@ test_what_would_lose_reads_or_results_is_refused() {
     samtools quickcheck -u a/a.bam
 }
 
-# reads_as_clean <SHEET: the jobs must get the same commands.
+# reads_as_clean <SHEET: the sheet must give the jobs the same commands as the clean sheet does.
 reads_as_clean() {
     cat >'run 1/saved.txt'
     rm -rf out

@@ -1,7 +1,7 @@
-# One sample at a time, on this machine.
+# This profile maps one sample at a time, on this machine.
 cores: all
 resources: [gpu=1]
-set-threads: [align=1024] # which Snakemake cuts down to the cores
+set-threads: [align=1024] # Snakemake lowers this to the number of cores
 default-resources: [mem_mb=0]
 config: [device=auto]
 scheduler: greedy

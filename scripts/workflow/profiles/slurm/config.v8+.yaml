@@ -1,4 +1,4 @@
-# For Snakemake 8 and later, with snakemake-executor-plugin-cluster-generic.
+# This profile is for Snakemake 8 and later, with snakemake-executor-plugin-cluster-generic.
 executor: cluster-generic
 cluster-generic-submit-cmd: >-
   mkdir -p {wildcards.sample} &&

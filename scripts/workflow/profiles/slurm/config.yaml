@@ -1,4 +1,4 @@
-# For Snakemake 7. Later ones read config.v8+.yaml.
+# This profile is for Snakemake 7. Later versions read config.v8+.yaml.
 cluster: >-
   mkdir -p {wildcards.sample} &&
   sbatch --parsable --job-name=wfagpu-{wildcards.sample} --output={wildcards.sample}/slurm-%j.log
