@@ -4,9 +4,9 @@
 # _wfagpu_choices OPTION <HELP: prints the option's values, from a --help that says "Formats: a, b." or "a (default), b or c".
 _wfagpu_choices() {
     if [[ $1 == --format ]]; then
-        sed -n 's/.*Formats: \([^.]*\).*/\1/p'
+        sed -n 's/.*[Ff]ormats: \([^.]*\).*/\1/p'
     else
-        sed -En "/^ +(-., )?$1[, ]/ s/.* ([^ ]+) \(default\),/\1,/p"
+        sed -z 's/\n \{20,\}/ /g' | sed -En "/^ +(-., )?$1[, ]/ s/.* ([^ ]+) \(default\),/\1,/p"
     fi | sed -E 's/,? or |, /\n/g' | grep -v ' '
 }
 
@@ -23,7 +23,7 @@ _wfagpu() {
     if ((${#words[@]} == 2)); then
         offers="$("$program" --help | sed -n '/^Commands:/,/^$/s/^  \([a-z]*\).*/\1/p') --help --version"
     elif [[ $word == -* ]]; then
-        offers=$("$program" "${words[1]}" --help | sed -En 's/^ +((-.), )?(--[^ ]+).*/\2 \3/p')
+        offers=$("$program" "${words[1]}" --help | sed -En 's/^ {2,6}((-.), )?(--[^ ]+).*/\2 \3/p')
     elif [[ $previous =~ ^-[-[:alnum:]]+$ ]]; then
         offers=$("$program" "${words[1]}" --help | _wfagpu_choices "$previous")
     fi 2>/dev/null

@@ -36,21 +36,33 @@ KERNEL_FUNCTION uint32_t base_at(U64View words, uint64_t position) {
 
 KERNEL_FUNCTION uint8_t letter_of(uint32_t code) { return (uint8_t) "=ACMGRSVTWYHKDBN"[code]; }
 
-/* One bit for each base that differs. */
-KERNEL_FUNCTION uint64_t mismatch_bits(uint64_t a, uint64_t b) {
-    uint64_t differ = a ^ b;
+/* The one rule for which bases match. Returns a word whose four bits are zero for each base that does. Only
+ * equal codes match, so an IUPAC letter of the reference matches nothing. Leftward extension passes the
+ * reverse complements of both. */
+KERNEL_FUNCTION uint64_t differing_bases(uint64_t read, uint64_t reference) { return read ^ reference; }
+
+/* The next four take a word from differing_bases(). */
+
+KERNEL_FUNCTION int leading_matches(uint64_t differ) { return leading_zeros(differ) / BITS_PER_BASE; }
+KERNEL_FUNCTION int trailing_matches(uint64_t differ) { return trailing_zeros(differ) / BITS_PER_BASE; }
+
+/* Whether the first so many bases match, from 1 to 16. */
+KERNEL_FUNCTION bool match_for(uint64_t differ, int bases) {
+    return differ >> (BASES_PER_WORD - bases) * BITS_PER_BASE == 0;
+}
+
+/* Leaves one bit for each base that differs, so that they can be counted. */
+KERNEL_FUNCTION uint64_t one_bit_each(uint64_t differ) {
     differ |= differ >> 1;
     return (differ | differ >> 2) & 0x1111111111111111U;
 }
 
-/* How many bases agree before the first that differs, given XORed words or their mismatch bits. */
-KERNEL_FUNCTION int leading_matches(uint64_t differ) { return leading_zeros(differ) / BITS_PER_BASE; }
-KERNEL_FUNCTION int trailing_matches(uint64_t differ) { return trailing_zeros(differ) / BITS_PER_BASE; }
-
-/* How many bases agree from the two positions on, up to `limit`. */
-KERNEL_FUNCTION int32_t count_matches(U64View a, uint64_t in_a, U64View b, uint64_t in_b, int32_t limit) {
+/* How many bases match from the two positions on, up to `limit`. */
+KERNEL_FUNCTION int32_t count_matches(U64View read, uint64_t in_read, U64View reference,
+                                      uint64_t in_reference, int32_t limit) {
     for (int32_t count = 0;;) {
-        const uint64_t differ = bases_at(a, in_a + count) ^ bases_at(b, in_b + count);
+        const uint64_t differ =
+            differing_bases(bases_at(read, in_read + count), bases_at(reference, in_reference + count));
         count += leading_matches(differ);
         if (differ || count >= limit) return min32(count, limit);
     }
@@ -59,7 +71,8 @@ KERNEL_FUNCTION int32_t count_matches(U64View a, uint64_t in_a, U64View b, uint6
 /* Whether a word of the reference holds only A, C, G and T. */
 KERNEL_FUNCTION bool all_bases_known(uint64_t word) { return count_ones(word) == BASES_PER_WORD; }
 
-/* A word at two bits a base, in order, for use as a key. Unknown bases come out as some known one. */
+/* A word at two bits a base, in order, for use as a key. An unknown base comes out as one of A, C, G and T.
+ */
 KERNEL_FUNCTION uint32_t two_bit_bases(uint64_t word) {
     uint64_t x =
         ((word >> 1 | word >> 3) & 0x1111111111111111U) | ((word >> 1 | word >> 2) & 0x2222222222222222U);

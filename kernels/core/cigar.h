@@ -14,38 +14,38 @@ typedef enum {
 } CigarKind;
 
 typedef struct {
-    U32View runs;
+    U32View ops;
     int32_t count;
 } Cigar;
 
 KERNEL_FUNCTION uint32_t cigar_op(CigarKind kind, int32_t length) { return (uint32_t)length << 4 | kind; }
-KERNEL_FUNCTION CigarKind op_kind(uint32_t run) { return (CigarKind)(run & 15); }
-KERNEL_FUNCTION int32_t op_length(uint32_t run) { return (int32_t)(run >> 4); }
+KERNEL_FUNCTION CigarKind op_kind(uint32_t op) { return (CigarKind)(op & 15); }
+KERNEL_FUNCTION int32_t op_length(uint32_t op) { return (int32_t)(op >> 4); }
 
-KERNEL_FUNCTION bool is_gap(uint32_t run) {
-    return op_kind(run) == CIGAR_INSERTION || op_kind(run) == CIGAR_DELETION;
+KERNEL_FUNCTION bool is_gap(uint32_t op) {
+    return op_kind(op) == CIGAR_INSERTION || op_kind(op) == CIGAR_DELETION;
 }
-KERNEL_FUNCTION int32_t query_bases_in(uint32_t run) {
-    return op_kind(run) == CIGAR_DELETION ? 0 : op_length(run);
-}
-
-KERNEL_FUNCTION int32_t target_bases_in(uint32_t run) {
-    return op_kind(run) == CIGAR_INSERTION || op_kind(run) == CIGAR_SOFT_CLIP ? 0 : op_length(run);
+KERNEL_FUNCTION int32_t query_bases_in(uint32_t op) {
+    return op_kind(op) == CIGAR_DELETION ? 0 : op_length(op);
 }
 
-/* Adds a run, or lengthens the last if it is of the same kind. */
+KERNEL_FUNCTION int32_t target_bases_in(uint32_t op) {
+    return op_kind(op) == CIGAR_INSERTION || op_kind(op) == CIGAR_SOFT_CLIP ? 0 : op_length(op);
+}
+
+/* Adds an operation, or lengthens the last one if it is of the same kind. */
 KERNEL_FUNCTION void cigar_append(Cigar *cigar, CigarKind kind, int32_t length) {
     if (length == 0) return;
-    if (cigar->count > 0 && op_kind(AT(cigar->runs, cigar->count - 1)) == kind)
-        length += op_length(AT(cigar->runs, --cigar->count));
-    AT(cigar->runs, cigar->count++) = cigar_op(kind, length);
+    if (cigar->count > 0 && op_kind(AT(cigar->ops, cigar->count - 1)) == kind)
+        length += op_length(AT(cigar->ops, --cigar->count));
+    AT(cigar->ops, cigar->count++) = cigar_op(kind, length);
 }
 
 KERNEL_FUNCTION void cigar_reverse(const Cigar *cigar) {
     for (int32_t left = 0, right = cigar->count - 1; left < right; left++, right--) {
-        const uint32_t run = AT(cigar->runs, left);
-        AT(cigar->runs, left) = AT(cigar->runs, right);
-        AT(cigar->runs, right) = run;
+        const uint32_t op = AT(cigar->ops, left);
+        AT(cigar->ops, left) = AT(cigar->ops, right);
+        AT(cigar->ops, right) = op;
     }
 }
 

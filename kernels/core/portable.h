@@ -14,15 +14,15 @@
 #define KERNEL_FUNCTION static inline
 #endif
 
-/* Before a loop that reads nothing it writes, which gcc cannot tell for many arrays. */
+/* Put before a loop that reads nothing that it writes. gcc cannot tell that by itself for many arrays. */
 #if defined(__CUDACC__) || defined(__clang__) || defined(WFAGPU_CHECKED)
 #define INDEPENDENT_ITERATIONS
 #else
 #define INDEPENDENT_ITERATIONS _Pragma("GCC ivdep")
 #endif
 
-/* Before a loop of few rounds. nvcc would unroll it, which costs more than it saves and fills the instruction
- * cache. */
+/* Put before a loop of few rounds. nvcc would unroll it, which costs more than it saves and fills the
+ * instruction cache. */
 #ifdef __CUDACC__
 #define NOT_UNROLLED _Pragma("unroll 1")
 #else
@@ -94,7 +94,7 @@ KERNEL_FUNCTION void atomic_max(uint32_t *cell, uint32_t n) { *cell = *cell > n 
 KERNEL_FUNCTION void atomic_max64(int64_t *cell, int64_t n) { *cell = max64(*cell, n); }
 KERNEL_FUNCTION void atomic_or(uint32_t *cell, uint32_t bits) { *cell |= bits; }
 
-/* This one is atomic among queues too. */
+/* atomic_count() is atomic among queues too. */
 KERNEL_FUNCTION void atomic_count(uint64_t *cell) { __atomic_fetch_add(cell, 1, __ATOMIC_RELAXED); }
 
 #endif

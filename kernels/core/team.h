@@ -1,13 +1,25 @@
 /* A team is the lanes that work on one item: a thread, a warp or a block on the GPU, one lane on the CPU.
  *
- * Every lane runs the whole kernel. All lanes must reach each team_* call together, and each such
- * call also makes what any lane wrote before it visible to all lanes after it. */
+ * Every lane runs the whole kernel. Lanes combine their values through collectives, which work for every
+ * team size:
+ *
+ *     team_sync                        waits for all lanes
+ *     team_any, team_ballot            whether any lane votes true; which lanes do
+ *     team_match                       the lanes whose value equals this lane's
+ *     team_broadcast                   the value of one lane, which all lanes must name alike
+ *     team_min, team_max, team_sum     over all lanes
+ *     team_prefix_sum                  over this lane and those before it
+ *
+ * All lanes must reach each collective together. A collective also makes what any lane wrote before it
+ * visible to all lanes after it. */
 #ifndef KERNELS_CORE_TEAM_H
 #define KERNELS_CORE_TEAM_H
 
 #include "kernels/core/span.h"
 
 typedef enum { TEAM_THREAD = 1, TEAM_WARP = 32, TEAM_SMALL_BLOCK = 128, TEAM_BLOCK = 256 } TeamSize;
+
+enum { MOST_WARPS = TEAM_BLOCK / TEAM_WARP };
 
 /* Passed by value, so scratch memory that a function takes is free again when it returns. */
 typedef struct {
@@ -25,17 +37,18 @@ KERNEL_FUNCTION int team_size(Team team) { return (void)team, 1; }
 #endif
 
 KERNEL_FUNCTION bool team_leads(Team team) { return team_lane(team) == 0; }
+KERNEL_FUNCTION int team_warps(Team team) { return (team_size(team) + TEAM_WARP - 1) / TEAM_WARP; }
 
 /* Shares first <= i < end among the lanes. The body must not call a collective. */
 #define FOR_LANES(team, i, first, end) \
     NOT_UNROLLED for (int32_t i = (first) + team_lane(team); (i) < (end); (i) += team_size(team))
 
-/* The same with every lane present in every round, for bodies that call collectives.
- * In the last round `i` may lie past the end. */
+/* Shares 0 <= i < end among the lanes, with every lane present in every round, for bodies that call
+ * collectives. In the last round `i` may lie past the end. */
 #define FOR_ROUNDS(team, i, end) \
     for (int32_t i = team_lane(team); (i)-team_lane(team) < (end); (i) += team_size(team))
 
-/* Scratch memory */
+/* Scratch memory: shared memory on the GPU */
 
 KERNEL_FUNCTION size_t scratch_size(size_t count, size_t item_size) {
     return (count * item_size + 7) & ~(size_t)7;
@@ -51,8 +64,43 @@ KERNEL_FUNCTION void *scratch_take(Team *team, size_t size) {
 #define SCRATCH(Name, team, count) \
     ((Name##View){(Name##Item *)scratch_take(team, SCRATCH_SIZE(Name, count)), (size_t)(count)})
 
-/* Collectives: each back end supplies sync, any and max, and for warps alone ballot, match, broadcast, sum
- * and prefix sum. */
+/* Sets of lanes, as team_ballot() and team_match() give them */
+
+/* A bit for each lane. The team's size is a constant after inlining, so a warp's set takes one register. */
+typedef struct {
+    uint32_t warps[MOST_WARPS];
+} LaneSet;
+
+KERNEL_FUNCTION int count_lanes(Team team, LaneSet set) {
+    int count = 0;
+    for (int warp = 0; warp < team_warps(team); warp++) count += count_ones(set.warps[warp]);
+    return count;
+}
+
+/* How many of the set's lanes come before the calling lane. */
+KERNEL_FUNCTION int count_lanes_before(Team team, LaneSet set) {
+    const int own_warp = team_warps(team) > 1 ? team_lane(team) / TEAM_WARP : 0;
+    const uint32_t earlier = (1U << team_lane(team) % TEAM_WARP) - 1;
+    int count = 0;
+    for (int warp = 0; warp < team_warps(team); warp++)
+        count += count_ones(set.warps[warp] & (warp < own_warp    ? UINT32_MAX
+                                               : warp == own_warp ? earlier
+                                                                  : 0));
+    return count;
+}
+
+/* Removes the set's first lane and returns it. Returns -1 if the set is empty. */
+KERNEL_FUNCTION int take_first_lane(Team team, LaneSet *set) {
+    for (int warp = 0; warp < team_warps(team); warp++) {
+        const uint32_t bits = set->warps[warp];
+        if (bits == 0) continue;
+        set->warps[warp] = bits & (bits - 1);
+        return warp * TEAM_WARP + trailing_zeros(bits);
+    }
+    return -1;
+}
+
+/* Collectives */
 
 #ifdef __CUDACC__
 #include "kernels/core/team_cuda.h"
@@ -64,7 +112,7 @@ KERNEL_FUNCTION int32_t team_min(Team team, int32_t value) { return ~team_max(te
 
 /* The leading lane's value. */
 KERNEL_FUNCTION int32_t team_from_leader(Team team, int32_t value) {
-    return team_max(team, team_leads(team) ? value : INT32_MIN);
+    return (int32_t)team_broadcast(team, value, 0);
 }
 
 KERNEL_FUNCTION int64_t team_max64(Team team, int64_t value) {
@@ -75,10 +123,5 @@ KERNEL_FUNCTION int64_t team_max64(Team team, int64_t value) {
 }
 
 KERNEL_FUNCTION int64_t team_min64(Team team, int64_t value) { return ~team_max64(team, ~value); }
-
-/* How many of the lanes in a ballot come before this one. */
-KERNEL_FUNCTION int team_rank_in(Team team, uint32_t ballot) {
-    return count_ones(ballot & ((1U << team_lane(team) % TEAM_WARP) - 1));
-}
 
 #endif

@@ -3,63 +3,78 @@
 #ifndef KERNELS_CORE_TEAM_CPU_H
 #define KERNELS_CORE_TEAM_CPU_H
 
+/* The checked build makes sure that all lanes have called the same one. */
+typedef enum {
+    COLLECTIVE_SYNC,
+    COLLECTIVE_BALLOT,
+    COLLECTIVE_MATCH,
+    COLLECTIVE_MAX,
+    COLLECTIVE_SUM,
+    COLLECTIVE_PREFIX_SUM,
+    COLLECTIVE_BROADCAST, /* plus the number of the lane that sends */
+} Collective;
+
 #ifdef WFAGPU_CHECKED
 /* Waits for every lane of a many-lane team, and returns their values. See src/device/lanes.h. */
-const int64_t *lanes_exchange(int64_t value);
+const int64_t *lanes_exchange(int collective, int64_t value);
 #endif
 
-KERNEL_FUNCTION const int64_t *team_gather(Team team, const int64_t *value) {
+KERNEL_FUNCTION const int64_t *team_gather(Team team, int collective, const int64_t *value) {
 #ifdef WFAGPU_CHECKED
-    if (team_size(team) > 1) return lanes_exchange(*value);
+    if (team_size(team) > 1) return lanes_exchange(collective, *value);
 #endif
-    return (void)team, value;
+    return (void)team, (void)collective, value;
 }
 
 KERNEL_FUNCTION void team_sync(Team team) {
     const int64_t nothing = 0;
-    team_gather(team, &nothing);
+    team_gather(team, COLLECTIVE_SYNC, &nothing);
 }
 
-/* The lanes that bring `wanted`, a bit each. */
-KERNEL_FUNCTION uint32_t lanes_bringing(Team team, int64_t value, int64_t wanted) {
-    const int64_t *values = team_gather(team, &value);
-    uint32_t lanes = 0;
-    for (int lane = 0; lane < team_size(team); lane++) lanes |= (uint32_t)(values[lane] == wanted) << lane;
-    return lanes;
+KERNEL_FUNCTION LaneSet lanes_bringing(Team team, Collective collective, int64_t value, int64_t wanted) {
+    const int64_t *values = team_gather(team, collective, &value);
+    LaneSet set = {{0}};
+    for (int lane = 0; lane < team_size(team); lane++)
+        set.warps[lane / TEAM_WARP] |= (uint32_t)(values[lane] == wanted) << lane % TEAM_WARP;
+    return set;
 }
 
-/* The lanes that vote true. */
-KERNEL_FUNCTION uint32_t team_ballot(Team team, bool vote) { return lanes_bringing(team, vote, true); }
+KERNEL_FUNCTION LaneSet team_ballot(Team team, bool vote) {
+    return lanes_bringing(team, COLLECTIVE_BALLOT, vote, true);
+}
 
-KERNEL_FUNCTION bool team_any(Team team, bool vote) { return team_ballot(team, vote) != 0; }
+KERNEL_FUNCTION bool team_any(Team team, bool vote) { return count_lanes(team, team_ballot(team, vote)) > 0; }
 
-/* The lanes whose value equals this lane's. */
-KERNEL_FUNCTION uint32_t team_match(Team team, uint32_t value) { return lanes_bringing(team, value, value); }
+KERNEL_FUNCTION LaneSet team_match(Team team, uint32_t value) {
+    return lanes_bringing(team, COLLECTIVE_MATCH, value, value);
+}
 
 KERNEL_FUNCTION int64_t team_broadcast(Team team, int64_t value, int lane) {
-    return team_gather(team, &value)[team_size(team) > 1 ? lane : 0];
+    const I64View values = {(int64_t *)team_gather(team, COLLECTIVE_BROADCAST + lane, &value),
+                            (size_t)team_size(team)};
+    const size_t sender = CHECK_RANGE(values, lane, 1);
+    return values.items[team_size(team) > 1 ? sender : 0];
 }
 
 KERNEL_FUNCTION int32_t team_max(Team team, int32_t value) {
-    const int64_t own = value, *values = team_gather(team, &own);
+    const int64_t own = value, *values = team_gather(team, COLLECTIVE_MAX, &own);
     for (int lane = 0; lane < team_size(team); lane++) value = max32(value, (int32_t)values[lane]);
     return value;
 }
 
-KERNEL_FUNCTION int32_t sum_of_lanes(Team team, int64_t value, int lanes) {
-    const int64_t *values = team_gather(team, &value);
+KERNEL_FUNCTION int32_t sum_of_lanes(Team team, Collective collective, int64_t value, int lanes) {
+    const int64_t *values = team_gather(team, collective, &value);
     int64_t sum = 0;
     for (int lane = 0; lane < lanes; lane++) sum += values[lane];
     return (int32_t)sum;
 }
 
 KERNEL_FUNCTION int32_t team_sum(Team team, int32_t value) {
-    return sum_of_lanes(team, value, team_size(team));
+    return sum_of_lanes(team, COLLECTIVE_SUM, value, team_size(team));
 }
 
-/* The sum over this lane and those before it. */
 KERNEL_FUNCTION int32_t team_prefix_sum(Team team, int32_t value) {
-    return sum_of_lanes(team, value, team_lane(team) + 1);
+    return sum_of_lanes(team, COLLECTIVE_PREFIX_SUM, value, team_lane(team) + 1);
 }
 
 #endif

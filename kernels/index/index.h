@@ -41,20 +41,20 @@ KERNEL_FUNCTION uint32_t entry_tail(const Index *index, uint32_t entry) {
     return (uint32_t)(AT(index->entries, entry) >> 32);
 }
 
-/* Both included. */
+/* A range of tails, with both ends included. */
 typedef struct {
     uint32_t lowest, highest;
 } TailRange;
 
-/* Of the keys in its bucket that share this one's first `length` bases. */
+/* The tails of the keys in this key's bucket that share its first `length` bases. */
 KERNEL_FUNCTION TailRange tails_sharing(const Index *index, uint64_t key, int32_t length) {
     const uint32_t free_bits =
         (uint32_t)(((uint64_t)1 << max32(index->prefix_bits + TAIL_BITS - 2 * length, 0)) - 1);
     return (TailRange){(uint32_t)key & ~free_bits, (uint32_t)key | free_bits};
 }
 
-/* If there are no such entries, the empty range lies where they would sort. Both ends are searched for at
- * once, so that their loads overlap. */
+/* Narrows a range to the entries with those tails. If there are none, the empty range lies where they would
+ * sort. Both ends are searched for at once, so that their loads overlap. */
 KERNEL_FUNCTION EntryRange narrow_range(const Index *index, EntryRange range, TailRange tails) {
     EntryRange found = {range.first, range.first};
     for (uint32_t left = range.end - range.first; left > 0; left /= 2) {

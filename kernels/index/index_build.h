@@ -11,58 +11,57 @@
 #include "kernels/index/reference.h"
 
 enum {
-    PARTITION_BITS = 8,
+    PARTITION_BITS = 8, /* a human partition's sort then takes about 70 MB, and a team's cursors 1 KiB */
     PARTITIONS = 1 << PARTITION_BITS,
-    TILE_SAMPLES = 1 << 15, /* dealt by one team; enough to keep the table of counts small */
+    SLAB_SAMPLES =
+        1 << 15, /* a slab is the samples that one team deals; enough to keep the table of counts small */
 };
 
 typedef struct {
     Reference reference;
     Index index;
-    U32Span tile_offsets;     /* by partition, then tile: counts, and after a scan, where each goes */
+    U32Span slab_offsets;     /* by partition, then slab: counts, and after a scan, where each goes */
     U32Span partition_starts; /* one more than there are partitions */
-    uint32_t samples, tiles, first_tile;
+    uint32_t samples, slabs, first_slab;
 } DealArgs;
 
 KERNEL_FUNCTION size_t deal_scratch_size(void) { return SCRATCH_SIZE(U32, PARTITIONS); }
 
-/* PARTITIONS for a sample that is left out: past the end, or at unknown bases. */
+/* Returns PARTITIONS for a sample that is left out: past the end, or at unknown bases. */
 KERNEL_FUNCTION uint32_t partition_of(const DealArgs *args, uint32_t sample) {
     if (sample >= args->samples) return PARTITIONS;
     const uint64_t bases = bases_at(reference_bases(&args->reference), (uint64_t)sample * args->index.stride);
     return all_bases_known(bases) ? two_bit_bases(bases) >> (32 - PARTITION_BITS) : (uint32_t)PARTITIONS;
 }
 
-/* Advances each partition's cursor over a tile's samples, and files them there if asked. */
-KERNEL_FUNCTION void deal_tile(Team team, const DealArgs *args, uint32_t tile, U32View cursors,
-                               bool file_them) {
+/* Advances each partition's cursor over a slab's samples, and stores each at its cursor if asked. */
+KERNEL_FUNCTION void deal_slab(Team team, const DealArgs *args, uint32_t slab, U32View cursors, bool stores) {
     team_sync(team);
-    FOR_ROUNDS (team, i, TILE_SAMPLES) {
-        const uint32_t sample = tile * TILE_SAMPLES + i, partition = partition_of(args, sample);
-        const uint32_t peers = team_match(team, partition);
-        const int rank = team_rank_in(team, peers);
-        if (file_them && partition < PARTITIONS)
-            AT(args->index.entries, AT(cursors, partition) + rank) = sample;
+    FOR_ROUNDS (team, i, SLAB_SAMPLES) {
+        const uint32_t sample = slab * SLAB_SAMPLES + i, partition = partition_of(args, sample);
+        const LaneSet peers = team_match(team, partition);
+        const int rank = count_lanes_before(team, peers);
+        if (stores && partition < PARTITIONS) AT(args->index.entries, AT(cursors, partition) + rank) = sample;
         team_sync(team);
-        if (rank == 0 && partition < PARTITIONS) AT(cursors, partition) += count_ones(peers);
+        if (rank == 0 && partition < PARTITIONS) AT(cursors, partition) += count_lanes(team, peers);
     }
     team_sync(team);
 }
 
 KERNEL_FUNCTION void count_samples(Team team, const DealArgs *args, uint32_t item) {
-    const uint32_t tile = args->first_tile + item;
+    const uint32_t slab = args->first_slab + item;
     const U32View counts = SCRATCH(U32, &team, PARTITIONS);
     FOR_LANES (team, p, 0, PARTITIONS) AT(counts, p) = 0;
-    deal_tile(team, args, tile, counts, false);
-    FOR_LANES (team, p, 0, PARTITIONS) AT(args->tile_offsets, p * args->tiles + tile) = AT(counts, p);
+    deal_slab(team, args, slab, counts, false);
+    FOR_LANES (team, p, 0, PARTITIONS) AT(args->slab_offsets, p * args->slabs + slab) = AT(counts, p);
 }
 
 KERNEL_FUNCTION void deal_samples(Team team, const DealArgs *args, uint32_t item) {
-    const uint32_t tile = args->first_tile + item;
+    const uint32_t slab = args->first_slab + item;
     const U32View cursors = SCRATCH(U32, &team, PARTITIONS);
-    FOR_LANES (team, p, 0, PARTITIONS) AT(cursors, p) = AT(args->tile_offsets, p * args->tiles + tile);
-    deal_tile(team, args, tile, cursors, true);
-    if (tile + 1 < args->tiles) return;
+    FOR_LANES (team, p, 0, PARTITIONS) AT(cursors, p) = AT(args->slab_offsets, p * args->slabs + slab);
+    deal_slab(team, args, slab, cursors, true);
+    if (slab + 1 < args->slabs) return;
     FOR_LANES (team, p, 0, PARTITIONS) AT(args->partition_starts, p + 1) = AT(cursors, p);
 }
 

@@ -1,19 +1,19 @@
-/* The reference on the device: all contigs in one run of packed bases, with N between them. */
+/* The reference on the device: all contigs in one array of packed bases, with N between them. */
 #ifndef KERNELS_INDEX_REFERENCE_H
 #define KERNELS_INDEX_REFERENCE_H
 
 #include "kernels/core/bases.h"
 
 enum {
-    MAX_SHORT_READ = 1000, /* a longer one is seeded in windows */
+    MAX_SHORT_READ = 1000, /* a longer read is seeded in subsequences; scratch memory grows with this */
     /* N before the first contig and after the last, so that a read can overhang either end
      * without a bounds test. */
     REFERENCE_MARGIN = MAX_SHORT_READ + 3 * BASES_PER_WORD,
     CONTIG_SPACING = 2 * BASES_PER_WORD, /* no seed is longer, so none joins two contigs */
-    POSITION_BITS = 38,
+    POSITION_BITS = 38, /* 275 Gbp, more than any genome known, and leaves room in a 64-bit key for a score */
 };
 
-/* A stretch of the packed reference. */
+/* A range of the packed reference, without its end. */
 typedef struct {
     int64_t start, end;
 } Interval;
@@ -22,7 +22,7 @@ DEFINE_SPAN(Interval, Interval);
 typedef struct {
     U64Span bases;
     IntervalSpan contigs;
-    ByteSpan alts; /* for each contig: whether it is an alternative to part of another */
+    ByteSpan alts; /* for each contig: whether it is an ALT contig */
 } Reference;
 
 KERNEL_FUNCTION U64View reference_bases(const Reference *reference) {

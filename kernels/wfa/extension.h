@@ -9,11 +9,11 @@
 
 #include "kernels/wfa/traceback.h"
 
-/* All are magnitudes. */
+/* Penalties are given as positive numbers. */
 typedef struct {
     int32_t match, mismatch;
     Gap insertion, deletion;
-    Gap long_gap;                   /* for either, where it costs less; all 0 for none */
+    Gap long_gap;                   /* the second piece of two-piece affine gaps; all 0 for none */
     int32_t start_bonus, end_bonus; /* for reaching the query's start and its end: the costs of clipping */
     int32_t z_drop;                 /* give up once the score is this far below its peak */
     int32_t band;                   /* the longest net gap */
@@ -34,15 +34,15 @@ KERNEL_FUNCTION int32_t cheapest_gap(const Scoring *s) {
     return min32(gap_cost(s, CIGAR_INSERTION, 1), gap_cost(s, CIGAR_DELETION, 1));
 }
 
-/* Against a match in its place. */
+/* The least that one mismatch or gap takes off a perfect score. */
 KERNEL_FUNCTION int32_t cheapest_difference(const Scoring *s) {
     return min32(s->match + s->mismatch, cheapest_gap(s));
 }
 
 KERNEL_FUNCTION int32_t both_bonuses(const Scoring *s) { return s->start_bonus + s->end_bonus; }
 
-/* For going along the query backwards, if asked. */
-KERNEL_FUNCTION Scoring turned(Scoring s, bool backwards) {
+/* Swaps the two end bonuses if the query is read backwards. */
+KERNEL_FUNCTION Scoring oriented(Scoring s, bool backwards) {
     const int32_t both = both_bonuses(&s);
     s.end_bonus = backwards ? s.start_bonus : s.end_bonus;
     s.start_bonus = both - s.end_bonus;
@@ -74,13 +74,14 @@ KERNEL_FUNCTION int32_t highest_penalty(const Scoring *s, int32_t query_length) 
     return s->match * query_length + s->end_bonus;
 }
 
-/* In either direction. */
+/* The bytes of traceback matrix that extending such a query needs, in either direction. */
 KERNEL_FUNCTION size_t matrix_size(const Scoring *s, int32_t query_length) {
     return (size_t)(highest_penalty(s, query_length) + s->start_bonus + 1) * width_of(columns_of(s));
 }
 
 KERNEL_FUNCTION TracebackMatrix matrix_in(const Scoring *s, ByteView bytes) {
-    return (TracebackMatrix){bytes, 0, columns_of(s).lo, width_of(columns_of(s))};
+    return (TracebackMatrix){
+        .bytes = bytes, .first_diagonal = columns_of(s).lo, .width = width_of(columns_of(s))};
 }
 
 KERNEL_FUNCTION void clear_diagonal(Team team, const Wavefronts *w, int32_t diagonal) {
@@ -105,9 +106,9 @@ KERNEL_FUNCTION Diagonals widen_range(Team team, const Wavefronts *w, Diagonals 
     return range;
 }
 
-/* Until a gap is paid for, the wavefronts from one mismatch to the next are empty. They are also null
- * already, like all of I and D, since M's ring has not yet come round. Most extensions are little more than
- * those. */
+/* Until the penalty pays for a gap, the wavefronts between one mismatch and the next are empty, and can be
+ * skipped. Their rows are still null, like all of I and D, since M's ring has not yet come round. Most
+ * extensions end before any gap. */
 KERNEL_FUNCTION void pass_empty_wavefronts(Wavefronts *w) {
     const int32_t first_gap =
         min32(cheapest_opening(w->penalties.first), cheapest_opening(w->penalties.second));
@@ -132,7 +133,8 @@ KERNEL_FUNCTION WavefrontPoint extend_to_furthest(Team team, const Wavefronts *w
 /* Which points earn the end bonus. */
 typedef enum { GOAL_QUERY_END, GOAL_BOTH_ENDS } Goal;
 
-/* Given the furthest point: whether the newest M has reached the goal, to which the point then moves. */
+/* Whether the newest M has reached the goal. `point` is its furthest point, and is moved to the goal if so.
+ */
 KERNEL_FUNCTION bool reaches_goal(const Wavefronts *w, Diagonals range, Goal goal, WavefrontPoint *point) {
     const int32_t length = w->texts.query.length, corner = w->texts.target.length - length;
     if (point->offset < length || goal == GOAL_QUERY_END) return point->offset == length;
@@ -148,7 +150,7 @@ KERNEL_FUNCTION bool reaches_goal(const Wavefronts *w, Diagonals range, Goal goa
 KERNEL_FUNCTION Extension extend_to_best_point(Team team, const Scoring *s, Texts texts, Goal goal,
                                                ByteView matrix, int32_t max_penalty) {
     Wavefronts w = wavefronts_before(&team, 0, penalties_of(s), texts, columns_of(s), matrix_in(s, matrix));
-    Extension best = {{0, 0}, 0, 0};
+    Extension best = {.penalty = 0};
     Diagonals range = {0, 0};
     for (int32_t diagonal = -1; diagonal <= 1; diagonal++) clear_diagonal(team, &w, diagonal);
     for (int32_t best_with_bonus = -1, reach = 0;;) {
@@ -170,7 +172,8 @@ KERNEL_FUNCTION Extension extend_to_best_point(Team team, const Scoring *s, Text
     }
 }
 
-/* Appends an extension's path, on one lane. `edits` is room for most_edits(). With `eqx` it is in = and X. */
+/* Appends an extension's path, on one lane. `edits` is room for most_edits(). With `eqx` the path has = and
+ * X. */
 KERNEL_FUNCTION void trace_extension(const Scoring *s, const Texts *texts, ByteView matrix,
                                      Extension extension, U32View edits, bool eqx, Cigar *cigar) {
     const TracebackMatrix recorded = matrix_in(s, matrix);

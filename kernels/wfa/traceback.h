@@ -1,6 +1,6 @@
-/* From traceback bytes to a CIGAR, on one lane.
+/* From a traceback matrix to a CIGAR, on one lane.
  *
- * The bytes tell the edits but not the matches between them. So the path is walked twice: backwards
+ * The matrix tells the edits but not the matches between them. So the path is walked twice: backwards
  * to list the edits, then forwards, counting matches as the wavefronts did. That takes a byte a
  * cell, where keeping the offsets would take twelve. */
 #ifndef KERNELS_WFA_TRACEBACK_H
@@ -20,34 +20,34 @@ typedef struct {
 } Traceback;
 
 KERNEL_FUNCTION Traceback traceback_from(int32_t penalty, int32_t diagonal) {
-    return (Traceback){penalty, diagonal, WAVE_M, 0};
+    return (Traceback){.penalty = penalty, .diagonal = diagonal, .wave = WAVE_M};
 }
 
-KERNEL_FUNCTION void leave_m(Traceback *walk, Penalties penalties, int32_t origin, U32View edits) {
-    walk->wave = origin & FROM_MASK;
+KERNEL_FUNCTION void leave_m(Traceback *walk, Penalties penalties, int32_t cell, U32View edits) {
+    walk->wave = cell & FROM_MASK;
     if (walk->wave == FROM_START) return;
     const CigarKind gap = inserts((Wave)walk->wave) ? CIGAR_INSERTION : CIGAR_DELETION;
     AT(edits, walk->edits++) = walk->wave == WAVE_M ? cigar_op(CIGAR_MISMATCH, 1) : cigar_op(gap, 0);
     if (walk->wave == WAVE_M) walk->penalty -= penalties.mismatch;
 }
 
-KERNEL_FUNCTION void leave_gap(Traceback *walk, Penalties penalties, int32_t origin, U32View edits) {
+KERNEL_FUNCTION void leave_gap(Traceback *walk, Penalties penalties, int32_t cell, U32View edits) {
     const Wave wave = (Wave)walk->wave;
     AT(edits, walk->edits - 1) += cigar_op(CIGAR_MATCH, 1);
     walk->penalty -= gap_of(penalties, wave).extend;
     walk->diagonal += inserts(wave) ? 1 : -1;
-    if (origin & extends_bit(wave)) return;
+    if (cell & extends_bit(wave)) return;
     walk->penalty -= gap_of(penalties, wave).open;
     walk->wave = WAVE_M;
 }
 
-/* Walks back to the alignment's start, or as far as the matrix reach. */
+/* Walks back to the alignment's start, or as far as the matrix reaches. */
 KERNEL_FUNCTION void trace_edits(Traceback *walk, Penalties penalties, const TracebackMatrix *matrix,
                                  U32View edits) {
     while (walk->wave != FROM_START && walk->penalty >= matrix->first_penalty) {
-        const int32_t origin = *matrix_cell(matrix, walk->penalty, walk->diagonal);
-        if (walk->wave == WAVE_M) leave_m(walk, penalties, origin, edits);
-        else leave_gap(walk, penalties, origin, edits);
+        const int32_t cell = *matrix_cell(matrix, walk->penalty, walk->diagonal);
+        if (walk->wave == WAVE_M) leave_m(walk, penalties, cell, edits);
+        else leave_gap(walk, penalties, cell, edits);
     }
 }
 

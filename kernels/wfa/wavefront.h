@@ -58,9 +58,9 @@ typedef struct {
     int32_t offset, diagonal;
 } WavefrontPoint;
 
-/* In the order that ties go. The low bits of a traceback byte name the one that M came from: there,
- * M means a mismatch, and FROM_START that the alignment begins. A bit for each of the others tells
- * whether its gap was extended, which ties prefer, or opened. */
+/* The wavefronts, in the order in which they win ties. In a byte of the traceback matrix, the low bits name
+ * the wavefront that M came from: WAVE_M for a mismatch, and FROM_START where the alignment begins. One more
+ * bit for each gap wavefront tells whether its gap was extended, which ties prefer, or opened. */
 typedef enum { WAVE_M, WAVE_D, WAVE_I, WAVE_D2, WAVE_I2, WAVES } Wave;
 enum { FROM_START = WAVES, FROM_MASK = 7 };
 
@@ -73,7 +73,7 @@ KERNEL_FUNCTION Gap gap_of(Penalties p, Wave wave) {
     return inserts(wave) ? piece.insertion : piece.deletion;
 }
 
-/* Traceback bytes: a row for each penalty from the first on. Empty for a score alone. */
+/* A byte for each cell, in a row for each penalty from the first on. Empty if only the score is wanted. */
 typedef struct {
     ByteView bytes;
     int32_t first_penalty, first_diagonal, width;
@@ -84,8 +84,8 @@ typedef struct {
     int32_t first, rows, newest;
 } Ring;
 
-/* Whoever drives them keeps the diagonals beside those it updates valid or null, so that the
- * update needs no range tests. */
+/* The caller keeps the diagonals on either side of those that it updates valid or null, so that the update
+ * needs no range tests. */
 typedef struct {
     Penalties penalties;
     Texts texts;
@@ -135,7 +135,13 @@ KERNEL_FUNCTION size_t wavefronts_scratch_size(Penalties penalties, int32_t widt
 KERNEL_FUNCTION Wavefronts wavefronts_before(Team *team, int32_t penalty, Penalties penalties, Texts texts,
                                              Diagonals columns, TracebackMatrix matrix) {
     const OffsetView cells = SCRATCH(Offset, team, all_rows(penalties) * width_of(columns));
-    Wavefronts w = {penalties, texts, matrix, cells, columns.lo, width_of(columns), penalty - 1, {{0, 0, 0}}};
+    Wavefronts w = {.penalties = penalties,
+                    .texts = texts,
+                    .matrix = matrix,
+                    .cells = cells,
+                    .first_diagonal = columns.lo,
+                    .width = width_of(columns),
+                    .penalty = penalty - 1};
     for (int wave = 0, first = 0; wave < WAVES; wave++) {
         const int32_t rows = ring_rows(penalties, (Wave)wave);
         w.rings[wave] = (Ring){first, rows, rows > 0 ? (penalty + rows - 1) % rows : 0};

@@ -1,4 +1,4 @@
-/* A growing run of bytes, or of structs. Buffers are reused from batch to batch, so they soon stop
+/* A growing array of bytes, or of structs. Buffers are reused from batch to batch, so they soon stop
  * allocating. */
 #ifndef BASE_BUFFER_H
 #define BASE_BUFFER_H
@@ -31,7 +31,7 @@ MUST_CHECK static inline bool buffer_reserve(Buffer *buffer, size_t more, Error 
 
 MUST_CHECK bool buffer_append(Buffer *buffer, const void *data, size_t size, Error *error);
 
-/* Replaces what it holds by the text and a NUL. */
+/* Replaces what the buffer holds by the text and a NUL. */
 MUST_CHECK bool buffer_set_string(Buffer *buffer, Text text, Error *error);
 
 /* Copies up to `size` bytes from `*given` on, moves that past them, and returns how many they are. */

@@ -16,6 +16,7 @@ void set_error(Error *error, Status status, const char *format, ...) {
     format_line(error->message, sizeof error->message, format, values);
     va_end(values);
     error->status = status;
+    error->remedy = REMEDY_NONE;
 }
 
 void locate_error(Error *error, const char *format, ...) {
@@ -26,6 +27,7 @@ void locate_error(Error *error, const char *format, ...) {
     vsnprintf(where, sizeof where, format, values);
     va_end(values);
     set_error(error, cause.status, "%s: %s", where, cause.message);
+    error->remedy = cause.remedy;
 }
 
 bool fail_on_byte(Error *error, const char *what, char byte, const char *advice) {

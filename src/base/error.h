@@ -15,8 +15,12 @@ typedef enum {
     STATUS_SYSTEM = 3,        /* out of memory, a device fault or a failed write */
 } Status;
 
+/* What might get round an error. Only the command line knows how to say that in its options. */
+typedef enum { REMEDY_NONE, REMEDY_LIST_GPUS, REMEDY_USE_CPU, REMEDY_RAISE_GPU_MEMORY } Remedy;
+
 typedef struct {
     Status status;
+    Remedy remedy;
     char message[1536]; /* one line */
 } Error;
 
@@ -34,11 +38,14 @@ __attribute__((format(printf, 2, 3))) void locate_error(Error *error, const char
 /* Adds advice, after a semicolon, to a message about bad input. Returns false. */
 bool advise(Error *error, const char *advice);
 
+static inline bool failure(void) { return false; }
+
 /* These give false, for `return fail(...)`. As macros they let the static analyser see that. */
 #define fail(...) (set_error(__VA_ARGS__), failure())
 #define fail_in(...) (locate_error(__VA_ARGS__), failure())
+#define fail_with_remedy(error, suggested, ...) \
+    (set_error(error, STATUS_SYSTEM, __VA_ARGS__), (error)->remedy = (suggested), failure())
 
-static inline bool failure(void) { return false; }
 static inline bool fail_out_of_memory(Error *error) { return fail(error, STATUS_SYSTEM, "out of memory"); }
 
 /* Fails with "WHAT has 'x'", or "has byte 0x.." if that is not printable. */
@@ -47,7 +54,7 @@ bool fail_on_byte(Error *error, const char *what, char byte, const char *advice)
 /* Where a job sends the lines that the user should see while it runs. */
 __attribute__((format(printf, 1, 2))) typedef void Notify(const char *format, ...);
 
-/* The same for how far it has come. The share is from 0 to 1, or 0 if it cannot be known. */
+/* Where a job reports how far it has come. The share is from 0 to 1, or 0 if it cannot be known. */
 typedef void ShowProgress(uint64_t done, double share_of_input);
 
 #endif

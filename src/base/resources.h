@@ -8,10 +8,10 @@
 /* The CPUs that affinity and the cgroup's quota allow. */
 int usable_cpus(void);
 
-/* What it may yet take: the least that the machine, its cgroup and `ulimit` leave. */
+/* The memory that it may yet take: the least that the machine, its cgroup and `ulimit` leave. */
 size_t usable_memory(void);
 
-/* The same by /proc and /sys under another root, and without `ulimit`. */
+/* For tests: usable_memory() from the /proc and /sys under another root, and without `ulimit`. */
 size_t usable_memory_under(const char *root);
 
 /* Whether a small allocation can fail: under `ulimit -v` or `-d`, or with overcommitting turned off.

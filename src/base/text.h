@@ -1,4 +1,4 @@
-/* A run of bytes that belongs to something else. */
+/* A string of bytes that belongs to something else. */
 #ifndef BASE_TEXT_H
 #define BASE_TEXT_H
 
@@ -39,7 +39,7 @@ static inline bool starts_with(Text text, const char *start) {
 static inline bool is_control(char c) { return ((unsigned char)c < ' ') | (c == 0x7f); }
 static inline bool is_blank(char c) { return c == ' ' || c == '\t'; }
 
-/* Without blanks at either end. */
+/* Returns the text without blanks at either end. */
 static inline Text trimmed(Text text) {
     while (text.size > 0 && is_blank(text.data[text.size - 1])) text.size--;
     while (text.size > 0 && is_blank(text.data[0])) text = (Text){text.data + 1, text.size - 1};
@@ -52,7 +52,7 @@ static inline size_t count_newlines(Text text) {
     return count;
 }
 
-/* A read's name breaks its ties through this, so a change here moves reads among equal places. */
+/* A read's name breaks its ties through this, so a change here moves reads among equal alignments. */
 static inline uint64_t hash_text(Text text) {
     uint64_t hash = 0, word = 0;
     size_t i = 0;
@@ -64,7 +64,7 @@ static inline uint64_t hash_text(Text text) {
     return mix64(hash ^ word);
 }
 
-/* Returns the end of its digits, which are at most 20. */
+/* Writes a number in decimal, and returns the end of its digits, which are at most 20.  */
 static inline char *put_number(char *to, uint64_t number) {
     char *end = to + 1;
     for (uint64_t power = 10; number >= power && end < to + 20; power *= 10) end++;

@@ -2,17 +2,17 @@
 
 #include "cli/align_options.h"
 #include "cli/align_report.h"
-#include "cli/lanes.h"
+#include "cli/align_scores.h"
 #include "cli/messages.h"
+#include "cli/read_sets.h"
 #include "commands/align/align.h"
 #include "commands/align/alts.h"
-#include "engine/map/presets.h"
-#include "library/handle.h"
 
 static const char PURPOSE[] =
-    "Maps short or long reads to a reference. No index is needed. REF is FASTA; READS and MATES\n"
-    "are FASTQ, FASTA, or unaligned BAM or CRAM. Each may be compressed, and - is standard input.\n"
-    "Letters mean what they do in bwa mem. Formats: sam, bam, cram, paf.";
+    "Maps short or long reads to a reference. No index is needed. REF is FASTA. READS is FASTQ,\n"
+    "FASTA, or unaligned BAM or CRAM, and MATES holds the second reads of pairs. Each file may be\n"
+    "compressed, and - is standard input. One-letter options are bwa mem's, except that -x and -y\n"
+    "are minimap2's. Output formats: sam, bam, cram, paf.";
 
 static const char EXAMPLES[] =
     "  wfagpu align ref.fa reads.fq > out.sam\n"
@@ -30,12 +30,12 @@ static const char BWAS_OTHER_LETTERS[] = "kwdrcDWmUVXuzGNQs1fFZ";
 static const char *const FORMATS[] = {"sam", "bam", "cram", "paf", NULL};
 enum { FORMAT_PAF = SAM_CRAM + 1, SMALL_SORT_MEMORY = 1 << 20 };
 
-/* The options that settle others between them. */
+/* The options that take effect only once all are parsed. */
 typedef struct {
     int preset, format;
     bool letter_a, md;
     HeaderOptions header;
-    Buffer lanes;
+    Buffer read_sets;
 } Flags;
 
 static void show_reads_done(uint64_t reads, double share) { show_progress(reads, "reads", share); }
@@ -47,8 +47,8 @@ static void show_records_done(uint64_t records, double share) {
 /* After a long-read preset, -a is minimap2's way to ask for SAM. */
 static void apply_flags(const Command *command, const Flags *flags, AlignOptions *options) {
     RecordStyle *style = &options->style;
-    options->preset = (Preset)flags->preset;
-    options->all_secondaries |= flags->letter_a && !is_for_long_reads(options->preset);
+    options->map.preset = (Preset)flags->preset;
+    options->map.all_secondaries |= flags->letter_a && !is_for_long_reads(options->map.preset);
     options->header_lines = text_in_buffer(&flags->header.lines);
     options->threads = command->threads;
     options->batch_bases = command->batch_size;
@@ -56,13 +56,13 @@ static void apply_flags(const Command *command, const Flags *flags, AlignOptions
     options->temp_dir = command->temp_dir;
     style->paf = flags->format == FORMAT_PAF;
     style->format = style->paf ? SAM_TEXT : (SamFormat)flags->format;
-    style->secondary_records = options->all_secondaries || options->secondaries > 0;
-    style->own_split_mapq |= style->five_prime_first;
+    style->secondary_records = options->map.all_secondaries || options->map.secondaries > 0;
+    style->keeps_supplementary_mapq |= style->five_prime_first;
     style->sorted |= options->marks_duplicates;
 }
 
 static bool check_format(const AlignOptions *options, Error *error) {
-    if (options->eqx && options->style.format == SAM_CRAM)
+    if (options->map.eqx && options->style.format == SAM_CRAM)
         return fail(error, STATUS_BAD_INPUT, "CRAM keeps = and X as M; leave out --eqx, or write BAM");
     return !(options->style.paf && options->style.sorted) ||
            fail(error, STATUS_BAD_INPUT, "PAF cannot be sorted, and has no duplicate marks; write BAM");
@@ -86,9 +86,9 @@ static bool open_files(Command *command, Operands files, const AlignOptions *opt
 }
 
 static void warn_of_options(const AlignOptions *options) {
-    for (const Lane *lane = options->lanes; lane < options->lanes + options->lane_count; lane++)
-        if (options->interleaved && lane->mates)
-            notice("warning: -p takes both mates from %s, and ignores %s", lane->reads, lane->mates);
+    for (const ReadSet *set = options->read_sets; set < options->read_sets + options->read_set_count; set++)
+        if (options->interleaved && set->mates)
+            notice("warning: -p takes both mates from %s, and ignores %s", set->reads, set->mates);
     if (options->sort_memory > 0 && !options->style.sorted)
         notice("warning: --sort-memory does nothing without --sort or --mark-duplicates");
     else if (options->sort_memory > 0 && options->sort_memory < SMALL_SORT_MEMORY)
@@ -101,13 +101,15 @@ static bool align_files(Command *command, const Usage *usage, Operands files, Fl
     AlignReport report;
     if (!command_choose_format(command, FORMATS, &flags->format, error)) return false;
     apply_flags(command, flags, options);
-    if (!take_lanes(files, &flags->header, &flags->lanes, options, error) || !check_scores(options, error))
+    if (!take_read_sets(files, &flags->header, &flags->read_sets, options, error) ||
+        !check_scores(&options->map, error))
         return fail_with_usage(usage, error);
     if (!check_format(options, error) || !open_files(command, files, options, &flags->header, error) ||
         !command_open_device(command, error))
         return false;
     warn_of_options(options);
-    if (!align(options, devices_behind(command->device), command->output, &report, error) ||
+    warn_of_narrow_band(&options->map);
+    if (!align(options, command->devices, command->output, &report, error) ||
         !commit_alignment(command, options, &report, error))
         return false;
     summarise_alignment(command, options, &report);
@@ -118,72 +120,97 @@ bool run_align(Command *command, int argc, char **argv, Error *error) {
     AlignOptions options = {.argc = command->argc,
                             .argv = command->argv,
                             .notify = notice,
+                            .show_explanation = show_text,
                             .progress = show_reads_done,
                             .sort_progress = show_records_done};
     RecordStyle *style = &options.style;
-    ScoreOptions *scores = &options.scores;
+    ScoreOptions *scores = &options.map.scores;
     Operands files;
     Flags flags = {.header.operands = &files};
     const Option own[] = {
         {"preset", 'x', "NAME", parse_preset, &flags.preset,
-         "auto (default), sr, map-hifi, map-ont, map-pb or lr:hq"},
+         "Preset of scores. auto takes sr for pairs and for reads of up to 320 bases, and map-ont for longer "
+         "ones. One of auto (default), sr, map-hifi, map-ont, map-pb or lr:hq"},
         {"read-group", 'R', "LINE", parse_read_group, &flags.header,
-         "Such as '@RG\\tID:a\\tSM:s'; of several, each takes the files after it"},
-        {"header", 'H', "LINE", parse_header, &flags.header, "A line for the header, or a file of them"},
-        {"comments", 'C', NULL, parse_flag, &options.keeps_comments, "Copy each read's comment, as tags"},
-        {"copy-comments", 'y', NULL, parse_flag, &options.keeps_comments, "The same, as minimap2 spells it"},
+         "Read group, such as '@RG\\tID:a\\tSM:s'. If given several times, each applies to the read files "
+         "after it"},
+        {"header", 'H', "LINE", parse_header, &flags.header,
+         "Add LINE to the header if it starts with @, else the lines of the file so named"},
+        {"comments", 'C', NULL, parse_flag, &options.keeps_comments,
+         "Copy each FASTQ or FASTA comment to the read's records, as SAM tags"},
+        {"copy-comments", 'y', NULL, parse_flag, &options.keeps_comments, "minimap2's name for -C"},
         {"interleaved", 'p', NULL, parse_flag, &options.interleaved,
-         "Neighbouring reads that share a name are mates"},
+         "READS is interleaved: neighbouring reads that share a name are a pair"},
         {"insert-size", 'I', "LIST", parse_insert_size, &options.insert_size,
-         "MEAN[,DEVIATION[,MAX[,MIN]]] (default: measured)"},
-        {"skip-rescue", 'S', NULL, parse_flag, &options.skips_rescue,
-         "Do not look for a mate beside its partner"},
-        {"skip-pairing", 'P', NULL, parse_flag, &options.skips_pairing, "Place each mate by itself"},
-        {"match-score", 'A', "N", parse_score, &scores->match, "Default 1; scales the scores left unset"},
-        {"mismatch", 'B', "N", parse_score, &scores->mismatch, "Its penalty (default 4)"},
+         "MEAN[,SD[,MAX[,MIN]]] of the insert size; MAX and MIN bound a proper pair (default: estimated from "
+         "the first pairs)"},
+        {"skip-rescue", 'S', NULL, parse_flag, &options.map.skips_rescue,
+         "Skip mate rescue, the search for a read near its mate's alignments"},
+        {"skip-pairing", 'P', NULL, parse_flag, &options.map.skips_pairing,
+         "Choose each read's alignment without regard to its mate, and flag no pair as proper"},
+        {"match-score", 'A', "N", parse_score, &scores->match,
+         "Score of a match (short reads: 1). For short reads it also scales the defaults of -B, -O, -E, -L "
+         "and -T"},
+        {"mismatch", 'B', "N", parse_score, &scores->mismatch, "Mismatch penalty (default: 4)"},
         {"gap-open", 'O', "N[,N]", parse_scores, &scores->open,
-         "For a deletion and an insertion (default 6)"},
-        {"gap-extend", 'E', "N[,N]", parse_scores, &scores->extend, "The same, for each base (default 1)"},
-        {"long-gap", 0, "O,E", parse_scores, &scores->long_gap, "The second gap piece of a long-read preset"},
+         "Gap open penalty, of deletions[,insertions] (short reads: 6)"},
+        {"gap-extend", 'E', "N[,N]", parse_scores, &scores->extend,
+         "Gap extension penalty, of deletions[,insertions]; a gap of k bases costs O + k*E (short reads: 1)"},
+        {"long-gap", 0, "O,E", parse_scores, &scores->long_gap,
+         "With a long-read preset: a second gap open and extension penalty, used where it costs less; "
+         "minimap2's O2 and E2"},
         {"clip", 'L', "N[,N]", parse_scores, &scores->clip,
-         "Its penalty at the 5' and the 3' end (default 5)"},
-        {"min-score", 'T', "N", parse_score, &scores->least, "Of a mapped read (default 30)"},
+         "Penalty for clipping a short read's 5'[,3'] end (default: 5)"},
+        {"min-score", 'T', "N", parse_score, &scores->least,
+         "Leave a read unmapped if it scores under N, unless it is in a proper pair (short reads: 30)"},
         {"alt", 0, "FILE", parse_path, &options.alts,
-         "The list of ALT contigs (default: REF.alt, if it exists)"},
-        {"ignore-alt", 'j', NULL, parse_flag, &options.ignores_alts, "Take ALT contigs as any others"},
-        {"secondary", 0, "N", parse_secondaries, &options.secondaries,
-         "Up to N secondary records a read, in place of XA"},
-        {"all", 0, NULL, parse_flag, &options.all_secondaries,
-         "A secondary record for every other place found"},
+         "File whose first column names the ALT contigs (default: REF.alt, if it exists)"},
+        {"ignore-alt", 'j', NULL, parse_flag, &options.ignores_alts,
+         "Treat ALT contigs as part of the primary assembly"},
+        {"secondary", 0, "N", parse_secondaries, &options.map.secondaries,
+         "Write up to N secondary records for a read, in place of the XA tag; yes is 5, no is 0 (default)"},
+        {"all", 0, NULL, parse_flag, &options.map.all_secondaries,
+         "Write a secondary record for every alignment found with at least half the best score"},
         {"all-if-short", 'a', NULL, parse_flag, &flags.letter_a,
-         "The same, but ignored with a long-read preset"},
+         "Act as --all, as in bwa. With a long-read preset do nothing, since minimap2's -a only asks for "
+         "SAM"},
         {"soft-clip", 'Y', NULL, parse_flag, &style->soft_clips,
-         "Keep the whole read in supplementary records"},
-        {"splits-secondary", 'M', NULL, parse_flag, &style->splits_as_secondary,
-         "Flag supplementary records as secondary"},
+         "Soft-clip supplementary records (default: hard-clip them)"},
+        {"splits-secondary", 'M', NULL, parse_flag, &style->supplementary_as_secondary,
+         "Flag supplementary records as secondary instead"},
         {"five-prime", '5', NULL, parse_flag, &style->five_prime_first,
-         "Of a split read, the first part is primary; implies -q"},
-        {"keep-mapq", 'q', NULL, parse_flag, &style->own_split_mapq,
-         "Do not cap a short read's other parts at the primary's MAPQ"},
-        {"eqx", 0, NULL, parse_flag, &options.eqx, "Write = and X in place of M"},
-        {"MD", 0, NULL, parse_flag, &flags.md, "Changes nothing: MD is always written"},
+         "For a split read, make the alignment nearest the 5' end primary; implies -q"},
+        {"keep-mapq", 'q', NULL, parse_flag, &style->keeps_supplementary_mapq,
+         "Let a short read's supplementary records have a higher MAPQ than its primary"},
+        {"eqx", 0, NULL, parse_flag, &options.map.eqx, "Write = and X in place of M in CIGARs"},
+        {"MD", 0, NULL, parse_flag, &flags.md,
+         "Accepted as in minimap2, but does nothing: the MD tag is always written"},
         {"mapped-only", 0, NULL, parse_flag, &style->mapped_only,
-         "Leave out reads, or pairs, with nothing mapped"},
-        {"sort", 0, NULL, parse_flag, &style->sorted, "By position, with an index beside a BAM or CRAM file"},
+         "Leave out unmapped reads, except those whose mate is mapped"},
+        {"sort", 0, NULL, parse_flag, &style->sorted,
+         "Sort by coordinate, and index a BAM or CRAM file given by -o"},
         {"mark-duplicates", 0, NULL, parse_flag, &options.marks_duplicates,
-         "By Picard's rule; implies --sort"},
+         "Flag duplicates as Picard MarkDuplicates does; implies --sort"},
         {"sort-memory", 0, "SIZE", parse_memory, &options.sort_memory,
-         "Beyond it, sorting spills (default: half of what is free)"},
+         "Memory for sorting, such as 8G; the rest goes to temporary files (default: half of the free "
+         "memory)"},
+        {"explain", 0, "NAME", parse_word, &options.explained,
+         "Print the seeds, candidate alignments and MAPQ terms of the read NAME to standard error"},
         {"verbosity", 'v', "N", parse_verbosity, &command->verbosity,
-         "1 for errors, 2 for warnings too, 3 for all (default)"},
+         "Messages to print: 1 errors, 2 warnings too, 3 progress and summary too (default)"},
         {0},
     };
-    const Usage usage = {"align", "REF READS [MATES]", PURPOSE,           EXAMPLES,
-                         own,     command->options,    BWAS_OTHER_LETTERS};
+    const Usage usage = {.name = "align",
+                         .operands = "REF READS [MATES]",
+                         .purpose = PURPOSE,
+                         .examples = EXAMPLES,
+                         .own = own,
+                         .common = command->options,
+                         .bwas_letters = BWAS_OTHER_LETTERS};
     const bool done = check_not_bwas_y(argc, argv, error) &&
                       parse_command_line(&usage, argc, argv, &files, error) &&
                       (files.help_shown || align_files(command, &usage, files, &flags, &options, error));
     header_options_free(&flags.header);
-    buffer_free(&flags.lanes);
+    buffer_free(&flags.read_sets);
     return done;
 }

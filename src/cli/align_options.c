@@ -13,9 +13,9 @@
 #include "io/sam/header_lines.h"
 
 enum {
-    MINIMAP2_SECONDARIES = 5,
-    LONGEST_GIVEN_INSERT = 100000, /* a mate is looked for in the whole window */
-    GIVEN_DEVIATIONS = 4,          /* as in bwa */
+    MINIMAP2_SECONDARIES = 5,      /* its -N */
+    LONGEST_GIVEN_INSERT = 100000, /* a mate is looked for in the whole range */
+    GIVEN_STD_DEVS = 4,            /* as in bwa */
 };
 
 bool parse_preset(const char *text, void *value, Error *error) {
@@ -31,9 +31,9 @@ bool parse_secondaries(const char *text, void *value, Error *error) {
 }
 
 bool parse_score(const char *text, void *value, Error *error) {
-    Numbers *numbers = value;
-    numbers->count = 1;
-    return parse_number(text, &numbers->values[0], error);
+    GivenScore *score = value;
+    score->count = 1;
+    return parse_number(text, &score->values[0], error);
 }
 
 /* Returns how many unsigned numbers the text has between commas, or 0 if it is not such a list. */
@@ -52,25 +52,26 @@ bool parse_scores(const char *text, void *value, Error *error) {
     const int count = strspn(text, "0123456789,") == strlen(text) ? parse_list(text, values, 2) : 0;
     if (count == 0 || values[0] > INT32_MAX || values[1] > INT32_MAX)
         return fail(error, STATUS_BAD_INPUT, "'%s' is not a whole number, or two with a comma", text);
-    *(Numbers *)value = (Numbers){count, {(int32_t)values[0], (int32_t)values[count - 1]}};
+    *(GivenScore *)value = (GivenScore){count, {(int32_t)values[0], (int32_t)values[count - 1]}};
     return true;
 }
 
 bool parse_insert_size(const char *text, void *value, Error *error) {
     double values[4] = {0};
     const int count = parse_list(text, values, 4);
-    const double mean = values[0], deviation = count > 1 ? values[1] : mean / 10,
-                 high = count > 2 ? values[2] : mean + GIVEN_DEVIATIONS * deviation,
-                 low = fmax(count > 3 ? values[3] : mean - GIVEN_DEVIATIONS * deviation, 1);
+    const double mean = values[0], std_dev = count > 1 ? values[1] : mean / 10,
+                 high = count > 2 ? values[2] : mean + GIVEN_STD_DEVS * std_dev,
+                 low = fmax(count > 3 ? values[3] : mean - GIVEN_STD_DEVS * std_dev, 1);
     if (count == 0)
-        return fail(error, STATUS_BAD_INPUT, "'%s' is not MEAN[,DEVIATION[,MAX[,MIN]]], such as 400,50",
-                    text);
+        return fail(error, STATUS_BAD_INPUT, "'%s' is not MEAN[,SD[,MAX[,MIN]]], such as 400,50", text);
     if (mean < low || mean > high)
         return fail(error, STATUS_BAD_INPUT, "the mean must be from 1 up, and between MIN and MAX");
-    if (high > LONGEST_GIVEN_INSERT || deviation > LONGEST_GIVEN_INSERT)
+    if (high > LONGEST_GIVEN_INSERT || std_dev > LONGEST_GIVEN_INSERT)
         return fail(error, STATUS_BAD_INPUT, "inserts may be %d bases at most", LONGEST_GIVEN_INSERT);
-    *(InsertSize *)value = (InsertSize){(int32_t)lround(mean), max32((int32_t)lround(deviation), 1),
-                                        (int32_t)lround(low), (int32_t)lround(high)};
+    *(InsertSize *)value = (InsertSize){.mean = (int32_t)lround(mean),
+                                        .std_dev = max32((int32_t)lround(std_dev), 1),
+                                        .low = (int32_t)lround(low),
+                                        .high = (int32_t)lround(high)};
     return true;
 }
 

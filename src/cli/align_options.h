@@ -13,7 +13,7 @@ typedef struct {
     int files_before; /* on the command line */
 } ReadGroup;
 
-/* Set the first, and zero the rest. */
+/* What -R and -H have given so far. Set `operands`, and zero the rest. */
 typedef struct {
     const Operands *operands;
 
@@ -40,8 +40,8 @@ void header_options_free(HeaderOptions *header);
 
 OptionParser parse_preset;      /* int, a Preset */
 OptionParser parse_secondaries; /* int */
-OptionParser parse_score;       /* Numbers, of one */
-OptionParser parse_scores;      /* Numbers */
+OptionParser parse_score;       /* GivenScore, with one value */
+OptionParser parse_scores;      /* GivenScore */
 OptionParser parse_insert_size; /* InsertSize */
 OptionParser parse_verbosity;   /* int, a Verbosity */
 OptionParser parse_read_group;  /* HeaderOptions */

@@ -6,7 +6,7 @@
 #include "cli/messages.h"
 
 enum {
-    MANY_MATES = 1000,
+    MANY_MATES = 1000,     /* with fewer, a low share of proper pairs may be chance */
     AMPLICON_PERCENT = 80, /* of duplicates, which no shotgun library that is worth sequencing has */
     LINE_SIZE = 256,
 };
@@ -49,8 +49,7 @@ static void summarise_sort(const AlignOptions *options, const SortReport *sort) 
         notice("marked %" PRIu64 " of %" PRIu64 " mapped reads as duplicates", marked, mapped);
     if (100 * marked > AMPLICON_PERCENT * mapped)
         notice("warning: over %d%% of the reads are marked as duplicates, and variant callers will skip "
-               "them; for "
-               "amplicons, give --sort in place of --mark-duplicates",
+               "them; for amplicons, give --sort in place of --mark-duplicates",
                AMPLICON_PERCENT);
     notice("sorted and written in %.1f s more, with %" PRIu64 " MiB spilled", sort->marking + sort->merging,
            sort->spills.bytes >> 20);
@@ -67,17 +66,19 @@ void summarise_alignment(const Command *command, const AlignOptions *options, co
         notice("warning: %" PRIu64 " paired reads had no mate beside them, and were mapped alone; `samtools "
                "collate` brings mates together",
                counts->orphans);
-    if (!options->skips_pairing && counts->mapped_with_mate >= MANY_MATES &&
+    if (!options->map.skips_pairing && counts->mapped_with_mate >= MANY_MATES &&
         4 * counts->properly_paired < 3 * counts->mapped_with_mate)
         notice("warning: only %" PRIu64 " of %" PRIu64
                " mapped mates are in proper pairs; if the leading reads' inserts are not typical, give -I",
                counts->properly_paired, counts->mapped_with_mate);
-    if (options->preset == PRESET_AUTO && counts->long_reads > 0)
+    if (options->explained && counts->explained == 0)
+        notice("warning: --explain: no read is named '%s'", options->explained);
+    if (options->map.preset == PRESET_AUTO && counts->long_reads > 0)
         notice("auto: took %" PRIu64 " reads as long, with the scores of map-ont, and %" PRIu64
                " as short, with those of sr",
                counts->long_reads, counts->reads - counts->long_reads);
     notice("mapped %" PRIu64 " of %" PRIu64 " reads on the %s: %.1f s to start, %.1f s to map",
-           counts->mapped, counts->reads, wfagpu_device_name(command->device),
+           counts->mapped, counts->reads, command->devices->traits.name,
            times->reference + times->index + times->insert_size, times->mapping);
     if (options->style.sorted) summarise_sort(options, &report->sort);
 }

@@ -5,11 +5,11 @@
 #include "cli/command.h"
 #include "commands/align/align.h"
 
-/* As command_commit(), with align's --stats. */
+/* Calls command_commit() with align's --stats. */
 MUST_CHECK bool commit_alignment(const Command *command, const AlignOptions *options,
                                  const AlignReport *report, Error *error);
 
-/* The closing lines and warnings. */
+/* Shows the closing lines and warnings. */
 void summarise_alignment(const Command *command, const AlignOptions *options, const AlignReport *report);
 
 #endif

@@ -1,6 +1,7 @@
 #include "cli/command.h"
 
 #include <ctype.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,8 +11,8 @@
 #include "cli/file_checks.h"
 #include "cli/messages.h"
 #include "cli/signals.h"
+#include "device/kernel_times.h"
 #include "io/sam/sam_file.h"
-#include "library/handle.h"
 
 enum { MAX_GPU_NUMBER = 1023, STATS_SIZE = 2048 };
 
@@ -47,29 +48,32 @@ void command_begin(Command *command, int argc, char *const *argv) {
         .argc = argc,
         .argv = argv,
         .threads = usable_cpus(),
-        .level = USUAL_LEVEL,
+        .level = DEFAULT_LEVEL,
         .verbosity = SHOW_NOTICES,
         .gpu_memory = SIZE_MAX,
         .options =
             {
                 {"output", 'o', "FILE", parse_path, &command->output_path,
-                 "Write here, not to standard output"},
+                 "Write to FILE (default: standard output)"},
                 {"format", 0, "NAME", parse_word, &command->format,
-                 "Default: by the output's extension, else the first"},
+                 "Output format (default: by -o's extension, else the first listed above)"},
                 {"level", 0, "N", parse_level, &command->level,
-                 "Of compression, 0 to 9 (default for BAM: 1)"},
+                 "Compression level of BAM or CRAM, 0 to 9 (default for BAM: 1)"},
                 {"threads", 't', "N", parse_threads, &command->threads,
-                 "Host threads (default: the usable CPUs)"},
+                 "CPU threads (default: all that this process may use)"},
                 {"device", 0, "NAME", parse_device, &command->device_choice,
-                 "auto (default), gpu, cpu, or GPUs' numbers such as 0,1"},
+                 "Where to compute. auto takes GPU 0, or else the CPU. One of auto (default), gpu, cpu, or "
+                 "GPU numbers such as 0,1"},
                 {"gpu-memory", 0, "SIZE", parse_memory, &command->gpu_memory,
-                 "The most to take of each, such as 12G (default: what is free)"},
+                 "Most memory to use on each GPU, such as 12G (default: what is free)"},
                 {"batch-size", 'K', "SIZE", parse_count, &command->batch_size,
-                 "Bases in a batch; never changes the result"},
+                 "Bases of input in a batch; never changes the output"},
                 {"temp-dir", 0, "DIR", parse_path, &command->temp_dir,
-                 "For temporary files (default: TMPDIR)"},
+                 "Folder for temporary files (default: $TMPDIR, else /tmp)"},
                 {"stats", 0, "FILE", parse_path, &command->stats_path,
-                 "Write counts, times and peak memory as JSON"},
+                 "Write counts, times and peak memory to FILE as JSON"},
+                {"time-kernels", 0, NULL, parse_flag, &command->times_kernels,
+                 "Add each kernel's time to --stats; slows a GPU run"},
                 {"quiet", 0, NULL, parse_flag, &command->quiet, "Print nothing but errors"},
             },
     };
@@ -107,29 +111,54 @@ bool command_open_device(Command *command, Error *error) {
         choice->count = command->threads;
     }
     Error why_not = {0};
-    command->device = choice->count > 0 ? open_handle(choice, error) : open_gpu_or_cpu(&why_not, error);
+    DeviceSet *set = &command->device_set;
+    const bool opened =
+        choice->count > 0 ? device_set_open(set, choice, error) : device_set_open_auto(set, &why_not, error);
     if (why_not.status != STATUS_OK) notice("using the CPU (%s)", why_not.message);
-    if (command->device) command->devices = devices_behind(command->device);
-    if (command->device) device_set_limit_memory(devices_behind(command->device), command->gpu_memory);
-    return command->device != NULL;
+    if (!opened) return false;
+    device_set_limit_memory(set, command->gpu_memory);
+    if (command->times_kernels) device_set_time_kernels(set);
+    command->devices = set;
+    return true;
 }
 
 bool command_open_files(Command *command, const char *const *inputs, int input_count, Error *error) {
     set_verbosity(command->quiet ? SHOW_ERRORS : (Verbosity)command->verbosity);
+    if (command->times_kernels && !command->stats_path)
+        return fail(error, STATUS_BAD_INPUT,
+                    "--time-kernels needs --stats FILE, where the times are written");
     if (!check_files(command, inputs, input_count, error)) return false;
     command->output = output_open(command->output_path, error);
     if (command->output && command->stats_path) command->stats = output_open(command->stats_path, error);
     return command->output && (!command->stats_path || command->stats);
 }
 
-static bool write_stats(const Command *command, const char *own_lines, Error *error) {
+__attribute__((format(printf, 3, 4))) static bool print_stats(const Command *command, Error *error,
+                                                              const char *format, ...) {
     char json[2 * STATS_SIZE];
-    const int size = snprintf(json, sizeof json,
-                              "{\n  \"device\": \"%s\",\n  \"threads\": %d,\n%s  \"peak_host_bytes\": %zu,\n "
-                              " \"peak_device_bytes\": %zu\n}\n",
-                              wfagpu_device_name(command->device), command->threads, own_lines,
-                              peak_host_memory(), device_set_peak_memory(devices_behind(command->device)));
-    return output_write(command->stats, json, (size_t)size, error);
+    va_list values;
+    va_start(values, format);
+    vsnprintf(json, sizeof json, format, values);
+    va_end(values);
+    return output_write(command->stats, json, strlen(json), error);
+}
+
+static bool write_kernel_times(const Command *command, Error *error) {
+    const KernelTimes times = device_set_kernel_times(command->devices);
+    bool written = print_stats(command, error, "  \"kernels\": {");
+    for (int i = 0; written && i < times.count; i++)
+        written = print_stats(
+            command, error, "%s\n    \"%s\": {\"launches\": %" PRIu64 ", \"seconds\": %.6f}",
+            i > 0 ? "," : "", times.items[i].name, times.items[i].launches, times.items[i].seconds);
+    return written && print_stats(command, error, "\n  },\n");
+}
+
+static bool write_stats(const Command *command, const char *own_lines, Error *error) {
+    return print_stats(command, error, "{\n  \"device\": \"%s\",\n  \"threads\": %d,\n%s",
+                       command->devices->traits.name, command->threads, own_lines) &&
+           (!command->times_kernels || write_kernel_times(command, error)) &&
+           print_stats(command, error, "  \"peak_host_bytes\": %zu,\n  \"peak_device_bytes\": %zu\n}\n",
+                       peak_host_memory(), device_set_peak_memory(command->devices));
 }
 
 /* A signal between two renames could leave a file with another's index. */
@@ -156,5 +185,5 @@ void command_end(Command *command) {
     end_progress();
     output_close(command->output);
     output_close(command->stats);
-    wfagpu_device_close(command->device);
+    device_set_close(&command->device_set);
 }

@@ -7,7 +7,7 @@
 #include "io/file/output.h"
 #include "wfagpu.h"
 
-enum { COMMON_OPTION_COUNT = 10 };
+enum { COMMON_OPTION_COUNT = 11 };
 
 typedef struct {
     int argc; /* the whole command line, as typed */
@@ -15,22 +15,22 @@ typedef struct {
 
     const char *output_path, *format, *stats_path, *temp_dir;
     int threads, level, verbosity;
-    DeviceChoice device_choice; /* of none for `auto` */
+    DeviceChoice device_choice; /* empty for `auto` */
     size_t batch_size, gpu_memory;
-    bool quiet;
-    Option options[COMMON_OPTION_COUNT + 1]; /* which set those */
+    bool quiet, times_kernels;
+    Option options[COMMON_OPTION_COUNT + 1]; /* the table that sets the fields above */
 
     bool writes_index; /* beside the output */
     Output *output, *stats;
-    wfagpu_device *device;
-    DeviceSet *devices;
+    DeviceSet device_set;
+    DeviceSet *devices; /* that set, once it is open */
     bool found_nothing; /* makes the exit status 1 */
 } Command;
 
 /* The command must stay where it is until command_end(). */
 void command_begin(Command *command, int argc, char *const *argv);
 
-/* By --format, else by the output's extension, else the first of `names`, which end with NULL. */
+/* Chooses among `names`, which end with NULL: by --format, else by the output's extension, else the first. */
 MUST_CHECK bool command_choose_format(const Command *command, const char *const *names, int *format,
                                       Error *error);
 

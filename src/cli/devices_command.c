@@ -14,13 +14,13 @@ static void print_gpu(int number) {
 bool run_devices(Command *command, int argc, char **argv, Error *error) {
     (void)command;
     const Option none[] = {{0}};
-    const Usage usage = {"devices",
-                         "",
-                         "Lists the GPUs by the numbers that --device takes, or says why there are none.",
-                         "  wfagpu devices\n",
-                         none,
-                         none,
-                         NULL};
+    const Usage usage = {.name = "devices",
+                         .operands = "",
+                         .purpose =
+                             "Lists the GPUs by the numbers that --device takes, or says why there are none.",
+                         .examples = "  wfagpu devices\n",
+                         .own = none,
+                         .common = none};
     Operands operands;
     if (!parse_command_line(&usage, argc, argv, &operands, error)) return false;
     if (operands.help_shown) return true;

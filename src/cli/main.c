@@ -54,7 +54,7 @@ static bool run(int argc, char **argv, bool *found_nothing, Error *error) {
 }
 
 /* Otherwise the first file opened would take a closed stream's number, and get its text. Opened the
- * wrong way round, the stand-ins still fail on use. */
+ * wrong way round, the replacements still fail on use. */
 static void fill_closed_streams(void) {
     for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++)
         if (fcntl(descriptor, F_GETFD) < 0)

@@ -20,12 +20,25 @@ void end_progress(void) {
     progress_on_screen = false;
 }
 
-static void show_line(const char *line) {
+static void show_line(const char *line, const char *ending) {
     end_progress();
-    fprintf(stderr, "wfagpu: %s\n", line);
+    fprintf(stderr, "wfagpu: %s%s\n", line, ending);
 }
 
-void show_error(const Error *error) { show_line(error->message); }
+void show_text(Text lines) {
+    end_progress();
+    fwrite(lines.data, 1, lines.size, stderr);
+}
+
+void show_error(const Error *error) {
+    static const char *const REMEDIES[] = {
+        [REMEDY_NONE] = "",
+        [REMEDY_LIST_GPUS] = "; `wfagpu devices` lists them",
+        [REMEDY_USE_CPU] = "; --device cpu needs none",
+        [REMEDY_RAISE_GPU_MEMORY] = " by --gpu-memory; --device cpu needs none",
+    };
+    show_line(error->message, REMEDIES[error->remedy]);
+}
 
 void notice(const char *format, ...) {
     Error line;
@@ -34,7 +47,7 @@ void notice(const char *format, ...) {
     format_line(line.message, sizeof line.message, format, values);
     va_end(values);
     if (verbosity >= (starts_with(text_of(format), "warning:") ? SHOW_WARNINGS : SHOW_NOTICES))
-        show_line(line.message);
+        show_line(line.message, "");
 }
 
 typedef struct {

@@ -8,10 +8,13 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/text.h"
+
 enum {
     MAX_OPTIONS = 64,      /* of one command, with the common ones */
     FIRST_LONG_CODE = 256, /* getopt codes of options without a letter lie past every char */
     MAX_THREADS = 1024,    /* catches a slip before each thread is given its batches' memory */
+    HELP_WIDTH = 100,      /* where --help wraps an option's description */
     HELP_COLUMN = 28,      /* where --help starts an option's description */
 };
 
@@ -87,11 +90,23 @@ bool fail_with_usage(const Usage *usage, Error *error) {
     return advise(error, advice);
 }
 
+/* Prints a description from HELP_COLUMN on, in as many lines as it needs. */
+static void print_description(Text rest) {
+    for (size_t column = HELP_COLUMN; rest.size > 0;) {
+        const Text word = take_until(&rest, ' ');
+        if (column > HELP_COLUMN && column + 1 + word.size > HELP_WIDTH)
+            column = (size_t)printf("\n%*s", HELP_COLUMN, "") - 1;
+        column += (size_t)printf("%s%.*s", column > HELP_COLUMN ? " " : "", (int)word.size, word.data);
+    }
+    putchar('\n');
+}
+
 static void print_options(const Option *options) {
     for (const Option *option = options; option->name; option++) {
         int width = option->letter ? printf("  -%c, ", option->letter) : printf("      ");
         width += printf("--%s %s", option->name, option->value_name ? option->value_name : "");
-        printf("%*s%s\n", width < HELP_COLUMN ? HELP_COLUMN - width : 1, "", option->help);
+        printf("%*s", width < HELP_COLUMN ? HELP_COLUMN - width : 1, "");
+        print_description(text_of(option->help));
     }
 }
 

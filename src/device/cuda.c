@@ -9,10 +9,10 @@ enum {
     /* About 16,000 short reads: enough to fill an H100 several times, while one batch for each
      * thread still fits the host's cache. */
     GPU_BATCH_BASES = 2400000,
-    GPU_BATCH_BYTES = 8 << 20, /* makes the wait for each batch a small part of the time to read it */
-    TEAMS_PER_MULTIPROCESSOR = 16,
-    BUSY_QUEUES = 3,
-    RUNTIME_MEMORY = 1 << 30,        /* for the context, the kernels' code and stacks, and child launches */
+    GPU_BATCH_BYTES = 8 << 20,     /* makes the wait for each batch a small part of the time to read it */
+    TEAMS_PER_MULTIPROCESSOR = 16, /* the blocks that a multiprocessor of every supported GPU holds at once */
+    BUSY_QUEUES = 3,               /* one can upload and one download while the third computes */
+    RUNTIME_MEMORY = 1 << 30,      /* for the context, the kernels' code and stacks, and child launches */
     LATE_RUNTIME_MEMORY = 384 << 20, /* of that, what is taken only at a first launch */
 };
 
@@ -89,10 +89,9 @@ static bool allocate(Stream *stream, bool on_host, size_t size, void **address, 
     if (result != cudaErrorMemoryAllocation) return succeeded(result, error);
     cudaGetLastError(); /* or CUB would find it, on the next attempt */
     if (on_host || cudaMemGetInfo(&free_memory, &total) != cudaSuccess) return fail_out_of_memory(error);
-    return fail(
-        error, STATUS_SYSTEM,
-        "out of GPU memory: %zu MiB more are needed, and %zu of %zu MiB are free; --device cpu needs none",
-        (size >> 20) + 1, free_memory >> 20, total >> 20);
+    return fail_with_remedy(error, REMEDY_USE_CPU,
+                            "out of GPU memory: %zu MiB more are needed, and %zu of %zu MiB are free",
+                            (size >> 20) + 1, free_memory >> 20, total >> 20);
 }
 
 /* A thread that has chosen no GPU would start a context on GPU 0. */

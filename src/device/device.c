@@ -9,14 +9,14 @@ bool cuda_built_in(void) { return cuda_backend() != NULL; }
 Device *device_open(int number, Error *error) {
     int gpus = 0;
     if (number != DEVICE_CPU && !count_gpus(&gpus, error)) return NULL;
-    if (number >= gpus)
-        return fail(error, STATUS_SYSTEM, "there is no GPU %d; `wfagpu devices` lists them", number), NULL;
+    if (number >= gpus) return fail_with_remedy(error, REMEDY_LIST_GPUS, "there is no GPU %d", number), NULL;
     Device *device = malloc(sizeof *device);
     if (!device) return fail_out_of_memory(error), NULL;
     *device = (Device){.backend = number == DEVICE_CPU ? &CPU_BACKEND : cuda_backend(),
                        .number = number,
                        .lock = PTHREAD_MUTEX_INITIALIZER,
-                       .attempts = PTHREAD_RWLOCK_INITIALIZER};
+                       .attempts = PTHREAD_RWLOCK_INITIALIZER,
+                       .timed_launch = PTHREAD_MUTEX_INITIALIZER};
     if (!device->backend->open_device(number, &device->traits, error)) {
         if (number > 0) locate_error(error, "GPU %d", number);
         return device_close(device), NULL;
@@ -89,7 +89,9 @@ void queue_scan(Queue *queue, U32Span numbers) {
     DeviceMemory workspace = {0};
     if (healthy(queue)) queue->backend->scan(queue->stream, numbers, &workspace, &queue->error);
     workspace = queue_borrow(queue, workspace.size);
+    const double start = start_timing(queue);
     if (healthy(queue)) queue->backend->scan(queue->stream, numbers, &workspace, &queue->error);
+    stop_timing(queue, "scan", start);
 }
 
 void queue_sort(Queue *queue, U64Span keys, U32Span values, int key_bits) {
@@ -99,17 +101,30 @@ void queue_sort(Queue *queue, U64Span keys, U32Span values, int key_bits) {
     DeviceMemory workspace = {0};
     if (healthy(queue)) queue->backend->sort(queue->stream, &job, &workspace, &queue->error);
     workspace = queue_borrow(queue, workspace.size);
+    const double start = start_timing(queue);
     if (healthy(queue)) queue->backend->sort(queue->stream, &job, &workspace, &queue->error);
+    stop_timing(queue, "sort", start);
 }
 
 void queue_launch(Queue *queue, const Kernel *kernel, Grid grid, const void *args) {
     if (!healthy(queue) || grid.items == 0) return;
-    if (!queue->backend->launch(queue->stream, kernel, grid, args, &queue->error))
+    const double start = start_timing(queue);
+    if (healthy(queue) && !queue->backend->launch(queue->stream, kernel, grid, args, &queue->error))
         fail_in(&queue->error, "kernel %s", kernel->name);
+    stop_timing(queue, kernel->name, start);
 }
 
 /* Keeps a chain of launches well under CUDA's limit of 2,048 pending ones. */
 enum { ROUNDS_WITHOUT_HOST = 256 };
+
+static void launch_rounds(Queue *queue, const Loop *loop, LoopStyle style, size_t scratch_size,
+                          const void *args) {
+    const double start = start_timing(queue);
+    if (healthy(queue))
+        queue->backend->launch_loop(queue->stream, loop, style, (Grid){ROUNDS_WITHOUT_HOST, scratch_size},
+                                    args, &queue->error);
+    stop_timing(queue, loop->name, start);
+}
 
 uint32_t queue_loop(Queue *queue, const Loop *loop, LoopStyle style, LoopControlSpan control,
                     size_t scratch_size, const void *args) {
@@ -118,10 +133,8 @@ uint32_t queue_loop(Queue *queue, const Loop *loop, LoopStyle style, LoopControl
     queue_clear(queue, MEMORY_OF(control));
     if (!queue_borrow_host(queue, sizeof(LoopControl), &fetched, &queue->error)) return 0;
     for (const LoopControl *state = fetched.data;;) {
-        if (from_host) queue_launch(queue, loop->steer, (Grid){1, 0}, args);
-        else
-            queue->backend->launch_loop(queue->stream, loop, style, (Grid){ROUNDS_WITHOUT_HOST, scratch_size},
-                                        args, &queue->error);
+        if (from_host) queue_launch(queue, loop->schedule, (Grid){1, 0}, args);
+        else launch_rounds(queue, loop, style, scratch_size, args);
         queue_download(queue, fetched, MEMORY_OF(control));
         if (!queue_wait(queue, &queue->error)) break;
         if (state->items == 0) return state->child_launches;

@@ -19,19 +19,19 @@ enum { DEVICE_CPU = -1 };
 typedef struct {
     char name[300];
     size_t memory;             /* of a GPU; 0 for the CPU, which has no limit */
-    size_t memory_taken;       /* by others */
+    size_t memory_taken;       /* by other processes */
     size_t memory_for_runtime; /* what a process takes beside its blocks */
     size_t batch_bases;        /* a batch large enough to keep it busy */
-    size_t batch_bytes;        /* the same for a search, where a letter is far less work */
+    size_t batch_bytes;        /* a batch of text to search, where a letter is far less work */
     uint32_t teams;            /* that one launch can run at once */
-    int queues;                /* that fill it, if each has large launches */
-    int workers;               /* these two are from device_share_memory() */
+    int queues;                /* how many queues with large launches keep it busy */
+    int workers;               /* device_share_memory() sets these two */
     size_t worker_memory;
 } DeviceTraits;
 
 bool cuda_built_in(void);
 
-/* Fails, saying why, if there is none. */
+/* Fails, saying why, if there is no GPU. */
 MUST_CHECK bool count_gpus(int *count, Error *error);
 
 /* Opens a GPU by its number, or DEVICE_CPU. Close its queues before closing it. */
@@ -40,19 +40,19 @@ void device_close(Device *device);
 
 const DeviceTraits *device_traits(const Device *device);
 
-/* Before any queue is opened: the most that this process may take of a GPU, which is one of so many
- * equal parts of it. */
+/* Sets the most memory that this process may take of a GPU, and how many devices share that GPU equally. Call
+ * it before any queue is opened. */
 void device_limit_memory(Device *device, size_t ceiling, int parts);
 
 /* Fails, saying how much is needed and how much is free, if its blocks could never add up to `size`. */
 MUST_CHECK bool device_has_room(const Device *device, size_t size, Error *error);
 
-/* Shares what is not set aside among as many workers as it is enough for, at least one. Jobs size their
- * batches to a worker's share. To begin with, it is shared among twice the queues that fill the device,
- * since a batch spends half of its time on the host. */
+/* Shares the memory that is not set aside among as many of the threads as it is enough for, at least one.
+ * Jobs size their batches to a worker's share. To begin with, it is shared among twice the queues that fill
+ * the device, since a batch spends half of its time on the host. */
 void device_share_memory(Device *device, int threads, size_t set_aside);
 
-/* A batch's size, or less if the share is too small for it. */
+/* Returns `size`, or less if a worker's memory cannot hold so many items. */
 static inline size_t fit_batch(const DeviceTraits *traits, size_t size, size_t memory_for_each) {
     return size <= traits->worker_memory / memory_for_each ? size
                                                            : traits->worker_memory / memory_for_each + 1;
@@ -83,10 +83,10 @@ typedef struct {
     size_t size;
 } HostBuffer;
 
-/* These last until the device is closed. */
+/* The memory lasts until the device is closed. */
 DeviceMemory queue_allocate(Queue *queue, size_t size);
 
-/* These last until queue_recycle(). The nth request after it reuses the nth block before it, so a
+/* Borrowed memory lasts until queue_recycle(). The nth request after it reuses the nth block before it, so a
  * job that asks in the same order each batch soon stops allocating. */
 DeviceMemory queue_borrow(Queue *queue, size_t size);
 MUST_CHECK bool queue_borrow_host(Queue *queue, size_t size, HostBuffer *buffer, Error *error);
@@ -100,7 +100,7 @@ typedef struct {
 
 QueueMark queue_mark(const Queue *queue);
 
-/* The same for what was borrowed after a mark. */
+/* Recycles only what was borrowed after a mark. */
 void queue_recycle_since(Queue *queue, QueueMark mark);
 
 /* For blocks too large to keep: frees the device memory borrowed after a mark. Wait first. */
@@ -157,7 +157,8 @@ void queue_launch(Queue *queue, const Kernel *kernel, Grid grid, const void *arg
 typedef enum { LOOP_BY_CHILD_GRIDS, LOOP_FROM_HOST, LOOP_IN_ONE_GRID } LoopStyle;
 
 typedef struct {
-    const Kernel *steer, *work;
+    const char *name;
+    const Kernel *schedule, *work;
     const void *(*cuda_entry)(LoopStyle style);
 } Loop;
 

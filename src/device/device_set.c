@@ -29,6 +29,11 @@ bool device_set_open(DeviceSet *set, const DeviceChoice *choice, Error *error) {
     return true;
 }
 
+bool device_set_open_auto(DeviceSet *set, Error *why_not, Error *error) {
+    return device_set_open(set, &(DeviceChoice){{0}, 1}, why_not) ||
+           device_set_open(set, &(DeviceChoice){{DEVICE_CPU}, 1}, error);
+}
+
 void device_set_close(DeviceSet *set) {
     while (set->count > 0) device_close(set->devices[--set->count]);
 }
@@ -49,7 +54,7 @@ int device_of_worker(const DeviceSet *set, int worker) {
             if (round < set->devices[i]->traits.workers && worker-- == 0) return i;
 }
 
-/* First as if each device had all the threads, to learn how many it has room for. */
+/* Memory is first shared as if each device had all the threads, to learn how many it has room for. */
 void device_set_share_memory(DeviceSet *set, int threads, size_t set_aside) {
     int dealt[MOST_DEVICES] = {0};
     for (int i = 0; i < set->count; i++) device_share_memory(set->devices[i], threads, set_aside);

@@ -1,5 +1,5 @@
-/* The devices of one job: the CPU, a GPU, or several. Several are only more workers. Each device has its own
- * copy of whatever its kernels read. */
+/* The devices of one job: the CPU, a GPU, or several. More devices only mean more workers. Each device has
+ * its own copy of whatever its kernels read. */
 #ifndef DEVICE_DEVICE_SET_H
 #define DEVICE_DEVICE_SET_H
 
@@ -16,22 +16,27 @@ typedef struct {
 typedef struct {
     Device *devices[MOST_DEVICES];
     int count;
-    DeviceTraits traits; /* the first's, but with the workers of all, and the least share that any has */
+    DeviceTraits traits; /* the first device's, but with the workers of all, and the least memory that any
+                            worker has */
 } DeviceSet;
 
 /* Close the set even if this fails. */
 MUST_CHECK bool device_set_open(DeviceSet *set, const DeviceChoice *choice, Error *error);
+
+/* Opens GPU 0, or else the CPU; `why_not` then says what is wrong with the GPU. */
+MUST_CHECK bool device_set_open_auto(DeviceSet *set, Error *why_not, Error *error);
 void device_set_close(DeviceSet *set);
 
 /* Workers are dealt in turn to the devices that have room for more. */
 int device_of_worker(const DeviceSet *set, int worker);
 
-/* As in device.h, for each device. The threads are those of all, and no fewer than the devices. */
+/* These do for each device what their namesakes in device.h do. `threads` counts the threads of all devices,
+ * and is no less than the number of devices. */
 void device_set_limit_memory(DeviceSet *set, size_t ceiling);
 void device_set_share_memory(DeviceSet *set, int threads, size_t set_aside);
 MUST_CHECK bool device_set_has_room(const DeviceSet *set, size_t size, Error *error);
 
-/* Of the one that took the most. */
+/* The peak of the device that took the most. */
 size_t device_set_peak_memory(const DeviceSet *set);
 
 #endif

@@ -45,7 +45,7 @@ KERNEL_FUNCTION Team team_here(TeamSize size, size_t scratch_size) {
     extern "C" const void *name##_cuda_entry(void) { return (const void *)name##_on_gpu; }
 
 /* See loop_entry.h. */
-#define DEFINE_LOOP(name, Args, steer, work)
+#define DEFINE_LOOP(name, Args, schedule, work)
 
 #else
 
@@ -69,9 +69,9 @@ KERNEL_FUNCTION Team team_here(TeamSize size, size_t scratch_size) {
     } \
     const Kernel name##_kernel = {#name, team_size, name##_on_cpu, CUDA_ENTRY(name)};
 
-#define DEFINE_LOOP(name, Args, steer, work) \
+#define DEFINE_LOOP(name, Args, schedule, work) \
     const void *name##_cuda_entry(LoopStyle style); \
-    const Loop name##_loop = {&steer##_kernel, &work##_kernel, CUDA_ENTRY(name)};
+    const Loop name##_loop = {#name, &schedule##_kernel, &work##_kernel, CUDA_ENTRY(name)};
 
 #endif
 #endif

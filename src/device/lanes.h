@@ -1,8 +1,9 @@
 /* How the CPU runs a kernel's teams.
  *
  * The product uses one lane (one_lane.c). One lane cannot show a race, so the checked build
- * (many_lanes.c) can run 32 as fibers, for a warp or a block: set WFAGPU_LANES_SEED to a number. Between two
- * collectives they then run one after another, in an order shuffled from that seed. */
+ * (many_lanes.c) can run a warp or a block with its real number of lanes, as fibers: set WFAGPU_LANES_SEED to
+ * a number. Between two collectives the lanes then run one after another, in an order shuffled from that
+ * seed. */
 #ifndef DEVICE_LANES_H
 #define DEVICE_LANES_H
 

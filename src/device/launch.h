@@ -1,5 +1,5 @@
 /* Typed launches. A family of kernels has a header that lists them as KERNEL(name, arguments, team size),
- * and its loops (kernels/core/loop.h) as LOOP(name, arguments, steering kernel, working kernel). Expanding
+ * and its loops (kernels/core/loop.h) as LOOP(name, arguments, scheduling kernel, working kernel). Expanding
  * the lists with the macros here gives a function for each:
  *
  *     launch_pack_reads(queue, (Grid){reads, scratch_size}, &batch);
@@ -15,7 +15,7 @@
         queue_launch(queue, &name##_kernel, grid, args); \
     }
 
-#define DECLARE_LOOP(name, Args, steer, work) \
+#define DECLARE_LOOP(name, Args, schedule, work) \
     extern const Loop name##_loop; \
     static inline uint32_t loop_##name(Queue *queue, LoopStyle style, size_t scratch_size, \
                                        const Args *args) { \

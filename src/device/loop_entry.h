@@ -27,18 +27,18 @@ static __device__ __forceinline__ void launch_children(void (*work)(Args, Grid),
 }
 
 /* Both forms take a Grid whose items are the most rounds to run. */
-#define DEFINE_LOOP_ENTRIES(name, Args, steer, work) \
+#define DEFINE_LOOP_ENTRIES(name, Args, schedule, work) \
     DEFINE_GLOBAL(name##_child, work, Args, TEAM_BLOCK) \
     static __global__ void __launch_bounds__(TEAM_BLOCK) \
         name##_parent(const __grid_constant__ Args args, const Grid rounds) { \
-        steer(team_here(TEAM_BLOCK, 0), &args, 0); \
+        schedule(team_here(TEAM_BLOCK, 0), &args, 0); \
         __syncthreads(); \
         launch_children<Args>(name##_child, name##_parent, args, rounds); \
     } \
     static __global__ void BOUNDS(TEAM_BLOCK) \
         name##_cooperating(const __grid_constant__ Args args, const Grid rounds) { \
         for (uint32_t round = 0; round < rounds.items; round++) { \
-            if (blockIdx.x == 0) steer(team_here(TEAM_BLOCK, 0), &args, 0); \
+            if (blockIdx.x == 0) schedule(team_here(TEAM_BLOCK, 0), &args, 0); \
             cooperative_groups::this_grid().sync(); \
             const uint32_t items = AT(args.control, 0).items; \
             if (items == 0) return; \

@@ -1,3 +1,4 @@
+/* The checked build's side of lanes.h: each lane of a team is a fiber. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,12 +10,13 @@
 #include <sanitizer/common_interface_defs.h>
 #endif
 
-enum { STACK_SIZE = 256 << 10 };
+enum { STACK_SIZE = 256 << 10 }; /* ample for a kernel under ASan; pages that stay untouched cost nothing */
 
 typedef struct {
     ucontext_t context;
     const void *stack;
     size_t stack_size;
+    int collective; /* that it waits in */
     bool finished;
 } Fiber;
 
@@ -22,14 +24,14 @@ typedef struct {
     uint32_t items;
     ByteView scratch;
     const void *args;
-    Fiber scheduler, lanes[TEAM_WARP];
-    int running;
-    int64_t brought[TEAM_WARP], exchanged[TEAM_WARP];
-    char stacks[TEAM_WARP][STACK_SIZE];
-} Warp;
+    int size, running;
+    Fiber scheduler, lanes[TEAM_BLOCK];
+    int64_t brought[TEAM_BLOCK], exchanged[TEAM_BLOCK];
+    char stacks[][STACK_SIZE];
+} FiberTeam;
 
 static _Thread_local const Kernel *running_kernel;
-static _Thread_local Warp *running_warp;
+static _Thread_local FiberTeam *running_team;
 
 void kernel_fault(const char *what, const char *file, int line) {
     fprintf(stderr, "wfagpu: %s:%d: %s\nwfagpu: kernel %s: aborted\n", file, line, what,
@@ -68,11 +70,12 @@ static void switch_fiber(Fiber *from, Fiber *to) {
     arrived(saved, to);
 }
 
-const int64_t *lanes_exchange(int64_t value) {
-    Warp *warp = running_warp;
-    warp->brought[warp->running] = value;
-    switch_fiber(&warp->lanes[warp->running], &warp->scheduler);
-    return warp->exchanged;
+const int64_t *lanes_exchange(int collective, int64_t value) {
+    FiberTeam *team = running_team;
+    team->lanes[team->running].collective = collective;
+    team->brought[team->running] = value;
+    switch_fiber(&team->lanes[team->running], &team->scheduler);
+    return team->exchanged;
 }
 
 static void run_items(Team team, uint32_t items, const void *args) {
@@ -85,37 +88,41 @@ static void run_items(Team team, uint32_t items, const void *args) {
 }
 
 static void lane_main(void) {
-    Warp *warp = running_warp;
-    const int lane = warp->running;
-    arrived(NULL, &warp->scheduler);
-    run_items((Team){warp->scratch, lane, TEAM_WARP}, warp->items, warp->args);
-    warp->lanes[lane].finished = true;
-    switch_fiber(&warp->lanes[lane], &warp->scheduler);
+    FiberTeam *team = running_team;
+    const int lane = team->running;
+    arrived(NULL, &team->scheduler);
+    run_items((Team){team->scratch, lane, team->size}, team->items, team->args);
+    team->lanes[lane].finished = true;
+    switch_fiber(&team->lanes[lane], &team->scheduler);
 }
 
-static void start_lane(Warp *warp, int lane) {
-    Fiber *fiber = &warp->lanes[lane];
-    *fiber = (Fiber){.stack = warp->stacks[lane], .stack_size = STACK_SIZE};
+static void start_lane(FiberTeam *team, int lane) {
+    Fiber *fiber = &team->lanes[lane];
+    *fiber = (Fiber){.stack = team->stacks[lane], .stack_size = STACK_SIZE};
     getcontext(&fiber->context);
-    fiber->context.uc_stack = (stack_t){.ss_sp = warp->stacks[lane], .ss_size = STACK_SIZE};
+    fiber->context.uc_stack = (stack_t){.ss_sp = team->stacks[lane], .ss_size = STACK_SIZE};
     makecontext(&fiber->context, lane_main, 0);
 }
 
-/* Runs every lane up to its next collective. Returns how many have finished instead. */
-static int run_round(Warp *warp, uint64_t *seed) {
-    int order[TEAM_WARP] = {0}, finished = 0;
-    for (int i = 1; i < TEAM_WARP; i++) {
+/* Runs every lane up to its next collective, in shuffled order. Returns false if they have finished instead.
+ */
+static bool run_round(FiberTeam *team, uint64_t *seed) {
+    int order[TEAM_BLOCK] = {0};
+    for (int i = 1; i < team->size; i++) {
         const int j = (int)(mix64(++*seed) % (uint64_t)(i + 1));
         order[i] = order[j];
         order[j] = i;
     }
-    for (int i = 0; i < TEAM_WARP; i++) {
-        warp->running = order[i];
-        switch_fiber(&warp->scheduler, &warp->lanes[order[i]]);
-        finished += warp->lanes[order[i]].finished;
+    for (int i = 0; i < team->size; i++) {
+        team->running = order[i];
+        switch_fiber(&team->scheduler, &team->lanes[order[i]]);
     }
-    memcpy(warp->exchanged, warp->brought, sizeof warp->exchanged);
-    return finished;
+    for (int lane = 1; lane < team->size; lane++)
+        if (team->lanes[lane].finished != team->lanes[0].finished ||
+            team->lanes[lane].collective != team->lanes[0].collective)
+            kernel_fault("the lanes did not all reach the same collective", __FILE__, __LINE__);
+    memcpy(team->exchanged, team->brought, (size_t)team->size * sizeof *team->exchanged);
+    return !team->lanes[0].finished;
 }
 
 bool run_teams(const Kernel *kernel, uint32_t items, ByteView scratch, const void *args, Error *error) {
@@ -125,16 +132,11 @@ bool run_teams(const Kernel *kernel, uint32_t items, ByteView scratch, const voi
         run_items((Team){scratch, 0, 1}, items, args);
         return true;
     }
-    Warp *warp = running_warp = calloc(1, sizeof *warp);
-    if (!warp) return fail_out_of_memory(error);
-    warp->items = items;
-    warp->scratch = scratch;
-    warp->args = args;
-    for (int lane = 0; lane < TEAM_WARP; lane++) start_lane(warp, lane);
-    uint64_t seed = mix64(strtoull(seed_text, NULL, 10));
-    int finished = 0;
-    while (finished == 0) finished = run_round(warp, &seed);
-    if (finished < TEAM_WARP) kernel_fault("only some lanes reached a collective", __FILE__, __LINE__);
-    free(warp);
+    FiberTeam *team = running_team = malloc(sizeof *team + (size_t)kernel->team_size * STACK_SIZE);
+    if (!team) return fail_out_of_memory(error);
+    *team = (FiberTeam){.items = items, .scratch = scratch, .args = args, .size = kernel->team_size};
+    for (int lane = 0; lane < team->size; lane++) start_lane(team, lane);
+    for (uint64_t seed = mix64(strtoull(seed_text, NULL, 10)); run_round(team, &seed);) continue;
+    free(team);
     return true;
 }

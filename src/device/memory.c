@@ -20,15 +20,17 @@ void device_share_memory(Device *device, int threads, size_t set_aside) {
     traits->worker_memory = spare / (size_t)traits->workers;
 }
 
-/* The figure that it names leaves room for what is likely to be asked next. */
+/* The error asks for an eighth more than `size` and a worker's share, so that a second try is likely to fit.
+ */
 bool device_has_room(const Device *device, size_t size, Error *error) {
     const size_t runtime = device->traits.memory_for_runtime;
     if (size <= device->room) return true;
-    return fail(error, STATUS_SYSTEM,
-                "out of GPU memory: about %zu MiB are needed, and %zu MiB are %s; --device cpu needs none",
-                ((size + size / 8 + LEAST_WORKER_MEMORY) * device->parts + runtime) >> 20,
-                (device->ceiling ? device->ceiling : device->room * device->parts + runtime) >> 20,
-                device->ceiling ? "allowed by --gpu-memory" : "free");
+    return fail_with_remedy(error, device->ceiling ? REMEDY_RAISE_GPU_MEMORY : REMEDY_USE_CPU,
+                            "out of GPU memory: about %zu MiB are needed, and %zu MiB are %s",
+                            ((size + size / 8 + LEAST_WORKER_MEMORY) * device->parts + runtime) >> 20,
+                            (device->ceiling ? device->ceiling : device->room * device->parts + runtime) >>
+                                20,
+                            device->ceiling ? "allowed" : "free");
 }
 
 static void return_room(Device *device, size_t size) {
@@ -103,10 +105,11 @@ DeviceMemory queue_allocate(Queue *queue, size_t size) {
     return (DeviceMemory){0};
 }
 
-/* A smaller block is made a quarter larger than asked, as the next batch may be a little larger too. */
+/* A block under this size is made a quarter larger than asked, as the next batch may be a little larger too.
+ */
 enum { LARGE_BLOCK = 1 << 30 };
 
-/* Freeing makes a GPU finish every queue's work first, so the first blocks that are outgrown stay. */
+/* Freeing makes a GPU finish every queue's work first, so outgrown blocks are kept, up to this many bytes. */
 enum { MOST_OUTGROWN = 64 << 20 };
 
 static void retire_block(Queue *queue, Pool *pool, DeviceMemory block) {

@@ -9,9 +9,8 @@ typedef struct {
     int count;
 } QueueSet;
 
-/* Close the set even if these fail. */
+/* Close the set even if this fails. */
 MUST_CHECK bool queue_set_open(QueueSet *set, const DeviceSet *devices, int count, Error *error);
-MUST_CHECK bool queue_set_open_on(QueueSet *set, Device *device, int count, Error *error);
 void queue_set_close(QueueSet *set);
 
 #endif

@@ -1,4 +1,4 @@
-/* What device.c, device_set.c and memory.c share. */
+/* The insides of devices and queues, for this folder alone. */
 #ifndef DEVICE_STATE_H
 #define DEVICE_STATE_H
 
@@ -6,6 +6,7 @@
 
 #include "base/buffer.h"
 #include "device/backend.h"
+#include "device/kernel_times.h"
 
 struct Device {
     const Backend *backend;
@@ -13,19 +14,22 @@ struct Device {
     bool among_others; /* so that its errors must name it */
     DeviceTraits traits;
     size_t room;               /* for all its blocks */
-    size_t parts;              /* of its GPU, of which it is one */
-    size_t ceiling;            /* if that is what sets the room, else 0 */
-    pthread_rwlock_t attempts; /* shared by all, but for one that needs the whole device */
+    size_t parts;              /* how many devices share its GPU */
+    size_t ceiling;            /* the user's limit if that is what sets the room, else 0 */
+    pthread_rwlock_t attempts; /* held shared by each attempt, and alone by one that needs the whole device */
+    bool times_kernels;
+    pthread_mutex_t timed_launch; /* held while a GPU runs a launch that is being timed */
 
     pthread_mutex_t lock; /* for what follows */
     Buffer lasting;       /* of DeviceMemory */
-    Queue *resting;       /* a list of those that are between attempts */
+    Queue *resting;       /* a list of the queues that are between attempts */
     size_t memory, peak_memory;
+    KernelTimes kernel_times;
 };
 
 typedef struct {
     Buffer blocks;   /* of DeviceMemory */
-    Buffer outgrown; /* the same */
+    Buffer outgrown; /* of DeviceMemory: blocks that larger ones have replaced, not yet freed */
     size_t lent, outgrown_size;
     bool on_host;
 } Pool;
@@ -36,7 +40,8 @@ struct Queue {
     Stream *stream;
     Pool device_pool, host_pool;
     Queue *next_resting;
-    bool short_of_memory, frugal;
+    bool short_of_memory;
+    bool frugal; /* on an attempt's second try: blocks get no spare room */
     Error error;
 };
 
@@ -44,6 +49,10 @@ static inline bool healthy(const Queue *queue) { return queue->error.status == S
 
 /* Gives the queue's error. Returns false. */
 bool fail_as_queue_did(const Queue *queue, Error *error);
+
+/* These go round a launch, and do nothing unless the device times its kernels. */
+double start_timing(Queue *queue);
+void stop_timing(Queue *queue, const char *name, double start);
 
 void release_lasting_memory(Device *device);
 void release_pools(Queue *queue);

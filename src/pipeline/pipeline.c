@@ -12,7 +12,7 @@ typedef struct {
     Error error;
 } Slot;
 
-struct PipelineRun {
+struct PipelineState {
     const Pipeline *pipeline;
     Slot *slots;
     size_t slot_count;
@@ -29,7 +29,7 @@ struct PipelineRun {
     Error *error;
 };
 
-static bool wait_for_free_slot(PipelineRun *state) {
+static bool wait_for_free_slot(PipelineState *state) {
     pthread_mutex_lock(&state->lock);
     while (!state->failed && state->batches_read - state->batches_written == state->slot_count)
         pthread_cond_wait(&state->slot_freed, &state->lock);
@@ -39,7 +39,7 @@ static bool wait_for_free_slot(PipelineRun *state) {
 }
 
 /* Returns the slot, or -1 at the end. A failed read fills a slot too, so that it is reported in order. */
-static int read_batch(PipelineRun *state) {
+static int read_batch(PipelineState *state) {
     int slot = -1;
     pthread_mutex_lock(&state->reading);
     if (!state->input_ended && wait_for_free_slot(state)) {
@@ -54,11 +54,11 @@ static int read_batch(PipelineRun *state) {
     return slot;
 }
 
-static Slot *slot_of(const PipelineRun *state, size_t batch) {
+static Slot *slot_of(const PipelineState *state, size_t batch) {
     return &state->slots[batch % state->slot_count];
 }
 
-static bool await_turn(PipelineRun *state, Slot *slot, const size_t *batches_done, Error *error) {
+static bool await_turn(PipelineState *state, Slot *slot, const size_t *batches_done, Error *error) {
     pthread_mutex_lock(&state->lock);
     while (!state->failed && *batches_done < slot->batch) pthread_cond_wait(&slot->turn, &state->lock);
     const bool go_on = !state->failed;
@@ -67,11 +67,11 @@ static bool await_turn(PipelineRun *state, Slot *slot, const size_t *batches_don
     return go_on;
 }
 
-bool pipeline_enter_ordered(PipelineRun *state, int slot, Error *error) {
+bool pipeline_enter_ordered(PipelineState *state, int slot, Error *error) {
     return await_turn(state, &state->slots[slot], &state->batches_past_ordered, error);
 }
 
-void pipeline_leave_ordered(PipelineRun *state, int slot) {
+void pipeline_leave_ordered(PipelineState *state, int slot) {
     pthread_mutex_lock(&state->lock);
     state->slots[slot].past_ordered = state->slots[slot].batch + 1;
     while (slot_of(state, state->batches_past_ordered)->past_ordered > state->batches_past_ordered)
@@ -80,21 +80,21 @@ void pipeline_leave_ordered(PipelineRun *state, int slot) {
     pthread_mutex_unlock(&state->lock);
 }
 
-bool pipeline_await_writing(PipelineRun *state, int slot, Error *error) {
+bool pipeline_await_writing(PipelineState *state, int slot, Error *error) {
     return await_turn(state, &state->slots[slot], &state->batches_written, error);
 }
 
-static void wake_all(const PipelineRun *state) {
+static void wake_all(const PipelineState *state) {
     for (size_t i = 0; i < state->slot_count; i++) pthread_cond_signal(&state->slots[i].turn);
 }
 
-static bool write_batch(const PipelineRun *state, int slot) {
+static bool write_batch(const PipelineState *state, int slot) {
     Error *error = &state->slots[slot].error;
     return error->status == STATUS_OK &&
            (!state->pipeline->write || state->pipeline->write(state->pipeline->job, slot, error));
 }
 
-static void finish_batch(PipelineRun *state, int finished) {
+static void finish_batch(PipelineState *state, int finished) {
     pthread_mutex_lock(&state->lock);
     state->slots[finished].finished = true;
     for (;;) {
@@ -117,7 +117,7 @@ static void finish_batch(PipelineRun *state, int finished) {
 }
 
 static void *work(void *argument) {
-    PipelineRun *state = argument;
+    PipelineState *state = argument;
     const int worker = atomic_fetch_add(&state->workers_started, 1);
     for (int slot; (slot = read_batch(state)) >= 0;) {
         Error *error = &state->slots[slot].error;
@@ -130,7 +130,7 @@ static void *work(void *argument) {
 
 /* If the system grants fewer threads than asked, those that it grants do the work. */
 bool pipeline_run(const Pipeline *pipeline, Error *error) {
-    PipelineRun state = {
+    PipelineState state = {
         .pipeline = pipeline,
         .slot_count = (size_t)pipeline_slots(pipeline->workers),
         .reading = PTHREAD_MUTEX_INITIALIZER,

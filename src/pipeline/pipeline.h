@@ -10,7 +10,7 @@
 
 #include "base/error.h"
 
-typedef struct PipelineRun PipelineRun;
+typedef struct PipelineState PipelineState;
 
 typedef struct {
     void *job;
@@ -23,7 +23,7 @@ typedef struct {
     /* Called on failure, to end a read that may be waiting on a pipe. May be NULL. */
     void (*interrupt)(void *job);
     /* Receives the handle that pipeline_enter_ordered() and its like need. May be NULL. */
-    PipelineRun **running;
+    PipelineState **running;
 } Pipeline;
 
 /* There are two slots for each worker, so that one slow batch does not stall the rest. */
@@ -42,12 +42,12 @@ MUST_CHECK bool pipeline_run(const Pipeline *pipeline, Error *error);
 
 /* The ordered section, as in OpenMP: batches pass through it one at a time and in order, so that each can
  * hand state on to the next. A batch that does not enter it counts as having passed once its work is done. */
-MUST_CHECK bool pipeline_enter_ordered(PipelineRun *state, int slot, Error *error);
-void pipeline_leave_ordered(PipelineRun *state, int slot);
+MUST_CHECK bool pipeline_enter_ordered(PipelineState *state, int slot, Error *error);
+void pipeline_leave_ordered(PipelineState *state, int slot);
 
 /* Waits until all earlier batches are written. A batch whose output is too large to hold may then
  * write it as it comes. */
-MUST_CHECK bool pipeline_await_writing(PipelineRun *state, int slot, Error *error);
+MUST_CHECK bool pipeline_await_writing(PipelineState *state, int slot, Error *error);
 
 typedef bool Task(void *job, size_t item, int worker, Error *error);
 

@@ -12,7 +12,7 @@ typedef struct {
     /* The slice's items are valid only until `work` returns. */
     bool (*work)(void *job, Items slice, int slot, int worker, Error *error);
     bool (*write)(void *job, int slot, Error *error);
-    PipelineRun **running;
+    PipelineState **running;
 } SliceSink;
 
 typedef struct {

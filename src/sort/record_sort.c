@@ -21,7 +21,7 @@ struct RecordSort {
 
     SortedWriter *writer;
     ShowProgress *progress;
-    PipelineRun *running;
+    PipelineState *running;
 };
 
 static bool open_sorters(RecordSort *sort, sam_hdr_t *header, bool marks_duplicates, Error *error) {

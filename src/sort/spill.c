@@ -84,7 +84,7 @@ static bool unpack_block(const SpillFile *file, SpillCodec *codec, const Block *
     if (!codec->unpacker) codec->unpacker = ZSTD_createDCtx();
     if (!codec->unpacker) return fail_out_of_memory(error);
     if (!buffer_reserve(&codec->block, block->length, error)) return false;
-    if (!read_stretch(file->descriptor, (off_t)block->start, codec->block.data, block->length, error))
+    if (!read_range(file->descriptor, (off_t)block->start, codec->block.data, block->length, error))
         return fail_on_temporary(file->folder, error);
     *size = ZSTD_decompressDCtx(codec->unpacker, room, block->footprint, codec->block.data, block->length);
     if (!ZSTD_isError(*size)) return true;

@@ -52,7 +52,7 @@ test_insert_size_comes_from_the_leading_pairs_alone() {
     expected lambda.fa 1.fq 2.fq >expected.sam
     align -K 30k lambda.fa 1.fq 2.fq
     gives_same expected.sam
-    grep -E 'insert size 2[89]., deviation [78]., facing inwards; proper pairs up to [67]..$' err
+    grep -E 'insert size 2[89]., standard deviation [78]., facing inwards; proper pairs up to [67]..$' err
 }
 
 test_numbered_fragments_are_not_mates() {
@@ -200,7 +200,7 @@ test_low_complexity_reads_in_bulk_are_never_sure() {
 # changed POSITION...: standard input with other bases there.
 changed() { awk -v OFS= -v at="$*" 'BEGIN { FS = ""; split(at, p, " ") } { for (i in p) $p[i] = $p[i] == "A" ? "C" : "A" } 1'; }
 
-test_a_rival_with_two_gaps_is_seen() {
+test_a_suboptimal_with_two_gaps_is_seen() {
     local read
     read=$(bases NC_001416.1:1001-1150)
     printf '>changed\n%s\n>gapped\n%s\n' "$(changed 40 110 <<<"$read")" "${read::50}T${read:50:50}T${read:100}" >two.fa
@@ -209,13 +209,13 @@ test_a_rival_with_two_gaps_is_seen() {
     (($(columns 5 | tr -d ,) < 30))
 }
 
-# The 26 bases beyond the gap are too few for an anchor of their own.
-test_a_rival_with_a_gap_in_a_long_clip_is_seen() {
-    local read rival scores=
+# The 26 bases beyond the gap are too few for an ungapped extension of their own.
+test_a_suboptimal_with_a_gap_in_a_long_clip_is_seen() {
+    local read suboptimal scores=
     read=$(bases NC_001416.1:1001-1150)
-    for rival in "${read::26}NNNNNNNNNNNN${read:26}" "${read::124}NNNNNNNNNNNN${read:124}" \
+    for suboptimal in "${read::26}NNNNNNNNNNNN${read:26}" "${read::124}NNNNNNNNNNNN${read:124}" \
         "${read::26}${read:31}" "${read::119}${read:124}"; do
-        printf '>own\n%s\n>rival\n%s\n' "$read" "$rival" >two.fa
+        printf '>own\n%s\n>suboptimal\n%s\n' "$read" "$suboptimal" >two.fa
         align -O 6,7 two.fa <(fastq forward "$read" && fastq reverse "$(minus NC_001416.1:1001-1150)")
         scores+=$(columns 15)
     done
@@ -239,7 +239,7 @@ true_and_decoy() {
     align "${@:4}" two.fa <(fastq forward "$3" && fastq reverse "$(rev <<<"$3" | tr ACGT TGCA)")
 }
 
-# The first pair lies in the anchor, and the second in its clip.
+# The first pair lies in the ungapped extension, and the second in its clip.
 test_gaps_that_cancel_are_seen() {
     local read at
     read=$(bases $L:1001-1150)

@@ -28,7 +28,7 @@ test_hi_c_pairs_start_with_their_first_bases() {
     equal "$(columns 2,4,6,8)" "65 1001 60M90S 19801,2129 20003 90M60H 19801,129 19801 100M 1001,"
 }
 
-# Copies of one stretch, with none to seven differences.
+# Copies of one sequence, with none to seven differences.
 write_copies() {
     local i
     for ((i = 0; i < $1; i++)); do

@@ -25,3 +25,13 @@ test_a_missing_sync_is_caught() {
         caught 'reversed\[i\] is' env WFAGPU_LANES_SEED=1 "$VARIANT/engine-tests" missing_sync
     fi
 }
+
+# On a GPU these could hang, so they run on the CPU back end wherever the tests do.
+test_a_block_that_is_used_as_a_warp_is_caught() {
+    local misuse
+    export DEVICE=cpu WFAGPU_LANES_SEED=1
+    caught 'test_kernels.h:[0-9]+: index out of range.*kernel count_block_lanes' "$VARIANT/engine-tests" scratch_for_a_warp
+    for misuse in first_warp_alone different_collectives different_senders; do
+        caught 'did not all reach the same collective.*kernel count_block_lanes' "$VARIANT/engine-tests" $misuse
+    done
+}

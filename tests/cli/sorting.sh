@@ -179,13 +179,13 @@ test_duplicates_are_found_across_the_read_sets_of_a_library() {
 test_muddled_read_sets_are_refused() {
     local a='@RG\tID:a' b='@RG\tID:b'
     head -n 1598 r2.fq >cut.fq
-    refused 2 'several lanes with a -R before each' -R "$a" ref.fa r1.fq r2.fq cut.fq
+    refused 2 'several such sets with a -R before each' -R "$a" ref.fa r1.fq r2.fq cut.fq
     refused 2 "0 files of reads follow the read group 'a'" -R "$a" -R "$b" ref.fa r1.fq r2.fq
     refused 2 "3 files of reads follow the read group 'b'" ref.fa -R "$a" ref.fa -R "$b" r1.fq r2.fq cut.fq
     refused 2 'r1.fq comes before the first of several -R' ref.fa r1.fq -R "$a" r2.fq -R "$b"
-    refused 2 './r1.fq: this file is in two lanes' ref.fa -R "$a" r1.fq -R "$b" ./r1.fq
+    refused 2 './r1.fq: this file is in two read groups' ref.fa -R "$a" r1.fq -R "$b" ./r1.fq
     refused 2 "two @RG lines have the ID 'a', but differ" ref.fa -R "$a" r1.fq -R "$a\\tSM:s" r2.fq
-    refused 2 'r1.fq: this file is in two lanes' ref.fa -R "$a" - -R "$b" r1.fq <"$FIXTURES/r1.fq"
+    refused 2 'r1.fq: this file is in two read groups' ref.fa -R "$a" - -R "$b" r1.fq <"$FIXTURES/r1.fq"
     echo '<html>' >page.fq
     refused 2 'page.fq: .*web page' r2.fq -R "$a" r1.fq -R "$b" page.fq
     sed 1,4d r2.fq >late.fq

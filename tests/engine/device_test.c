@@ -43,30 +43,9 @@ static void sort_is_stable_on_the_low_bits(void) {
     }
 }
 
-static void collectives_agree_with_a_loop(void) {
-    enum { COUNT = 5 * TEAM_WARP };
-    int32_t numbers[COUNT], most = INT32_MIN, least = INT32_MAX, sum = 0, sum_of_sums = 0;
-    for (int i = 0; i < COUNT; i++) {
-        numbers[i] = (int32_t)random_below(2001) - 1000;
-        most = max32(most, numbers[i]);
-        least = min32(least, numbers[i]);
-        sum += numbers[i];
-        sum_of_sums += sum;
-    }
-    const CollectiveArgs args = {BORROW(I32, test_queue(), COUNT),
-                                 BORROW(I64, test_queue(), COLLECTIVE_RESULTS)};
-    upload(MEMORY_OF(args.numbers), numbers);
-    launch_reduce_numbers(test_queue(), (Grid){1, 0}, &args);
-    const int64_t *results = download(MEMORY_OF(args.results));
-    CHECK_EQUAL(results[0], most);
-    CHECK_EQUAL(results[1], (int64_t)least * INT32_MAX);
-    CHECK_EQUAL(results[2], sum);
-    CHECK_EQUAL(results[3], sum_of_sums);
-}
-
 static void min_and_max_keep_a_minus(void) {
     const int32_t numbers[] = {30, -7, -5};
-    const CollectiveArgs args = {BORROW(I32, test_queue(), 3), BORROW(I64, test_queue(), 2)};
+    const NumberArgs args = {BORROW(I32, test_queue(), 3), BORROW(I64, test_queue(), 2)};
     upload(MEMORY_OF(args.numbers), numbers);
     launch_compare_negated(test_queue(), (Grid){1, 0}, &args);
     const int64_t *results = download(MEMORY_OF(args.results));
@@ -117,7 +96,6 @@ static void missing_sync(void) { reverse_with(MISSING_SYNC); }
 static const Test TESTS[] = {
     TEST(scan_sums_what_comes_before),
     TEST(sort_is_stable_on_the_low_bits),
-    TEST(collectives_agree_with_a_loop),
     TEST(min_and_max_keep_a_minus),
     TEST(a_small_device_does_not_hold_back_the_others),
     TEST(an_error_stays_with_its_queue),

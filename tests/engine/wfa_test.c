@@ -52,13 +52,13 @@ static Extension extend_by_dp(const ExtensionCase *c, const Letters *letters) {
 
 static Extension rescore_cigar(const ExtensionCase *c, const Letters *letters) {
     int32_t i = 0, j = 0, score = 0;
-    for (int32_t r = 0; r < c->run_count; r++) {
-        const int32_t length = op_length(c->runs[r]);
-        if (is_gap(c->runs[r])) score -= gap_cost(&c->scoring, op_kind(c->runs[r]), length);
-        for (int32_t n = 0; !is_gap(c->runs[r]) && n < length; n++)
+    for (int32_t r = 0; r < c->op_count; r++) {
+        const int32_t length = op_length(c->ops[r]);
+        if (is_gap(c->ops[r])) score -= gap_cost(&c->scoring, op_kind(c->ops[r]), length);
+        for (int32_t n = 0; !is_gap(c->ops[r]) && n < length; n++)
             score += pair_value(&c->scoring, letters->query[i + n], letters->target[j + n]);
-        i += query_bases_in(c->runs[r]);
-        j += target_bases_in(c->runs[r]);
+        i += query_bases_in(c->ops[r]);
+        j += target_bases_in(c->ops[r]);
     }
     return (Extension){.end = {i, j - i}, .score = score};
 }
@@ -164,15 +164,15 @@ static void z_drop_stops_at_a_deep_dip(void) {
 }
 
 static void gaps_of_both_kinds_never_touch(void) {
-    uint32_t runs[8];
-    Cigar cigar = {{runs, 8}, 0};
+    uint32_t ops[8];
+    Cigar cigar = {{ops, 8}, 0};
     append_normalised(&cigar, cigar_op(CIGAR_MATCH, 9));
     append_normalised(&cigar, cigar_op(CIGAR_INSERTION, 4));
     append_normalised(&cigar, cigar_op(CIGAR_DELETION, 1));
     append_normalised(&cigar, cigar_op(CIGAR_EQUAL, 7));
     CHECK_EQUAL(cigar.count, 3);
-    CHECK(runs[0] == cigar_op(CIGAR_MATCH, 9) && runs[1] == cigar_op(CIGAR_INSERTION, 3) &&
-          runs[2] == cigar_op(CIGAR_MATCH, 8));
+    CHECK(ops[0] == cigar_op(CIGAR_MATCH, 9) && ops[1] == cigar_op(CIGAR_INSERTION, 3) &&
+          ops[2] == cigar_op(CIGAR_MATCH, 8));
 }
 
 static const Test TESTS[] = {

@@ -12,7 +12,7 @@ typedef struct {
     int slots[2 * WORKERS], read, written;
     int failing_read, failing_work, failing_write;
     int last_ordered;
-    PipelineRun *pipeline;
+    PipelineState *pipeline;
 } Counting;
 
 static bool read_number(void *job, int slot, bool *ended, Error *error) {
@@ -92,7 +92,7 @@ static void insert_size_ignores_outliers(void) {
     for (int i = 0; i < INSERTS; i++)
         inserts[i] = i % 20 == 0 ? 9000 : i % 20 == 1 ? INT32_MIN : i % 20 == 2 ? -300 : draw_insert();
     CHECK(estimate_insert_size(inserts, INSERTS, &size));
-    CHECK(size.mean >= 295 && size.mean <= 305 && size.deviation >= 46 && size.deviation <= 54);
+    CHECK(size.mean >= 295 && size.mean <= 305 && size.std_dev >= 46 && size.std_dev <= 54);
     CHECK(size.low == 1 && size.high >= 500 && size.high <= 600);
 }
 
@@ -101,7 +101,7 @@ static void insert_window_covers_a_second_amplicon(void) {
     InsertSize size;
     for (int i = 0; i < INSERTS; i++) inserts[i] = i % 10 ? 200 : 900;
     CHECK(estimate_insert_size(inserts, INSERTS, &size));
-    CHECK(size.mean == 200 && size.deviation > 0 && size.high > 900);
+    CHECK(size.mean == 200 && size.std_dev > 0 && size.high > 900);
 }
 
 static void mate_pair_libraries_face_outwards(void) {

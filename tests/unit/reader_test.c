@@ -81,7 +81,7 @@ static int read_back(const char *path, const Record *records, size_t batch_bases
     ReadRange range = {.records = 1};
     int count = 0;
     const Chunking chunking = {
-        .kind = FILE_OF_MATES, .weight = batch_bases, .max_record_size = 1 << 20, .threads = 1};
+        .kind = FILE_OF_MATES, .bases = batch_bases, .max_record_size = 1 << 20, .threads = 1};
     bool good = reads_open(&reads, path, NULL, chunking, &test_error);
     while (good && range.records > 0) {
         good = reads_take(&reads, batch_bases, &range, &test_error) &&

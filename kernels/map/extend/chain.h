@@ -1,10 +1,11 @@
-/* Chaining: joins anchors that a gap separates, so that a read with an indel ranks by all its parts. */
+/* Chaining of a short read's ungapped extensions across gaps, so that a read with an indel ranks by all its
+ * pieces. */
 #ifndef KERNELS_MAP_EXTEND_CHAIN_H
 #define KERNELS_MAP_EXTEND_CHAIN_H
 
 #include "kernels/map/batch.h"
 
-/* The best chain that ends in one anchor. */
+/* The best chain that ends in one ungapped extension. */
 typedef struct {
     int16_t score;
     int16_t previous; /* or -1 */
@@ -15,13 +16,13 @@ DEFINE_SPAN(Link, Link);
 typedef struct {
     int32_t score;
     int32_t start, end; /* in the read */
-    int32_t anchor;     /* its strongest; negative when no chain is left */
+    int32_t strongest;  /* of its ungapped extensions; negative when no chain is left */
 } Chain;
 
-KERNEL_FUNCTION size_t chaining_scratch_size(void) { return SCRATCH_SIZE(Link, MAX_ANCHORS); }
+KERNEL_FUNCTION size_t chaining_scratch_size(void) { return SCRATCH_SIZE(Link, MAX_UNGAPPED); }
 
 /* What `next` adds to a chain that ends in `last`; not positive if it cannot follow. */
-KERNEL_FUNCTION int32_t link_gain(const Scoring *s, const Anchor *last, const Anchor *next) {
+KERNEL_FUNCTION int32_t link_gain(const Scoring *s, const Ungapped *last, const Ungapped *next) {
     const int64_t shift = next->diagonal - last->diagonal;
     if (next->reverse != last->reverse || abs64(shift) > s->band || next->start <= last->start ||
         next->end <= last->end)
@@ -31,29 +32,29 @@ KERNEL_FUNCTION int32_t link_gain(const Scoring *s, const Anchor *last, const An
            cost_of(shift < 0 ? s->insertion : s->deletion, (int32_t)abs64(shift));
 }
 
-/* The best link from anchor `i` back to one of its neighbours on the reference. */
-KERNEL_FUNCTION Link best_link(const Scoring *s, AnchorView anchors, LinkView links, int32_t i) {
-    const Anchor anchor = AT(anchors, i);
-    Link best = {anchor.score, -1, false};
+/* The best link from extension `i` back to another within the band. */
+KERNEL_FUNCTION Link best_link(const Scoring *s, UngappedView ungapped, LinkView links, int32_t i) {
+    const Ungapped own = AT(ungapped, i);
+    Link best = {own.score, -1, false};
     int32_t j = i;
-    while (j > 0 && anchor.diagonal - AT(anchors, j - 1).diagonal <= s->band) j--;
-    for (; j < (int32_t)anchors.length && AT(anchors, j).diagonal - anchor.diagonal <= s->band; j++) {
-        const int32_t gain = link_gain(s, &AT(anchors, j), &anchor), score = AT(links, j).score + gain;
+    while (j > 0 && own.diagonal - AT(ungapped, j - 1).diagonal <= s->band) j--;
+    for (; j < (int32_t)ungapped.length && AT(ungapped, j).diagonal - own.diagonal <= s->band; j++) {
+        const int32_t gain = link_gain(s, &AT(ungapped, j), &own), score = AT(links, j).score + gain;
         if (gain > 0 && score > best.score) best = (Link){(int16_t)score, (int16_t)j, false};
     }
     return best;
 }
 
-/* Anchors come sorted by diagonal. Each round lets every chain grow by one anchor; most reads need
+/* The extensions come sorted by diagonal. Each round lets every chain grow by one of them; most reads need
  * one round, to learn that nothing links. */
-KERNEL_FUNCTION LinkView link_anchors(Team *team, const Scoring *s, AnchorView anchors) {
-    const int32_t count = (int32_t)anchors.length;
+KERNEL_FUNCTION LinkView link_ungapped(Team *team, const Scoring *s, UngappedView ungapped) {
+    const int32_t count = (int32_t)ungapped.length;
     const LinkView links = SCRATCH(Link, team, count);
-    FOR_LANES (*team, i, 0, count) AT(links, i) = (Link){AT(anchors, i).score, -1, false};
+    FOR_LANES (*team, i, 0, count) AT(links, i) = (Link){AT(ungapped, i).score, -1, false};
     for (bool grew = true; team_any(*team, grew);) {
         grew = false;
         FOR_ROUNDS (*team, i, count) {
-            const Link link = best_link(s, anchors, links, min32(i, count - 1));
+            const Link link = best_link(s, ungapped, links, min32(i, count - 1));
             team_sync(*team);
             if (i < count) {
                 grew |= link.score > AT(links, i).score;
@@ -65,23 +66,25 @@ KERNEL_FUNCTION LinkView link_anchors(Team *team, const Scoring *s, AnchorView a
     return links;
 }
 
-/* Takes out the best chain among the anchors that are left. */
-KERNEL_FUNCTION Chain take_best_chain(Team team, const Read *read, AnchorView anchors, LinkView links) {
+/* Takes out the best chain among the extensions that are left. A chain that runs into one already taken ends
+ * there. */
+KERNEL_FUNCTION Chain take_best_chain(Team team, const Read *read, UngappedView ungapped, LinkView links) {
     int64_t best = -1;
     FOR_LANES (team, i, 0, (int32_t)links.length)
         if (!AT(links, i).taken)
-            best = max64(best, ranking_key(AT(links, i).score, read, AT(anchors, i).diagonal, i));
+            best = max64(best, ranking_key(AT(links, i).score, read, AT(ungapped, i).diagonal, i));
     best = team_max64(team, best);
-    if (best < 0) return (Chain){0, 0, 0, -1};
+    if (best < 0) return (Chain){.strongest = -1};
 
     const int32_t last = ranked_index(best);
-    Chain chain = {AT(links, last).score, 0, AT(anchors, last).end, last};
+    Chain chain = {.score = AT(links, last).score, .end = AT(ungapped, last).end, .strongest = last};
     int32_t stop = last;
     for (; stop >= 0 && !AT(links, stop).taken; stop = AT(links, stop).previous) {
-        chain.start = AT(anchors, stop).start;
-        if (AT(anchors, stop).score > AT(anchors, chain.anchor).score) chain.anchor = stop;
+        chain.start = AT(ungapped, stop).start;
+        if (AT(ungapped, stop).score > AT(ungapped, chain.strongest).score) chain.strongest = stop;
     }
-    if (stop >= 0) chain.score = max32(chain.score - AT(links, stop).score, AT(anchors, chain.anchor).score);
+    if (stop >= 0)
+        chain.score = max32(chain.score - AT(links, stop).score, AT(ungapped, chain.strongest).score);
     team_sync(team);
     if (team_leads(team))
         for (int32_t i = last; i != stop; i = AT(links, i).previous) AT(links, i).taken = true;

@@ -1,4 +1,4 @@
-/* Puts a CIGAR's gaps as variant callers expect them, on one lane. */
+/* Normalises a CIGAR, so that its gaps lie as variant callers expect them. On one lane. */
 #ifndef KERNELS_MAP_EXTEND_NORMALISE_H
 #define KERNELS_MAP_EXTEND_NORMALISE_H
 
@@ -7,12 +7,12 @@
 
 /* An insertion beside a deletion can be optimal, but many tools reject it. So a base of each is paired
  * up between them. Mismatches and matches both become M. */
-KERNEL_FUNCTION void append_normalised(Cigar *cigar, uint32_t run) {
-    CigarKind kind = op_kind(run);
-    int32_t length = op_length(run);
+KERNEL_FUNCTION void append_normalised(Cigar *cigar, uint32_t op) {
+    CigarKind kind = op_kind(op);
+    int32_t length = op_length(op);
     if (kind == CIGAR_EQUAL || kind == CIGAR_MISMATCH) kind = CIGAR_MATCH;
-    const uint32_t last = cigar->count > 0 ? AT(cigar->runs, cigar->count - 1) : 0;
-    if (length > 0 && is_gap(run) && is_gap(last) && op_kind(last) != kind) {
+    const uint32_t last = cigar->count > 0 ? AT(cigar->ops, cigar->count - 1) : 0;
+    if (length > 0 && is_gap(op) && is_gap(last) && op_kind(last) != kind) {
         cigar->count--;
         cigar_append(cigar, op_kind(last), op_length(last) - 1);
         cigar_append(cigar, CIGAR_MATCH, 1);
@@ -34,18 +34,18 @@ KERNEL_FUNCTION int32_t slide_room(U64View bases, int64_t start, int32_t length,
 KERNEL_FUNCTION void left_align_gaps(const Cigar *cigar, U64View read, U64View reference, int64_t position) {
     int32_t in_read = 0;
     for (int32_t i = 0; i + 1 < cigar->count; i++) {
-        const uint32_t run = AT(cigar->runs, i);
-        if (i > 0 && is_gap(run) && op_kind(AT(cigar->runs, i + 1)) == CIGAR_MATCH) {
-            const bool inserted = op_kind(run) == CIGAR_INSERTION;
+        const uint32_t op = AT(cigar->ops, i);
+        if (i > 0 && is_gap(op) && op_kind(AT(cigar->ops, i + 1)) == CIGAR_MATCH) {
+            const bool inserted = op_kind(op) == CIGAR_INSERTION;
             const int32_t slide = slide_room(inserted ? read : reference, inserted ? in_read : position,
-                                             op_length(run), op_length(AT(cigar->runs, i - 1)) - 1);
-            AT(cigar->runs, i - 1) -= cigar_op(CIGAR_MATCH, slide);
-            AT(cigar->runs, i + 1) += cigar_op(CIGAR_MATCH, slide);
+                                             op_length(op), op_length(AT(cigar->ops, i - 1)) - 1);
+            AT(cigar->ops, i - 1) -= cigar_op(CIGAR_MATCH, slide);
+            AT(cigar->ops, i + 1) += cigar_op(CIGAR_MATCH, slide);
             in_read -= slide;
             position -= slide;
         }
-        in_read += query_bases_in(run);
-        position += target_bases_in(run);
+        in_read += query_bases_in(op);
+        position += target_bases_in(op);
     }
 }
 

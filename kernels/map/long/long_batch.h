@@ -1,127 +1,122 @@
-/* How a long read gets its places. It is cut into windows, which find_anchors takes for short reads.
+/* How a long read gets its candidates. The host cuts it into subsequences, which make a batch of short reads.
  *
- *     count_window_anchors   how many anchors each window has
- *     key_window_anchors     a key for each, which the device sorts by read, strand and position
- *     chain_long_reads       chains (long_chain.h); those worth aligning, cut into stretches (candidates.h)
- *     align_stretches        a path through each stretch, by WFA (stretch.h)
- *     stitch_chains          each chain's paths as one or more parts (stitch.h)
- *     place_long_reads       the parts as the read's places
+ *     seed_subsequences    ungapped extensions, as for a short read                       subsequences.h
+ *     count_chain_nodes    each extension is a node for chaining
+ *     key_chain_nodes      the device then sorts the nodes by read, strand and position
+ *     chain_long_reads     chains; those worth aligning; their segments                   chain.h,
+ * chain_filter.h, cut.h align_segments       base-level alignment of each segment, by WFA segment.h
+ *     stitch_chains        a chain's segments, joined into one alignment or more          stitch.h
+ *     collect_alignments   the best of those, as the read's candidates
  *
- * Stretches are short and independent, so one long read is work for the whole device. */
+ * Segments are short and independent, so one long read is work for the whole device. */
 #ifndef KERNELS_MAP_LONG_LONG_BATCH_H
 #define KERNELS_MAP_LONG_LONG_BATCH_H
 
 #include "kernels/map/batch.h"
 
 enum {
-    WINDOW_LENGTH = 256, /* loses few seeds at its ends, and lets 20 warps share a multiprocessor */
-    ANCHOR_KEY_BITS = POSITION_BITS + 1,
+    SUBSEQUENCE_LENGTH = 256, /* loses few seeds at its ends, and lets 20 warps share a multiprocessor */
+    NODE_KEY_BITS = POSITION_BITS + 1,
 };
 
 typedef struct {
-    uint32_t read, first_window; /* among the batch's reads */
-    uint32_t first_stretch, stretches;
+    uint32_t read; /* its number in the batch of reads */
+    uint32_t first_subsequence;
+    uint32_t first_segment, segments;
 } LongRead;
 DEFINE_SPAN(LongRead, LongRead);
 
-/* A base of the read, on the strand that matches, and the reference's base beside it. */
+/* A point of an alignment: a position in the reference, and one in the read's matching strand. */
 typedef struct {
     int64_t in_reference;
     int32_t in_read;
-} Spot;
+} Point;
 
-/* A window's anchor in the whole read, and its place in the chains. */
+/* An ungapped extension of a subsequence, in the whole read's positions, with its links. */
 typedef struct {
-    Spot core;
-    int32_t start, end, contig;
-    int16_t score, unread;
-    bool reverse, follows_inversion;
-    bool in_array; /* of a tandem repeat, where its diagonal may be some periods off */
+    Point pivot;
+    int32_t start, end; /* in the read */
+    int32_t contig;
+    int16_t score;               /* in matches, as all chain scores are */
+    int16_t repetitive_fraction; /* of its subsequence */
+    bool reverse;
+    bool follows_inversion; /* the bases before it chain on the other strand */
+    bool in_tandem_repeat;  /* so its diagonal may be some repeat units off */
 
-    /* The best chain that ends here. */
+    /* The best chain that ends here: the node before this one, or -1, and the chain's score. */
     int32_t previous, total;
 
-    /* The best that goes on from here: its next anchor, its last, and its total. */
-    int32_t heir, last, reach;
-} LongAnchor;
-DEFINE_SPAN(LongAnchor, LongAnchor);
+    /* The best chain that passes through here: the node after this one, or -1, its last node, and its score.
+     */
+    int32_t next, last, best_total;
+} ChainNode;
+DEFINE_SPAN(ChainNode, ChainNode);
 
 typedef struct {
-    int32_t first;      /* anchor */
+    int32_t first;      /* node */
     int32_t score;      /* 0 once it is kept or dropped */
-    int32_t start, end; /* in the read as it was given */
-    int32_t parent;     /* the kept chain whose rival it is, or -1 */
+    int32_t start, end; /* in the read's forward strand */
+    int32_t parent;     /* the kept chain to which this one is suboptimal, or -1 */
 } LongChain;
 DEFINE_SPAN(LongChain, LongChain);
 
-typedef enum { STRETCH_LEFT_END, STRETCH_INNER, STRETCH_INVERTED, STRETCH_RIGHT_END } StretchKind;
-
 typedef enum {
-    PATH_FORWARDS,  /* from a stretch's start */
+    SEGMENT_LEFT_END,  /* before a chain's first cut */
+    SEGMENT_INNER,     /* between two cuts */
+    SEGMENT_INVERTED,  /* between two cuts, with a chain on the other strand inside it */
+    SEGMENT_RIGHT_END, /* after a chain's last cut */
+} SegmentKind;
+
+/* A segment is aligned by up to three paths, each an extension by WFA. */
+typedef enum {
+    PATH_FORWARDS,  /* from the segment's start */
     PATH_BACKWARDS, /* from its end */
-    PATH_ACROSS,    /* from where the first stopped, whatever the score */
+    PATH_ACROSS,    /* from where the forward path stopped, through poor bases */
     PATH_KINDS
 } PathKind;
 
-/* What lies between two cuts of a chain, or beyond its first or last. */
+/* The part of a read and of the reference between two cuts of a chain, or beyond its first or last cut. */
 typedef struct {
-    Spot from, to;
+    Point from, to;
     uint32_t read;
     int32_t contig;
     uint8_t kind, mapq_limit;
     bool reverse;
-    uint32_t first_run; /* of its room, in the paths and in the parts' CIGARs */
+    uint32_t first_op; /* where its room starts, both in `paths` and in the batch's `long_cigars` */
 
-    int32_t runs[PATH_KINDS]; /* of each path, which lie in the room in that order */
-    /* What the paths leave unaligned */
-    Spot rest_from, rest_to;
-} Stretch;
-DEFINE_SPAN(Stretch, Stretch);
-
-typedef struct {
-    uint32_t stretches, runs, stretches_taken;
-} StretchUse;
-DEFINE_SPAN(StretchUse, StretchUse);
+    int32_t ops[PATH_KINDS];  /* of each path; the paths lie in the room in that order */
+    Point rest_from, rest_to; /* the middle, which no path has aligned */
+} Segment;
+DEFINE_SPAN(Segment, Segment);
 
 typedef struct {
-    Batch batch;
+    uint32_t segments, ops;  /* that cutting has made room for */
+    uint32_t segments_taken; /* by the teams of align_segments */
+} SegmentUse;
+DEFINE_SPAN(SegmentUse, SegmentUse);
+
+typedef struct {
+    Batch batch, subsequences;
     LongReadSpan long_reads;
-    U32Span first_anchors; /* of each window, and one more */
+    U32Span first_nodes; /* of each subsequence, and one more */
     U64Span keys;
-    U32Span order; /* of the windows' anchors, by key; later, each kept chain's anchors */
-    LongAnchorSpan anchors;
+    /* The subsequences' slots of ungapped extensions, sorted by key. Chaining then reuses it to list each
+     * kept chain's nodes. */
+    U32Span order;
+    ChainNodeSpan nodes;
     LongChainSpan chains;
-    StretchSpan stretches;
-    StretchUseSpan use;
-    U32Span paths; /* in = X I D */
+    SegmentSpan segments;
+    SegmentUseSpan use;
+    U32Span paths; /* as CIGARs in = X I D */
 } LongBatch;
 
-KERNEL_FUNCTION int32_t windows_in(int32_t length) { return (length + WINDOW_LENGTH - 1) / WINDOW_LENGTH; }
-
-KERNEL_FUNCTION uint32_t first_anchor_of(const LongBatch *args, uint32_t window) {
-    return AT(args->first_anchors, window - args->batch.read_count);
+KERNEL_FUNCTION int32_t subsequences_in(int32_t length) {
+    return (length + SUBSEQUENCE_LENGTH - 1) / SUBSEQUENCE_LENGTH;
 }
 
-KERNEL_FUNCTION void count_window_anchors(Team team, const LongBatch *args, uint32_t item) {
-    (void)team;
-    const uint32_t window = args->batch.read_count + item;
-    AT(args->first_anchors, item) =
-        window < args->batch.reads.length ? (uint32_t)AT(args->batch.searches, window).anchors : 0;
-}
-
-KERNEL_FUNCTION void key_window_anchors(Team team, const LongBatch *args, uint32_t item) {
-    const LongRead own = AT(args->long_reads, item);
-    FOR_LANES (team, w, 0, windows_in(AT(args->batch.reads, own.read).length)) {
-        const uint32_t window = own.first_window + (uint32_t)w, first = first_anchor_of(args, window);
-        const AnchorView anchors = anchors_of(&args->batch, window, AT(args->batch.searches, window).anchors);
-        for (uint32_t i = 0; i < anchors.length; i++) {
-            const Anchor anchor = AT(anchors, i);
-            AT(args->keys, first + i) = (uint64_t)item << ANCHOR_KEY_BITS |
-                                        (uint64_t)anchor.reverse << POSITION_BITS |
-                                        (uint64_t)(anchor.diagonal + anchor.core);
-            AT(args->order, first + i) = window * MAX_ANCHORS + i;
-        }
-    }
+/* How many more bases of the reference than of the read lie between two points. */
+KERNEL_FUNCTION int32_t shift_between(Point from, Point to) {
+    return (int32_t)(to.in_reference - from.in_reference) - (to.in_read - from.in_read);
 }
 
 #endif

@@ -1,4 +1,7 @@
-/* A read's seeds, what the index has for each, and the hits that are taken from those. */
+/* Looks a read's seeds up in the index, and offers their hits to the shortlist.
+ *
+ * A seed has no fixed length. Its full hits match for as long as the index's key, about 30 bases. Its partial
+ * hits match for at least the index's seed length, and lie on both sides of the full ones in the index. */
 #ifndef KERNELS_MAP_SEED_LOOK_UP_H
 #define KERNELS_MAP_SEED_LOOK_UP_H
 
@@ -6,14 +9,16 @@
 
 enum {
     HIT_BUDGET = 1024, /* per read; bounds the work on repeats */
-    SMALL_BUCKET = 8,  /* is read through, which takes no branches and no load that waits for another */
+    SMALL_BUCKET =
+        8, /* a bucket this small is scanned, which takes no branches and no load that waits for another */
 };
 
 typedef struct {
-    uint32_t first, count;  /* the entries that match the whole key */
-    uint16_t before, after; /* neighbours that match for at least the seed length */
-    uint16_t hits_end;      /* the hits taken from this seed; once allotted, and from all before it */
-    bool leads;
+    uint32_t first, count;  /* the entries of its full hits. After allot_hits(), hit n is entry first + n. */
+    uint16_t before, after; /* how many partial hits lie on each side */
+    /* How many hits to follow. allot_hits() turns these into a running total over the read's seeds. */
+    uint16_t hits_end;
+    bool is_rarest; /* in its group: see seed.h */
 } Seed;
 DEFINE_SPAN(Seed, Seed);
 
@@ -21,14 +26,15 @@ KERNEL_FUNCTION int32_t seeds_per_strand(const Index *index, int32_t length) {
     return max32(length - index->seed_length + 1, 0);
 }
 
-/* The seeds of the forward strand, then those of the reverse. A strand's come in groups, with a seed for
- * each step of the index's stride. */
+/* The seeds of the forward strand, then those of the reverse. Each strand's seeds come in sets at consecutive
+ * positions, one for each phase of the index's stride. */
 typedef struct {
     SeedView all;
     U32View two_bit; /* each strand's bases */
     int32_t per_strand, read_length;
-    int32_t stride_bits, skipped; /* positions, between one group and the next */
-    int32_t longest;              /* bases in a key */
+    int32_t stride_bits;
+    int32_t skipped; /* positions between one set and the next */
+    int32_t longest; /* bases that a full hit must match, if the key is not shorter */
 } Seeds;
 
 KERNEL_FUNCTION size_t seeds_scratch_size(const Index *index, int32_t length) {
@@ -44,7 +50,7 @@ KERNEL_FUNCTION int32_t seed_position(const Seeds *seeds, int32_t i) {
     return along + (along >> seeds->stride_bits) * seeds->skipped;
 }
 
-/* One at every position. */
+/* A seed at every position of both strands, not yet looked up. */
 KERNEL_FUNCTION Seeds seeds_start(Team *team, const Batch *batch, const Read *read) {
     const Index *index = &batch->mapper.index;
     const int32_t per_strand = seeds_per_strand(index, read->length), words = words_for(read->length);
@@ -55,8 +61,12 @@ KERNEL_FUNCTION Seeds seeds_start(Team *team, const Batch *batch, const Read *re
         AT(two_bit, i) = word < words ? two_bit_bases(AT(strand_of(batch, read, i > words).words, word)) : 0;
     }
     team_sync(*team);
-    return (Seeds){all, two_bit,     per_strand, read->length, (int32_t)bits_for((uint64_t)index->stride),
-                   0,   read->length};
+    return (Seeds){.all = all,
+                   .two_bit = two_bit,
+                   .per_strand = per_strand,
+                   .read_length = read->length,
+                   .stride_bits = (int32_t)bits_for((uint64_t)index->stride),
+                   .longest = read->length};
 }
 
 KERNEL_FUNCTION uint64_t seed_key(const Index *index, const Seeds *seeds, int32_t i) {
@@ -68,34 +78,31 @@ KERNEL_FUNCTION uint64_t seed_key(const Index *index, const Seeds *seeds, int32_
                   first_two << skipped_bits | (uint64_t)AT(seeds->two_bit, word + 2) << skipped_bits >> 32);
 }
 
-KERNEL_FUNCTION Seed seed_of(EntryRange part, EntryRange whole) {
-    return (Seed){whole.first,
-                  whole.end - whole.first,
-                  (uint16_t)min64(whole.first - part.first, HIT_BUDGET),
-                  (uint16_t)min64(part.end - whole.end, HIT_BUDGET),
-                  0,
-                  false};
+KERNEL_FUNCTION Seed seed_of(EntryRange partial, EntryRange full) {
+    return (Seed){.first = full.first,
+                  .count = full.end - full.first,
+                  .before = (uint16_t)min64(full.first - partial.first, HIT_BUDGET),
+                  .after = (uint16_t)min64(partial.end - full.end, HIT_BUDGET)};
 }
 
 KERNEL_FUNCTION Seed look_up_seed(const Index *index, EntryRange bucket, uint64_t key, int32_t length) {
     const TailRange short_tails = tails_sharing(index, key, index->seed_length),
                     long_tails = tails_sharing(index, key, length);
     if (bucket.end - bucket.first > SMALL_BUCKET) {
-        const EntryRange part = narrow_range(index, bucket, short_tails);
-        return seed_of(part, narrow_range(index, part, long_tails));
+        const EntryRange partial = narrow_range(index, bucket, short_tails);
+        return seed_of(partial, narrow_range(index, partial, long_tails));
     }
-    EntryRange part = {bucket.first, bucket.first}, whole = part;
+    EntryRange partial = {bucket.first, bucket.first}, full = partial;
     for (uint32_t entry = bucket.first; entry < bucket.end; entry++) {
         const uint32_t tail = entry_tail(index, entry);
-        part =
-            (EntryRange){part.first + (tail < short_tails.lowest), part.end + (tail <= short_tails.highest)};
-        whole =
-            (EntryRange){whole.first + (tail < long_tails.lowest), whole.end + (tail <= long_tails.highest)};
+        partial = (EntryRange){partial.first + (tail < short_tails.lowest),
+                               partial.end + (tail <= short_tails.highest)};
+        full = (EntryRange){full.first + (tail < long_tails.lowest), full.end + (tail <= long_tails.highest)};
     }
-    return seed_of(part, whole);
+    return seed_of(partial, full);
 }
 
-/* Three passes, so that the cache misses of each overlap. */
+/* Works in three passes over the seeds, so that the cache misses within each pass overlap. */
 KERNEL_FUNCTION void look_up_seeds(Team team, const Index *index, const Seeds *seeds) {
     FOR_LANES (team, i, 0, seed_count(seeds))
         prefetch(&AT(index->bucket_starts, prefix_of(seed_key(index, seeds, i))));
@@ -116,16 +123,31 @@ KERNEL_FUNCTION void look_up_seeds(Team team, const Index *index, const Seeds *s
 
 KERNEL_FUNCTION uint32_t all_hits(const Seed *seed) { return seed->count + seed->before + seed->after; }
 
-/* The first of `hits` entries: a random stretch of the whole matches, or all of those with
- * neighbours from both sides. */
-KERNEL_FUNCTION uint32_t first_hit(const Seed *seed, int32_t hits, uint32_t luck) {
-    const int32_t neighbours = hits - (int32_t)seed->count;
-    if (neighbours < 0) return seed->first + luck % (uint32_t)(1 - neighbours);
-    return seed->first - (uint32_t)min32(seed->before, max32(neighbours / 2, neighbours - seed->after));
+/* The first of `hits` consecutive entries: a random range of the full hits, or all of those with partial hits
+ * from both sides. */
+KERNEL_FUNCTION uint32_t first_hit(const Seed *seed, int32_t hits, uint32_t random) {
+    const int32_t partial = hits - (int32_t)seed->count;
+    if (partial < 0) return seed->first + random % (uint32_t)(1 - partial);
+    return seed->first - (uint32_t)min32(seed->before, max32(partial / 2, partial - seed->after));
 }
 
-/* Narrows each seed to the hits that it is to give, and returns their total. */
-KERNEL_FUNCTION int32_t allot_hits(Team team, const Seeds *seeds, uint32_t luck) {
+KERNEL_FUNCTION void note_seeds(const Shortlist *list, const Seeds *seeds) {
+    for (int32_t i = 0; i < seed_count(seeds); i++) {
+        const Seed *seed = &AT(seeds->all, i);
+        if (all_hits(seed) == 0) continue;
+        new_note(&list->batch->notebook, list->read, NOTE_SEED)->seed =
+            (SeedNote){.position = seed_position(seeds, i),
+                       .reverse = seed_is_reverse(seeds, i),
+                       .full_hits = seed->count,
+                       .partial_hits = all_hits(seed) - seed->count,
+                       .followed = seed->hits_end};
+    }
+}
+
+/* Numbers the hits that are to be followed, across all seeds, and returns their total. */
+KERNEL_FUNCTION int32_t allot_hits(Team team, const Shortlist *list, const Seeds *seeds, uint32_t random) {
+    team_sync(team);
+    if (takes_notes(team, &list->batch->notebook)) note_seeds(list, seeds);
     int32_t total = 0;
     FOR_ROUNDS (team, i, seed_count(seeds)) {
         const int32_t hits = i < seed_count(seeds) ? AT(seeds->all, i).hits_end : 0;
@@ -133,16 +155,14 @@ KERNEL_FUNCTION int32_t allot_hits(Team team, const Seeds *seeds, uint32_t luck)
         total = (int32_t)team_broadcast(team, end, team_size(team) - 1);
         if (i >= seed_count(seeds)) continue;
         Seed *seed = &AT(seeds->all, i);
-        if (hits > 0)
-            seed->first =
-                first_hit(seed, hits, luck) - (uint32_t)(end - hits); /* so that hit n is entry first + n */
+        if (hits > 0) seed->first = first_hit(seed, hits, random) - (uint32_t)(end - hits);
         seed->hits_end = (uint16_t)end;
     }
     team_sync(team);
     return total;
 }
 
-/* Or -1, if the middle of its seed is among the bases from `start` to `end` of the read as it was given. */
+/* Returns -1 for a hit whose seed has its middle between `start` and `end` of the read's forward strand. */
 KERNEL_FUNCTION int64_t locus_of_hit(const Index *index, const Seeds *seeds, int32_t hit, int32_t start,
                                      int32_t end) {
     int32_t low = 0;
@@ -155,7 +175,7 @@ KERNEL_FUNCTION int64_t locus_of_hit(const Index *index, const Seeds *seeds, int
     return locus_of(position - seed_position(seeds, low), seed_is_reverse(seeds, low));
 }
 
-/* Offers the list every allotted hit, but those of seeds among the bases from `start` to `end`. */
+/* Offers the list every allotted hit, except the hits of seeds between `start` and `end`. */
 KERNEL_FUNCTION void follow_hits(Team team, Shortlist *list, const Seeds *seeds, int32_t hits, int32_t start,
                                  int32_t end) {
     FOR_ROUNDS (team, hit, hits)

@@ -4,7 +4,7 @@
 
 #include "kernels/map/batch.h"
 
-/* The host has left only A, C, G, T and N, and bits 1 to 3 tell those apart. */
+/* A read has only A, C, G, T and N, which bits 1 to 3 of their ASCII codes tell apart. N gets code 0. */
 KERNEL_FUNCTION uint32_t code_of_letter(uint8_t letter) { return 0x4821U >> (letter & 14) * 2 & CODE_N; }
 
 KERNEL_FUNCTION uint64_t pack_word(ByteView letters, int32_t first) {

@@ -1,27 +1,32 @@
-/* Keeps the best of the diagonals that a read's seeds point to, and makes anchors of them.
+/* The shortlist keeps the best of the loci that a read's seeds hit, and makes ungapped extensions of them. A
+ * locus is a diagonal and a strand.
  *
- * Comparing the whole read along a diagonal costs a lane little more than fetching the hit did,
- * and ranks repeat copies far better than counting seeds could. The result depends on the set of
- * diagonals offered, not on their order. */
+ * Comparing the whole read along a diagonal costs a lane little more than fetching the hit did, and ranks
+ * repeat copies far better than counting seeds could. The result depends on the set of loci offered, not on
+ * their order. */
 #ifndef KERNELS_MAP_SEED_SHORTLIST_H
 #define KERNELS_MAP_SEED_SHORTLIST_H
 
 #include "kernels/map/seed/ungapped.h"
 
 enum {
-    LOCUS_BITS = POSITION_BITS + 1, /* a locus is a diagonal and a strand */
-    SEEN_BITS = 8,
-    SCORING_GROUP = TEAM_WARP, /* loci wait until there is one for every lane, or their prefetch is done */
-    SIDE_ANCHORS = 6,          /* for the bases that the best one leaves out, which a split read needs */
-    ANCHOR_SHARE = 4,          /* anchors under a quarter of the best one's score are dropped */
+    LOCUS_BITS = POSITION_BITS + 1,
+    SEEN_BITS = 8, /* 1 KiB of scratch memory; most hits repeat one of the last few loci */
+    SCORING_GROUP =
+        TEAM_WARP,        /* loci wait until there is one for every lane, or on the CPU until prefetched */
+    SPLIT_READ_LOCI = 6,  /* kept for the bases that the best locus leaves out; an eighth of the list */
+    WEAK_LOCUS_RATIO = 4, /* a locus with under a quarter of the best score is dropped */
+    SLOT_RANGE = 256,     /* a rank times this leaves room for a slot's number below it */
 };
 
 typedef struct {
     const Batch *batch;
     const Read *read;
-    U32View seen; /* forgets on a collision, and so only saves work */
-    I64View waiting, loci, ranks;
-    int32_t waiting_count, count, worst;
+    U32View seen;    /* a hash set of the loci offered; it forgets on a collision, and so only saves work */
+    I64View waiting; /* loci not yet scored */
+    I64View loci, ranks; /* a rank is a score, and below it a hash of the locus that breaks ties */
+    int32_t waiting_count, count;
+    int32_t worst; /* the slot to replace once the list is full */
     int64_t rank_to_beat;
     bool drops_weak; /* turns away early what shortlist_finish() would drop */
 } Shortlist;
@@ -32,26 +37,31 @@ KERNEL_FUNCTION int64_t rank_below(int32_t score) { return ((int64_t)score << LO
 
 KERNEL_FUNCTION size_t shortlist_scratch_size(void) {
     return SCRATCH_SIZE(U32, 1 << SEEN_BITS) + SCRATCH_SIZE(I64, 2 * SCORING_GROUP) +
-           2 * SCRATCH_SIZE(I64, MAX_ANCHORS) + 2 * SCRATCH_SIZE(I64, SIDE_ANCHORS);
+           2 * SCRATCH_SIZE(I64, MAX_UNGAPPED) + 2 * SCRATCH_SIZE(I64, SPLIT_READ_LOCI);
 }
 
-/* An empty list that works in the memory of another, which must have no loci waiting. It keeps its weak ones,
- * since shortlist_adopt() takes them all. */
+/* An empty list that borrows `seen` and `waiting` from another, which must have no loci waiting. It keeps
+ * weak loci, since shortlist_adopt() takes them all. */
 KERNEL_FUNCTION Shortlist shortlist_after(Team *team, const Shortlist *other, int32_t room,
                                           int32_t min_score) {
     const I64View loci = SCRATCH(I64, team, room), ranks = SCRATCH(I64, team, room);
     FOR_LANES (*team, i, 0, 1 << SEEN_BITS) AT(other->seen, i) = 0;
     team_sync(*team);
-    return (Shortlist){other->batch,          other->read, other->seen, other->waiting, loci, ranks, 0, 0, 0,
-                       rank_below(min_score), false};
+    return (Shortlist){.batch = other->batch,
+                       .read = other->read,
+                       .seen = other->seen,
+                       .waiting = other->waiting,
+                       .loci = loci,
+                       .ranks = ranks,
+                       .rank_to_beat = rank_below(min_score)};
 }
 
 KERNEL_FUNCTION Shortlist shortlist_start(Team *team, const Batch *batch, const Read *read,
                                           int32_t min_score) {
     const U32View seen = SCRATCH(U32, team, 1 << SEEN_BITS);
     const Shortlist none = {
-        batch, read, seen, SCRATCH(I64, team, 2 * SCORING_GROUP), {NULL, 0}, {NULL, 0}, 0, 0, 0, 0, false};
-    Shortlist list = shortlist_after(team, &none, MAX_ANCHORS, min_score);
+        .batch = batch, .read = read, .seen = seen, .waiting = SCRATCH(I64, team, 2 * SCORING_GROUP)};
+    Shortlist list = shortlist_after(team, &none, MAX_UNGAPPED, min_score);
     list.drops_weak = true;
     return list;
 }
@@ -79,13 +89,13 @@ KERNEL_FUNCTION void shortlist_put(Team team, Shortlist *list, int32_t slot, int
     team_sync(team);
     if (list->count < room) return;
     int64_t worst = INT64_MAX;
-    FOR_LANES (team, i, 0, room) worst = min64(worst, AT(list->ranks, i) * 256 + i);
+    FOR_LANES (team, i, 0, room) worst = min64(worst, AT(list->ranks, i) * SLOT_RANGE + i);
     worst = team_min64(team, worst);
-    list->rank_to_beat = max64(list->rank_to_beat, worst / 256);
-    list->worst = (int32_t)(worst % 256);
+    list->rank_to_beat = max64(list->rank_to_beat, worst / SLOT_RANGE);
+    list->worst = (int32_t)(worst % SLOT_RANGE);
 }
 
-/* A new one, or the worst once the list is full. */
+/* A free slot, or the worst one once the list is full. */
 KERNEL_FUNCTION int32_t shortlist_slot(Shortlist *list) {
     return list->count < (int32_t)list->loci.length ? list->count++ : list->worst;
 }
@@ -112,25 +122,25 @@ KERNEL_FUNCTION void shortlist_score_group(Team team, Shortlist *list) {
             rank = (int64_t)score << LOCUS_BITS | shuffled(list, locus);
         }
         if (list->drops_weak)
-            list->rank_to_beat = max64(list->rank_to_beat, rank_below(team_max(team, score) / ANCHOR_SHARE));
-        for (uint32_t lanes = team_ballot(team, rank > list->rank_to_beat); lanes; lanes &= lanes - 1) {
-            const int lane = trailing_zeros(lanes);
+            list->rank_to_beat =
+                max64(list->rank_to_beat, rank_below(team_max(team, score) / WEAK_LOCUS_RATIO));
+        LaneSet better = team_ballot(team, rank > list->rank_to_beat);
+        for (int lane; (lane = take_first_lane(team, &better)) >= 0;)
             shortlist_enter(team, list, team_broadcast(team, locus, lane), team_broadcast(team, rank, lane));
-        }
     }
 }
 
 /* Each lane offers a locus, or a negative number. */
 KERNEL_FUNCTION void shortlist_offer(Team team, Shortlist *list, int64_t locus) {
     const bool fresh = locus >= 0 && first_sighting(list, locus);
-    const uint32_t lanes = team_ballot(team, fresh);
+    const LaneSet lanes = team_ballot(team, fresh);
     if (fresh) {
-        AT(list->waiting, list->waiting_count + team_rank_in(team, lanes)) = locus;
+        AT(list->waiting, list->waiting_count + count_lanes_before(team, lanes)) = locus;
         const U64View reference = reference_bases(&list->batch->mapper.reference);
         prefetch(&AT(reference, (locus >> 1) / BASES_PER_WORD));
         prefetch(&AT(reference, ((locus >> 1) + list->read->length) / BASES_PER_WORD));
     }
-    list->waiting_count += count_ones(lanes);
+    list->waiting_count += count_lanes(team, lanes);
     if (list->waiting_count >= SCORING_GROUP) shortlist_score_group(team, list);
 }
 
@@ -138,22 +148,22 @@ KERNEL_FUNCTION int32_t listed_score(const Shortlist *list, int32_t i) {
     return (int32_t)(AT(list->ranks, i) >> LOCUS_BITS);
 }
 
-KERNEL_FUNCTION Anchor listed_anchor(const Shortlist *list, int32_t i) {
+KERNEL_FUNCTION Ungapped listed_ungapped(const Shortlist *list, int32_t i) {
     const int64_t locus = AT(list->loci, i);
-    return anchor_on_diagonal(&list->batch->mapper, strand_of(list->batch, list->read, locus & 1), locus >> 1,
-                              locus & 1);
+    return extend_ungapped(&list->batch->mapper, strand_of(list->batch, list->read, locus & 1), locus >> 1,
+                           locus & 1);
 }
 
-/* The entry with the highest rank, once none are waiting; or -1. */
+/* Scores the waiting loci, and returns the slot with the highest rank, or -1 if the list is empty. */
 KERNEL_FUNCTION int32_t shortlist_best(Team team, Shortlist *list) {
     int64_t best = -1;
     shortlist_score_group(team, list);
-    FOR_LANES (team, i, 0, list->count) best = max64(best, AT(list->ranks, i) * 256 + i);
+    FOR_LANES (team, i, 0, list->count) best = max64(best, AT(list->ranks, i) * SLOT_RANGE + i);
     best = team_max64(team, best);
-    return best < 0 ? -1 : (int32_t)(best % 256);
+    return best < 0 ? -1 : (int32_t)(best % SLOT_RANGE);
 }
 
-/* Takes in another list's loci as if they had a score that is no lower than any here. */
+/* Takes in another list's loci as if they had `score`, which must be no lower than any in this list. */
 KERNEL_FUNCTION void shortlist_adopt(Team team, Shortlist *list, Shortlist *other, int32_t score) {
     shortlist_score_group(team, other);
     for (int32_t j = 0; j < other->count; j++) {
@@ -167,19 +177,19 @@ KERNEL_FUNCTION void shortlist_adopt(Team team, Shortlist *list, Shortlist *othe
     }
 }
 
-/* Writes the anchors in the order of their loci, and returns their number. */
-KERNEL_FUNCTION int32_t shortlist_finish(Team team, Shortlist *list, AnchorView anchors) {
+/* Writes the ungapped extensions in the order of their loci, and returns their number. */
+KERNEL_FUNCTION int32_t shortlist_finish(Team team, Shortlist *list, UngappedView ungapped) {
     shortlist_score_group(team, list);
     int32_t best = 0, kept = 0;
     FOR_LANES (team, i, 0, list->count) best = max32(best, listed_score(list, i));
-    const int32_t least = team_max(team, best) / ANCHOR_SHARE;
+    const int32_t least = team_max(team, best) / WEAK_LOCUS_RATIO;
     FOR_LANES (team, i, 0, list->count) {
         if (listed_score(list, i) < least) continue;
         const int64_t locus = AT(list->loci, i);
         int32_t earlier = 0;
         for (int32_t j = 0; j < list->count; j++)
             earlier += AT(list->loci, j) < locus && listed_score(list, j) >= least;
-        AT(anchors, earlier) = listed_anchor(list, i);
+        AT(ungapped, earlier) = listed_ungapped(list, i);
         kept++;
     }
     return team_sum(team, kept);

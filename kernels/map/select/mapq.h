@@ -1,47 +1,55 @@
-/* How sure a place is: by its lead over its rivals. */
+/* Mapping quality, from an alignment's lead over the read's suboptimal alignments. */
 #ifndef KERNELS_MAP_SELECT_MAPQ_H
 #define KERNELS_MAP_SELECT_MAPQ_H
 
+#include "kernels/map/overlap.h"
+#include "kernels/map/results.h"
 #include "kernels/map/select/pairing.h"
 
 enum {
     MAPQ_PER_MATCH = 6, /* a factor of 4 in likelihood, as a Phred score */
-    CHANCE_MARGIN = 2,  /* in matches; chance alone gives places this much better than a seed */
-    /* For each base of a long read that tells two places apart. Less than even a noisy base's quality,
-     * since the alignments of the rest may differ by chance. */
+    CHANCE_MARGIN = 2,  /* in matches; chance alone gives alignments this much better than a seed */
+    NEAR_TIE = 2, /* in matches; less than a mismatch, so such alignments differ only in clips or inserts */
+    /* An alignment may fall a 16th short of a perfect score before its lead is discounted. With the default
+     * scores that is one mismatch in 80 bases, which sequencing errors and variants explain. */
+    IDENTITY_SLACK = FRACTION_ONE / 16,
+    /* For each base of a long read that tells two alignments apart. Less than even a noisy base's quality,
+     * since the alignments of the other bases may differ by chance. */
     MAPQ_PER_DIFFERENCE = 9,
 };
 
-/* The places that compete with the chosen one. */
+/* The candidates that compete with the chosen one. */
 typedef struct {
-    int32_t lead;  /* over the best of them, in 16ths */
-    int32_t crowd; /* how many are about as good as that one */
-    int32_t score; /* the best alignment score among them */
-} Rivals;
+    int32_t lead;  /* of the chosen one over the best of them, or over chance, times POINT */
+    int32_t count; /* of those within NEAR_TIE of the best of them */
+    int32_t score; /* the best alignment score among them, for XS */
+} Suboptimal;
 
-KERNEL_FUNCTION bool is_rival(const Mate *own, int32_t chosen, int32_t i) {
-    const Place *a = &AT(own->places, chosen), *b = &AT(own->places, i);
-    return !same_place(a, b, own->read.length) && explain_same_bases(a, b, own->read.length) &&
-           (a->shadowed || !b->shadowed);
+KERNEL_FUNCTION bool competes(const Mate *own, int32_t chosen, int32_t i) {
+    const Candidate *a = &AT(own->candidates, chosen), *b = &AT(own->candidates, i);
+    return !same_locus(a, b, own->read.length) && explain_same_bases(a, b, own->read.length) &&
+           (a->redundant_alt || !b->redundant_alt);
 }
 
-/* Each place's score has `unpaired` in it, or more if the mate adds more. */
-KERNEL_FUNCTION Rivals survey_rivals(Team team, const Mapper *mapper, const Mate *own, I32View scores,
-                                     int32_t chosen, int32_t unpaired) {
+/* `scores` has each candidate's pair_score(), and `unpaired` is the least that the mate adds to any. */
+KERNEL_FUNCTION Suboptimal survey_suboptimal(Team team, const Mapper *mapper, const Mate *own, I32View scores,
+                                             int32_t chosen, int32_t unpaired) {
     const Scoring *s = &mapper->scoring;
-    const int32_t count = (int32_t)own->places.length;
+    const int32_t count = (int32_t)own->candidates.length;
     int32_t second =
         POINT * (s->match * (mapper->index.seed_length + CHANCE_MARGIN) - both_bonuses(s)) + unpaired;
-    int32_t best_score = 0, crowd = 0;
+    int32_t best = 0, near_ties = 0;
     FOR_LANES (team, i, 0, count) {
-        if (!is_rival(own, chosen, i)) continue;
+        if (!competes(own, chosen, i)) continue;
         second = max32(second, AT(scores, i));
-        best_score = max32(best_score, AT(own->places, i).score);
+        best = max32(best, AT(own->candidates, i).score);
     }
     second = team_max(team, second);
     FOR_LANES (team, i, 0, count)
-        crowd += AT(scores, i) >= second - POINT * s->match * 2 && is_rival(own, chosen, i);
-    return (Rivals){AT(scores, chosen) - second, team_sum(team, crowd), team_max(team, best_score)};
+        near_ties += AT(scores, i) >= second - POINT * s->match * NEAR_TIE && competes(own, chosen, i);
+    near_ties = team_sum(team, near_ties);
+    return (Suboptimal){
+        .lead = AT(scores, chosen) - second, .count = near_ties, .score = team_max(team, best)};
 }
 
 /* 10 log10(n), to the nearest 3 or so. */
@@ -49,34 +57,53 @@ KERNEL_FUNCTION int32_t decibels(int32_t n) {
     return 3 * (63 - leading_zeros((uint64_t)max32(n, 1) * max32(n, 1))) / 2;
 }
 
-/* The lead is trusted less the more the read differs even from its best place, and the more of
- * its seeds were left unread. Even one rival costs 3: a lead of one mismatch is wrong once in 500 times. */
-KERNEL_FUNCTION int32_t short_read_quality(const Scoring *s, const Place *place, Rivals rivals,
-                                           int32_t unread) {
-    const int32_t identity =
-        min32(256 * place->score / (s->match * max32(place->end - place->start, 1)) + 16, 256);
+/* The score as a fraction of a perfect one over the same bases, with IDENTITY_SLACK. */
+KERNEL_FUNCTION int32_t score_identity(const Scoring *s, const Candidate *candidate) {
+    const int32_t perfect = s->match * max32(candidate->end - candidate->start, 1);
+    return min32(FRACTION_ONE * candidate->score / perfect + IDENTITY_SLACK, FRACTION_ONE);
+}
+
+/* The lead is trusted less the more the read differs even from its best alignment, and the more of its seeds
+ * were too repetitive to follow. Even one suboptimal alignment costs 3: a lead of one mismatch is wrong once
+ * in 500 times. */
+KERNEL_FUNCTION int32_t short_read_mapq(const Scoring *s, Suboptimal suboptimal, int32_t identity,
+                                        int32_t repetitive_fraction) {
     const int32_t from_lead =
-        (MAPQ_PER_MATCH * rivals.lead * identity / 256 + POINT * s->match / 2) / (POINT * s->match);
-    const int32_t quality = min32(from_lead - decibels(rivals.crowd + 1), MAX_MAPQ);
-    return max32(quality * (256 - unread) / 256, 0);
+        (MAPQ_PER_MATCH * suboptimal.lead * identity / FRACTION_ONE + POINT * s->match / 2) /
+        (POINT * s->match);
+    const int32_t mapq = min32(from_lead - decibels(suboptimal.count + 1), MAX_MAPQ);
+    return max32(mapq * (FRACTION_ONE - repetitive_fraction) / FRACTION_ONE, 0);
 }
 
-KERNEL_FUNCTION int32_t long_read_quality(const Scoring *s, const Part *part, Rivals rivals) {
-    const int32_t from_lead = rivals.lead / POINT * MAPQ_PER_DIFFERENCE / (s->match + s->mismatch);
-    return max32(min32(from_lead - decibels(rivals.crowd), part->mapq_limit), 0);
+KERNEL_FUNCTION int32_t long_read_mapq(const Scoring *s, Suboptimal suboptimal, int32_t limit) {
+    const int32_t from_lead = suboptimal.lead / POINT * MAPQ_PER_DIFFERENCE / (s->match + s->mismatch);
+    return max32(min32(from_lead - decibels(suboptimal.count), limit), 0);
 }
 
-/* A primary mapping at a place, not yet traced. */
-KERNEL_FUNCTION Mapping rate_place(Team team, const Batch *batch, const Mate *own, I32View scores,
-                                   int32_t chosen, int32_t unpaired, int32_t unread) {
+/* Sets the MAPQ and the suboptimal score of a mapping, as mapping_at() gives it. */
+KERNEL_FUNCTION Mapping rate_mapping(Team team, const Batch *batch, const Mate *own, Mapping mapping,
+                                     I32View scores, int32_t unpaired, int32_t repetitive_fraction) {
     const Mapper *mapper = &batch->mapper;
-    const Place *place = &AT(own->places, chosen);
-    const Rivals rivals = survey_rivals(team, mapper, own, scores, chosen, unpaired);
-    Mapping mapping = mapping_at(chosen, ROLE_PRIMARY);
-    mapping.mapq = (uint8_t)(own->read.is_long ? long_read_quality(&mapper->long_scoring,
-                                                                   &AT(batch->parts, place->part), rivals)
-                                               : short_read_quality(&mapper->scoring, place, rivals, unread));
-    mapping.runner_up_score = rivals.score;
+    const Candidate *candidate = &AT(own->candidates, mapping.candidate);
+    const Suboptimal suboptimal = survey_suboptimal(team, mapper, own, scores, mapping.candidate, unpaired);
+    const bool is_long = own->read.is_long;
+    const int32_t identity = is_long ? 0 : score_identity(&mapper->scoring, candidate),
+                  limit =
+                      is_long ? AT(batch->long_alignments, candidate->long_alignment).mapq_limit : MAX_MAPQ;
+    mapping.mapq =
+        (uint8_t)(is_long ? long_read_mapq(&mapper->long_scoring, suboptimal, limit)
+                          : short_read_mapq(&mapper->scoring, suboptimal, identity, repetitive_fraction));
+    mapping.suboptimal_score = suboptimal.score;
+    if (takes_notes(team, &batch->notebook))
+        new_note(&batch->notebook, &own->read, NOTE_MAPQ)->mapq =
+            (MapqNote){.candidate = mapping.candidate,
+                       .role = (Role)mapping.role,
+                       .lead = suboptimal.lead,
+                       .suboptimal = suboptimal.count,
+                       .identity = identity,
+                       .repetitive_fraction = repetitive_fraction,
+                       .limit = limit,
+                       .mapq = mapping.mapq};
     return mapping;
 }
 

@@ -1,7 +1,7 @@
-/* Picks each read's primary place.
+/* Chooses each read's primary alignment.
  *
- * A place counts for the best pair that it could be part of. So a read in a repeat is as sure as
- * its mate makes it, and a single read is the case of a mate that adds nothing. */
+ * A candidate scores as the best pair that it could be part of. So a read in a repeat is as sure as its mate
+ * makes it, and an unpaired read is the case of a mate that adds nothing. */
 #ifndef KERNELS_MAP_SELECT_PRIMARY_H
 #define KERNELS_MAP_SELECT_PRIMARY_H
 
@@ -9,69 +9,96 @@
 
 KERNEL_FUNCTION size_t choosing_scratch_size(void) { return listing_scratch_size(); }
 
-/* Chooses for `own`. If the mate has chosen already, `settled` holds that place alone. */
-KERNEL_FUNCTION Mapping choose_place(Team team, const Batch *batch, const Mate *own, const Mate *mate,
-                                     const Mate *settled, int32_t unread) {
-    const Mapper *mapper = &batch->mapper;
-    if (own->places.length == 0) return mapping_at(-1, ROLE_PRIMARY);
-    const I32View scores = SCRATCH(I32, &team, own->places.length);
-    const int32_t unpaired = unpaired_score(team, mapper, mate),
-                  unpaired_as_settled = unpaired_score(team, mapper, settled);
-    int64_t best = INT64_MIN;
-    FOR_LANES (team, i, 0, (int32_t)own->places.length) {
-        AT(scores, i) = pair_score(mapper, own, i, mate, unpaired);
-        best = max64(best,
-                     place_key(own, i,
-                               settled == mate ? AT(scores, i)
-                                               : pair_score(mapper, own, i, settled, unpaired_as_settled)));
+KERNEL_FUNCTION void note_candidates(const Batch *batch, const Mate *own, I32View pair_scores) {
+    for (int32_t i = 0; i < (int32_t)own->candidates.length; i++) {
+        const Candidate *candidate = &AT(own->candidates, i);
+        new_note(&batch->notebook, &own->read, NOTE_CANDIDATE)->candidate =
+            (CandidateNote){.number = i,
+                            .candidate = *candidate,
+                            .score_with_clips = score_with_clips(scoring_for(&batch->mapper, &own->read),
+                                                                 candidate, own->read.length),
+                            .pair_score = AT(pair_scores, i)};
     }
-    return rate_place(team, batch, own, scores, ranked_index(team_max64(team, best)), unpaired, unread);
 }
 
-KERNEL_FUNCTION Mapping unless_too_weak(const Mapper *mapper, const Mate *own, Mapping mapping) {
-    const bool weak = mapping.place >= 0 && !mapping.proper_pair &&
-                      AT(own->places, mapping.place).score < min_score_for(mapper, &own->read);
-    return weak ? mapping_at(-1, ROLE_PRIMARY) : mapping;
-}
-
-/* Mates that overlap share their bases, and so also a chance match. Two weak places do not vouch for each
- * other. */
-KERNEL_FUNCTION void doubt_weak_pair(const Mapper *mapper, int32_t best_score, Mapping *a, Mapping *b) {
-    const int32_t matches = best_score / mapper->scoring.match;
-    if (matches >= SURE_MATCHES) return;
-    const int32_t most = max32(MAPQ_PER_MATCH * (matches - mapper->index.seed_length - CHANCE_MARGIN), 0);
-    a->mapq = (uint8_t)min32(a->mapq, most);
-    b->mapq = (uint8_t)min32(b->mapq, most);
-}
-
-KERNEL_FUNCTION void choose_for_single(Team team, const Batch *batch, uint32_t item) {
-    const Mate own = mate_at(batch, item), nobody = {own.read, places_of(batch, item, 0)};
-    const Mapping mapping =
-        choose_place(team, batch, &own, &nobody, &nobody, AT(batch->searches, item).unread);
-    list_mappings(team, batch, item, unless_too_weak(&batch->mapper, &own, mapping));
-}
-
-KERNEL_FUNCTION void choose_for_pair(Team team, const Batch *batch, uint32_t item) {
+/* Chooses for `own`. If the mate has chosen already, `settled` holds the mate's choice alone, and the choice
+ * here goes with it; otherwise `settled` is `mate`. MAPQ weighs all of the mate's candidates in either case.
+ */
+KERNEL_FUNCTION Mapping choose_primary(Team team, const Batch *batch, const Mate *own, const Mate *mate,
+                                       const Mate *settled, int32_t repetitive_fraction) {
     const Mapper *mapper = &batch->mapper;
-    const Mate first = mate_at(batch, item), second = mate_at(batch, item + 1);
-    const int32_t unread = min32(AT(batch->searches, item).unread, AT(batch->searches, item + 1).unread);
-    Mapping a = choose_place(team, batch, &first, &second, &second, unread);
-    const Mate settled = {first.read, VIEW(Place, first.places, max32(a.place, 0), a.place >= 0)};
-    Mapping b = choose_place(team, batch, &second, &first, &settled, unread);
-    a.proper_pair = b.proper_pair =
-        a.place >= 0 && b.place >= 0 &&
-        is_proper(mapper, insert_between(&AT(first.places, a.place), &AT(second.places, b.place)));
-    if (a.proper_pair)
-        doubt_weak_pair(mapper, max32(AT(first.places, a.place).score, AT(second.places, b.place).score), &a,
-                        &b);
-    list_mappings(team, batch, item, unless_too_weak(mapper, &first, a));
-    list_mappings(team, batch, item + 1, unless_too_weak(mapper, &second, b));
+    if (own->candidates.length == 0) return unmapped();
+    const I32View scores = SCRATCH(I32, &team, own->candidates.length);
+    const int32_t unpaired = unpaired_mate_score(team, mapper, mate),
+                  unpaired_as_settled = unpaired_mate_score(team, mapper, settled);
+    int64_t best = INT64_MIN;
+    FOR_LANES (team, i, 0, (int32_t)own->candidates.length) {
+        AT(scores, i) = pair_score(mapper, own, i, mate, unpaired);
+        const int32_t score =
+            settled == mate ? AT(scores, i) : pair_score(mapper, own, i, settled, unpaired_as_settled);
+        best = max64(best, candidate_key(own, i, score));
+    }
+    const Mapping primary = mapping_at(ranked_index(team_max64(team, best)), ROLE_PRIMARY);
+    if (takes_notes(team, &batch->notebook)) note_candidates(batch, own, scores);
+    return rate_mapping(team, batch, own, primary, scores, unpaired, repetitive_fraction);
 }
 
-KERNEL_FUNCTION void choose_places(Team team, const Batch *batch, uint32_t item) {
-    const int32_t mate = batch->mapper.pairs ? AT(batch->reads, item).mate : 0;
-    if (mate == 0) choose_for_single(team, batch, item);
-    if (mate > 0) choose_for_pair(team, batch, item);
+KERNEL_FUNCTION Mapping unless_too_weak(Team team, const Batch *batch, const Mate *own, Mapping mapping) {
+    const int32_t least = min_score_for(&batch->mapper, &own->read);
+    const bool weak = mapping.candidate >= 0 && !mapping.proper_pair &&
+                      AT(own->candidates, mapping.candidate).score < least;
+    if (takes_notes(team, &batch->notebook) && weak)
+        new_note(&batch->notebook, &own->read, NOTE_TOO_WEAK)->min_score = least;
+    return weak ? unmapped() : mapping;
+}
+
+/* The highest MAPQ of a proper pair whose better mate has this score. Mates that overlap share their bases,
+ * and so also a chance match: two weak alignments do not vouch for each other. */
+KERNEL_FUNCTION int32_t pair_mapq_limit(const Mapper *mapper, int32_t better_score) {
+    const int32_t matches = better_score / mapper->scoring.match;
+    if (matches >= SIGNIFICANT_MATCHES) return MAX_MAPQ;
+    return max32(MAPQ_PER_MATCH * (matches - mapper->index.seed_length - CHANCE_MARGIN), 0);
+}
+
+KERNEL_FUNCTION void choose_for_unpaired(Team team, const ResultArgs *args, uint32_t item) {
+    const Batch *batch = &args->batch;
+    const Mate own = mate_at(batch, item), nobody = {own.read, candidates_of(batch, item, 0)};
+    const Mapping primary =
+        choose_primary(team, batch, &own, &nobody, &nobody, AT(batch->states, item).repetitive_fraction);
+    list_mappings(team, args, item, unless_too_weak(team, batch, &own, primary));
+}
+
+KERNEL_FUNCTION void choose_for_pair(Team team, const ResultArgs *args, uint32_t item) {
+    const Batch *batch = &args->batch;
+    const Mate first = mate_at(batch, item), second = mate_at(batch, item + 1);
+    const int32_t repetitive =
+        min32(AT(batch->states, item).repetitive_fraction, AT(batch->states, item + 1).repetitive_fraction);
+    Mapping a = choose_primary(team, batch, &first, &second, &second, repetitive);
+    const Mate settled = {first.read,
+                          VIEW(Candidate, first.candidates, max32(a.candidate, 0), a.candidate >= 0)};
+    Mapping b = choose_primary(team, batch, &second, &first, &settled, repetitive);
+    a.proper_pair = b.proper_pair =
+        a.candidate >= 0 && b.candidate >= 0 &&
+        is_proper(&batch->mapper,
+                  insert_between(&AT(first.candidates, a.candidate), &AT(second.candidates, b.candidate)));
+    if (a.proper_pair) {
+        const int32_t limit =
+            pair_mapq_limit(&batch->mapper, max32(AT(first.candidates, a.candidate).score,
+                                                  AT(second.candidates, b.candidate).score));
+        note_cap_if(a.mapq > limit, team, &batch->notebook, &first.read, CAP_WEAK_PAIR_MAPQ, limit);
+        note_cap_if(b.mapq > limit, team, &batch->notebook, &second.read, CAP_WEAK_PAIR_MAPQ, limit);
+        a.mapq = (uint8_t)min32(a.mapq, limit);
+        b.mapq = (uint8_t)min32(b.mapq, limit);
+    }
+    list_mappings(team, args, item, unless_too_weak(team, batch, &first, a));
+    list_mappings(team, args, item + 1, unless_too_weak(team, batch, &second, b));
+}
+
+/* The item of a pair's first read does both mates. */
+KERNEL_FUNCTION void choose_alignments(Team team, const ResultArgs *args, uint32_t item) {
+    const int32_t mate = args->batch.mapper.pairs_mates ? AT(args->batch.reads, item).mate : 0;
+    if (mate == 0) choose_for_unpaired(team, args, item);
+    if (mate > 0) choose_for_pair(team, args, item);
 }
 
 #endif

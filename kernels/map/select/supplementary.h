@@ -1,109 +1,134 @@
-/* A read's further mappings, after its primary: the places that explain its other bases, and the
- * near-equal rivals of each. */
+/* Lists a read's alignments after its primary: supplementary ones, which explain its other bases, and the
+ * secondary ones of each. The mate plays no part here. */
 #ifndef KERNELS_MAP_SELECT_SUPPLEMENTARY_H
 #define KERNELS_MAP_SELECT_SUPPLEMENTARY_H
 
 #include "kernels/map/select/mapq.h"
 
-typedef enum { PLACE_FREE, PLACE_BESIDE, PLACE_SETTLED } PlaceState; /* beside the part in hand */
+typedef enum {
+    CANDIDATE_FREE,      /* explains bases that nothing listed so far does */
+    CANDIDATE_SECONDARY, /* could be secondary to the alignment in hand */
+    CANDIDATE_DONE,
+} CandidateState;
 
 typedef struct {
-    const Batch *batch;
+    const ResultArgs *args;
     uint32_t item;
     Mate own;
-    I32View merits; /* in 16ths, whatever the mate does */
-    ByteView states;
-    uint32_t last; /* mapping in the list; true on the leading lane only */
-    int32_t alternates_left;
-} Lister;
+    I32View scores;  /* of each candidate: with clip penalties, times POINT */
+    ByteView states; /* of each candidate */
+    uint32_t last;   /* mapping in the list; true on the leading lane only */
+    int32_t secondaries_left;
+} MappingList;
 
 KERNEL_FUNCTION size_t listing_scratch_size(void) {
-    return SCRATCH_SIZE(I32, MAX_PLACES) + SCRATCH_SIZE(Byte, MAX_PLACES);
+    return SCRATCH_SIZE(I32, MAX_CANDIDATES) + SCRATCH_SIZE(Byte, MAX_CANDIDATES);
 }
 
-KERNEL_FUNCTION void list_mapping(Team team, Lister *lister, Mapping mapping) {
-    const Batch *batch = lister->batch;
+KERNEL_FUNCTION void append_mapping(Team team, MappingList *list, Mapping mapping) {
+    const Results *results = &list->args->results;
     if (!team_leads(team)) return;
-    const uint32_t slot = batch->read_count + atomic_add(&AT(batch->use, 0).further_mappings, 1);
-    if (slot >= batch->mappings.length) return;
-    mapping.read = lister->item;
-    AT(batch->mappings, slot) = mapping;
-    AT(batch->mappings, lister->last).next = slot;
-    lister->last = slot;
+    const uint32_t slot =
+        (uint32_t)list->args->batch.reads.length + atomic_add(&AT(results->use, 0).non_primary_mappings, 1);
+    if (slot >= results->mappings.length) return;
+    mapping.read = list->item;
+    AT(results->mappings, slot) = mapping;
+    AT(results->mappings, list->last).next = slot;
+    list->last = slot;
 }
 
-/* Settles and returns the best place in a state that scores at least `least`, or -1. */
-KERNEL_FUNCTION int32_t take_best(Team team, const Lister *lister, PlaceState state, int32_t least,
-                                  bool shadowed_too) {
+KERNEL_FUNCTION void append_with_mapq(Team team, MappingList *list, int32_t candidate, Role role) {
+    const Batch *batch = &list->args->batch;
+    append_mapping(team, list,
+                   rate_mapping(team, batch, &list->own, mapping_at(candidate, role), list->scores, 0,
+                                AT(batch->states, list->item).repetitive_fraction));
+}
+
+/* Returns the best candidate in a state that scores at least `least`, and marks it done; or returns -1. */
+KERNEL_FUNCTION int32_t take_best(Team team, const MappingList *list, CandidateState state, int32_t least,
+                                  bool redundant_alts_too) {
     int64_t best = INT64_MIN;
-    FOR_LANES (team, i, 0, (int32_t)lister->states.length) {
-        const Place *place = &AT(lister->own.places, i);
-        if (AT(lister->states, i) == state && place->score >= least && (shadowed_too || !place->shadowed))
-            best = max64(best, place_key(&lister->own, i, AT(lister->merits, i)));
+    FOR_LANES (team, i, 0, (int32_t)list->states.length) {
+        const Candidate *candidate = &AT(list->own.candidates, i);
+        if (AT(list->states, i) == state && candidate->score >= least &&
+            (redundant_alts_too || !candidate->redundant_alt))
+            best = max64(best, candidate_key(&list->own, i, AT(list->scores, i)));
     }
     best = team_max64(team, best);
-    if (best != INT64_MIN && team_leads(team)) AT(lister->states, ranked_index(best)) = PLACE_SETTLED;
+    if (best != INT64_MIN && team_leads(team)) AT(list->states, ranked_index(best)) = CANDIDATE_DONE;
     team_sync(team);
     return best != INT64_MIN ? ranked_index(best) : -1;
 }
 
-KERNEL_FUNCTION void list_as(Team team, Lister *lister, int32_t place, Role role) {
-    Mapping mapping = rate_place(team, lister->batch, &lister->own, lister->merits, place, 0,
-                                 AT(lister->batch->searches, lister->item).unread);
-    mapping.role = (uint8_t)role;
-    list_mapping(team, lister, mapping);
+/* Takes every free candidate that explains the same bases as `parent`. Those that score at least `least`
+ * become possible secondaries. Returns how many of those are not on a redundant ALT contig. */
+KERNEL_FUNCTION int32_t find_secondaries(Team team, const MappingList *list, const Candidate *parent,
+                                         int32_t least) {
+    const Mate *own = &list->own;
+    int32_t count = 0;
+    FOR_LANES (team, i, 0, (int32_t)own->candidates.length) {
+        const Candidate *candidate = &AT(own->candidates, i);
+        if (AT(list->states, i) == CANDIDATE_SECONDARY) AT(list->states, i) = CANDIDATE_DONE;
+        if (AT(list->states, i) != CANDIDATE_FREE || !explain_same_bases(parent, candidate, own->read.length))
+            continue;
+        const bool qualifies = candidate->score >= least && !same_locus(parent, candidate, own->read.length);
+        AT(list->states, i) = qualifies ? CANDIDATE_SECONDARY : CANDIDATE_DONE;
+        count += qualifies && !candidate->redundant_alt;
+    }
+    return team_sum(team, count);
 }
 
-/* Settles every place that explains the part's bases, and lists those that are near enough. */
-KERNEL_FUNCTION void list_alternates(Team team, Lister *lister, int32_t chosen) {
-    const Mapper *mapper = &lister->batch->mapper;
-    const Mate *own = &lister->own;
-    const Place *part = &AT(own->places, chosen);
-    const int32_t least = max32((int32_t)((int64_t)part->score * mapper->alternates.share / 100),
-                                min_score_for(mapper, &own->read));
-    int32_t near = 0;
-    FOR_LANES (team, i, 0, (int32_t)own->places.length) {
-        const Place *place = &AT(own->places, i);
-        if (AT(lister->states, i) == PLACE_BESIDE) AT(lister->states, i) = PLACE_SETTLED;
-        if (AT(lister->states, i) != PLACE_FREE || !explain_same_bases(part, place, own->read.length))
-            continue;
-        const bool is_near = place->score >= least && !same_place(part, place, own->read.length);
-        AT(lister->states, i) = is_near ? PLACE_BESIDE : PLACE_SETTLED;
-        near += is_near && !place->shadowed;
-    }
-    const bool too_many = team_sum(team, near) > lister->alternates_left && mapper->alternates.all_or_none;
-    for (bool first = true; first || (!too_many && lister->alternates_left > 0); first = false) {
-        const int32_t next = take_best(team, lister, PLACE_BESIDE, least, true);
+/* If the best of them is on an ALT contig and beats the parent, it is listed whatever the rules for
+ * secondaries say. */
+KERNEL_FUNCTION void list_secondaries(Team team, MappingList *list, int32_t chosen) {
+    const Batch *batch = &list->args->batch;
+    const SecondaryRules *rules = &batch->mapper.secondaries;
+    const Mate *own = &list->own;
+    const Candidate *parent = &AT(own->candidates, chosen);
+    const int32_t least = max32((int32_t)((int64_t)parent->score * rules->least_percent / 100),
+                                min_score_for(&batch->mapper, &own->read));
+    const bool too_many = find_secondaries(team, list, parent, least) > list->secondaries_left;
+    const bool lists_none = too_many && rules->all_or_none;
+    note_cap_if(too_many, team, &batch->notebook, &own->read, CAP_SECONDARIES, rules->most);
+    for (bool first = true; first || (!lists_none && list->secondaries_left > 0); first = false) {
+        const int32_t next = take_best(team, list, CANDIDATE_SECONDARY, least, true);
         if (next < 0) return;
-        if (first && AT(own->places, next).shadowed && AT(own->places, next).score > part->score) {
-            list_as(team, lister, next, ROLE_ON_ALT);
-        } else if (!too_many && lister->alternates_left > 0) {
-            list_mapping(team, lister, mapping_at(next, ROLE_ALTERNATE));
-            lister->alternates_left--;
+        if (first && AT(own->candidates, next).redundant_alt &&
+            AT(own->candidates, next).score > parent->score) {
+            append_with_mapq(team, list, next, ROLE_BETTER_ALT);
+        } else if (!lists_none && list->secondaries_left > 0) {
+            append_mapping(team, list, mapping_at(next, ROLE_SECONDARY));
+            list->secondaries_left--;
         }
     }
 }
 
 /* Stores the primary, and the list that follows it. */
-KERNEL_FUNCTION void list_mappings(Team team, const Batch *batch, uint32_t item, Mapping primary) {
-    const Mapper *mapper = &batch->mapper;
-    const Mate own = mate_at(batch, item);
+KERNEL_FUNCTION void list_mappings(Team team, const ResultArgs *args, uint32_t item, Mapping primary) {
+    const Mapper *mapper = &args->batch.mapper;
+    const Mate own = mate_at(&args->batch, item);
     primary.read = item;
-    if (team_leads(team)) AT(batch->mappings, item) = primary;
-    if (primary.place < 0 || own.places.length == 1) return;
-    const I32View merits = SCRATCH(I32, &team, own.places.length);
-    Lister lister = {
-        batch, item, own, merits, SCRATCH(Byte, &team, own.places.length), item, mapper->alternates.most};
+    if (team_leads(team)) AT(args->results.mappings, item) = primary;
+    if (primary.candidate < 0 || own.candidates.length == 1) return;
+    const I32View scores = SCRATCH(I32, &team, own.candidates.length);
+    MappingList list = {.args = args,
+                        .item = item,
+                        .own = own,
+                        .scores = scores,
+                        .states = SCRATCH(Byte, &team, own.candidates.length),
+                        .last = item,
+                        .secondaries_left = mapper->secondaries.most};
     team_sync(team);
-    FOR_LANES (team, i, 0, (int32_t)own.places.length) {
-        AT(merits, i) = POINT * merit_of(scoring_for(mapper, &own.read), &AT(own.places, i), own.read.length);
-        AT(lister.states, i) = PLACE_FREE;
+    FOR_LANES (team, i, 0, (int32_t)own.candidates.length) {
+        AT(scores, i) =
+            POINT * score_with_clips(scoring_for(mapper, &own.read), &AT(own.candidates, i), own.read.length);
+        AT(list.states, i) = CANDIDATE_FREE;
     }
-    for (int32_t part = primary.place;;) {
-        list_alternates(team, &lister, part);
-        part = take_best(team, &lister, PLACE_FREE, min_score_for(mapper, &own.read), false);
-        if (part < 0) return;
-        list_as(team, &lister, part, ROLE_SUPPLEMENTARY);
+    for (int32_t chosen = primary.candidate;;) {
+        list_secondaries(team, &list, chosen);
+        chosen = take_best(team, &list, CANDIDATE_FREE, min_score_for(mapper, &own.read), false);
+        if (chosen < 0) return;
+        append_with_mapq(team, &list, chosen, ROLE_SUPPLEMENTARY);
     }
 }
 

@@ -1,66 +1,70 @@
-/* Finds the CIGAR of each mapping. Of a short read's places, only these are traced back. */
+/* Finds the CIGAR of each mapping. Of a short read's candidates, only the reported ones are traced back. */
 #ifndef KERNELS_MAP_SELECT_TRACE_H
 #define KERNELS_MAP_SELECT_TRACE_H
 
 #include "kernels/map/extend/gapped.h"
 #include "kernels/map/extend/normalise.h"
+#include "kernels/map/results.h"
 
 typedef struct {
-    Batch batch;
-    TraceRoom room;
+    ResultArgs of;
+    TraceMemory memory;
 } TraceArgs;
 
-/* A whole-read anchor stands if it loses less than any gap would cost, or is only an alternate. */
-KERNEL_FUNCTION bool needs_no_gap(const Scoring *s, const Place *place, int32_t length, Role role) {
-    const bool is_its_anchor =
-        place->score == place->anchor.score && place->span.end - place->span.start == length;
-    return place->anchor.end - place->anchor.start == length && place->end - place->start == length &&
-           (s->match * length - place->anchor.score < cheapest_gap(s) ||
-            (role == ROLE_ALTERNATE && is_its_anchor));
+/* An ungapped alignment of the whole read stands if it loses less than any gap would cost, or is only
+ * secondary. */
+KERNEL_FUNCTION bool needs_no_gap(const Scoring *s, const Candidate *candidate, int32_t length, Role role) {
+    const Ungapped *ungapped = &candidate->ungapped;
+    const bool is_ungapped =
+        candidate->score == ungapped->score && candidate->span.end - candidate->span.start == length;
+    return ungapped->end - ungapped->start == length && candidate->end - candidate->start == length &&
+           (s->match * length - ungapped->score < cheapest_gap(s) || (role == ROLE_SECONDARY && is_ungapped));
 }
 
-/* Tidying adds at most a run for each two. */
-KERNEL_FUNCTION void keep_cigar(const Batch *batch, Mapping *mapping, const Cigar *traced, Sequence strand,
-                                int64_t position) {
+/* Stores a CIGAR, normalised, which adds at most one operation for each two. */
+KERNEL_FUNCTION void store_cigar(const ResultArgs *args, Mapping *mapping, const Cigar *traced,
+                                 Sequence strand, int64_t position) {
     const uint32_t room = (uint32_t)(traced->count + traced->count / 2);
-    mapping->details = atomic_add(&AT(batch->use, 0).cigar_ops, room);
-    if ((size_t)mapping->details + room > batch->cigars.length) return;
-    Cigar cigar = {VIEW(U32, batch->cigars, mapping->details, room), 0};
-    for (int32_t i = 0; i < traced->count; i++) append_normalised(&cigar, AT(traced->runs, i));
-    left_align_gaps(&cigar, strand.words, reference_bases(&batch->mapper.reference), position);
+    mapping->first_op = atomic_add(&AT(args->results.use, 0).cigar_ops, room);
+    if ((size_t)mapping->first_op + room > args->results.cigars.length) return;
+    Cigar cigar = {VIEW(U32, args->results.cigars, mapping->first_op, room), 0};
+    for (int32_t i = 0; i < traced->count; i++) append_normalised(&cigar, AT(traced->ops, i));
+    left_align_gaps(&cigar, strand.words, reference_bases(&args->batch.mapper.reference), position);
     mapping->cigar_ops = cigar.count;
 }
 
-KERNEL_FUNCTION void trace_mapping(Team team, const Batch *batch, Mapping *mapping, Trace trace) {
+KERNEL_FUNCTION void trace_mapping(Team team, const ResultArgs *args, Mapping *mapping, Trace trace) {
+    const Batch *batch = &args->batch;
     const Mapper *mapper = &batch->mapper;
     const Read read = AT(batch->reads, mapping->read);
-    Place place = AT(found_places(batch, mapping->read), mapping->place);
-    const Sequence strand = strand_of(batch, &read, place.anchor.reverse);
+    Candidate candidate = AT(found_candidates(batch, mapping->read), mapping->candidate);
+    const Sequence strand = strand_of(batch, &read, candidate.ungapped.reverse);
     const bool ungapped =
-        !read.is_long && needs_no_gap(&mapper->scoring, &place, read.length, (Role)mapping->role);
+        !read.is_long && needs_no_gap(&mapper->scoring, &candidate, read.length, (Role)mapping->role);
     if (!read.is_long && !ungapped)
-        place = align_place(team, mapper, strand, place, -both_bonuses(&mapper->scoring), &trace);
+        candidate = extend_gapped(team, mapper, strand, candidate, -both_bonuses(&mapper->scoring), &trace);
     if (!team_leads(team)) return;
 
     if (ungapped) cigar_append(&trace.cigar, CIGAR_MATCH, read.length);
     if (read.is_long) {
-        mapping->details = AT(batch->parts, place.part).first_run;
-        mapping->cigar_ops = AT(batch->parts, place.part).runs;
+        mapping->first_op = AT(batch->long_alignments, candidate.long_alignment).first_op;
+        mapping->cigar_ops = AT(batch->long_alignments, candidate.long_alignment).ops;
     } else {
-        keep_cigar(batch, mapping, &trace.cigar, strand, place.span.start);
+        store_cigar(args, mapping, &trace.cigar, strand, candidate.span.start);
     }
-    const int64_t contig_start = AT(mapper->reference.contigs, place.contig).start;
-    mapping->reverse = place.anchor.reverse;
-    mapping->contig = place.contig;
-    mapping->start = (int32_t)(place.span.start - contig_start);
-    mapping->end = (int32_t)(place.span.end - contig_start);
+    const int64_t contig_start = AT(mapper->reference.contigs, candidate.contig).start;
+    mapping->reverse = candidate.ungapped.reverse;
+    mapping->contig = candidate.contig;
+    mapping->start = (int32_t)(candidate.span.start - contig_start);
+    mapping->end = (int32_t)(candidate.span.end - contig_start);
 }
 
-KERNEL_FUNCTION void trace_reads(Team team, const TraceArgs *args, uint32_t item) {
-    const Batch *batch = &args->batch;
-    for (uint32_t i = item; i < mapping_count(batch); i += args->room.teams)
-        if (AT(batch->mappings, i).place >= 0)
-            trace_mapping(team, batch, &AT(batch->mappings, i), trace_in(&args->room, item));
+KERNEL_FUNCTION void trace_alignments(Team team, const TraceArgs *args, uint32_t item) {
+    for (uint32_t i = item; i < mapping_count(&args->of); i += args->memory.teams) {
+        Mapping *mapping = &AT(args->of.results.mappings, i);
+        if (mapping->candidate >= 0)
+            trace_mapping(team, &args->of, mapping, trace_of_team(&args->memory, item));
+    }
 }
 
 #endif

@@ -1,7 +1,7 @@
 #include "commands/align/alts.h"
 
 #include <stdio.h>
-
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "io/reads/source.h"
@@ -79,20 +79,19 @@ const char *alt_list_path(const AlignOptions *options, char beside[PATH_MAX]) {
 
 bool mark_alts(const AlignOptions *options, const AlignHeader *header, Genome *genome, Error *error) {
     const size_t contigs = contig_count(genome);
-    Buffer *alts = &genome->alts;
     char beside[PATH_MAX];
-    if (!buffer_reserve(alts, 2 * contigs, error)) return false;
-    memset(alts->data, false, 2 * contigs);
-    alts->size = contigs;
     if (options->ignores_alts) return true;
+    char *in_header_order = calloc(contigs, 1);
+    if (!in_header_order) return fail_out_of_memory(error);
     const char *path = alt_list_path(options, beside);
-    AltList list = {.header = header->lines, .alts = alts->data + contigs};
+    AltList list = {.header = header->lines, .alts = in_header_order};
     const bool marked = !path || read_list(&list, path, error);
-    for (size_t i = 0; i < contigs; i++) alts->data[i] = list.alts[header->contigs[i].in_header.number];
+    for (size_t i = 0; i < contigs; i++)
+        genome->alts.data[i] = list.alts[header->contigs[i].in_header.number];
+    free(in_header_order);
     ks_free(&list.tag);
     if (!path) warn_of_unlisted(options, header->lines);
     else if (marked)
         options->notify("%s lists %zu ALT contigs of the reference", source_name(path), list.found);
-
     return marked;
 }

@@ -6,7 +6,7 @@
 
 #include "commands/align/header.h"
 
-/* The list that will be read, or NULL. `beside` is room for its name. */
+/* Returns the path of the list that will be read, or NULL. `beside` is room for its name. */
 const char *alt_list_path(const AlignOptions *options, char beside[PATH_MAX]);
 
 /* Sets the genome's byte for each contig, and gives the ALT ones an AH tag in the header. */

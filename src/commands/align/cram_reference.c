@@ -78,7 +78,7 @@ static bool is_plain_text(const char *text) {
     return !*text;
 }
 
-/* Readers of CRAM cannot use one that is compressed. */
+/* Readers of CRAM cannot use a compressed reference. */
 static bool is_plain_fasta(const char *path) {
     FILE *file = strcmp(path, "-") != 0 && source_stored_size(path) > 0 ? fopen(path, "r") : NULL;
     const bool plain = file && fgetc(file) == '>';
@@ -88,13 +88,13 @@ static bool is_plain_fasta(const char *path) {
 
 static bool describe_contigs(const Copier *copier, const AlignHeader *header, const char *path,
                              Error *error) {
-    char place[PATH_MAX];
+    char absolute[PATH_MAX];
     errno = 0;
-    const bool has_place = is_plain_fasta(path) && realpath(path, place) && is_plain_text(place);
-    if (!has_place && errno == ENOMEM) return fail_out_of_memory(error);
+    const bool has_path = is_plain_fasta(path) && realpath(path, absolute) && is_plain_text(absolute);
+    if (!has_path && errno == ENOMEM) return fail_out_of_memory(error);
     for (size_t i = 0; i < contig_count(copier->genome); i++)
         if (sam_hdr_update_line(header->lines, "SQ", "SN", header->contigs[i].in_header.name.data, "M5",
-                                copier->checksums[i].hex, has_place ? "UR" : NULL, place, NULL) != 0)
+                                copier->checksums[i].hex, has_path ? "UR" : NULL, absolute, NULL) != 0)
             return fail_out_of_memory(error);
     return true;
 }

@@ -14,11 +14,11 @@ typedef struct {
     Temporary bases, index;
 } CramReference;
 
-/* Also gives each @SQ line its checksum, and the user's file as its place. Remove it even if this fails. */
+/* Also gives each @SQ line its M5, and the user's file as its UR. Remove the copy even if this fails. */
 MUST_CHECK bool cram_reference_write(CramReference *copy, const Genome *genome, const AlignHeader *header,
                                      const AlignOptions *options, Error *error);
 
-/* Whoever has opened it may go on reading. */
+/* htslib may go on reading a copy that it has opened. */
 void cram_reference_remove(CramReference *copy);
 
 #endif

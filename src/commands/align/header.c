@@ -10,7 +10,7 @@ static bool add_line(sam_hdr_t *header, Text line, Error *error) {
     return sam_hdr_add_lines(header, line.data, line.size) == 0 || fail_out_of_memory(error);
 }
 
-/* Of lines with one ID, the first stays. The user's own must agree. */
+/* Of several lines with one ID, the first stays. If the user gave them, they must agree. */
 static bool add_line_once(sam_hdr_t *header, Text line, bool is_users, Buffer *name, kstring_t *earlier,
                           Error *error) {
     const Text id = header_field(line, "ID");
@@ -97,12 +97,13 @@ bool header_start(AlignHeader *header, const ReferenceFile *reference, const Ali
                 contig_count(genome));
 }
 
-/* -R takes the place of the reads' own groups. */
+/* -R replaces the read groups of a BAM or CRAM input. */
 static bool gather_lines(Buffer *lines, const Reads *reads, const AlignOptions *options, Error *error) {
     if (!buffer_append(lines, options->header_lines.data, options->header_lines.size, error)) return false;
     for (int file = 0; file < reads->files; file++) {
         const Text header = reads->bam_headers[file];
-        if ((options->lanes[0].read_group.size == 0 && !header_lines_inherit(lines, header, "@RG", error)) ||
+        if ((options->read_sets[0].read_group.size == 0 &&
+             !header_lines_inherit(lines, header, "@RG", error)) ||
             !header_lines_inherit(lines, header, "@PG", error) ||
             !header_lines_inherit(lines, header, "@CO", error))
             return fail_in(error, "%s", source_name(reads->paths[file]));

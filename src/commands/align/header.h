@@ -18,11 +18,11 @@ typedef struct {
     Contig *contigs; /* in the reference's order, which the user's @SQ lines need not keep */
 } AlignHeader;
 
-/* The @HD and @SQ lines. The genome's names must outlast the header. */
+/* Adds the @HD and @SQ lines. The reference's names must outlast the header. */
 MUST_CHECK bool header_start(AlignHeader *header, const ReferenceFile *reference, const AlignOptions *options,
                              Error *error);
 
-/* The other lines, once the reads are recognised. */
+/* Adds the other lines, once the reads are recognised. */
 MUST_CHECK bool header_complete(const AlignHeader *header, const Reads *reads, const AlignOptions *options,
                                 Error *error);
 

@@ -6,11 +6,11 @@
  * have none as high as 60, and HiFi reads that have none as low as 26 have many of 93. */
 enum { LOWEST_SHIFTED = 26, SURELY_SHIFTED = 60, HIGHEST_SHIFTED = 74 };
 
-enum { DOUBTED_RECORDS = 2000 };
+enum { SAMPLED_RECORDS = 2000 }; /* enough to meet a low quality, and too few to cost time */
 
-Doubts doubts_about(const ReadBatch *reads, const ReadRange *range) {
-    Doubts doubts = {.dropped_methylation = reads->dropped_methylation, .umis = reads->dropped_umis};
-    for (size_t i = 0; range->first_record < DOUBTED_RECORDS && i < read_count(reads) && i < DOUBTED_RECORDS;
+InputWarnings find_input_warnings(const ReadBatch *reads, const ReadRange *range) {
+    InputWarnings found = {.dropped_methylation = reads->dropped_methylation, .umis = reads->dropped_umis};
+    for (size_t i = 0; range->first_record < SAMPLED_RECORDS && i < read_count(reads) && i < SAMPLED_RECORDS;
          i++) {
         const ParsedRead *read = read_at(reads, i);
         const uint8_t *qualities = (const uint8_t *)reads->qualities.data + read->first_letter;
@@ -19,15 +19,16 @@ Doubts doubts_about(const ReadBatch *reads, const ReadRange *range) {
             lowest = qualities[at] < lowest ? qualities[at] : lowest;
             highest = qualities[at] > highest ? qualities[at] : highest;
         }
-        doubts.unshifted_qualities |= lowest < LOWEST_SHIFTED || highest > HIGHEST_SHIFTED;
-        doubts.shifted_qualities |= highest >= SURELY_SHIFTED;
-        doubts.read_groups |= has_tag(tags_of(reads, read), "RG");
-        doubts.umis |= has_tag(tags_of(reads, read), "RX");
+        found.unshifted_qualities |= lowest < LOWEST_SHIFTED || highest > HIGHEST_SHIFTED;
+        found.shifted_qualities |= highest >= SURELY_SHIFTED;
+        found.read_groups |= has_tag(tags_of(reads, read), "RG");
+        found.umis |= has_tag(tags_of(reads, read), "RX");
     }
-    return doubts;
+    return found;
 }
 
-void voice_doubts(Doubts *so_far, Doubts batch, bool header_has_groups, const AlignOptions *options) {
+void give_input_warnings(InputWarnings *so_far, InputWarnings batch, bool header_has_groups,
+                         const AlignOptions *options) {
     Notify *notify = options->notify;
     if (batch.dropped_methylation && !so_far->dropped_methylation)
         notify("warning: the reads' comments have methylation tags (MM), which are dropped; -C keeps them");
@@ -35,8 +36,7 @@ void voice_doubts(Doubts *so_far, Doubts batch, bool header_has_groups, const Al
         notify("warning: the reads have RG tags, but the header has no @RG line; give those with -H");
     if (batch.umis && !so_far->umis && options->marks_duplicates)
         notify("warning: the reads have UMIs (RX), which --mark-duplicates ignores, so it marks distinct "
-               "molecules "
-               "too; give --sort, and mark with a tool that reads UMIs");
+               "molecules too; give --sort, and mark with a tool that reads UMIs");
     so_far->umis |= batch.umis;
     so_far->dropped_methylation |= batch.dropped_methylation;
     so_far->read_groups |= batch.read_groups;
@@ -44,9 +44,9 @@ void voice_doubts(Doubts *so_far, Doubts batch, bool header_has_groups, const Al
     so_far->unshifted_qualities |= batch.unshifted_qualities;
 }
 
-void warn_of_shifted_qualities(Doubts *doubts, Notify *notify) {
-    if (doubts->shifted_qualities && !doubts->unshifted_qualities)
+void warn_of_shifted_qualities(InputWarnings *found, Notify *notify) {
+    if (found->shifted_qualities && !found->unshifted_qualities)
         notify("warning: the qualities look like Phred+64, and were copied as they are; `seqkit convert` "
                "makes them Phred+33");
-    doubts->shifted_qualities = doubts->unshifted_qualities = false;
+    found->shifted_qualities = found->unshifted_qualities = false;
 }

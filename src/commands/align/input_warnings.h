@@ -5,20 +5,21 @@
 #include "commands/align/options.h"
 #include "io/reads/read_batch.h"
 
-/* All zero is none. */
+/* Each field says that its sign has been seen. */
 typedef struct {
-    bool shifted_qualities,
-        unshifted_qualities; /* some that Phred+64 explains best, and some that it cannot */
+    bool shifted_qualities;   /* a quality that Phred+64 explains best */
+    bool unshifted_qualities; /* a quality that Phred+64 cannot explain */
     bool dropped_methylation, read_groups, umis;
-} Doubts;
+} InputWarnings;
 
 /* Only the leading reads' qualities and tags are looked at. */
-Doubts doubts_about(const ReadBatch *reads, const ReadRange *range);
+InputWarnings find_input_warnings(const ReadBatch *reads, const ReadRange *range);
 
-/* Adds a batch's to those so far, and warns of what is new. */
-void voice_doubts(Doubts *so_far, Doubts batch, bool header_has_groups, const AlignOptions *options);
+/* Adds a batch's signs to those seen so far, and warns of what is new. */
+void give_input_warnings(InputWarnings *so_far, InputWarnings batch, bool header_has_groups,
+                         const AlignOptions *options);
 
-/* At the end of a lane. The next one is judged by itself. */
-void warn_of_shifted_qualities(Doubts *doubts, Notify *notify);
+/* Call this at the end of a read set. The next one is judged by itself. */
+void warn_of_shifted_qualities(InputWarnings *found, Notify *notify);
 
 #endif

@@ -1,82 +1,86 @@
+#include "commands/align/insert_pass.h"
+
 #include <stdlib.h>
 
-#include "commands/align/run.h"
-#include "engine/map/insert_size.h"
 #include "pipeline/pipeline.h"
 
-/* A fixed number, so that batch size and threads cannot change the estimate. */
+/* A fixed number, so that batch size and threads cannot change the estimate. It is about one batch on a GPU.
+ */
 enum { SAMPLE_READS = 16384 };
 
 typedef struct {
-    AlignRun *run;
+    ReadInput *input;
+    const Workers *workers;
     Buffer inserts; /* of int32_t, one for each read */
     uint64_t paired_reads;
-} Sample;
-
-static uint64_t records_in_sample(const Reads *reads) { return SAMPLE_READS / (uint64_t)reads->files; }
+} InsertPass;
 
 static bool take_range(void *job, int slot, bool *ended, Error *error) {
-    AlignRun *run = ((Sample *)job)->run;
-    ReadRange *range = &run->slots[slot].range;
+    const InsertPass *pass = job;
+    const Reads *reads = &pass->input->reads;
+    ReadRange *range = &pass->workers->slots[slot].range;
     range->records = 0;
-    if (run->reads.next_record < records_in_sample(&run->reads) &&
-        !reads_take(&run->reads, batch_size(run, run->batch_bases), range, error))
+    if (reads->next_record < SAMPLE_READS / (uint64_t)reads->files &&
+        !read_input_take_usual(pass->input, range, error))
         return false;
     *ended = range->records == 0;
     return true;
 }
 
-static bool measure_range(void *job, int slot, int worker, Error *error) {
-    AlignRun *run = ((Sample *)job)->run;
-    BatchSlot *batch = &run->slots[slot];
-    ReadBatch *reads = &run->workers[worker].reads;
-    if (!read_batch_parse(reads, &run->reads, &batch->range, MAX_READ_LENGTH, error)) return false;
-    const int32_t *inserts = measure_batch(&run->workers[worker].job, reads, error);
+static bool measure_range(void *job, int slot, int worker_number, Error *error) {
+    const InsertPass *pass = job;
+    BatchSlot *batch = &pass->workers->slots[slot];
+    Worker *worker = &pass->workers->each[worker_number];
+    QueryBatch queries;
+    if (!worker_parse(worker, &pass->input->reads, &batch->range, &queries, error)) return false;
+    const int32_t *inserts = measure_batch(&worker->engine, queries, error);
     batch->results.size = batch->report.counts.paired = 0;
-    for (size_t i = 0; i < read_count(reads); i++)
-        batch->report.counts.paired += read_at(reads, i)->mate != 0;
-    return inserts && buffer_append(&batch->results, inserts, read_count(reads) * sizeof *inserts, error);
+    for (size_t i = 0; i < queries.count; i++) batch->report.counts.paired += queries.queries[i].mate != 0;
+    return inserts && buffer_append(&batch->results, inserts, queries.count * sizeof *inserts, error);
 }
 
 static bool collect_inserts(void *job, int slot, Error *error) {
-    Sample *sample = job;
-    const BatchSlot *batch = &sample->run->slots[slot];
-    sample->paired_reads += batch->report.counts.paired;
-    return buffer_append(&sample->inserts, batch->results.data, batch->results.size, error);
+    InsertPass *pass = job;
+    const BatchSlot *batch = &pass->workers->slots[slot];
+    pass->paired_reads += batch->report.counts.paired;
+    return buffer_append(&pass->inserts, batch->results.data, batch->results.size, error);
 }
 
-static void interrupt(void *job) { reads_interrupt(&((Sample *)job)->run->reads); }
+static void interrupt(void *job) { reads_interrupt(&((InsertPass *)job)->input->reads); }
 
-static void give_insert_size(const AlignRun *run, InsertSize size) {
-    for (int i = 0; i < run->queues.count; i++) run->workers[i].job.mapper.insert_size = size;
+static void give_insert_size(const Workers *workers, InsertSize size) {
+    for (int i = 0; i < worker_count(workers); i++) workers->each[i].engine.mapper.insert_size = size;
 }
 
-static void settle_insert_size(AlignRun *run, const Sample *sample) {
+static InsertSize estimate(const InsertPass *pass, Notify *notify) {
     InsertSize size = DEFAULT_INSERT_SIZE;
-    const size_t measured = sample->inserts.size / sizeof(int32_t);
-    if (estimate_insert_size((int32_t *)sample->inserts.data, smaller(measured, SAMPLE_READS), &size))
-        run->options->notify("insert size %d, deviation %d, facing %s; proper pairs up to %d", abs(size.mean),
-                             size.deviation, size.mean < 0 ? "outwards" : "inwards",
-                             max32(size.high, -size.low));
-    else if (sample->paired_reads > 0)
-        run->options->notify("too few leading pairs map to tell the insert size; taking %d, deviation %d, "
-                             "and proper pairs from %d to %d",
-                             size.mean, size.deviation, size.low, size.high);
-    give_insert_size(run, size);
+    const size_t measured = pass->inserts.size / sizeof(int32_t);
+    if (estimate_insert_size((int32_t *)pass->inserts.data, smaller(measured, SAMPLE_READS), &size))
+        notify("insert size %d, standard deviation %d, facing %s; proper pairs up to %d", abs(size.mean),
+               size.std_dev, size.mean < 0 ? "outwards" : "inwards", max32(size.high, -size.low));
+    else if (pass->paired_reads > 0)
+        notify("too few leading pairs map to tell the insert size; taking %d, standard deviation %d, "
+               "and proper pairs from %d to %d",
+               size.mean, size.std_dev, size.low, size.high);
+    return size;
 }
 
-bool measure_insert_size(AlignRun *run, Error *error) {
-    const bool given = run->options->insert_size.deviation > 0;
-    give_insert_size(run, given ? run->options->insert_size : DEFAULT_INSERT_SIZE);
-    if (given || (run->reads.files == 1 && !run->reads.interleaved) ||
-        (!run->mapper.rescues && !run->mapper.pairs))
-        return true;
-    Sample sample = {.run = run};
-    const bool measured = pipeline_run(
-        &(Pipeline){&sample, run->queues.count, take_range, measure_range, collect_inserts, interrupt, NULL},
-        error);
-    if (measured) settle_insert_size(run, &sample);
-    buffer_free(&sample.inserts);
-    reads_rewind(&run->reads);
+bool set_insert_size(ReadInput *input, const Workers *workers, Error *error) {
+    const AlignOptions *options = input->options;
+    const bool given = options->insert_size.std_dev > 0,
+               unpaired = input->reads.files == 1 && !input->reads.interleaved;
+    give_insert_size(workers, given ? options->insert_size : DEFAULT_INSERT_SIZE);
+    if (given || unpaired || (options->map.skips_rescue && options->map.skips_pairing)) return true;
+    InsertPass pass = {.input = input, .workers = workers};
+    const Pipeline pipeline = {.job = &pass,
+                               .workers = worker_count(workers),
+                               .read = take_range,
+                               .work = measure_range,
+                               .write = collect_inserts,
+                               .interrupt = interrupt};
+    const bool measured = pipeline_run(&pipeline, error);
+    if (measured) give_insert_size(workers, estimate(&pass, options->notify));
+    buffer_free(&pass.inserts);
+    reads_rewind(&input->reads);
     return measured;
 }

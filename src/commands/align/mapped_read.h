@@ -3,7 +3,9 @@
 #define COMMANDS_ALIGN_MAPPED_READ_H
 
 #include "commands/align/options.h"
-#include "engine/map/map_batch.h"
+#include "engine/map/map.h"
+#include "io/reads/read_batch.h"
+#include "kernels/core/cigar.h"
 
 typedef struct {
     const ParsedRead *read;
@@ -12,7 +14,7 @@ typedef struct {
     Text tags; /* that it came with */
     MappedBatch batch;
     const Mapping *first;   /* of its list; NULL if it is unmapped */
-    const Mapping *primary; /* that, or another part if the style says so */
+    const Mapping *primary; /* the first, or with -5 the alignment nearest the read's 5' end */
 } MappedRead;
 
 MappedRead mapped_read_at(const ReadBatch *reads, MappedBatch batch, size_t i, const RecordStyle *style);
@@ -21,20 +23,20 @@ static inline const Mapping *next_mapping(const MappedRead *read, const Mapping 
     return mapping->next ? &read->batch.mappings[mapping->next] : NULL;
 }
 
-/* In the order of their records: the primary, then the rest of the list. */
+/* Steps through the mappings in the order of their records: the primary, then the rest of the list. */
 static inline const Mapping *next_record(const MappedRead *read, const Mapping *mapping) {
     mapping = mapping == read->primary ? read->first : next_mapping(read, mapping);
     return mapping && mapping == read->primary ? next_mapping(read, mapping) : mapping;
 }
 
 static inline const uint32_t *cigar_of(const MappedRead *read, const Mapping *mapping) {
-    return read->batch.details + mapping->details;
+    return read->batch.details + mapping->first_op;
 }
 
-/* At the CIGAR's start or end. */
+/* The soft clip at the CIGAR's start or end. */
 static inline uint32_t clipped_bases(const MappedRead *read, const Mapping *mapping, bool at_end) {
-    const uint32_t run = cigar_of(read, mapping)[at_end ? mapping->cigar_ops - 1 : 0];
-    return op_kind(run) == CIGAR_SOFT_CLIP ? (uint32_t)op_length(run) : 0;
+    const uint32_t op = cigar_of(read, mapping)[at_end ? mapping->cigar_ops - 1 : 0];
+    return op_kind(op) == CIGAR_SOFT_CLIP ? (uint32_t)op_length(op) : 0;
 }
 
 uint8_t mapq_of(const MappedRead *read, const Mapping *mapping, const RecordStyle *style);

@@ -12,10 +12,10 @@ bool append_paf(const RecordWriter *writer, const MappedRead *own, const Mapping
     const char *contig = writer->contigs[mapping->contig].in_header.name.data;
     const bool starts_clipped = clipped_bases(own, mapping, false) > 0,
                ends_clipped = clipped_bases(own, mapping, true) > 0;
-    const uint32_t *runs = cigar_of(own, mapping) + starts_clipped;
+    const uint32_t *ops = cigar_of(own, mapping) + starts_clipped;
     const size_t count = (size_t)mapping->cigar_ops - starts_clipped - ends_clipped;
     int32_t columns = 0;
-    for (size_t i = 0; i < count; i++) columns += op_length(runs[i]);
+    for (size_t i = 0; i < count; i++) columns += op_length(ops[i]);
     if (!buffer_reserve(out, NUMBERS_ROOM + read->name.size + strlen(contig) + CIGAR_OP_TEXT * count, error))
         return false;
     char *to = out->data + out->size;
@@ -28,7 +28,7 @@ bool append_paf(const RecordWriter *writer, const MappedRead *own, const Mapping
                   read->length - clipped_bases(own, mapping, !mapping->reverse), mapping->reverse ? '-' : '+',
                   contig, writer->contigs[mapping->contig].length, mapping->start, mapping->end,
                   columns - mapping->edit_distance, columns, mapq_of(own, mapping, writer->style),
-                  mapping->edit_distance, mapping->score, mapping->role == ROLE_ALTERNATE ? 'S' : 'P');
-    out->size = (size_t)(put_cigar(to, runs, count) - out->data);
+                  mapping->edit_distance, mapping->score, mapping->role == ROLE_SECONDARY ? 'S' : 'P');
+    out->size = (size_t)(put_cigar(to, ops, count) - out->data);
     return append_tags_as_text(own->tags, out, error) && buffer_append(out, "\n", 1, error);
 }

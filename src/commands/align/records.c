@@ -5,8 +5,8 @@
 #include "commands/align/tags.h"
 #include "io/sam/sam_tags.h"
 
-static bool is_split_part(const MappedRead *own, const Mapping *mapping) {
-    return mapping && mapping != own->primary && mapping->role != ROLE_ALTERNATE;
+static bool is_supplementary(const MappedRead *own, const Mapping *mapping) {
+    return mapping && mapping != own->primary && mapping->role != ROLE_SECONDARY;
 }
 
 static uint16_t flags_of(const RecordStyle *style, const MappedRead *own, const Mapping *mapping,
@@ -14,8 +14,8 @@ static uint16_t flags_of(const RecordStyle *style, const MappedRead *own, const 
     int flags = !mapping ? BAM_FUNMAP : mapping->reverse ? BAM_FREVERSE : 0;
     flags |= own->read->flags & BAM_FQCFAIL;
     if (mapping != own->primary)
-        flags |=
-            is_split_part(own, mapping) && !style->splits_as_secondary ? BAM_FSUPPLEMENTARY : BAM_FSECONDARY;
+        flags |= is_supplementary(own, mapping) && !style->supplementary_as_secondary ? BAM_FSUPPLEMENTARY
+                                                                                      : BAM_FSECONDARY;
     if (!mate) return (uint16_t)flags;
     flags |= BAM_FPAIRED | (own->read->mate > 0 ? BAM_FREAD1 : BAM_FREAD2);
     flags |= !mate->primary ? BAM_FMUNMAP : mate->primary->reverse ? BAM_FMREVERSE : 0;
@@ -43,7 +43,7 @@ static void reverse_qualities(const uint8_t *restrict qualities, size_t length, 
     for (size_t i = 0; i < length; i++) to[i] = qualities[length - 1 - i];
 }
 
-static bool turn_round(RecordWriter *writer, SamRecord *record, Error *error) {
+static bool reverse_record(RecordWriter *writer, SamRecord *record, Error *error) {
     const size_t length = record->letters.size;
     if (!buffer_reserve(&writer->letters, length, error) ||
         !buffer_reserve(&writer->qualities, length, error))
@@ -62,13 +62,13 @@ static bool clip_hard(RecordWriter *writer, const MappedRead *own, const Mapping
     writer->cigar.size = 0;
     if (!buffer_append(&writer->cigar, record->cigar, record->cigar_ops * sizeof(uint32_t), error))
         return false;
-    uint32_t *runs = (uint32_t *)writer->cigar.data;
+    uint32_t *ops = (uint32_t *)writer->cigar.data;
     for (int at_end = 0; at_end < 2; at_end++) {
         const uint32_t clipped = clipped_bases(own, mapping, at_end);
-        if (clipped > 0) runs[at_end ? mapping->cigar_ops - 1 : 0] = bam_cigar_gen(clipped, BAM_CHARD_CLIP);
+        if (clipped > 0) ops[at_end ? mapping->cigar_ops - 1 : 0] = bam_cigar_gen(clipped, BAM_CHARD_CLIP);
         record->letters.size -= clipped;
     }
-    record->cigar = runs;
+    record->cigar = ops;
     record->letters.data += skipped;
     if (record->qualities) record->qualities += skipped;
     return true;
@@ -77,18 +77,18 @@ static bool clip_hard(RecordWriter *writer, const MappedRead *own, const Mapping
 /* Methylation tags count along the whole read, so they stay true only beside all of it. */
 static bool show_mapping(RecordWriter *writer, const MappedRead *own, const Mapping *mapping,
                          SamRecord *record, Error *error) {
-    const bool hard = is_split_part(own, mapping) && !writer->style->soft_clips &&
+    const bool hard = is_supplementary(own, mapping) && !writer->style->soft_clips &&
                       !has_tag(own->tags, "MM") && !has_tag(own->tags, "Mm");
     record->mapq = mapq_of(own, mapping, writer->style);
     record->cigar = cigar_of(own, mapping);
     record->cigar_ops = (size_t)mapping->cigar_ops;
     return (!hard || clip_hard(writer, own, mapping, record, error)) &&
-           (!mapping->reverse || turn_round(writer, record, error));
+           (!mapping->reverse || reverse_record(writer, record, error));
 }
 
-static SamPlace place_of(const RecordWriter *writer, const Mapping *mapping) {
-    return mapping ? (SamPlace){&writer->contigs[mapping->contig].in_header, mapping->start}
-                   : (SamPlace){NULL, 0};
+static SamLocus locus_in_sam(const RecordWriter *writer, const Mapping *mapping) {
+    return mapping ? (SamLocus){&writer->contigs[mapping->contig].in_header, mapping->start}
+                   : (SamLocus){NULL, 0};
 }
 
 /* An unmapped read takes its mate's position, so that sorting keeps them together. */
@@ -98,8 +98,8 @@ static bool append_sam(RecordWriter *writer, const MappedRead *own, const Mappin
     if (!make_tags(writer, own, mapping, mate, error)) return false;
     SamRecord record = {.name = own->read->name,
                         .flags = flags_of(writer->style, own, mapping, mate),
-                        .place = place_of(writer, mapping ? mapping : of_mate),
-                        .mate_place = place_of(writer, of_mate || !mate ? of_mate : own->primary),
+                        .locus = locus_in_sam(writer, mapping ? mapping : of_mate),
+                        .mate_locus = locus_in_sam(writer, of_mate || !mate ? of_mate : own->primary),
                         .template_length = template_length(mapping, of_mate),
                         .letters = {own->letters, own->read->length},
                         .qualities = own->read->has_qualities ? own->qualities : NULL,
@@ -115,7 +115,7 @@ static bool append_read(RecordWriter *writer, const MappedRead *own, const Mappe
         return style->paf || (style->mapped_only && !(mate && mate->primary)) ||
                append_sam(writer, own, NULL, mate, out, error);
     for (const Mapping *mapping = own->primary; mapping; mapping = next_record(own, mapping)) {
-        if (mapping->role == ROLE_ALTERNATE && !style->secondary_records) continue;
+        if (mapping->role == ROLE_SECONDARY && !style->secondary_records) continue;
         if (!(style->paf ? append_paf(writer, own, mapping, out, error)
                          : append_sam(writer, own, mapping, mate, out, error)))
             return false;
@@ -123,7 +123,7 @@ static bool append_read(RecordWriter *writer, const MappedRead *own, const Mappe
     return true;
 }
 
-/* At once, so that it can be in huge pages, from which the kernel copies faster. */
+/* Reserving the likely size in one piece lets it be in huge pages, from which Linux copies faster. */
 static bool reserve_output(const ReadBatch *reads, Buffer *out, Error *error) {
     enum { BYTES_PER_BASE = 2, BYTES_PER_READ = 200 };
     const size_t likely = BYTES_PER_BASE * reads->letters.size + BYTES_PER_READ * read_count(reads);

@@ -5,16 +5,16 @@
 #include "commands/align/header.h"
 #include "commands/align/mapped_read.h"
 
-/* One for each thread. Set the first three, zero the rest. */
+/* One for each thread. The buffers start as zero. */
 typedef struct {
     const Contig *contigs;
     const RecordStyle *style;
-    Text read_group; /* as in Lane */
+    Text read_group; /* as in ReadSet */
 
     Buffer letters, qualities, cigar, text;
 } RecordWriter;
 
-/* Replaces what `out` holds. */
+/* Replaces what `out` holds by the batch's records. */
 MUST_CHECK bool encode_records(RecordWriter *writer, const ReadBatch *reads, MappedBatch mapped, Buffer *out,
                                Error *error);
 void record_writer_free(RecordWriter *writer);

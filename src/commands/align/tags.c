@@ -10,9 +10,9 @@ enum {
     ENTRY_ROOM = 48,      /* for all of an entry in SA or XA but its name and CIGAR */
 };
 
-const char *written_tags(const Lane *lane) {
+const char *written_tags(const ReadSet *read_set) {
     static const char NAMES[] = "RGNMMDASXSMCMQmsSAXACG";
-    return lane->read_group.size > 0 ? NAMES : NAMES + 2;
+    return read_set->read_group.size > 0 ? NAMES : NAMES + 2;
 }
 
 /* Each of these writes into room that has been reserved, and returns its end. */
@@ -26,7 +26,7 @@ static char *put_own_tags(char *to, const MappedRead *own, const Mapping *mappin
     to = put_tag_head(put_number_tag(to, "NM", mapping->edit_distance), "MD", 'Z');
     to = end_text(mempcpy(to, cigar_of(own, mapping) + mapping->cigar_ops, (size_t)mapping->md_length));
     to = put_number_tag(to, "AS", mapping->score);
-    return mapping->role == ROLE_ALTERNATE ? to : put_number_tag(to, "XS", mapping->runner_up_score);
+    return mapping->role == ROLE_SECONDARY ? to : put_number_tag(to, "XS", mapping->suboptimal_score);
 }
 
 static char *put_mate_tags(char *to, const MappedRead *mate) {
@@ -40,22 +40,22 @@ static char *put_mate_tags(char *to, const MappedRead *mate) {
                           mate->read->has_qualities ? quality_sum(mate->qualities, mate->read->length) : 0);
 }
 
-/* Another mapping of the read, in SA or XA. The first opens the tag; each later one overwrites the NUL that
- * ends it. */
+/* Adds another mapping of the read to SA or XA. The first entry opens the tag; each later one overwrites the
+ * NUL that ends it. */
 static bool add_entry(RecordWriter *writer, const MappedRead *own, const Mapping *other, bool first,
                       Error *error) {
-    const bool alternate = other->role == ROLE_ALTERNATE;
+    const bool secondary = other->role == ROLE_SECONDARY;
     const char *contig = writer->contigs[other->contig].in_header.name.data,
                strand = other->reverse ? '-' : '+';
     Buffer *text = &writer->text;
     if (!buffer_reserve(text, ENTRY_ROOM + strlen(contig) + CIGAR_OP_TEXT * (size_t)other->cigar_ops, error))
         return false;
-    char *to = first ? put_tag_head(text->data + text->size, alternate ? "XA" : "SA", 'Z')
+    char *to = first ? put_tag_head(text->data + text->size, secondary ? "XA" : "SA", 'Z')
                      : text->data + text->size - 1;
-    to += alternate ? sprintf(to, "%s,%c%d,", contig, strand, other->start + 1)
+    to += secondary ? sprintf(to, "%s,%c%d,", contig, strand, other->start + 1)
                     : sprintf(to, "%s,%d,%c,", contig, other->start + 1, strand);
     to = put_cigar(to, cigar_of(own, other), (size_t)other->cigar_ops);
-    to += alternate ? sprintf(to, ",%d;", other->edit_distance)
+    to += secondary ? sprintf(to, ",%d;", other->edit_distance)
                     : sprintf(to, ",%d,%d;", mapq_of(own, other, writer->style), other->edit_distance);
     text->size = (size_t)(end_text(to) - text->data);
     return true;
@@ -63,15 +63,15 @@ static bool add_entry(RecordWriter *writer, const MappedRead *own, const Mapping
 
 static bool add_other_mappings(RecordWriter *writer, const MappedRead *own, const Mapping *mapping,
                                Error *error) {
-    int parts = 0, alternates = 0;
+    int supplementaries = 0, secondaries = 0;
     for (const Mapping *other = own->primary; other; other = next_record(own, other))
-        if (other != mapping && other->role != ROLE_ALTERNATE &&
-            !add_entry(writer, own, other, parts++ == 0, error))
+        if (other != mapping && other->role != ROLE_SECONDARY &&
+            !add_entry(writer, own, other, supplementaries++ == 0, error))
             return false;
-    if (writer->style->secondary_records || mapping->role == ROLE_ON_ALT) return true;
+    if (writer->style->secondary_records || mapping->role == ROLE_BETTER_ALT) return true;
     for (const Mapping *other = next_mapping(own, mapping); other && other->role != ROLE_SUPPLEMENTARY;
          other = next_mapping(own, other))
-        if (other->role == ROLE_ALTERNATE && !add_entry(writer, own, other, alternates++ == 0, error))
+        if (other->role == ROLE_SECONDARY && !add_entry(writer, own, other, secondaries++ == 0, error))
             return false;
     return true;
 }
@@ -79,19 +79,19 @@ static bool add_other_mappings(RecordWriter *writer, const MappedRead *own, cons
 bool make_tags(RecordWriter *writer, const MappedRead *own, const Mapping *mapping, const MappedRead *mate,
                Error *error) {
     Buffer *text = &writer->text;
-    const size_t mate_runs = mate && mate->primary ? (size_t)mate->primary->cigar_ops : 0;
+    const size_t mate_ops = mate && mate->primary ? (size_t)mate->primary->cigar_ops : 0;
     const Text group = writer->read_group;
     text->size = 0;
     if (!buffer_reserve(text,
                         NUMBER_TAG_ROOM + group.size + (mapping ? (size_t)mapping->md_length : 0) +
-                            CIGAR_OP_TEXT * mate_runs,
+                            CIGAR_OP_TEXT * mate_ops,
                         error))
         return false;
     char *to = mapping ? put_own_tags(text->data, own, mapping) : text->data;
     if (mate) to = put_mate_tags(to, mate);
     if (group.size > 0) to = end_text(mempcpy(put_tag_head(to, "RG", 'Z'), group.data, group.size));
     text->size = (size_t)(to - text->data);
-    const bool lists_others = mapping && own->first->next && mapping->role != ROLE_ALTERNATE;
+    const bool lists_others = mapping && own->first->next && mapping->role != ROLE_SECONDARY;
     return (!lists_others || add_other_mappings(writer, own, mapping, error)) &&
            (own->tags.size == 0 || buffer_append(text, own->tags.data, own->tags.size, error));
 }

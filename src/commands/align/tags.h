@@ -4,11 +4,13 @@
 
 #include "commands/align/records.h"
 
-/* Replaces the writer's text by them, as BAM has them. The mapping and the mate may be NULL. */
+/* Replaces the writer's text by the record's tags, in BAM's encoding. The mapping and the mate may be NULL.
+ */
 MUST_CHECK bool make_tags(RecordWriter *writer, const MappedRead *own, const Mapping *mapping,
                           const MappedRead *mate, Error *error);
 
-/* The names of those that it may write, as in sam_tags.h. A read's own tags of these names are stale. */
-const char *written_tags(const Lane *lane);
+/* The names of the tags that make_tags() may write, listed as in sam_tags.h. A read's own tags of these names
+ * are stale. */
+const char *written_tags(const ReadSet *read_set);
 
 #endif

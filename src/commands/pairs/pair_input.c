@@ -61,8 +61,8 @@ static bool take_sequence(const PairInput *input, const Chunk *chunk, Extent ext
 }
 
 /* A name may hold anything but control characters, which could break the output's columns. */
-static bool take_name(const Chunk *chunk, const Frame *frame, Text *name, Error *error) {
-    *name = name_in_header(text_in(chunk->text.data, frame->header));
+static bool take_name(const Chunk *chunk, const RecordBounds *bounds, Text *name, Error *error) {
+    *name = name_in_header(text_in(chunk->text.data, bounds->header));
     for (size_t i = 0; i < name->size; i++)
         if ((unsigned char)name->data[i] < ' ') return fail_on_byte(error, "the name", name->data[i], "");
     return name->size > 0 || fail(error, STATUS_BAD_INPUT, "the sequence has no name");
@@ -72,8 +72,8 @@ static bool keep_target(PairInput *input, const Chunk *chunk, Error *error) {
     Buffer copies = {0};
     Text name, letters;
     const bool kept = buffer_reserve(&copies, chunk->text.size, error) &&
-                      take_name(chunk, frame_at(chunk, 0), &name, error) &&
-                      take_sequence(input, chunk, frame_at(chunk, 0)->bases, &copies, &letters, error) &&
+                      take_name(chunk, bounds_at(chunk, 0), &name, error) &&
+                      take_sequence(input, chunk, bounds_at(chunk, 0)->bases, &copies, &letters, error) &&
                       buffer_append(&input->target_name, name.data, name.size, error) &&
                       buffer_append(&input->target, letters.data, letters.size, error);
     buffer_free(&copies);
@@ -117,20 +117,20 @@ typedef struct {
 
 static bool parse_record(const PairInput *input, ReadCursor *cursor, bool is_query, Buffer *copies,
                          Parts *parts, Error *error) {
-    const Frame *frame = take_frame(cursor);
+    const RecordBounds *bounds = take_record(cursor);
     const Chunk *chunk = cursor->chunk;
     if (input->numbered)
-        return take_sequence(input, chunk, frame->bases, copies, &parts->target, error) &&
-               take_sequence(input, chunk, frame->query, copies, &parts->query, error);
+        return take_sequence(input, chunk, bounds->bases, copies, &parts->target, error) &&
+               take_sequence(input, chunk, bounds->query, copies, &parts->query, error);
     if (!is_query)
-        return take_name(chunk, frame, &parts->labels.target, error) &&
-               take_sequence(input, chunk, frame->bases, copies, &parts->target, error);
+        return take_name(chunk, bounds, &parts->labels.target, error) &&
+               take_sequence(input, chunk, bounds->bases, copies, &parts->target, error);
     const bool has_qualities =
-        frame->qualities.end > 0 &&
-        (!chunk->has_notes || bam_note_in(text_in(chunk->text.data, frame->header)).has_qualities);
-    if (has_qualities) parts->labels.qualities = text_in(chunk->text.data, frame->qualities);
-    return take_name(chunk, frame, &parts->labels.query, error) &&
-           take_sequence(input, chunk, frame->bases, copies, &parts->query, error) &&
+        bounds->qualities.end > 0 &&
+        (!chunk->has_bam_fields || bam_fields_in(text_in(chunk->text.data, bounds->header)).has_qualities);
+    if (has_qualities) parts->labels.qualities = text_in(chunk->text.data, bounds->qualities);
+    return take_name(chunk, bounds, &parts->labels.query, error) &&
+           take_sequence(input, chunk, bounds->bases, copies, &parts->query, error) &&
            clean_letters(&parts->labels.qualities, QUALITIES, copies, error) &&
            (!has_qualities || parts->labels.qualities.size == parts->query.size ||
             fail(error, STATUS_BAD_INPUT, "the qualities and the bases differ in length"));
@@ -143,8 +143,8 @@ static bool reserve_copies(PairList *list, const Reads *reads, const ReadRange *
     for (int file = 0; file < reads->files; file++) {
         ReadCursor cursor = range->start[file];
         for (size_t i = 0; i < range->records; i++) {
-            const Frame *frame = take_frame(&cursor);
-            size += frame->bases.end - frame->bases.start + frame->qualities.end - frame->qualities.start;
+            const RecordBounds *bounds = take_record(&cursor);
+            size += bounds->bases.end - bounds->bases.start + bounds->qualities.end - bounds->qualities.start;
         }
     }
     list->pairs.size = list->labels.size = list->text.size = 0;

@@ -95,7 +95,7 @@ static bool add_record(PairSam *sam, AlignedPair p, int32_t target, Error *error
     if (!clipped_cigar(&sam->ops, p, error)) return false;
     record.flags = 0;
     record.mapq = NO_MAPQ;
-    record.place = (SamPlace){&(SamContig){target, p.labels->target}, (int32_t)a->target_start};
+    record.locus = (SamLocus){&(SamContig){target, p.labels->target}, (int32_t)a->target_start};
     record.cigar = (const uint32_t *)sam->ops.data;
     record.cigar_ops = sam->ops.size / sizeof(uint32_t);
     record.tags = (Text){tags, (size_t)(end - tags)};

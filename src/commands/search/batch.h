@@ -26,7 +26,7 @@ typedef struct {
     Chunk chunk;
 
     /* From letters.c. The letters last only while the batch is worked on. */
-    SequenceLetters run;
+    SequenceLetters sequences;
     size_t owned;      /* only hits that start in so many first letters are this batch's */
     uint64_t position; /* of its first letter, in the file or in its first record */
     uint64_t number;   /* of its first record or line, from 1 */

@@ -40,8 +40,8 @@ static bool close_contig(HitSam *sam, Error *error) {
            sam_header_add_contig(sam->header, sam->open.name.data, (int64_t)sam->open.length, error);
 }
 
-static bool is_open(const HitSam *sam, const SearchBatch *batch, size_t passage) {
-    return sam->contigs > 0 && sam->open.file == batch->file && sam->open.number == batch->number + passage;
+static bool is_open(const HitSam *sam, const SearchBatch *batch, size_t part) {
+    return sam->contigs > 0 && sam->open.file == batch->file && sam->open.number == batch->number + part;
 }
 
 static bool fail_in_contig(const HitSam *sam, Error *error) {
@@ -49,24 +49,24 @@ static bool fail_in_contig(const HitSam *sam, Error *error) {
                    sam->open.number);
 }
 
-static bool lengthen_contig(HitSam *sam, const SearchBatch *batch, size_t passage, Error *error) {
-    sam->open.length = (passage == 0 ? batch->position : 0) + passage_end(&batch->run, passage) -
-                       passage_at(&batch->run, passage)->first;
+static bool lengthen_contig(HitSam *sam, const SearchBatch *batch, size_t part, Error *error) {
+    sam->open.length = (part == 0 ? batch->position : 0) + part_end(&batch->sequences, part) -
+                       part_at(&batch->sequences, part)->first;
     return sam->open.length <= INT32_MAX ||
            fail(error, STATUS_BAD_INPUT, "it is longer than SAM allows; BED has no limit") ||
            fail_in_contig(sam, error);
 }
 
-static bool open_contig(HitSam *sam, const SearchBatch *batch, size_t passage, Error *error) {
-    const Text name = passage_name(&batch->run, passage);
+static bool open_contig(HitSam *sam, const SearchBatch *batch, size_t part, Error *error) {
+    const Text name = part_name(&batch->sequences, part);
     if (!close_contig(sam, error)) return false;
     sam->contigs++;
     sam->open.file = batch->file;
-    sam->open.number = batch->number + passage;
+    sam->open.number = batch->number + part;
     if (!buffer_set_string(&sam->open.name, name, error)) return false;
     if (!check_contig_name(name, error)) return fail_in_contig(sam, error);
     if (sam_hdr_name2tid(sam->header, sam->open.name.data) < 0)
-        return lengthen_contig(sam, batch, passage, error);
+        return lengthen_contig(sam, batch, part, error);
     set_error(error, STATUS_BAD_INPUT,
               "another record with a hit is also named '%s', which SAM does not allow", sam->open.name.data);
     return fail_in_contig(sam, error);
@@ -106,7 +106,7 @@ static bool add_hit(HitSam *sam, const PatternSet *set, const wfagpu_hit *hit, E
     const SamRecord record = {.name = name,
                               .flags = (uint16_t)flag,
                               .mapq = NO_MAPQ,
-                              .place = {&contig, (int32_t)hit->start},
+                              .locus = {&contig, (int32_t)hit->start},
                               .cigar = &cigar,
                               .cigar_ops = 1,
                               .letters = {sam->bases.data, length},
@@ -115,11 +115,11 @@ static bool add_hit(HitSam *sam, const PatternSet *set, const wfagpu_hit *hit, E
 }
 
 bool hit_sam_add(HitSam *sam, const SearchBatch *batch, Error *error) {
-    if (passage_count(&batch->run) > 0 && is_open(sam, batch, 0) && !lengthen_contig(sam, batch, 0, error))
+    if (part_count(&batch->sequences) > 0 && is_open(sam, batch, 0) && !lengthen_contig(sam, batch, 0, error))
         return false;
     for (size_t i = 0; i < batch->output.size / sizeof(LocatedHit); i++) {
         const LocatedHit *located = (const LocatedHit *)batch->output.data + i;
-        if ((!is_open(sam, batch, located->passage) && !open_contig(sam, batch, located->passage, error)) ||
+        if ((!is_open(sam, batch, located->part) && !open_contig(sam, batch, located->part, error)) ||
             !add_hit(sam, batch->patterns, &located->hit, error))
             return false;
     }

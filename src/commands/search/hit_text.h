@@ -7,7 +7,7 @@
 /* A hit whose positions count from the start of its record, or of its file if that is plain text. */
 typedef struct {
     wfagpu_hit hit;
-    size_t passage; /* the record's index in the batch */
+    size_t part; /* the record's index in the batch */
 } LocatedHit;
 
 /* `file`, unless NULL, is added as a last column. */

@@ -15,10 +15,10 @@ static bool borrow_letters(const Loader *loader, size_t size, char **letters, Er
 }
 
 static bool number_lines(const Loader *loader, SearchBatch *batch, Error *error) {
-    const uint64_t lines = count_newlines((Text){batch->run.letters, batch->run.length});
+    const uint64_t lines = count_newlines((Text){batch->sequences.letters, batch->sequences.length});
     if (!pipeline_enter_ordered(loader->pipeline, loader->slot, error)) return false;
-    batch->number = batch->first ? 1 : loader->baton->number;
-    loader->baton->number = batch->number + lines;
+    batch->number = batch->first ? 1 : loader->carry->number;
+    loader->carry->number = batch->number + lines;
     pipeline_leave_ordered(loader->pipeline, loader->slot);
     return true;
 }
@@ -30,8 +30,8 @@ static bool load_bytes(const Loader *loader, SearchBatch *batch, Error *error) {
     const char *bytes = slice_bytes(slice, 0, slice->size, letters, error);
     if (!bytes) return false;
     if (bytes != letters) memcpy(letters, bytes, slice->size);
-    sequence_letters_start(&batch->run, letters, FASTA_LINE_START);
-    batch->run.length = slice->size;
+    sequence_letters_start(&batch->sequences, letters, FASTA_LINE_START);
+    batch->sequences.length = slice->size;
     batch->position = slice->offset;
     batch->owned = slice->size - slice->overlap;
     return !loader->options->with_line_numbers || number_lines(loader, batch, error);
@@ -42,89 +42,89 @@ static bool load_records(const Loader *loader, SearchBatch *batch, Error *error)
     char *letters = NULL;
     size_t size = records_in(chunk);
     for (size_t i = 0; i < records_in(chunk); i++)
-        size += text_in(chunk->text.data, frame_at(chunk, i)->bases).size;
+        size += text_in(chunk->text.data, bounds_at(chunk, i)->bases).size;
     if (!borrow_letters(loader, size, &letters, error)) return false;
-    sequence_letters_start(&batch->run, letters, FASTA_LINE_START);
-    for (size_t i = 0; i < records_in(chunk) && batch->run.bad_byte == NO_BAD_BYTE; i++)
-        if (!gather_record(&batch->run, name_at(chunk, i),
-                           text_in(chunk->text.data, frame_at(chunk, i)->bases), error))
+    sequence_letters_start(&batch->sequences, letters, FASTA_LINE_START);
+    for (size_t i = 0; i < records_in(chunk) && batch->sequences.bad_byte == NO_BAD_BYTE; i++)
+        if (!gather_record(&batch->sequences, name_at(chunk, i),
+                           text_in(chunk->text.data, bounds_at(chunk, i)->bases), error))
             return false;
     batch->position = 0;
-    batch->owned = batch->run.length;
+    batch->owned = batch->sequences.length;
     return true;
 }
 
 static bool gather_slice(const Loader *loader, SearchBatch *batch, char *letters, FastaState state,
                          Error *error) {
-    sequence_letters_start(&batch->run, letters, state);
+    sequence_letters_start(&batch->sequences, letters, state);
     if (!buffer_reserve(loader->scratch, PART_SIZE, error)) return false;
     for (size_t at = 0; at == 0 || at < batch->slice.size; at += PART_SIZE) {
         const size_t size = smaller(PART_SIZE, batch->slice.size - at);
         const char *part = slice_bytes(&batch->slice, at, size, loader->scratch->data, error);
-        if (!part || !gather_fasta(&batch->run, (Text){part, size}, error)) return false;
+        if (!part || !gather_fasta(&batch->sequences, (Text){part, size}, error)) return false;
     }
     return true;
 }
 
 /* Puts the open record's tail and name in front of what the batch has of them. */
-static bool prepend_carry(Baton *baton, SearchBatch *batch, Error *error) {
-    SequenceLetters *gathered = &batch->run;
-    const Text own_name = passage_name(gathered, 0);
-    const size_t tail = baton->tail.size;
-    if (!buffer_append(&baton->name, own_name.data, own_name.size, error)) return false;
-    *passage_at(gathered, 0) = (Passage){0, gathered->names.size, baton->name.size};
-    for (size_t i = 1; i < passage_count(gathered); i++) passage_at(gathered, i)->first += tail;
+static bool prepend_carry(Carry *carry, SearchBatch *batch, Error *error) {
+    SequenceLetters *gathered = &batch->sequences;
+    const Text own_name = part_name(gathered, 0);
+    const size_t tail = carry->tail.size;
+    if (!buffer_append(&carry->name, own_name.data, own_name.size, error)) return false;
+    *part_at(gathered, 0) = (RecordPart){0, gathered->names.size, carry->name.size};
+    for (size_t i = 1; i < part_count(gathered); i++) part_at(gathered, i)->first += tail;
     gathered->letters -= tail;
     gathered->length += tail;
-    if (tail > 0) memcpy(gathered->letters, baton->tail.data, tail);
-    batch->number = baton->number;
-    batch->position = baton->position;
-    return buffer_append(&gathered->names, baton->name.data, baton->name.size, error);
+    if (tail > 0) memcpy(gathered->letters, carry->tail.data, tail);
+    batch->number = carry->number;
+    batch->position = carry->position;
+    return buffer_append(&gathered->names, carry->name.data, carry->name.size, error);
 }
 
 /* Hands the open record's last letters on, since a hit that starts in them may end in the next batch. */
-static bool save_carry(Baton *baton, SearchBatch *batch, size_t longest_tail, Error *error) {
-    const SequenceLetters *gathered = &batch->run;
-    const size_t last = passage_count(gathered) - 1, first = passage_at(gathered, last)->first;
+static bool save_carry(Carry *carry, SearchBatch *batch, size_t longest_tail, Error *error) {
+    const SequenceLetters *gathered = &batch->sequences;
+    const size_t last = part_count(gathered) - 1, first = part_at(gathered, last)->first;
     const size_t tail = batch->last ? 0 : smaller(longest_tail, gathered->length - first);
-    const Text name = passage_name(gathered, last);
+    const Text name = part_name(gathered, last);
     batch->owned = gathered->length - tail;
-    baton->number += last;
-    baton->position = (last == 0 ? baton->position : 0) + batch->owned - first;
-    baton->state = gathered->state;
-    baton->name.size = baton->tail.size = 0;
-    return buffer_append(&baton->name, name.data, name.size, error) &&
-           buffer_append(&baton->tail, gathered->letters + batch->owned, tail, error);
+    carry->number += last;
+    carry->position = (last == 0 ? carry->position : 0) + batch->owned - first;
+    carry->state = gathered->state;
+    carry->name.size = carry->tail.size = 0;
+    return buffer_append(&carry->name, name.data, name.size, error) &&
+           buffer_append(&carry->tail, gathered->letters + batch->owned, tail, error);
 }
 
 /* Batches are gathered side by side, on a guess that they start outside a header. In the ordered section a
  * batch learns its true state, and is gathered again if the guess was wrong. */
 static bool load_fasta(const Loader *loader, SearchBatch *batch, Error *error) {
     const size_t longest_tail = batch->patterns->tables.facts.longest - 1;
-    Baton *baton = loader->baton;
+    Carry *carry = loader->carry;
     char *room = NULL;
     if (!borrow_letters(loader, longest_tail + batch->slice.size, &room, error) ||
         !gather_slice(loader, batch, room + longest_tail, batch->guess, error) ||
         !pipeline_enter_ordered(loader->pipeline, loader->slot, error))
         return false;
     if (batch->first) {
-        baton->number = baton->position = baton->name.size = baton->tail.size = 0;
-        baton->state = FASTA_LINE_START;
+        carry->number = carry->position = carry->name.size = carry->tail.size = 0;
+        carry->state = FASTA_LINE_START;
     }
-    baton->tail.size = smaller(baton->tail.size, longest_tail); /* after a failed batch */
-    const bool passed = (baton->state == batch->guess ||
-                         gather_slice(loader, batch, room + longest_tail, baton->state, error)) &&
-                        prepend_carry(baton, batch, error) && save_carry(baton, batch, longest_tail, error);
+    carry->tail.size = smaller(carry->tail.size, longest_tail); /* after a failed batch */
+    const bool passed = (carry->state == batch->guess ||
+                         gather_slice(loader, batch, room + longest_tail, carry->state, error)) &&
+                        prepend_carry(carry, batch, error) && save_carry(carry, batch, longest_tail, error);
     pipeline_leave_ordered(loader->pipeline, loader->slot);
     return passed;
 }
 
 static bool check_records(const SearchBatch *batch, Error *error) {
-    const SequenceLetters *gathered = &batch->run;
-    for (size_t i = 0; i < passage_count(gathered); i++) {
-        if (passage_at(gathered, i)->name_size > MAX_NAME_SIZE)
+    const SequenceLetters *gathered = &batch->sequences;
+    for (size_t i = 0; i < part_count(gathered); i++) {
+        if (part_at(gathered, i)->name_size > MAX_NAME_SIZE)
             set_error(error, STATUS_BAD_INPUT, "its name is over %d bytes long", MAX_NAME_SIZE);
-        else if (i + 1 == passage_count(gathered) && gathered->bad_byte != NO_BAD_BYTE)
+        else if (i + 1 == part_count(gathered) && gathered->bad_byte != NO_BAD_BYTE)
             fail_on_byte(error, "its sequence", (char)gathered->bad_byte, "");
         else continue;
         locate_error(error, "record %" PRIu64, batch->number + i);

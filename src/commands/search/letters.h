@@ -12,15 +12,15 @@ typedef struct {
     Buffer name; /* of the open record */
     Buffer tail; /* the open record's last letters, where no batch has yet looked for the starts of hits */
     uint64_t position; /* of the tail, in its record */
-} Baton;
+} Carry;
 
 typedef struct {
     const SearchOptions *options;
     Queue *queue;
     Buffer *scratch; /* the worker's */
-    PipelineRun *pipeline;
+    PipelineState *pipeline;
     int slot;
-    Baton *baton;
+    Carry *carry;
 } Loader;
 
 /* Errors name the file. */

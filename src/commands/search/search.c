@@ -31,16 +31,16 @@ void search_close(Search *search) {
         slice_release(&batch->slice);
         buffer_free(&batch->slice.bytes);
         buffer_free(&batch->chunk.text);
-        buffer_free(&batch->chunk.frames);
+        buffer_free(&batch->chunk.bounds);
         buffer_free(&batch->output);
-        sequence_letters_free(&batch->run);
+        sequence_letters_free(&batch->sequences);
     }
     for (int i = 0; search->scratch && i < search->queues.count; i++) buffer_free(&search->scratch[i]);
     for (int kind = 0; kind < TEXT_KINDS; kind++) pattern_set_free(&search->sets[kind]);
     free(search->batches);
     free(search->scratch);
-    buffer_free(&search->baton.name);
-    buffer_free(&search->baton.tail);
+    buffer_free(&search->carry.name);
+    buffer_free(&search->carry.tail);
     text_file_close(&search->text);
     hit_sam_close(&search->sam);
     hit_counts_close(&search->counts);

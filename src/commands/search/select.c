@@ -47,8 +47,8 @@ static bool pass_lines(LinePrinter *printer, Text lines, bool selected, Error *e
 
 static bool select_lines(SearchBatch *batch, const uint32_t *marks, const SearchOptions *options,
                          Error *error) {
-    const char *text = batch->run.letters, *file = options->files[batch->file];
-    const size_t size = batch->run.length;
+    const char *text = batch->sequences.letters, *file = options->files[batch->file];
+    const size_t size = batch->sequences.length;
     if (strcmp(file, "-") == 0) file = "(standard input)";
     LinePrinter printer = {options, batch, options->with_file_names || options->file_count > 1 ? file : NULL,
                            batch->number};
@@ -83,21 +83,22 @@ static bool print_wrapped(Buffer *out, Text lines, Error *error) {
 }
 
 static bool print_record(Buffer *out, const Chunk *chunk, size_t i, Error *error) {
-    const Frame *frame = frame_at(chunk, i);
-    const Text header = text_in(chunk->text.data, frame->header);
+    const RecordBounds *bounds = bounds_at(chunk, i);
+    const Text header = text_in(chunk->text.data, bounds->header);
     return print_wrapped(out, header, error) &&
-           print_wrapped(out, text_in(chunk->text.data, frame->bases), error) &&
+           print_wrapped(out, text_in(chunk->text.data, bounds->bases), error) &&
            (header.data[0] == '>' ||
             (buffer_append(out, "+\n", 2, error) &&
-             print_wrapped(out, text_in(chunk->text.data, frame->qualities), error)));
+             print_wrapped(out, text_in(chunk->text.data, bounds->qualities), error)));
 }
 
 static bool select_records(SearchBatch *batch, const uint32_t *marks, const SearchOptions *options,
                            Error *error) {
     for (size_t first = 0, end = 0; first < records_in(&batch->chunk); first = end) {
         end = first + (options->interleaved && starts_pair(&batch->chunk, first) ? 2 : 1);
-        const size_t last_letter = passage_end(&batch->run, end - 1);
-        const bool hit = next_mark(marks, passage_at(&batch->run, first)->first, last_letter) < last_letter;
+        const size_t last_letter = part_end(&batch->sequences, end - 1);
+        const bool hit =
+            next_mark(marks, part_at(&batch->sequences, first)->first, last_letter) < last_letter;
         if (hit == options->inverted) continue;
         batch->found = true;
         for (size_t i = first; i < end && options->showing == SHOW_ALL; i++)
@@ -109,6 +110,6 @@ static bool select_records(SearchBatch *batch, const uint32_t *marks, const Sear
 bool select_marked(SearchBatch *batch, const uint32_t *marks, const SearchOptions *options, Error *error) {
     if (options->selection == SELECT_LINES) return select_lines(batch, marks, options, error);
     if (options->selection == SELECT_RECORDS) return select_records(batch, marks, options, error);
-    batch->found = next_mark(marks, 0, batch->run.length) < batch->run.length;
+    batch->found = next_mark(marks, 0, batch->sequences.length) < batch->sequences.length;
     return true;
 }

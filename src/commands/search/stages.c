@@ -104,7 +104,7 @@ typedef struct {
     Search *search;
     int slot;
     Text file;
-    size_t passage;
+    size_t part;
 } HitPrinter;
 
 static bool format_hit(const HitPrinter *printer, SearchBatch *batch, const LocatedHit *located,
@@ -112,10 +112,10 @@ static bool format_hit(const HitPrinter *printer, SearchBatch *batch, const Loca
     const SearchOptions *options = printer->search->options;
     if (shows_alignments(options)) return buffer_append(&batch->output, located, sizeof *located, error);
     const Text where =
-        batch->cut == CUT_ANYWHERE ? printer->file : passage_name(&batch->run, located->passage);
+        batch->cut == CUT_ANYWHERE ? printer->file : part_name(&batch->sequences, located->part);
     if (where.size == 0)
         return fail(error, STATUS_BAD_INPUT, "%s: record %" PRIu64 ": it has a hit, and no name",
-                    source_name(printer->file.data), batch->number + located->passage);
+                    source_name(printer->file.data), batch->number + located->part);
     return append_bed(&batch->output, &located->hit, where,
                       pattern_label(batch->patterns, located->hit.pattern),
                       options->with_file_names ? printer->file.data : NULL, error);
@@ -125,13 +125,13 @@ static bool print_hit(void *context, const wfagpu_hit *hit, Error *error) {
     HitPrinter *printer = context;
     Search *search = printer->search;
     SearchBatch *batch = &search->batches[printer->slot];
-    const SequenceLetters *letters = &batch->run;
-    while (printer->passage + 1 < passage_count(letters) &&
-           hit->start >= passage_at(letters, printer->passage + 1)->first)
-        printer->passage++;
-    LocatedHit located = {*hit, printer->passage};
-    located.hit.start = located.passage == 0 ? hit->start + batch->position
-                                             : hit->start - passage_at(letters, located.passage)->first;
+    const SequenceLetters *letters = &batch->sequences;
+    while (printer->part + 1 < part_count(letters) &&
+           hit->start >= part_at(letters, printer->part + 1)->first)
+        printer->part++;
+    LocatedHit located = {*hit, printer->part};
+    located.hit.start =
+        located.part == 0 ? hit->start + batch->position : hit->start - part_at(letters, located.part)->first;
     located.hit.end = located.hit.start + hit_length(batch->patterns, hit->pattern);
     batch->found = true;
     return format_hit(printer, batch, &located, error) &&
@@ -164,11 +164,11 @@ static bool work_on_batch(void *job, int slot, int worker, Error *error) {
                            .scratch = &search->scratch[worker],
                            .pipeline = search->pipeline,
                            .slot = slot,
-                           .baton = &search->baton};
+                           .carry = &search->carry};
     if (!load_letters(&loader, batch, error)) return defer_problem(search, batch, error);
     Scan scan = {.matcher = &batch->patterns->matchers[device_of_worker(search->devices, worker)],
                  .queue = queue,
-                 .text = {batch->run.letters, batch->run.length},
+                 .text = {batch->sequences.letters, batch->sequences.length},
                  .owned = batch->owned};
     const bool scanned = scan_batch(search, slot, worker, &scan, error);
     batch->child_launches = scan.child_launches;
@@ -182,7 +182,7 @@ static bool write_batch(void *job, int slot, Error *error) {
     if (is_answered(search, batch->file)) return true;
     if (batch->problem.status != STATUS_OK) return *error = batch->problem, false;
     if (batch->found) search->answered = batch->file;
-    search->report.letters += batch->owned - left_of(passage_count(&batch->run), 1);
+    search->report.letters += batch->owned - left_of(part_count(&batch->sequences), 1);
     search->report.child_launches += batch->child_launches;
     options->progress(search->report.letters, batch->share_read);
     return (options->showing != SHOW_FILES || !batch->found ||

@@ -26,12 +26,12 @@ struct Search {
     QueueSet queues;
     Buffer *scratch; /* for each worker */
     SearchBatch *batches;
-    PipelineRun *pipeline;
+    PipelineState *pipeline;
 
     /* Reading */
     int file, end_file;
     TextFile text; /* file number `file`, if it is open */
-    Baton baton;
+    Carry carry;
     double stored_passed, stored_total; /* the bytes on disk of the finished files, and of all files */
 
     /* Writing */

@@ -95,7 +95,7 @@ static bool cut_fasta(TextFile *file, size_t size, SearchBatch *batch, Error *er
 }
 
 static bool cut_records(TextFile *file, size_t size, SearchBatch *batch, Error *error) {
-    file->chunker.chunking.weight = size;
+    file->chunker.chunking.bases = size;
     batch->number = file->chunker.records + 1;
     if (!chunker_next(&file->chunker, &batch->chunk, error))
         return file->chunker.malformed && advise_as_text(error);

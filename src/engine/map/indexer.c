@@ -9,9 +9,10 @@
 enum {
     /* Any exact match of the seed length plus 3 holds a sample, and a human index takes 7 GB. */
     LEAST_STRIDE = 4,
-    LEAST_SEED_LENGTH = 12,
-    SEED_SAFETY_BITS = 6, /* one look-up in 64 may hit by chance */
-    UPLOAD_PIECE = 8 << 20,
+    LEAST_SEED_LENGTH = 12, /* shorter seeds would hit low-complexity sequence too often, even in a virus */
+    SEED_SAFETY_BITS = 6,   /* one look-up in 64 may hit by chance */
+    UPLOAD_PIECE =
+        8 << 20, /* large enough for the bus, yet little pinned memory, which is slow to allocate */
 };
 
 /* One for each device. */
@@ -22,7 +23,7 @@ typedef struct {
     DealArgs deal;
     const Buffer *uploading;
     ByteSpan upload_target;
-    void (*launch_tiles)(Queue *queue, Grid grid, const DealArgs *args);
+    void (*launch_slabs)(Queue *queue, Grid grid, const DealArgs *args);
     uint32_t partition_starts[PARTITIONS + 1];
 } Indexer;
 
@@ -42,7 +43,7 @@ static Index plan_index(int64_t length) {
 size_t index_memory(const Genome *genome) {
     const Index index = plan_index(genome->length);
     const size_t samples = (size_t)(genome->length / index.stride),
-                 counts = ((size_t)1 << index.prefix_bits) + divide_up(samples, TILE_SAMPLES) * PARTITIONS;
+                 counts = ((size_t)1 << index.prefix_bits) + divide_up(samples, SLAB_SAMPLES) * PARTITIONS;
     return genome->words.size + genome->contigs.size + samples * sizeof(U64Item) + counts * sizeof(U32Item);
 }
 
@@ -77,7 +78,8 @@ static bool upload_reference(void *indexers, size_t device, int worker, Error *e
     const Genome *genome = indexer->genome;
     const DeviceTraits *traits = device_traits(indexer->device);
     Reference *reference = &indexer->deal.reference;
-    if (!queue_set_open_on(&indexer->queues, indexer->device, min32(traits->workers, traits->queues), error))
+    const DeviceSet alone = {.devices = {indexer->device}, .count = 1};
+    if (!queue_set_open(&indexer->queues, &alone, min32(traits->workers, traits->queues), error))
         return false;
     reference->bases = ALLOCATE(U64, indexer->queues.queues[0], genome->words.size / sizeof(uint64_t));
     reference->contigs = ALLOCATE(Interval, indexer->queues.queues[0], contig_count(genome));
@@ -87,21 +89,21 @@ static bool upload_reference(void *indexers, size_t device, int worker, Error *e
            upload(indexer, MEMORY_OF(reference->contigs), &genome->contigs, error);
 }
 
-static bool launch_share_of_tiles(void *job, size_t share, int worker, Error *error) {
+static bool launch_share_of_slabs(void *job, size_t share, int worker, Error *error) {
     const Indexer *indexer = job;
     DealArgs args = indexer->deal;
-    const size_t shares = (size_t)indexer->queues.count, end = args.tiles * (share + 1) / shares;
-    args.first_tile = (uint32_t)(args.tiles * share / shares);
-    indexer->launch_tiles(indexer->queues.queues[worker],
-                          (Grid){(uint32_t)end - args.first_tile, deal_scratch_size()}, &args);
+    const size_t shares = (size_t)indexer->queues.count, end = args.slabs * (share + 1) / shares;
+    args.first_slab = (uint32_t)(args.slabs * share / shares);
+    indexer->launch_slabs(indexer->queues.queues[worker],
+                          (Grid){(uint32_t)end - args.first_slab, deal_scratch_size()}, &args);
     return finish(indexer->queues.queues[worker], error);
 }
 
-static bool launch_on_all_tiles(Indexer *indexer, void (*launch)(Queue *, Grid, const DealArgs *),
+static bool launch_on_all_slabs(Indexer *indexer, void (*launch)(Queue *, Grid, const DealArgs *),
                                 Error *error) {
-    indexer->launch_tiles = launch;
+    indexer->launch_slabs = launch;
     return finish(indexer->queues.queues[0], error) &&
-           pipeline_for_each((size_t)indexer->queues.count, indexer->queues.count, launch_share_of_tiles,
+           pipeline_for_each((size_t)indexer->queues.count, indexer->queues.count, launch_share_of_slabs,
                              indexer, error);
 }
 
@@ -110,16 +112,16 @@ static bool deal_into_partitions(Indexer *indexer, int64_t length, Error *error)
     DealArgs *deal = &indexer->deal;
     deal->index = plan_index(length);
     deal->samples = (uint32_t)((length - REFERENCE_MARGIN) / deal->index.stride);
-    deal->tiles = (uint32_t)divide_up(deal->samples, TILE_SAMPLES);
+    deal->slabs = (uint32_t)divide_up(deal->samples, SLAB_SAMPLES);
     deal->index.entries = ALLOCATE(U64, queue, deal->samples);
     deal->index.bucket_starts = ALLOCATE(U32, queue, ((size_t)1 << deal->index.prefix_bits) + 1);
-    deal->tile_offsets = ALLOCATE(U32, queue, (size_t)deal->tiles * PARTITIONS);
+    deal->slab_offsets = ALLOCATE(U32, queue, (size_t)deal->slabs * PARTITIONS);
     deal->partition_starts = ALLOCATE(U32, queue, PARTITIONS + 1);
     queue_clear(queue, MEMORY_OF(SUBSPAN(U32, deal->index.bucket_starts, 0, 1)));
     queue_clear(queue, MEMORY_OF(deal->partition_starts));
-    if (!launch_on_all_tiles(indexer, launch_count_samples, error)) return false;
-    queue_scan(queue, deal->tile_offsets);
-    if (!launch_on_all_tiles(indexer, launch_deal_samples, error)) return false;
+    if (!launch_on_all_slabs(indexer, launch_count_samples, error)) return false;
+    queue_scan(queue, deal->slab_offsets);
+    if (!launch_on_all_slabs(indexer, launch_deal_samples, error)) return false;
     const uint32_t *starts = queue_fetch(queue, MEMORY_OF(deal->partition_starts), error);
     if (starts) memcpy(indexer->partition_starts, starts, sizeof indexer->partition_starts);
     return starts != NULL;

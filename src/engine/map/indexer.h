@@ -6,16 +6,16 @@
 #include "engine/map/genome.h"
 #include "kernels/index/index.h"
 
-/* Of the device, that the reference and its index will keep. */
+/* The device memory that the reference and its index will keep. */
 size_t index_memory(const Genome *genome);
 
-/* It lasts until its device is closed. */
+/* Its memory lasts until its device is closed. */
 typedef struct {
     Reference reference;
     Index index;
 } IndexedGenome;
 
-/* Gives one for each device. The genome's words are freed on the way. */
+/* Fills in `indexed` for each device. The genome's packed bases are freed on the way; its contigs stay. */
 MUST_CHECK bool index_genome(const DeviceSet *devices, Genome *genome, IndexedGenome *indexed, Error *error);
 
 #endif

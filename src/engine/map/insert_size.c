@@ -4,11 +4,11 @@
 #include <stdlib.h>
 
 enum {
-    LEAST_INSERTS = 20,
+    LEAST_INSERTS = 20,     /* with fewer, the quartiles are mostly chance */
     LONGEST_INSERT = 10000, /* longer ones are chimeras or rearrangements */
-    LEAST_DEVIATION = 20,   /* an amplicon's is near 0, which would make any indel look unlikely */
-    WINDOW_DEVIATIONS = 5,
-    /* Amplicon and ATAC libraries have peaks far from the main one, so the window also takes in
+    LEAST_STD_DEV = 20,     /* an amplicon's is near 0, which would make any indel look unlikely */
+    PROPER_STD_DEVS = 5,    /* one more than bwa's 4, as the estimate leaves outliers out */
+    /* Amplicon and ATAC libraries have peaks far from the main one, so the proper range also takes in
      * all but the outermost thousandth, as long as that lies no further than this. */
     FURTHEST_PEAK = 2000,
 };
@@ -29,7 +29,7 @@ static size_t keep_plausible(int32_t *inserts, size_t count, bool *outwards) {
 }
 
 /* Outliers beyond two interquartile ranges are left out. */
-static InsertSize fit_bell_curve(const int32_t *sorted, size_t count) {
+static InsertSize fit_normal(const int32_t *sorted, size_t count) {
     const int32_t lower = sorted[count / 4], upper = sorted[count * 3 / 4], reach = 2 * (upper - lower);
     int64_t n = 0, sum = 0, squares = 0;
     for (size_t i = 0; i < count; i++) {
@@ -41,7 +41,7 @@ static InsertSize fit_bell_curve(const int32_t *sorted, size_t count) {
     n = max64(n, 1);
     const int64_t variance = (n * squares - sum * sum) / (n * n);
     return (InsertSize){.mean = (int32_t)(sum / n),
-                        .deviation = max32((int32_t)sqrt((double)variance), LEAST_DEVIATION)};
+                        .std_dev = max32((int32_t)sqrt((double)variance), LEAST_STD_DEV)};
 }
 
 bool estimate_insert_size(int32_t *inserts, size_t count, InsertSize *size) {
@@ -49,12 +49,14 @@ bool estimate_insert_size(int32_t *inserts, size_t count, InsertSize *size) {
     count = keep_plausible(inserts, count, &outwards);
     if (count < LEAST_INSERTS) return false;
     qsort(inserts, count, sizeof *inserts, compare);
-    const InsertSize fit = fit_bell_curve(inserts, count);
+    const InsertSize fit = fit_normal(inserts, count);
     size_t near = count;
     while (near > 1 && inserts[near - 1] > FURTHEST_PEAK) near--;
-    const int32_t longest = max32(fit.mean + WINDOW_DEVIATIONS * fit.deviation,
-                                  inserts[(near - 1) * 999 / 1000] + WINDOW_DEVIATIONS * LEAST_DEVIATION);
-    *size = outwards ? (InsertSize){-fit.mean, fit.deviation, -longest, 0}
-                     : (InsertSize){fit.mean, fit.deviation, 1, longest};
+    const int32_t longest = max32(fit.mean + PROPER_STD_DEVS * fit.std_dev,
+                                  inserts[(near - 1) * 999 / 1000] + PROPER_STD_DEVS * LEAST_STD_DEV);
+    *size = (InsertSize){.mean = outwards ? -fit.mean : fit.mean,
+                         .std_dev = fit.std_dev,
+                         .low = outwards ? -longest : 1,
+                         .high = outwards ? 0 : longest};
     return true;
 }

@@ -1,11 +1,11 @@
-/* The insert size of a library, from the inserts of pairs placed beyond doubt. */
+/* The insert size of a library, from the inserts of pairs that map uniquely. */
 #ifndef ENGINE_MAP_INSERT_SIZE_H
 #define ENGINE_MAP_INSERT_SIZE_H
 
-#include "kernels/map/batch.h"
+#include "kernels/map/mapper.h"
 
 /* Wide enough for nearly any paired-end library. */
-static const InsertSize DEFAULT_INSERT_SIZE = {400, 200, 1, 1200};
+static const InsertSize DEFAULT_INSERT_SIZE = {.mean = 400, .std_dev = 200, .low = 1, .high = 1200};
 
 /* Reorders the inserts. Returns false, and leaves `size` alone, if they are too few. */
 bool estimate_insert_size(int32_t *inserts, size_t count, InsertSize *size);

@@ -3,16 +3,18 @@
 #define ENGINE_MAP_LONG_KERNELS_H
 
 #include "device/launch.h"
-#include "kernels/map/long/chain_filter.h"
+#include "kernels/map/long/cut.h"
 #include "kernels/map/long/stitch.h"
+#include "kernels/map/long/subsequences.h"
 
 #define LONG_READ_KERNELS(KERNEL) \
-    KERNEL(count_window_anchors, LongBatch, TEAM_THREAD) \
-    KERNEL(key_window_anchors, LongBatch, TEAM_WARP) \
+    KERNEL(seed_subsequences, Batch, TEAM_WARP) \
+    KERNEL(count_chain_nodes, LongBatch, TEAM_THREAD) \
+    KERNEL(key_chain_nodes, LongBatch, TEAM_WARP) \
     KERNEL(chain_long_reads, LongBatch, TEAM_WARP) \
-    KERNEL(align_stretches, StretchArgs, TEAM_WARP) \
+    KERNEL(align_segments, SegmentArgs, TEAM_WARP) \
     KERNEL(stitch_chains, LongBatch, TEAM_THREAD) \
-    KERNEL(place_long_reads, LongBatch, TEAM_WARP)
+    KERNEL(collect_alignments, LongBatch, TEAM_WARP)
 
 LONG_READ_KERNELS(DECLARE_KERNEL)
 

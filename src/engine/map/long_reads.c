@@ -1,52 +1,103 @@
 #include "engine/map/long_reads.h"
 
 #include "engine/map/long_kernels.h"
+#include "engine/map/short_kernels.h"
 
-static Grid each_long_read(const LongBatch *batch, size_t scratch_size) {
-    return (Grid){(uint32_t)batch->long_reads.length, scratch_size};
+static Grid each_long_read(const LongBatch *args, size_t scratch_size) {
+    return (Grid){(uint32_t)args->long_reads.length, scratch_size};
 }
 
-static bool sort_anchors(Queue *queue, LongBatch *batch, Error *error) {
-    const size_t windows = batch->batch.reads.length - batch->batch.read_count;
-    batch->first_anchors = BORROW(U32, queue, windows + 1);
-    launch_count_window_anchors(queue, (Grid){(uint32_t)windows + 1, 0}, batch);
-    queue_scan(queue, batch->first_anchors);
+static void add_subsequences(ReadLayout *layout, Read read) {
+    for (int32_t first = 0; first < read.length; first += SUBSEQUENCE_LENGTH)
+        layout_add(layout, (Read){.first_letter = read.first_letter + (uint32_t)first,
+                                  .length = min32(SUBSEQUENCE_LENGTH, read.length - first),
+                                  .hash = read.hash + (uint32_t)first});
+}
+
+/* Does nothing if no read is long. */
+static bool upload_subsequences(const MapWorker *worker, QueryBatch queries, LongBatch *args, Error *error) {
+    Queue *queue = worker->queue;
+    size_t long_reads = 0, subsequences = 0;
+    for (size_t i = 0; i < queries.count; i++) {
+        if (!is_long_read(&worker->mapper, &queries.queries[i])) continue;
+        subsequences += (size_t)subsequences_in((int32_t)queries.queries[i].length);
+        long_reads++;
+    }
+    if (long_reads == 0) return true;
+    ReadLayout layout;
+    HostBuffer listed;
+    if (!layout_start(&layout, queue, subsequences, error) ||
+        !queue_borrow_host(queue, long_reads * sizeof(LongRead), &listed, error))
+        return false;
+    LongRead *next = listed.data;
+    for (uint32_t i = 0; i < queries.count; i++) {
+        if (!is_long_read(&worker->mapper, &queries.queries[i])) continue;
+        *next++ = (LongRead){.read = i, .first_subsequence = layout.count};
+        add_subsequences(&layout, read_of_query(&worker->mapper, &queries.queries[i]));
+    }
+    args->subsequences = layout_upload(&layout, worker, args->batch.letters);
+    args->long_reads = BORROW(LongRead, queue, long_reads);
+    queue_upload(queue, MEMORY_OF(args->long_reads), listed);
+    return true;
+}
+
+static void seed(Queue *queue, const Batch *subsequences) {
+    const uint32_t count = (uint32_t)subsequences->reads.length;
+    launch_pack_reads(queue, (Grid){count, 0}, subsequences);
+    launch_seed_subsequences(queue, (Grid){count, seeding_scratch_size(subsequences)}, subsequences);
+}
+
+static bool sort_nodes(Queue *queue, LongBatch *args, Error *error) {
+    const size_t subsequences = args->subsequences.reads.length;
+    args->first_nodes = BORROW(U32, queue, subsequences + 1);
+    launch_count_chain_nodes(queue, (Grid){(uint32_t)subsequences + 1, 0}, args);
+    queue_scan(queue, args->first_nodes);
     const uint32_t *total =
-        queue_fetch(queue, MEMORY_OF(SUBSPAN(U32, batch->first_anchors, windows, 1)), error);
+        queue_fetch(queue, MEMORY_OF(SUBSPAN(U32, args->first_nodes, subsequences, 1)), error);
     if (!total) return false;
-    batch->keys = BORROW(U64, queue, *total);
-    batch->order = BORROW(U32, queue, *total);
-    launch_key_window_anchors(queue, each_long_read(batch, 0), batch);
-    queue_sort(queue, batch->keys, batch->order, ANCHOR_KEY_BITS + (int)bits_for(batch->long_reads.length));
+    args->keys = BORROW(U64, queue, *total);
+    args->order = BORROW(U32, queue, *total);
+    launch_key_chain_nodes(queue, each_long_read(args, 0), args);
+    queue_sort(queue, args->keys, args->order, NODE_KEY_BITS + (int)bits_for(args->long_reads.length));
     return true;
 }
 
-/* A chain has one more stretch than it has cuts, and an anchor for each cut. */
-static bool chain(Queue *queue, LongBatch *batch, Error *error) {
-    const size_t anchors = batch->order.length;
-    batch->anchors = BORROW(LongAnchor, queue, anchors);
-    batch->chains = BORROW(LongChain, queue, anchors);
-    batch->stretches =
-        BORROW(Stretch, queue, anchors + smaller(anchors, batch->long_reads.length * MAX_CANDIDATES));
-    batch->use = BORROW(StretchUse, queue, 1);
-    queue_clear(queue, MEMORY_OF(batch->use));
-    launch_chain_long_reads(queue, each_long_read(batch, selecting_scratch_size()), batch);
-    const StretchUse *use = queue_fetch(queue, MEMORY_OF(batch->use), error);
+/* A chain has a node for each cut, and one more segment than it has cuts. */
+static bool chain(Queue *queue, LongBatch *args, Error *error) {
+    const size_t nodes = args->order.length;
+    args->nodes = BORROW(ChainNode, queue, nodes);
+    args->chains = BORROW(LongChain, queue, nodes);
+    args->segments =
+        BORROW(Segment, queue, nodes + smaller(nodes, args->long_reads.length * MAX_KEPT_CHAINS));
+    args->use = BORROW(SegmentUse, queue, 1);
+    queue_clear(queue, MEMORY_OF(args->use));
+    launch_chain_long_reads(queue, each_long_read(args, chain_filter_scratch_size()), args);
+    const SegmentUse *use = queue_fetch(queue, MEMORY_OF(args->use), error);
     if (!use) return false;
-    batch->stretches.length = use->stretches;
-    batch->paths = BORROW(U32, queue, use->runs);
-    batch->batch.part_cigars = BORROW(U32, queue, use->runs);
-    batch->batch.parts = BORROW(Part, queue, use->stretches);
+    args->segments.length = use->segments;
+    args->paths = BORROW(U32, queue, use->ops);
+    args->batch.long_cigars = BORROW(U32, queue, use->ops);
+    args->batch.long_alignments = BORROW(LongAlignment, queue, use->segments);
     return true;
 }
 
-bool find_long_places(const MapJob *job, LongBatch *batch, Error *error) {
-    Queue *queue = job->queue;
-    if (!sort_anchors(queue, batch, error) || !chain(queue, batch, error)) return false;
-    const Scoring scoring = tile_scoring(&job->mapper, STRETCH_INNER);
-    const StretchArgs args = {*batch, borrow_trace_room(job, batch->stretches.length, &scoring, TILE_BASES)};
-    launch_align_stretches(queue, (Grid){args.room.teams, stretch_scratch_size(&scoring)}, &args);
-    launch_stitch_chains(queue, (Grid){(uint32_t)batch->stretches.length, 0}, batch);
-    launch_place_long_reads(queue, each_long_read(batch, 0), batch);
+static void align(Queue *queue, const LongBatch *args) {
+    const Scoring scoring = step_scoring(&args->batch.mapper, SEGMENT_INNER);
+    const SegmentArgs aligning = {*args,
+                                  borrow_trace_memory(queue, args->segments.length, &scoring, STEP_BASES)};
+    launch_align_segments(queue, (Grid){aligning.memory.teams, segment_scratch_size(&scoring)}, &aligning);
+    launch_stitch_chains(queue, (Grid){(uint32_t)args->segments.length, 0}, args);
+    launch_collect_alignments(queue, each_long_read(args, 0), args);
+}
+
+bool find_long_candidates(const MapWorker *worker, QueryBatch queries, Batch *batch, Error *error) {
+    Queue *queue = worker->queue;
+    LongBatch args = {.batch = *batch};
+    if (!upload_subsequences(worker, queries, &args, error)) return false;
+    if (args.long_reads.length == 0) return true;
+    seed(queue, &args.subsequences);
+    if (!sort_nodes(queue, &args, error) || !chain(queue, &args, error)) return false;
+    align(queue, &args);
+    *batch = args.batch;
     return true;
 }

@@ -1,11 +1,10 @@
-/* Takes a batch's long reads from their windows' anchors to their places: see kernels/map/long/long_batch.h.
- */
+/* Runs the kernels that kernels/map/long/long_batch.h describes. */
 #ifndef ENGINE_MAP_LONG_READS_H
 #define ENGINE_MAP_LONG_READS_H
 
 #include "engine/map/upload.h"
 
-/* Also sets the batch's parts. */
-MUST_CHECK bool find_long_places(const MapJob *job, LongBatch *batch, Error *error);
+/* Gives the long reads of an uploaded and packed batch their candidates, and sets its long alignments. */
+MUST_CHECK bool find_long_candidates(const MapWorker *worker, QueryBatch queries, Batch *batch, Error *error);
 
 #endif

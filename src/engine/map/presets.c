@@ -1,7 +1,11 @@
 #include "engine/map/presets.h"
 
+#include "engine/map/insert_size.h"
+#include "kernels/map/batch.h"
+
 /* bwa's scores, band and z-drop for short reads, and minimap2's scores and z-drop for long ones, so
- * that thresholds tuned on their output carry over. A long read's band holds for one tile. */
+ * that thresholds tuned on their output carry over. A long read's band holds for one step of its extension.
+ */
 static const Scoring SHORT = {.match = 1,
                               .mismatch = 4,
                               .insertion = {6, 1},
@@ -25,22 +29,23 @@ static const Scoring HIFI = {.match = 1,
                              .z_drop = 400,
                              .band = 64};
 
-/* In matches. */
-enum { SHORTEST_SEED = 19, MIN_PAIRED_MATCHES = 20, MIN_LONG_MATCHES = 40, UNPAIRED_PENALTY = 17 };
-
 enum {
-    MOST_MATCH = 10, /* keeps an anchor's score within 16 bits, and a pair's within 32 */
-    MOST_PENALTY = 200,
+    /* These four count in matches. */
+    SHORTEST_SEED = 19, /* bwa's -k, under which it reports nothing whatever the least score */
+    MIN_PAIRED_MATCHES =
+        20, /* a mate vouches for a shorter alignment, since it narrows the search to an insert */
+    MIN_LONG_MATCHES = 40, /* with map-ont's scores, minimap2's -s of 80 */
+    UNPAIRED_PENALTY = 17, /* bwa's -U */
+
     WAVEFRONT_SCRATCH = 44 << 10, /* any GPU gives a team 48 KiB */
-    LEAST_BAND = 8,
 };
 
 /* As in bwa. */
-static const Alternates IN_XA = {.most = 5, .share = 80, .all_or_none = true},
-                        ALL = {.most = MAX_PLACES, .share = 50};
+static const SecondaryRules IN_XA = {.most = 5, .least_percent = 80, .all_or_none = true},
+                            ALL = {.most = MAX_CANDIDATES, .least_percent = 50};
 
-static int32_t given_or(Numbers numbers, int which, int32_t usual) {
-    return numbers.count > 0 ? numbers.values[which] : usual;
+static int32_t given_or(GivenScore given, int which, int32_t usual) {
+    return given.count > 0 ? given.values[which] : usual;
 }
 
 static Scoring with_options(Scoring s, const ScoreOptions *given, int32_t scale) {
@@ -60,83 +65,41 @@ static Scoring with_options(Scoring s, const ScoreOptions *given, int32_t scale)
     };
 }
 
-static Scoring usual_long_scoring(const AlignOptions *options) {
+static Scoring usual_long_scoring(const MapOptions *options) {
     return options->preset == PRESET_HIFI ? HIFI : NOISY;
 }
 
-/* The scoring that the options change. As in bwa, the match score scales those left unset, but not a long
- * preset's. */
-static Scoring asked_scoring(const AlignOptions *options) {
+/* The scoring that the options change. As in bwa, the match score scales the short reads' scores that are
+ * left unset. */
+static Scoring asked_scoring(const MapOptions *options) {
     if (is_for_long_reads(options->preset))
         return with_options(usual_long_scoring(options), &options->scores, 1);
     Scoring s = with_options(SHORT, &options->scores, given_or(options->scores.match, 0, 1));
-    s.band = min32(s.band, s.z_drop / min32(s.insertion.extend, s.deletion.extend) +
-                               1); /* the z-drop ends any longer gap */
+    /* The z-drop ends any longer gap. */
+    s.band = min32(s.band, s.z_drop / min32(s.insertion.extend, s.deletion.extend) + 1);
     return s;
 }
 
-/* High penalties need many wavefronts, which leaves room for fewer diagonals. */
+/* Narrows the band to what scratch memory holds. */
 static Scoring fitted(Scoring s) {
     while (s.band > 0 && extension_scratch_size(&s) > WAVEFRONT_SCRATCH) s.band--;
     return s;
 }
 
-static bool check_range(const char *what, Numbers numbers, int32_t least, int32_t most, Error *error) {
-    for (int i = 0; i < numbers.count; i++)
-        if (numbers.values[i] < least || numbers.values[i] > most)
-            return fail(error, STATUS_BAD_INPUT, "%s must be from %d to %d, not %d", what, least, most,
-                        numbers.values[i]);
-    return true;
-}
-
-static bool check_preset(const ScoreOptions *given, Preset preset, Error *error) {
-    if (!is_for_long_reads(preset))
-        return given->long_gap.count == 0 ||
-               fail(error, STATUS_BAD_INPUT, "--long-gap needs a preset for long reads, such as -x map-ont");
-    if (given->open.count > 1 || given->extend.count > 1)
-        return fail(error, STATUS_BAD_INPUT,
-                    "with a preset for long reads, -O and -E take one value; give the second gap piece as "
-                    "--long-gap O,E");
-    if (given->long_gap.count == 1)
-        return fail(error, STATUS_BAD_INPUT, "--long-gap takes two numbers, such as 24,1");
-    if (given->long_gap.count > 0 && given->long_gap.values[1] == 0)
-        return fail(error, STATUS_BAD_INPUT, "--long-gap's second number cannot be 0");
-    return given->clip.count == 0 ||
-           fail(error, STATUS_BAD_INPUT, "-L is the short reads' clipping penalty; long reads have none");
-}
-
-bool check_scores(const AlignOptions *options, Error *error) {
-    const ScoreOptions *given = &options->scores;
-    if (!check_range("-A", given->match, 1, MOST_MATCH, error) ||
-        !check_range("-B", given->mismatch, 1, MOST_PENALTY, error) ||
-        !check_range("-O", given->open, 0, MOST_PENALTY, error) ||
-        !check_range("-E", given->extend, 1, MOST_PENALTY, error) ||
-        !check_range("-L", given->clip, 0, 10 * MOST_PENALTY, error) ||
-        !check_range("--long-gap", given->long_gap, 0, MOST_PENALTY, error) ||
-        !check_preset(given, options->preset, error))
-        return false;
+Band band_for(const MapOptions *options) {
     const Scoring asked = asked_scoring(options);
-    return fitted(asked).band >= min32(asked.band, LEAST_BAND) ||
-           fail(error, STATUS_BAD_INPUT,
-                "these penalties are too high to align with; scale all the scores down");
+    return (Band){asked.band, fitted(asked).band};
 }
 
-void warn_of_narrow_band(const AlignOptions *options) {
-    const Scoring asked = asked_scoring(options);
-    if (fitted(asked).band < asked.band)
-        options->notify("warning: with penalties this high, the band is %d bases, not %d; scale all the "
-                        "scores down to widen it",
-                        fitted(asked).band, asked.band);
-}
-
-Mapper mapper_for(const AlignOptions *options) {
+Mapper mapper_for(const MapOptions *options) {
     const bool for_long = is_for_long_reads(options->preset);
     const Scoring asked = fitted(asked_scoring(options)), scoring = for_long ? SHORT : asked,
                   long_scoring = for_long ? asked : usual_long_scoring(options);
-    const Numbers least = options->scores.least, unset = {0};
-    const int32_t min_score = max32(given_or(for_long ? unset : least, 0, SURE_MATCHES * scoring.match),
-                                    SHORTEST_SEED * scoring.match);
-    const Alternates some = {.most = options->secondaries, .share = IN_XA.share};
+    const GivenScore least = options->scores.least, unset = {0};
+    const int32_t min_score =
+        max32(given_or(for_long ? unset : least, 0, SIGNIFICANT_MATCHES * scoring.match),
+              SHORTEST_SEED * scoring.match);
+    const SecondaryRules some = {.most = options->secondaries, .least_percent = IN_XA.least_percent};
     return (Mapper){
         .scoring = scoring,
         .long_scoring = long_scoring,
@@ -148,11 +111,12 @@ Mapper mapper_for(const AlignOptions *options) {
                               : for_long                     ? 0
                                                              : MAX_SHORT_READ,
         .unpaired_penalty = UNPAIRED_PENALTY * scoring.match,
-        .rescues = !options->skips_rescue,
-        .pairs = !options->skips_pairing,
-        .alternates = options->all_secondaries   ? ALL
-                      : options->secondaries > 0 ? some
-                                                 : IN_XA,
+        .insert_size = DEFAULT_INSERT_SIZE,
+        .rescues_mates = !options->skips_rescue,
+        .pairs_mates = !options->skips_pairing,
+        .secondaries = options->all_secondaries   ? ALL
+                       : options->secondaries > 0 ? some
+                                                  : IN_XA,
         .eqx = options->eqx,
     };
 }

@@ -1,16 +1,62 @@
-/* The mapper's parameters, from the user's options. */
+/* The mapper's settings, from a preset and the options that change it. */
 #ifndef ENGINE_MAP_PRESETS_H
 #define ENGINE_MAP_PRESETS_H
 
-#include "commands/align/options.h"
+#include "kernels/map/mapper.h"
 
-/* Fails on scores that it cannot work with. */
-MUST_CHECK bool check_scores(const AlignOptions *options, Error *error);
+typedef enum {
+    PRESET_AUTO,
+    PRESET_SHORT,
+    PRESET_HIFI,
+    PRESET_ONT,
+    PRESET_PACBIO,
+    PRESET_ACCURATE_LONG
+} Preset;
 
-/* All but its reference, index and insert size. */
-Mapper mapper_for(const AlignOptions *options);
+static inline bool is_for_long_reads(Preset preset) { return preset > PRESET_SHORT; }
 
-/* Warns if the scores leave room only for shorter gaps than usual. */
-void warn_of_narrow_band(const AlignOptions *options);
+enum {
+    LONGEST_AUTO_SHORT_READ = 320, /* Illumina's longest are 301 */
+    MOST_MATCH_SCORE = 10, /* keeps an ungapped extension's score within 16 bits, and a pair's within 32 */
+    MOST_PENALTY = 200,    /* WFA keeps a wavefront for each unit of penalty, so higher ones leave no band */
+    MOST_CLIP_PENALTY =
+        MOST_MATCH_SCORE * MOST_PENALTY, /* enough to forbid clipping; traceback grows with it */
+    LEAST_BAND = 8,                      /* with less, common indels could not be aligned */
+};
+
+/* A score that replaces the preset's, in one or two values. If one is given, both hold it. */
+typedef struct {
+    int count; /* 0 keeps the preset's */
+    int32_t values[2];
+} GivenScore;
+
+/* With a preset for long reads these are the long reads' scores, and otherwise the short reads'. They must be
+ * within the limits above, and all but `open`, `clip` and `least` positive. */
+typedef struct {
+    GivenScore match, mismatch;
+    GivenScore least;        /* of a mapped read */
+    GivenScore open, extend; /* of a deletion, and of an insertion */
+    GivenScore clip;         /* at the 5' end, and at the 3' end */
+    GivenScore long_gap;     /* to open, and to extend */
+} ScoreOptions;
+
+/* All zero is the default. */
+typedef struct {
+    Preset preset;
+    ScoreOptions scores;
+    bool skips_rescue, skips_pairing, eqx;
+    bool all_secondaries;
+    int secondaries; /* the most for a read, or 0 for bwa's rule for XA */
+} MapOptions;
+
+/* High penalties need many wavefronts, which leaves scratch memory for fewer diagonals. */
+typedef struct {
+    int32_t wanted, possible;
+} Band;
+
+Band band_for(const MapOptions *options);
+
+/* The reference and the index are left unset, and the insert size is the default. */
+Mapper mapper_for(const MapOptions *options);
 
 #endif

@@ -6,6 +6,7 @@
 #include "device/launch.h"
 #include "kernels/map/seed/pack.h"
 #include "kernels/map/seed/seed.h"
+#include "kernels/map/select/inserts.h"
 #include "kernels/map/select/primary.h"
 #include "kernels/map/select/rescue.h"
 #include "kernels/map/select/tags.h"
@@ -13,13 +14,13 @@
 
 #define SHORT_READ_KERNELS(KERNEL) \
     KERNEL(pack_reads, Batch, TEAM_WARP) \
-    KERNEL(find_anchors, Batch, TEAM_WARP) \
-    KERNEL(find_places, Batch, TEAM_WARP) \
-    KERNEL(measure_inserts, MeasureArgs, TEAM_WARP) \
+    KERNEL(seed_reads, Batch, TEAM_WARP) \
+    KERNEL(extend_reads, Batch, TEAM_WARP) \
+    KERNEL(measure_inserts, InsertArgs, TEAM_WARP) \
     KERNEL(rescue_mates, Batch, TEAM_WARP) \
-    KERNEL(choose_places, Batch, TEAM_WARP) \
-    KERNEL(trace_reads, TraceArgs, TEAM_WARP) \
-    KERNEL(report_reads, ReportArgs, TEAM_THREAD)
+    KERNEL(choose_alignments, ResultArgs, TEAM_WARP) \
+    KERNEL(trace_alignments, TraceArgs, TEAM_WARP) \
+    KERNEL(compute_tags, TagArgs, TEAM_THREAD)
 
 SHORT_READ_KERNELS(DECLARE_KERNEL)
 

@@ -1,15 +1,32 @@
-/* Puts a batch of reads on the device, each long one with its windows. */
+/* Puts reads on the device as a Batch, and borrows the memory that the kernels need for them. */
 #ifndef ENGINE_MAP_UPLOAD_H
 #define ENGINE_MAP_UPLOAD_H
 
-#include "engine/map/map_batch.h"
+#include "engine/map/map.h"
 #include "kernels/map/extend/gapped.h"
-#include "kernels/map/long/long_batch.h"
 
-/* Sets the batch's spans up to its places, and the long reads. */
-MUST_CHECK bool upload_batch(const MapJob *job, const ReadBatch *reads, LongBatch *uploaded, Error *error);
+/* The reads of a batch, described in a buffer for upload. */
+typedef struct {
+    HostBuffer buffer; /* of Read */
+    uint32_t count, words;
+    int32_t longest_short_read;
+} ReadLayout;
 
-/* For as many teams as there is work for, with queries up to a length. */
-TraceRoom borrow_trace_room(const MapJob *job, size_t pieces_of_work, const Scoring *scoring, int32_t length);
+MUST_CHECK bool layout_start(ReadLayout *layout, Queue *queue, size_t reads, Error *error);
+
+/* Gives the read its share of the packed bases. */
+void layout_add(ReadLayout *layout, Read read);
+
+/* The batch is ready to be packed and seeded, but has no room for candidates. */
+Batch layout_upload(const ReadLayout *layout, const MapWorker *worker, ByteSpan letters);
+
+/* The query as the kernels see it, but for its packed bases. */
+Read read_of_query(const Mapper *mapper, const Query *query);
+
+MUST_CHECK bool upload_queries(const MapWorker *worker, QueryBatch queries, Batch *batch, Error *error);
+
+/* Borrows for as many teams as there are pieces of work, within limits. `length` is that of the longest
+ * extension. */
+TraceMemory borrow_trace_memory(Queue *queue, size_t pieces_of_work, const Scoring *scoring, int32_t length);
 
 #endif

@@ -37,8 +37,8 @@ static bool load_input(GzipDecoder *decoder, uint64_t position, Error *error) {
     decoder->input.size = (size_t)min64(INPUT_SIZE, (int64_t)(decoder->file_size - decoder->input_offset));
     decoder->bits = (Bits){(const uint8_t *)decoder->input.data, position % 8};
     memset(decoder->input.data + decoder->input.size, 0, BITS_OVERRUN);
-    return read_stretch(decoder->descriptor, (off_t)decoder->input_offset, decoder->input.data,
-                        decoder->input.size, error);
+    return read_range(decoder->descriptor, (off_t)decoder->input_offset, decoder->input.data,
+                      decoder->input.size, error);
 }
 
 static bool holds_the_last_byte(const GzipDecoder *decoder) {

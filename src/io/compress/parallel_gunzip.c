@@ -19,7 +19,7 @@ struct ParallelGunzip {
     PieceSize piece_size;
     GzipDecoder *decoders; /* one for each thread */
     Piece *pieces;         /* one for each slot */
-    PipelineRun *pipeline;
+    PipelineState *pipeline;
     uint64_t next_piece;
 
     /* Each piece leaves these two for the next, in the ordered section. */

@@ -8,7 +8,7 @@ bool fail_with_errno(Error *error) {
     return fail(error, errno == ENOMEM ? STATUS_SYSTEM : STATUS_BAD_INPUT, "%s", strerror(errno));
 }
 
-bool read_stretch(int descriptor, off_t start, char *to, size_t size, Error *error) {
+bool read_range(int descriptor, off_t start, char *to, size_t size, Error *error) {
     for (size_t at = 0; at < size;) {
         const ssize_t got = pread(descriptor, to + at, size - at, start + (off_t)at);
         if (got <= 0)

@@ -8,7 +8,7 @@
 #include "base/text.h"
 
 /* Reads `size` bytes from offset `start`. They must all lie inside the file. */
-MUST_CHECK bool read_stretch(int descriptor, off_t start, char *to, size_t size, Error *error);
+MUST_CHECK bool read_range(int descriptor, off_t start, char *to, size_t size, Error *error);
 
 /* Sets the error, from errno, for a failed read or open. Returns false. */
 bool fail_with_errno(Error *error);

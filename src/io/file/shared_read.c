@@ -10,7 +10,7 @@ static bool read_piece(void *job, size_t piece, int worker, Error *error) {
     const SharedRead *read = job;
     const size_t first = piece * SHARED_READ_PIECE,
                  end = first + SHARED_READ_PIECE < read->size ? first + SHARED_READ_PIECE : read->size;
-    if (!read_stretch(read->descriptor, read->start + (off_t)first, read->to + first, end - first, error))
+    if (!read_range(read->descriptor, read->start + (off_t)first, read->to + first, end - first, error))
         return false;
     read->finish_piece(read->to + first, end - first);
     return true;

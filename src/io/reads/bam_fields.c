@@ -21,7 +21,7 @@ char *put_bam_fields(char *to, const bam1_t *record) {
     return to;
 }
 
-BamFields bam_note_in(Text header) {
+BamFields bam_fields_in(Text header) {
     char *end = NULL;
     BamFields fields = {.name = text_after(take_until(&header, '\t'), 1)};
     fields.flags = (int)strtol(header.data, &end, 10);

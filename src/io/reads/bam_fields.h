@@ -22,7 +22,7 @@ bool bam_has_qualities(const bam1_t *record);
 char *put_bam_fields(char *to, const bam1_t *record);
 
 /* Parses a header line that put_bam_fields() has ended. */
-BamFields bam_note_in(Text header);
+BamFields bam_fields_in(Text header);
 
 /* Appends the tags as the BAM file had them. They are not checked. */
 MUST_CHECK bool append_bam_tags(const BamFields *fields, Buffer *tags, Error *error);

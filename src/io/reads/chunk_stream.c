@@ -54,7 +54,7 @@ static void free_chunks(Chunk *chunk) {
     while (chunk) {
         Chunk *next = chunk->next;
         buffer_free(&chunk->text);
-        buffer_free(&chunk->frames);
+        buffer_free(&chunk->bounds);
         free(chunk);
         chunk = next;
     }
@@ -134,7 +134,7 @@ bool chunk_stream_next(ChunkStream *stream, const Chunk **chunk, bool *ended, Er
 
 bool chunk_stream_bam_header(const ChunkStream *stream, Text *header) {
     *header = text_in_buffer(&stream->chunker.bam_header);
-    return stream->chunker.has_notes;
+    return stream->chunker.has_bam_fields;
 }
 
 void chunk_stream_interrupt(ChunkStream *stream) {

@@ -39,17 +39,17 @@ static size_t settled_records(const Chunk *chunk) {
 static bool split_records(Chunker *chunker, Chunk *chunk, size_t *used, Error *error) {
     RecordSplitter splitter = {
         .text = text_in_buffer(&chunk->text), .ended = chunker->source_ended, .marker = chunker->marker};
-    chunk->frames.size = chunk->weight = 0;
+    chunk->bounds.size = chunk->bases = 0;
     SplitResult result = SPLIT_FOUND;
-    while (chunk->weight < MOST_EXCESS * chunker->chunking.weight || records_in(chunk) < LEAST_RECORDS) {
-        if (!buffer_reserve(&chunk->frames, sizeof(Frame), error)) return false;
-        Frame *bounds = (Frame *)chunk->frames.data + records_in(chunk);
+    while (chunk->bases < MOST_EXCESS * chunker->chunking.bases || records_in(chunk) < LEAST_RECORDS) {
+        if (!buffer_reserve(&chunk->bounds, sizeof(RecordBounds), error)) return false;
+        RecordBounds *bounds = (RecordBounds *)chunk->bounds.data + records_in(chunk);
         result = split_record(&splitter, bounds, error);
         if (result != SPLIT_FOUND) break;
         const size_t bases = bounds->bases.end - bounds->bases.start +
                              (splitter.marker == SEQ_MARKER ? bounds->query.end - bounds->query.start : 0);
-        chunk->frames.size += sizeof *bounds;
-        chunk->weight += bases > LEAST_RECORD_BASES ? bases : LEAST_RECORD_BASES;
+        chunk->bounds.size += sizeof *bounds;
+        chunk->bases += bases > LEAST_RECORD_BASES ? bases : LEAST_RECORD_BASES;
     }
     chunker->marker = splitter.marker;
     chunk->records_found = records_in(chunk);
@@ -59,8 +59,8 @@ static bool split_records(Chunker *chunker, Chunk *chunk, size_t *used, Error *e
 
     const bool file_is_done = result == SPLIT_NONE && splitter.ended;
     if (chunker->chunking.kind == FILE_OF_MATES && !file_is_done && records_in(chunk) > 0) {
-        chunk->frames.size = settled_records(chunk) * sizeof(Frame);
-        *used = frame_at(chunk, records_in(chunk))->header.start;
+        chunk->bounds.size = settled_records(chunk) * sizeof(RecordBounds);
+        *used = bounds_at(chunk, records_in(chunk))->header.start;
     }
     return true;
 }
@@ -74,21 +74,21 @@ static bool open_source(Chunker *chunker, Error *error) {
     if (!chunker->source || !source_peek(chunker->source, LEAST_READ_SIZE, &start, error)) return false;
     if (starts_with(start, "@HD\tVN:") || starts_with(start, "@SQ\tSN:") || starts_with(start, "@RG\tID:"))
         return fail(error, STATUS_BAD_INPUT, "this is SAM; pipe it through `samtools view -u`");
-    chunker->has_notes = source_alignment_header(chunker->source, &header);
-    if (!chunker->has_notes) return true;
+    chunker->has_bam_fields = source_alignment_header(chunker->source, &header);
+    if (!chunker->has_bam_fields) return true;
     chunker->chunking.kind = FILE_OF_MATES;
     return buffer_append(&chunker->bam_header, header.data, header.size, error);
 }
 
 static bool fill_chunk(Chunker *chunker, Chunk *chunk, Error *error) {
-    chunk->frames.size = 0;
+    chunk->bounds.size = 0;
     if (!chunker->source && !open_source(chunker, error)) return false;
-    for (size_t wanted = BYTES_PER_BASE * chunker->chunking.weight;; wanted = 2 * chunker->rest.size) {
+    for (size_t wanted = BYTES_PER_BASE * chunker->chunking.bases;; wanted = 2 * chunker->rest.size) {
         size_t used = 0;
         chunk->text.size = 0;
         if (!buffer_append(&chunk->text, chunker->rest.data, chunker->rest.size, error)) return false;
-        if (wanted < BYTES_PER_BASE * chunker->chunking.weight)
-            wanted = BYTES_PER_BASE * chunker->chunking.weight;
+        if (wanted < BYTES_PER_BASE * chunker->chunking.bases)
+            wanted = BYTES_PER_BASE * chunker->chunking.bases;
         if (!chunker->source_ended && chunk->text.size <= wanted &&
             !source_read_text(chunker->source, &chunk->text, wanted - chunk->text.size + LEAST_READ_SIZE,
                               &chunker->source_ended, error))
@@ -110,7 +110,7 @@ bool chunker_next(Chunker *chunker, Chunk *chunk, Error *error) {
     if (!fill_chunk(chunker, chunk, error)) return fail_in(error, "%s", source_name(chunker->path));
     chunker->records += records_in(chunk);
     chunk->share_read = source_share_read(chunker->source);
-    chunk->has_notes = chunker->has_notes;
+    chunk->has_bam_fields = chunker->has_bam_fields;
     return true;
 }
 

@@ -8,19 +8,19 @@
 typedef struct Chunk {
     struct Chunk *next;
     Buffer text;
-    Buffer frames;        /* of Frame */
+    Buffer bounds;        /* of RecordBounds */
     size_t records_found; /* including any held back for the next chunk, which pairing looks at */
-    size_t weight;        /* about how many bases it has; a very short record counts as more */
+    size_t bases;         /* about how many bases it has; a very short record counts as more */
     double share_read;    /* how much of the file had been read, from 0 to 1 */
-    bool has_notes;       /* header lines have BAM's flags and tags (bam_fields.h) */
+    bool has_bam_fields;  /* header lines have BAM's flags and tags (bam_fields.h) */
 } Chunk;
 
-static inline size_t records_in(const Chunk *chunk) { return chunk->frames.size / sizeof(Frame); }
-static inline const Frame *frame_at(const Chunk *chunk, size_t i) {
-    return (const Frame *)chunk->frames.data + i;
+static inline size_t records_in(const Chunk *chunk) { return chunk->bounds.size / sizeof(RecordBounds); }
+static inline const RecordBounds *bounds_at(const Chunk *chunk, size_t i) {
+    return (const RecordBounds *)chunk->bounds.data + i;
 }
 static inline Text name_at(const Chunk *chunk, size_t i) {
-    return name_in_header(text_in(chunk->text.data, frame_at(chunk, i)->header));
+    return name_in_header(text_in(chunk->text.data, bounds_at(chunk, i)->header));
 }
 
 /* Whether record i of an interleaved file pairs with the next, given that it has no mate yet. */
@@ -34,7 +34,7 @@ typedef enum {
 
 typedef struct {
     FileKind kind;
-    size_t weight;          /* about how many bases a chunk should have */
+    size_t bases;           /* about how many bases a chunk should have */
     size_t max_record_size; /* in bytes; under 1 GiB */
     int threads;            /* that may decompress */
 } Chunking;
@@ -48,7 +48,7 @@ typedef struct {
     Source *source;
     Buffer rest; /* read, but in no chunk yet */
     Buffer bam_header;
-    bool has_notes;
+    bool has_bam_fields;
     bool source_ended;
     bool malformed; /* the error was in the records, not in reading them */
     char marker;    /* as in fastx.h */

@@ -31,7 +31,7 @@ static SplitResult incomplete(const RecordSplitter *splitter, Error *error) {
 
 /* Splits off a record of the usual four lines, without scanning its qualities. Returns false if the record
  * has another layout, or is incomplete. */
-static bool split_plain_fastq(Text text, size_t at, Frame *bounds) {
+static bool split_plain_fastq(Text text, size_t at, RecordBounds *bounds) {
     Extent plus;
     if (!take_line(text, &at, &bounds->bases)) return false;
     const size_t length = bounds->bases.end - bounds->bases.start;
@@ -45,7 +45,8 @@ static bool split_plain_fastq(Text text, size_t at, Frame *bounds) {
 }
 
 /* A quality line may start with anything, so only the number of qualities tells where they end. */
-static SplitResult split_fastq(const RecordSplitter *splitter, size_t at, Frame *bounds, Error *error) {
+static SplitResult split_fastq(const RecordSplitter *splitter, size_t at, RecordBounds *bounds,
+                               Error *error) {
     const Text text = splitter->text;
     if (split_plain_fastq(text, at, bounds)) return SPLIT_FOUND;
     size_t bases = 0, qualities = 0;
@@ -68,7 +69,7 @@ static SplitResult split_fastq(const RecordSplitter *splitter, size_t at, Frame 
                               : malformed(error, "the qualities and the bases differ in length");
 }
 
-static SplitResult split_fasta(RecordSplitter *splitter, Frame *bounds) {
+static SplitResult split_fasta(RecordSplitter *splitter, RecordBounds *bounds) {
     FastaScanner scanner = {text_after(splitter->text, splitter->at), FASTA_LINE_START,
                             HEADERS_AT_LINE_START};
     const FastaPiece piece = fasta_next_piece(&scanner);
@@ -76,14 +77,14 @@ static SplitResult split_fasta(RecordSplitter *splitter, Frame *bounds) {
     const uint32_t start = (uint32_t)splitter->at,
                    bases = (uint32_t)(piece.sequence.data - splitter->text.data);
     const size_t without_last_newline = left_of(piece.sequence.size, 1);
-    *bounds = (Frame){.header = {start, start + (uint32_t)piece.header.size},
-                      .bases = {bases, bases + (uint32_t)without_last_newline}};
+    *bounds = (RecordBounds){.header = {start, start + (uint32_t)piece.header.size},
+                             .bases = {bases, bases + (uint32_t)without_last_newline}};
     splitter->at = bounds->bases.end;
     return SPLIT_FOUND;
 }
 
 /* A .seq record is a '>' line with the target, then a '<' line with the query. */
-static SplitResult split_pair(RecordSplitter *splitter, Frame *bounds, Error *error) {
+static SplitResult split_pair(RecordSplitter *splitter, RecordBounds *bounds, Error *error) {
     const Text text = splitter->text;
     size_t at = splitter->at;
     Extent target, query;
@@ -99,7 +100,7 @@ static SplitResult split_pair(RecordSplitter *splitter, Frame *bounds, Error *er
             error,
             "the '<' line with the query is missing; FASTA needs two files, the targets and the queries");
     if (!take_line(text, &at, &query)) return SPLIT_NONE;
-    *bounds = (Frame){
+    *bounds = (RecordBounds){
         .header = target, .bases = {target.start + 1, target.end}, .query = {query.start + 1, query.end}};
     splitter->at = at;
     return SPLIT_FOUND;
@@ -111,7 +112,7 @@ static bool check_marker(RecordSplitter *splitter, char first, Error *error) {
     return first == splitter->marker || fail_on_byte(error, "its start", first, " where '@' should be");
 }
 
-SplitResult split_record(RecordSplitter *splitter, Frame *bounds, Error *error) {
+SplitResult split_record(RecordSplitter *splitter, RecordBounds *bounds, Error *error) {
     while (splitter->at < splitter->text.size && is_white(splitter->text.data[splitter->at])) splitter->at++;
     size_t at = splitter->at;
     if (at == splitter->text.size) return SPLIT_NONE;

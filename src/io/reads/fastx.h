@@ -18,7 +18,7 @@ typedef struct {
     union {
         Extent qualities, query;
     };
-} Frame;
+} RecordBounds;
 
 enum { SEQ_MARKER = '<' };
 
@@ -34,7 +34,7 @@ typedef struct {
 typedef enum { SPLIT_FOUND, SPLIT_NONE, SPLIT_MALFORMED } SplitResult;
 
 /* With SPLIT_NONE the text holds no more whole records, and `at` is where the next would start. */
-SplitResult split_record(RecordSplitter *splitter, Frame *bounds, Error *error);
+SplitResult split_record(RecordSplitter *splitter, RecordBounds *bounds, Error *error);
 
 static inline Text text_in(const char *data, Extent extent) {
     return (Text){data + extent.start, extent.end - extent.start};

@@ -59,12 +59,12 @@ static bool convert_qualities(Text from, unsigned char *to, uint32_t length, Err
 }
 
 static bool parse_bam_fields(ReadBatch *batch, Text header, ParsedRead *read, Error *error) {
-    const BamFields fields = bam_note_in(header);
+    const BamFields fields = bam_fields_in(header);
     read->name = fields.name;
     read->flags = (uint16_t)fields.flags;
     read->has_qualities = fields.has_qualities;
     return !batch->unwanted_tags || (append_bam_tags(&fields, &batch->tags, error) &&
-                                     sift_tags(&batch->tags, read->first_tag, batch->unwanted_tags, error));
+                                     filter_tags(&batch->tags, read->first_tag, batch->unwanted_tags, error));
 }
 
 static bool mentions_tag(Text comment, const char *head) {
@@ -84,7 +84,7 @@ static bool parse_comment(ReadBatch *batch, Text header, ParsedRead *read, Error
 }
 
 static bool parse_read(ReadBatch *batch, ReadCursor *cursor, uint32_t max_length, Error *error) {
-    const Frame *bounds = take_frame(cursor);
+    const RecordBounds *bounds = take_record(cursor);
     const Text bases = text_in(cursor->chunk->text.data, bounds->bases),
                qualities = text_in(cursor->chunk->text.data, bounds->qualities);
     if (!buffer_reserve(&batch->reads, sizeof(ParsedRead), error) ||
@@ -97,7 +97,7 @@ static bool parse_read(ReadBatch *batch, ReadCursor *cursor, uint32_t max_length
     *read = (ParsedRead){.first_letter = (uint32_t)batch->letters.size,
                          .first_tag = batch->tags.size,
                          .has_qualities = bounds->qualities.end > 0};
-    if (!(cursor->chunk->has_notes ? parse_bam_fields : parse_comment)(batch, header, read, error) ||
+    if (!(cursor->chunk->has_bam_fields ? parse_bam_fields : parse_comment)(batch, header, read, error) ||
         !check_read_name(read->name, error) ||
         !convert_letters(bases, batch->letters.data + read->first_letter, &read->length, error))
         return false;
@@ -155,7 +155,7 @@ static bool pair_read(const ReadBatch *batch, const Reads *reads, int file, Read
                     "the file is sorted by position, which separates the mates; pipe it through `samtools "
                     "collate -O`");
     if (cursor.index > 1 && read_count(batch) > 1 && starts_pair(cursor.chunk, cursor.index - 2))
-        join_last_two(batch, cursor.chunk->has_notes);
+        join_last_two(batch, cursor.chunk->has_bam_fields);
     return true;
 }
 

@@ -12,7 +12,7 @@ bool reads_open(Reads *reads, const char *path, const char *second, Chunking chu
     *reads = (Reads){
         .paths = {path, second}, .files = second ? 2 : 1, .interleaved = chunking.kind == FILE_OF_MATES};
     const size_t most = chunking.kind == FILE_OF_PAIRS ? MAX_SEQ_CHUNK_BASES : MAX_CHUNK_BASES;
-    if (chunking.weight > most) chunking.weight = most;
+    if (chunking.bases > most) chunking.bases = most;
     chunking.threads /= reads->files;
     for (int file = 0; file < reads->files; file++) {
         reads->streams[file] = chunk_stream_open(reads->paths[file], chunking, error);
@@ -95,13 +95,13 @@ bool reads_take(Reads *reads, size_t bases, ReadRange *range, Error *error) {
     for (Error later; step > 0;) {
         for (int file = 0; file < reads->files; file++) {
             ReadCursor *cursor = &reads->next[file];
-            range->weight += cursor->chunk->weight * step / records_in(cursor->chunk);
+            range->bases += cursor->chunk->bases * step / records_in(cursor->chunk);
             range->share_read = cursor->chunk->share_read;
             cursor->index += step;
         }
         range->records += step;
         reads->next_record += step;
-        if (range->weight >= bases || !next_step(reads, &step, &later)) break;
+        if (range->bases >= bases || !next_step(reads, &step, &later)) break;
     }
     return true;
 }

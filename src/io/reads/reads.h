@@ -15,7 +15,7 @@ typedef struct {
     ReadCursor start[2];
     uint64_t first_record; /* counts from 0 */
     size_t records;
-    size_t weight;     /* about how many bases they have, counted as in chunker.h */
+    size_t bases;      /* about how many bases they have, counted as in chunker.h */
     double share_read; /* how much of the input had been read at the range's end, from 0 to 1 */
 } ReadRange;
 
@@ -31,9 +31,9 @@ typedef struct {
 } Reads;
 
 /* Returns a range's next record, and steps over it. The cursor is then in that record's chunk. */
-static inline const Frame *take_frame(ReadCursor *cursor) {
+static inline const RecordBounds *take_record(ReadCursor *cursor) {
     if (cursor->index == records_in(cursor->chunk)) *cursor = (ReadCursor){cursor->chunk->next, 0};
-    return frame_at(cursor->chunk, cursor->index++);
+    return bounds_at(cursor->chunk, cursor->index++);
 }
 
 /* `second` may be NULL. `chunking` gives the fewest bases that reads_take() will be asked for.

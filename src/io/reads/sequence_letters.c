@@ -47,40 +47,40 @@ static void gather_lines(SequenceLetters *gathered, Text text, size_t following)
 
 void sequence_letters_start(SequenceLetters *gathered, char *letters, FastaState state) {
     gathered->letters = letters;
-    gathered->length = gathered->passages.size = gathered->names.size = 0;
+    gathered->length = gathered->parts.size = gathered->names.size = 0;
     gathered->state = state;
     gathered->bad_byte = NO_BAD_BYTE;
 }
 
 void sequence_letters_free(SequenceLetters *gathered) {
-    buffer_free(&gathered->passages);
+    buffer_free(&gathered->parts);
     buffer_free(&gathered->names);
 }
 
-static bool start_passage(SequenceLetters *gathered, Text name, Error *error) {
-    if (passage_count(gathered) > 0) gathered->letters[gathered->length++] = '\n';
-    const Passage passage = {gathered->length, gathered->names.size, name.size};
-    return buffer_append(&gathered->passages, &passage, sizeof passage, error) &&
+static bool start_part(SequenceLetters *gathered, Text name, Error *error) {
+    if (part_count(gathered) > 0) gathered->letters[gathered->length++] = '\n';
+    const RecordPart part = {gathered->length, gathered->names.size, name.size};
+    return buffer_append(&gathered->parts, &part, sizeof part, error) &&
            buffer_append(&gathered->names, name.data, name.size, error);
 }
 
 bool gather_record(SequenceLetters *gathered, Text name, Text lines, Error *error) {
-    if (!start_passage(gathered, name, error)) return false;
+    if (!start_part(gathered, name, error)) return false;
     gather_lines(gathered, lines, 0);
     return true;
 }
 
 static bool lengthen_name(SequenceLetters *gathered, Text more, Error *error) {
-    passage_at(gathered, passage_count(gathered) - 1)->name_size += more.size;
+    part_at(gathered, part_count(gathered) - 1)->name_size += more.size;
     return buffer_append(&gathered->names, more.data, more.size, error);
 }
 
 bool gather_fasta(SequenceLetters *gathered, Text part, Error *error) {
     FastaScanner scanner = {part, gathered->state, HEADERS_AFTER_BLANKS};
-    if (passage_count(gathered) == 0 && !start_passage(gathered, text_of(""), error)) return false;
+    if (part_count(gathered) == 0 && !start_part(gathered, text_of(""), error)) return false;
     while (scanner.rest.size > 0 && gathered->bad_byte == NO_BAD_BYTE) {
         const FastaPiece piece = fasta_next_piece(&scanner);
-        if (!(piece.starts_record ? start_passage : lengthen_name)(gathered, fasta_name(&piece), error))
+        if (!(piece.starts_record ? start_part : lengthen_name)(gathered, fasta_name(&piece), error))
             return false;
         gather_lines(gathered, piece.sequence, scanner.rest.size);
     }

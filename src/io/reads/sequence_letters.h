@@ -17,29 +17,29 @@ enum {
 typedef struct {
     size_t first;           /* the offset of its first letter */
     size_t name, name_size; /* in `names` */
-} Passage;
+} RecordPart;
 
 typedef struct {
     char *letters; /* must have room for all the text that is given, plus LETTERS_SLACK */
     size_t length;
-    Buffer passages, names;
+    Buffer parts, names;
     FastaState state;
     int bad_byte; /* a byte of the last record that belongs in no sequence; gathering stops there */
 } SequenceLetters;
 
-static inline size_t passage_count(const SequenceLetters *gathered) {
-    return gathered->passages.size / sizeof(Passage);
+static inline size_t part_count(const SequenceLetters *gathered) {
+    return gathered->parts.size / sizeof(RecordPart);
 }
-static inline Passage *passage_at(const SequenceLetters *gathered, size_t i) {
-    return (Passage *)gathered->passages.data + i;
-}
-
-static inline size_t passage_end(const SequenceLetters *gathered, size_t i) {
-    return i + 1 < passage_count(gathered) ? passage_at(gathered, i + 1)->first - 1 : gathered->length;
+static inline RecordPart *part_at(const SequenceLetters *gathered, size_t i) {
+    return (RecordPart *)gathered->parts.data + i;
 }
 
-static inline Text passage_name(const SequenceLetters *gathered, size_t i) {
-    return (Text){gathered->names.data + passage_at(gathered, i)->name, passage_at(gathered, i)->name_size};
+static inline size_t part_end(const SequenceLetters *gathered, size_t i) {
+    return i + 1 < part_count(gathered) ? part_at(gathered, i + 1)->first - 1 : gathered->length;
+}
+
+static inline Text part_name(const SequenceLetters *gathered, size_t i) {
+    return (Text){gathered->names.data + part_at(gathered, i)->name, part_at(gathered, i)->name_size};
 }
 
 /* Starts afresh, but keeps the buffers. */

@@ -34,8 +34,8 @@ bool slicer_look(Slicer *slicer, size_t from, size_t size, Text *seen, Error *er
     from = smaller(from, end);
     if (!buffer_reserve(&slicer->ahead, slicer->descriptor < 0 ? 0 : size, error)) return false;
     *seen = (Text){slicer->ahead.data + (slicer->descriptor < 0 ? from : 0), end - from};
-    return slicer->descriptor < 0 || read_stretch(slicer->descriptor, (off_t)(slicer->offset + from),
-                                                  slicer->ahead.data, seen->size, error);
+    return slicer->descriptor < 0 || read_range(slicer->descriptor, (off_t)(slicer->offset + from),
+                                                slicer->ahead.data, seen->size, error);
 }
 
 bool slicer_find_line_end(Slicer *slicer, size_t *size, size_t reach, bool *found, Error *error) {
@@ -78,7 +78,7 @@ bool slicer_take(Slicer *slicer, size_t size, size_t overlap, Slice *slice, Erro
 
 const char *slice_bytes(const Slice *slice, size_t from, size_t size, char *room, Error *error) {
     if (!slice->in_file) return slice->bytes.data + from;
-    return read_stretch(slice->descriptor, (off_t)(slice->offset + from), room, size, error) ? room : NULL;
+    return read_range(slice->descriptor, (off_t)(slice->offset + from), room, size, error) ? room : NULL;
 }
 
 void slice_release(Slice *slice) {

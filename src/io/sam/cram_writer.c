@@ -41,7 +41,7 @@ static bool open_stream(CramWriter *writer) {
 static bool start_file(htsFile *file, sam_hdr_t *header, const SamFileOptions *options, const char *index) {
     return hts_set_opt(file, CRAM_OPT_VERSION, "3.0") == 0 &&
            hts_set_opt(file, CRAM_OPT_NO_REF, !options->reference) == 0 &&
-           (options->level == USUAL_LEVEL ||
+           (options->level == DEFAULT_LEVEL ||
             hts_set_opt(file, HTS_OPT_COMPRESSION_LEVEL, options->level) == 0) &&
            sam_hdr_write(file, header) == 0 && (!index || sam_idx_init(file, header, 0, index) == 0) &&
            (!options->reference || hts_set_opt(file, CRAM_OPT_REFERENCE, options->reference) == 0) &&

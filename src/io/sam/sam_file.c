@@ -11,8 +11,8 @@ enum { QUICK_LEVEL = 1 }; /* the default: level 6 takes ten times as long, for a
 static bool append_block(Buffer *out, Text bytes, int level, Error *error) {
     if (!buffer_reserve(out, BGZF_MAX_BLOCK_SIZE, error)) return false;
     char *block = out->data + out->size;
-    const size_t size = level == USUAL_LEVEL || level == QUICK_LEVEL ? compress_bgzf_quickly(bytes, block)
-                                                                     : compress_bgzf(bytes, level, block);
+    const size_t size = level == DEFAULT_LEVEL || level == QUICK_LEVEL ? compress_bgzf_quickly(bytes, block)
+                                                                       : compress_bgzf(bytes, level, block);
     out->size += size;
     return size > 0 || fail_out_of_memory(error);
 }
@@ -84,7 +84,7 @@ bool sam_file_finish(SamFile *file, Error *error) {
     if (file->options.format != SAM_BAM) return !file->cram || cram_writer_finish(file->cram, error);
     Buffer end = {0};
     const bool written =
-        append_block(&end, text_of(""), USUAL_LEVEL, error) && sam_file_write(file, &end, error);
+        append_block(&end, text_of(""), DEFAULT_LEVEL, error) && sam_file_write(file, &end, error);
     buffer_free(&end);
     return written;
 }

@@ -6,11 +6,11 @@
 #include "io/file/output.h"
 #include "io/sam/sam_record.h"
 
-enum { USUAL_LEVEL = -1 };
+enum { DEFAULT_LEVEL = -1 };
 
 typedef struct {
     SamFormat format;
-    int level; /* of compression: 0 to 9, or USUAL_LEVEL */
+    int level; /* of compression: 0 to 9, or DEFAULT_LEVEL */
     int threads;
     const char *reference; /* for CRAM: an indexed FASTA file, needed only while opening; NULL to use none */
 } SamFileOptions;

@@ -18,7 +18,7 @@ char *put_cigar(char *to, const uint32_t *ops, size_t count) {
     return to;
 }
 
-static Text contig_name(SamPlace place) { return place.contig ? place.contig->name : (Text){NULL, 0}; }
+static Text contig_name(SamLocus locus) { return locus.contig ? locus.contig->name : (Text){NULL, 0}; }
 
 static char *put_text_column(char *to, Text text) {
     *to++ = '\t';
@@ -31,8 +31,8 @@ static char *put_number_column(char *to, int64_t number) {
     return put_number(to + 1 + (number < 0), (uint64_t)abs64(number));
 }
 
-static char *put_position_column(char *to, SamPlace place) {
-    return put_number_column(to, place.contig ? (int64_t)place.position + 1 : 0);
+static char *put_position_column(char *to, SamLocus locus) {
+    return put_number_column(to, locus.contig ? (int64_t)locus.position + 1 : 0);
 }
 
 static char *put_qualities(char *restrict to, const uint8_t *restrict qualities, size_t length) {
@@ -41,20 +41,20 @@ static char *put_qualities(char *restrict to, const uint8_t *restrict qualities,
 }
 
 static bool append_line(const SamRecord *r, Buffer *out, Error *error) {
-    const Text contig = contig_name(r->place), none = {NULL, 0},
-               mate_contig = r->place.contig && r->mate_place.contig == r->place.contig
+    const Text contig = contig_name(r->locus), none = {NULL, 0},
+               mate_contig = r->locus.contig && r->mate_locus.contig == r->locus.contig
                                  ? text_of("=")
-                                 : contig_name(r->mate_place);
+                                 : contig_name(r->mate_locus);
     if (!buffer_reserve(out,
                         COLUMNS_ROOM + r->name.size + contig.size + mate_contig.size +
                             CIGAR_OP_TEXT * r->cigar_ops + 2 * r->letters.size,
                         error))
         return false;
     char *to = put_number_column(mempcpy(out->data + out->size, r->name.data, r->name.size), r->flags);
-    to = put_number_column(put_position_column(put_text_column(to, contig), r->place), r->mapq);
+    to = put_number_column(put_position_column(put_text_column(to, contig), r->locus), r->mapq);
     to = r->cigar_ops > 0 ? put_cigar(mempcpy(to, "\t", 1), r->cigar, r->cigar_ops)
                           : put_text_column(to, none);
-    to = put_position_column(put_text_column(to, mate_contig), r->mate_place);
+    to = put_position_column(put_text_column(to, mate_contig), r->mate_locus);
     to = put_text_column(put_number_column(to, r->template_length), r->letters);
     to = r->qualities && r->letters.size > 0
              ? put_qualities(mempcpy(to, "\t", 1), r->qualities, r->letters.size)
@@ -76,8 +76,8 @@ static char *put_bytes(char *to, const void *bytes, size_t size) {
 }
 
 static BamHead head_of(const SamRecord *r, hts_pos_t span) {
-    const int32_t position = r->place.contig ? r->place.position : -1;
-    return (BamHead){.contig = r->place.contig ? r->place.contig->number : -1,
+    const int32_t position = r->locus.contig ? r->locus.position : -1;
+    return (BamHead){.contig = r->locus.contig ? r->locus.contig->number : -1,
                      .position = position,
                      .name_size = (uint8_t)(r->name.size + 1),
                      .mapq = r->mapq,
@@ -86,8 +86,8 @@ static BamHead head_of(const SamRecord *r, hts_pos_t span) {
                      .cigar_ops = (uint16_t)(r->cigar_ops > MOST_INLINE_OPS ? 2 : r->cigar_ops),
                      .flags = r->flags,
                      .length = (uint32_t)r->letters.size,
-                     .mate_contig = r->mate_place.contig ? r->mate_place.contig->number : -1,
-                     .mate_position = r->mate_place.contig ? r->mate_place.position : -1,
+                     .mate_contig = r->mate_locus.contig ? r->mate_locus.contig->number : -1,
+                     .mate_position = r->mate_locus.contig ? r->mate_locus.position : -1,
                      .template_length = r->template_length};
 }
 

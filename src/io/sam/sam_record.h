@@ -22,13 +22,13 @@ typedef struct {
 typedef struct {
     const SamContig *contig; /* NULL if the record is unplaced */
     int32_t position;        /* 0-based */
-} SamPlace;
+} SamLocus;
 
 typedef struct {
     Text name;
     uint16_t flags;
     uint8_t mapq;
-    SamPlace place, mate_place;
+    SamLocus locus, mate_locus;
     int32_t template_length;
     const uint32_t *cigar;
     size_t cigar_ops;

@@ -77,7 +77,7 @@ static bool pack_piece(void *job, int slot, int worker, Error *error) {
     piece->bytes.size = 0;
     if (!buffer_reserve(&piece->bytes, PIECE_SIZE, error)) return false;
     piece->bytes.size = (size_t)min64(spool->size - piece->start, PIECE_SIZE);
-    if (!read_stretch(spool->descriptor, piece->start, piece->bytes.data, piece->bytes.size, error))
+    if (!read_range(spool->descriptor, piece->start, piece->bytes.data, piece->bytes.size, error))
         return fail_on_temporary(spool->folder, error);
     return sam_file_pack(spool->file, &piece->bytes, &piece->spare, error);
 }

@@ -75,7 +75,7 @@ Text text_of_tag(Text tags, const char name[2]) {
     return text_of(tag.size > 0 && tag.data[2] == 'Z' ? tag.data + TAG_HEAD : "");
 }
 
-bool sift_tags(Buffer *tags, size_t start, const char *unwanted, Error *error) {
+bool filter_tags(Buffer *tags, size_t start, const char *unwanted, Error *error) {
     Text rest = {tags->data + start, tags->size - start};
     for (tags->size = start; rest.size > 0;) {
         const size_t size = tag_size(rest);

@@ -34,7 +34,7 @@ Text text_of_tag(Text tags, const char name[2]);
 MUST_CHECK bool append_comment_as_tags(Text comment, const char *unwanted, Buffer *tags, Error *error);
 
 /* Checks the tags from a BAM file that lie in `tags` from byte `start` on, and drops the unwanted ones. */
-MUST_CHECK bool sift_tags(Buffer *tags, size_t start, const char *unwanted, Error *error);
+MUST_CHECK bool filter_tags(Buffer *tags, size_t start, const char *unwanted, Error *error);
 
 /* Appends the tags as SAM text, each after a tab. */
 MUST_CHECK bool append_tags_as_text(Text tags, Buffer *out, Error *error);

@@ -71,7 +71,7 @@ static Text carry_over(SortedWriter *writer, Buffer *records) {
     return (Text){start, size - writer->carried_size};
 }
 
-bool sorted_writer_pack(SortedWriter *writer, PipelineRun *run, int slot, int worker, Error *error) {
+bool sorted_writer_pack(SortedWriter *writer, PipelineState *run, int slot, int worker, Error *error) {
     const SamFile *file = writer->file;
     const Text records = text_after(text_in_buffer(&writer->records[worker]), HEADROOM);
     Slot *to = &writer->slots[slot];

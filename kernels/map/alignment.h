@@ -1,0 +1,87 @@
+/* A read, and the forms that an alignment of it takes on the way through the kernels.
+ *
+ * Positions in a read count along the strand that matches the reference, as in SAM. Positions in the
+ * reference count along the packed whole of kernels/index/reference.h. */
+#ifndef KERNELS_MAP_ALIGNMENT_H
+#define KERNELS_MAP_ALIGNMENT_H
+
+#include "kernels/map/mapper.h"
+
+typedef struct {
+    uint32_t first_letter, first_word; /* in the batch's letters and packed bases */
+    int32_t length;
+    int32_t mate;  /* where its mate is: the next read (1), the previous (-1), or none (0) */
+    uint32_t hash; /* of its name; breaks ties between equal alignments */
+    bool is_long;
+} Read;
+DEFINE_SPAN(Read, Read);
+
+/* An ungapped extension: the best local alignment along the diagonal of a seed hit. */
+typedef struct {
+    int64_t diagonal;   /* the reference position that the read's first base would have */
+    int32_t start, end; /* in the read */
+    int32_t pivot;      /* the middle of its longest exact match, from where gapped extension sets out */
+    int16_t score;
+    bool reverse;
+} Ungapped;
+DEFINE_SPAN(Ungapped, Ungapped);
+
+/* A scored alignment that competes to be reported. A short read's candidate has no CIGAR until it is chosen.
+ */
+typedef struct {
+    Ungapped ungapped;  /* that it was extended from. A long read's candidate has only the strand set. */
+    Interval span;      /* in the reference */
+    int32_t start, end; /* in the read */
+    int32_t score;      /* without clip penalties */
+    int32_t contig;
+    uint32_t long_alignment; /* for a long read: its number among the batch's LongAlignments */
+    bool redundant_alt;      /* it is on an ALT contig, and the primary assembly explains the same bases */
+} Candidate;
+DEFINE_SPAN(Candidate, Candidate);
+
+/* A long read is aligned base by base before its candidates compete, so each comes with its CIGAR. */
+typedef struct {
+    Candidate candidate;
+    uint32_t first_op; /* in the batch's `long_cigars` */
+    int32_t ops;
+    int32_t mapq_limit; /* allows for the chains that were not aligned */
+} LongAlignment;
+DEFINE_SPAN(LongAlignment, LongAlignment);
+
+typedef enum {
+    ROLE_PRIMARY,
+    ROLE_SUPPLEMENTARY,
+    ROLE_BETTER_ALT, /* on an ALT contig, and better than on the primary assembly; written as supplementary */
+    ROLE_SECONDARY,  /* to the last primary or supplementary alignment before it in the read's list */
+} Role;
+
+KERNEL_FUNCTION const Scoring *scoring_for(const Mapper *mapper, const Read *read) {
+    return read->is_long ? &mapper->long_scoring : &mapper->scoring;
+}
+
+KERNEL_FUNCTION int32_t min_score_for(const Mapper *mapper, const Read *read) {
+    return read->is_long ? mapper->min_long_score : mapper->min_score;
+}
+
+/* The penalty for clipping the bases outside start..end. */
+KERNEL_FUNCTION int32_t clip_penalty(const Scoring *scoring, int32_t start, int32_t end, int32_t length) {
+    return (start > 0 ? scoring->start_bonus : 0) + (end < length ? scoring->end_bonus : 0);
+}
+
+/* Candidates compete by their score with clip penalties. */
+KERNEL_FUNCTION int32_t score_with_clips(const Scoring *s, const Candidate *candidate, int32_t read_length) {
+    const Scoring along_strand = oriented(*s, candidate->ungapped.reverse);
+    return candidate->score - clip_penalty(&along_strand, candidate->start, candidate->end, read_length);
+}
+
+/* A key that orders items by score, then by a hash of the read and the position, then by an index under 256.
+ * So equal alignments share a repeat's reads evenly, and alike on every run. */
+KERNEL_FUNCTION int64_t ranking_key(int32_t score, const Read *read, int64_t position, int32_t index) {
+    const int64_t tie_break = (int64_t)(mix64((uint64_t)position << 20 ^ read->hash) >> 40);
+    return (int64_t)score * ((int64_t)1 << 32) + (tie_break << 8 | index);
+}
+
+KERNEL_FUNCTION int32_t ranked_index(int64_t key) { return (int32_t)(key & 255); }
+KERNEL_FUNCTION int32_t ranked_score(int64_t key) { return (int32_t)(key >> 32); }
+
+#endif

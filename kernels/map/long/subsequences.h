@@ -1,0 +1,58 @@
+/* Seeds a long read's subsequences, and prepares their ungapped extensions for sorting along the reference.
+ */
+#ifndef KERNELS_MAP_LONG_SUBSEQUENCES_H
+#define KERNELS_MAP_LONG_SUBSEQUENCES_H
+
+#include "kernels/map/long/long_batch.h"
+#include "kernels/map/seed/seed.h"
+
+/* There is no pigeonhole filter here: a suboptimal chain needs its nodes even where it is far behind. */
+KERNEL_FUNCTION void seed_subsequences(Team team, const Batch *subsequences, uint32_t item) {
+    const Read read = AT(subsequences->reads, item);
+    const Seeds seeds = seeds_start(&team, subsequences, &read);
+    Shortlist list = shortlist_for_seeds(&team, subsequences, &read);
+    ReadState state = {0};
+    follow_every_seed(team, &list, &seeds, &state);
+    state.ungapped = shortlist_finish(team, &list, ungapped_of(subsequences, item, MAX_UNGAPPED));
+    if (team_leads(team)) AT(subsequences->states, item) = state;
+}
+
+/* One item more than there are subsequences leaves room for the total of the scan that follows. */
+KERNEL_FUNCTION void count_chain_nodes(Team team, const LongBatch *args, uint32_t item) {
+    (void)team;
+    const ReadStateSpan states = args->subsequences.states;
+    AT(args->first_nodes, item) = item < states.length ? (uint32_t)AT(states, item).ungapped : 0;
+}
+
+KERNEL_FUNCTION void note_subsequences(Team team, const LongBatch *args, LongRead own, const Read *read) {
+    const Notebook *book = &args->batch.notebook;
+    for (int32_t i = 0; takes_notes(team, book) && i < subsequences_in(read->length); i++) {
+        const ReadState state = AT(args->subsequences.states, own.first_subsequence + (uint32_t)i);
+        new_note(book, read, NOTE_SUBSEQUENCE)->subsequence =
+            (SubsequenceNote){.start = i * SUBSEQUENCE_LENGTH,
+                              .end = min32((i + 1) * SUBSEQUENCE_LENGTH, read->length),
+                              .ungapped = state.ungapped,
+                              .repetitive_fraction = state.repetitive_fraction};
+        note_cap_if(state.ungapped == MAX_UNGAPPED, team, book, read, CAP_UNGAPPED, MAX_UNGAPPED);
+    }
+}
+
+KERNEL_FUNCTION void key_chain_nodes(Team team, const LongBatch *args, uint32_t item) {
+    const LongRead own = AT(args->long_reads, item);
+    const Read *read = &AT(args->batch.reads, own.read);
+    note_subsequences(team, args, own, read);
+    FOR_LANES (team, along, 0, subsequences_in(read->length)) {
+        const uint32_t subsequence = own.first_subsequence + (uint32_t)along,
+                       first = AT(args->first_nodes, subsequence);
+        const UngappedView found = found_ungapped(&args->subsequences, subsequence);
+        for (uint32_t i = 0; i < found.length; i++) {
+            const Ungapped ungapped = AT(found, i);
+            AT(args->keys, first + i) = (uint64_t)item << NODE_KEY_BITS |
+                                        (uint64_t)ungapped.reverse << POSITION_BITS |
+                                        (uint64_t)(ungapped.diagonal + ungapped.pivot);
+            AT(args->order, first + i) = subsequence * MAX_UNGAPPED + i;
+        }
+    }
+}
+
+#endif

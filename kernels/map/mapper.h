@@ -1,0 +1,49 @@
+/* What the mapping kernels are told once for all reads: the reference, its index, and the settings. */
+#ifndef KERNELS_MAP_MAPPER_H
+#define KERNELS_MAP_MAPPER_H
+
+#include "kernels/index/index.h"
+#include "kernels/index/reference.h"
+#include "kernels/wfa/extension.h"
+
+enum {
+    MAX_READ_LENGTH = 5000000, /* over the longest nanopore reads reported, of about 4 Mb */
+    MAX_MAPQ = 60,             /* as in bwa and minimap2 */
+    SIGNIFICANT_MATCHES = 30,  /* a shorter alignment may be chance; bwa's default for -T */
+    FRACTION_ONE = 256,        /* fractions are integers in this unit, so that every device rounds alike */
+};
+
+/* Inserts are measured from the forward mate's 5' end to the reverse mate's, so they are negative in a
+ * library whose mates face outwards. */
+typedef struct {
+    int32_t mean, std_dev;
+    int32_t low, high; /* the range of a proper pair */
+} InsertSize;
+
+/* Which suboptimal alignments are reported, in XA or as secondary records. */
+typedef struct {
+    int32_t most;          /* for a read */
+    int32_t least_percent; /* of the score of the alignment that they are secondary to */
+    bool all_or_none;      /* if there are too many, none is reported */
+} SecondaryRules;
+
+typedef struct {
+    Reference reference;
+    Index index;
+    Scoring scoring, long_scoring;
+    int32_t min_score;          /* of a mapped short read */
+    int32_t min_paired_score;   /* of a short read in a proper pair */
+    int32_t min_long_score;     /* of a mapped long read */
+    int32_t longest_short_read; /* an unpaired read that is longer counts as long */
+    int32_t unpaired_penalty;   /* for mates that are no proper pair; bwa's -U */
+    InsertSize insert_size;
+    bool rescues_mates, pairs_mates;
+    SecondaryRules secondaries;
+    bool eqx; /* CIGARs have = and X in place of M */
+} Mapper;
+
+KERNEL_FUNCTION bool is_alt(const Mapper *mapper, int32_t contig) {
+    return AT(mapper->reference.alts, contig);
+}
+
+#endif

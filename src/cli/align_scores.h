@@ -1,0 +1,13 @@
+/* Checks align's scoring options against what the engine can work with. */
+#ifndef CLI_ALIGN_SCORES_H
+#define CLI_ALIGN_SCORES_H
+
+#include "base/error.h"
+#include "engine/map/presets.h"
+
+MUST_CHECK bool check_scores(const MapOptions *options, Error *error);
+
+/* Warns if the scores leave room only for shorter gaps than usual. */
+void warn_of_narrow_band(const MapOptions *options);
+
+#endif

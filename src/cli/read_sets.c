@@ -1,0 +1,59 @@
+#include "cli/read_sets.h"
+
+#include "io/reads/source.h"
+
+static const char READ_SET_FORM[] = "give them as REF -R LINE READS [MATES] -R LINE READS [MATES] ...";
+
+static bool add_read_set(char *const *files, int count, Text read_group, Buffer *read_sets, Error *error) {
+    return buffer_append(read_sets, &(ReadSet){files[0], count == 2 ? files[1] : NULL, read_group},
+                         sizeof(ReadSet), error);
+}
+
+/* A file that is given twice would be marked as a duplicate of itself. */
+static bool check_given_once(Operands files, int first, int end, Error *error) {
+    for (int file = first; file < end; file++)
+        for (int earlier = 1; earlier < first; earlier++)
+            if (sources_are_one_file(files.items[earlier], files.items[file]))
+                return fail(error, STATUS_BAD_INPUT, "%s: this file is in two read groups",
+                            files.items[file]);
+    return true;
+}
+
+static bool add_each_read_set(Operands files, const HeaderOptions *header, Buffer *read_sets, Error *error) {
+    const int count = read_group_count(header);
+    if (read_group_at(header, 0).files_before > 1)
+        return fail(error, STATUS_BAD_INPUT, "%s comes before the first of several -R; %s", files.items[1],
+                    READ_SET_FORM);
+    for (int i = 0; i < count; i++) {
+        const int first = max32(read_group_at(header, i).files_before, 1),
+                  end = i + 1 < count ? read_group_at(header, i + 1).files_before : files.count;
+        const Text id = read_group_id(header, i);
+        if (end - first < 1 || end - first > 2)
+            return fail(error, STATUS_BAD_INPUT, "%d files of reads follow the read group '%.*s'; %s",
+                        max32(end - first, 0), printed_size(id), id.data, READ_SET_FORM);
+        if (!check_given_once(files, first, end, error) ||
+            !add_read_set(files.items + first, end - first, id, read_sets, error))
+            return false;
+    }
+    return true;
+}
+
+static bool add_only_read_set(Operands files, const HeaderOptions *header, Buffer *read_sets, Error *error) {
+    if (files.count < 2 || files.count > 3)
+        return fail(error, STATUS_BAD_INPUT, "align takes a reference and one or two files of reads%s",
+                    files.count > 3 ? ", or several such sets with a -R before each" : "");
+    return add_read_set(files.items + 1, files.count - 1,
+                        read_group_count(header) > 0 ? read_group_id(header, 0) : (Text){NULL, 0}, read_sets,
+                        error);
+}
+
+bool take_read_sets(Operands files, const HeaderOptions *header, Buffer *read_sets, AlignOptions *options,
+                    Error *error) {
+    if (!(read_group_count(header) > 1 ? add_each_read_set : add_only_read_set)(files, header, read_sets,
+                                                                                error))
+        return false;
+    options->reference = files.items[0];
+    options->read_sets = (const ReadSet *)read_sets->data;
+    options->read_set_count = (int)(read_sets->size / sizeof(ReadSet));
+    return true;
+}

@@ -1,0 +1,50 @@
+/* Where the records go: SAM, BAM, CRAM or PAF, in the order of the input or through the sort. */
+#ifndef COMMANDS_ALIGN_ALIGNMENT_FILE_H
+#define COMMANDS_ALIGN_ALIGNMENT_FILE_H
+
+#include "commands/align/header.h"
+#include "io/sam/sam_file.h"
+#include "sort/record_sort.h"
+
+/* All zero until it is opened. */
+typedef struct {
+    const AlignOptions *options;
+    AlignHeader header;
+    bool declares_read_groups; /* the header has @RG lines, or the format has no header */
+    Output *output;
+    SamFile *sam;     /* NULL for PAF */
+    RecordSort *sort; /* NULL for the order of the input */
+} AlignmentFile;
+
+/* Writes the header, and on the way marks the reference's ALT contigs and learns the reads' format. Close the
+ * file even if this fails. */
+MUST_CHECK bool alignment_file_open(AlignmentFile *file, const AlignOptions *options, Output *output,
+                                    ReferenceFile *reference, Reads *reads, Error *error);
+void alignment_file_close(AlignmentFile *file);
+
+/* The sort sizes itself by the memory that is free, so start it only once the index is built. Does nothing
+ * for unsorted output. */
+MUST_CHECK bool alignment_file_start_sort(AlignmentFile *file, Error *error);
+
+/* A batch's records pass through these three. Any worker may call the first two. */
+typedef struct {
+    Buffer *pending; /* the batch's own buffer, which ends up with what is left to write */
+    Buffer *spare;   /* the worker's */
+    int worker;
+    uint64_t first_read;
+} BatchOutput;
+
+/* Returns the buffer into which to encode the records. */
+Buffer *alignment_file_room(const AlignmentFile *file, BatchOutput batch);
+
+/* Compresses the records, or hands them to the sort. */
+MUST_CHECK bool alignment_file_pack(const AlignmentFile *file, BatchOutput batch, Error *error);
+
+/* Batches must come in order. */
+MUST_CHECK bool alignment_file_write(const AlignmentFile *file, Buffer *pending, Error *error);
+
+/* Ends the file. Sorted records are all written only now. */
+MUST_CHECK bool alignment_file_finish(const AlignmentFile *file, uint64_t reads, SortReport *report,
+                                      Error *error);
+
+#endif

@@ -1,0 +1,19 @@
+/* --explain: the kernels' notes on a read, as text. docs/explain.md describes the lines. */
+#ifndef COMMANDS_ALIGN_EXPLAIN_H
+#define COMMANDS_ALIGN_EXPLAIN_H
+
+#include "commands/align/header.h"
+#include "engine/map/map.h"
+
+typedef struct {
+    MapWorker *engine;
+    const Genome *genome;
+    const Contig *contigs;
+} Explainer;
+
+/* Maps again each read of the batch that has this name, with its mate. Replaces `text` by the explanations,
+ * and adds those reads to `count`. */
+MUST_CHECK bool explain_reads(const Explainer *explainer, QueryBatch batch, const char *name, Buffer *text,
+                              uint64_t *count, Error *error);
+
+#endif

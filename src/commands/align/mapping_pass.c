@@ -1,0 +1,114 @@
+#include "commands/align/mapping_pass.h"
+
+#include "base/system.h"
+#include "commands/align/explain.h"
+#include "pipeline/pipeline.h"
+
+static bool take_range(void *job, int slot, bool *ended, Error *error) {
+    const MappingPass *pass = job;
+    BatchSlot *batch = &pass->workers->slots[slot];
+    double clock = now();
+    if (!read_input_take(pass->input, &batch->range, error)) return false;
+    *ended = batch->range.records == 0;
+    batch->report.times.read = lap(&clock);
+    return true;
+}
+
+static ReadCounts count_reads(const Worker *worker, QueryBatch queries, const Mapping *primaries,
+                              bool interleaved) {
+    ReadCounts counts = {.reads = queries.count};
+    for (size_t i = 0; i < queries.count; i++) {
+        const Query *query = &queries.queries[i];
+        counts.long_reads += is_long_read(&worker->engine.mapper, query);
+        counts.mapped += is_mapped(&primaries[i]);
+        counts.paired += query->mate != 0;
+        counts.properly_paired += primaries[i].proper_pair;
+        counts.mapped_with_mate +=
+            query->mate != 0 && is_mapped(&primaries[i]) && is_mapped(&primaries[i] + query->mate);
+        counts.orphans +=
+            query->mate == 0 && (interleaved || read_at(&worker->reads, i)->flags & BAM_FPAIRED);
+    }
+    return counts;
+}
+
+static bool encode_batch(const MappingPass *pass, BatchSlot *batch, int worker_number, MappedBatch mapped,
+                         Error *error) {
+    Worker *worker = &pass->workers->each[worker_number];
+    const BatchOutput output = {.pending = &batch->results,
+                                .spare = &worker->spare,
+                                .worker = worker_number,
+                                .first_read = read_input_first_read(pass->input, &batch->range)};
+    return encode_records(&worker->writer, &worker->reads, mapped, alignment_file_room(pass->file, output),
+                          error) &&
+           alignment_file_pack(pass->file, output, error);
+}
+
+/* Explaining comes last, since it reuses the memory that the batch's results lie in. */
+static bool map_range(void *job, int slot, int worker_number, Error *error) {
+    const MappingPass *pass = job;
+    const AlignOptions *options = pass->input->options;
+    BatchSlot *batch = &pass->workers->slots[slot];
+    Worker *worker = &pass->workers->each[worker_number];
+    QueryBatch queries;
+    MappedBatch mapped;
+    double clock = now();
+    if (!worker_parse(worker, &pass->input->reads, &batch->range, &queries, error)) return false;
+    batch->report.times.parse = lap(&clock);
+    if (!map_batch(&worker->engine, queries, &mapped, error)) return false;
+    batch->report.times.device = lap(&clock);
+    if (!encode_batch(pass, batch, worker_number, mapped, error)) return false;
+    batch->warnings = find_input_warnings(&worker->reads, &batch->range);
+    batch->report.counts = count_reads(worker, queries, mapped.mappings, options->interleaved);
+    batch->report.times.encode = lap(&clock);
+    const Explainer explainer = {&worker->engine, pass->genome, pass->file->header.contigs};
+    return !options->explained || explain_reads(&explainer, queries, options->explained, &batch->explanation,
+                                                &batch->report.counts.explained, error);
+}
+
+static void add_report(AlignReport *total, const AlignReport *part) {
+    total->counts.reads += part->counts.reads;
+    total->counts.long_reads += part->counts.long_reads;
+    total->counts.mapped += part->counts.mapped;
+    total->counts.paired += part->counts.paired;
+    total->counts.properly_paired += part->counts.properly_paired;
+    total->counts.mapped_with_mate += part->counts.mapped_with_mate;
+    total->counts.orphans += part->counts.orphans;
+    total->counts.explained += part->counts.explained;
+    total->times.read += part->times.read;
+    total->times.parse += part->times.parse;
+    total->times.device += part->times.device;
+    total->times.encode += part->times.encode;
+    total->times.write += part->times.write;
+}
+
+static bool write_range(void *job, int slot, Error *error) {
+    MappingPass *pass = job;
+    const AlignOptions *options = pass->input->options;
+    BatchSlot *batch = &pass->workers->slots[slot];
+    double clock = now();
+    reads_release(&pass->input->reads, &batch->range);
+    if (!alignment_file_write(pass->file, &batch->results, error)) return false;
+    batch->report.times.write = lap(&clock);
+    add_report(pass->report, &batch->report);
+    give_input_warnings(&pass->warnings, batch->warnings, pass->file->declares_read_groups, options);
+    if (batch->report.counts.explained > 0) options->show_explanation(text_in_buffer(&batch->explanation));
+    options->progress(pass->report->counts.reads, read_input_share(pass->input, &batch->range));
+    return true;
+}
+
+static void interrupt(void *job) { reads_interrupt(&((MappingPass *)job)->input->reads); }
+
+bool map_read_set(MappingPass *pass, Error *error) {
+    const AlignOptions *options = pass->input->options;
+    const Pipeline pipeline = {.job = pass,
+                               .workers = worker_count(pass->workers),
+                               .read = take_range,
+                               .work = map_range,
+                               .write = write_range,
+                               .interrupt = interrupt};
+    for (int i = 0; i < pipeline.workers; i++)
+        pass->workers->each[i].writer.read_group = options->read_sets[pass->input->read_set].read_group;
+    if (!pipeline_run(&pipeline, error)) return false;
+    warn_of_shifted_qualities(&pass->warnings, options->notify);
+    return true;
+}

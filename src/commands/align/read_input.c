@@ -1,0 +1,84 @@
+#include "commands/align/read_input.h"
+
+#include "pipeline/pipeline.h"
+
+enum {
+    /* Room for the longest read with its signal's tags, yet a genome given as reads is refused at once. */
+    MAX_RECORD_SIZE = 64 << 20,
+    /* A batch takes as long as its hardest read, and among long reads there is always a hard one. */
+    LONG_BATCH_FACTOR = 3,
+    /* The device memory that a batch needs. The slots for a read's ungapped extensions and candidates take
+       most. */
+    MEMORY_PER_BASE = 160,
+};
+
+static bool open_read_set(ReadInput *input, int number, Error *error) {
+    const AlignOptions *options = input->options;
+    const ReadSet *set = &options->read_sets[number];
+    const Chunking chunking = {options->interleaved ? FILE_OF_MATES : FILE_OF_SEQUENCES, input->batch_bases,
+                               MAX_RECORD_SIZE, options->threads};
+    input->read_set = number;
+    reads_close(&input->reads);
+    return reads_open(&input->reads, set->reads, options->interleaved ? NULL : set->mates, chunking, error);
+}
+
+static bool can_be_read_twice(const char *path) {
+    return !path || (strcmp(path, "-") != 0 && source_stored_size(path) >= 0);
+}
+
+static bool parse_first_reads(Reads *reads, Error *error) {
+    ReadRange range;
+    ReadBatch batch = {0};
+    const bool parsed = reads_recognise(reads, error) && reads_take(reads, 1, &range, error) &&
+                        read_batch_parse(&batch, reads, &range, MAX_READ_LENGTH, error);
+    read_batch_free(&batch);
+    return parsed;
+}
+
+/* Without this check, a wrong file would be found only after hours. */
+static bool check_later_read_sets(ReadInput *input, Error *error) {
+    const ReadSet *sets = input->options->read_sets;
+    for (int i = 1; i < input->options->read_set_count; i++)
+        if (can_be_read_twice(sets[i].reads) && can_be_read_twice(sets[i].mates) &&
+            !(open_read_set(input, i, error) && parse_first_reads(&input->reads, error)))
+            return false;
+    return true;
+}
+
+bool read_input_open(ReadInput *input, const AlignOptions *options, const DeviceTraits *traits,
+                     Error *error) {
+    *input = (ReadInput){.options = options,
+                         .traits = traits,
+                         .batch_bases = choose_batch_size(options->batch_bases, traits->batch_bases)};
+    return check_later_read_sets(input, error) && open_read_set(input, 0, error);
+}
+
+void read_input_close(ReadInput *input) { reads_close(&input->reads); }
+
+bool read_input_advance(ReadInput *input, uint64_t reads_so_far, Error *error) {
+    input->reads_before = reads_so_far;
+    return open_read_set(input, input->read_set + 1, error) && reads_recognise(&input->reads, error);
+}
+
+static bool take(ReadInput *input, size_t bases, ReadRange *range, Error *error) {
+    return reads_take(&input->reads, fit_batch(input->traits, bases, MEMORY_PER_BASE), range, error);
+}
+
+bool read_input_take_usual(ReadInput *input, ReadRange *range, Error *error) {
+    return take(input, input->batch_bases, range, error);
+}
+
+bool read_input_take(ReadInput *input, ReadRange *range, Error *error) {
+    if (!take(input, input->batch_bases * (input->taking_long_reads ? LONG_BATCH_FACTOR : 1), range, error))
+        return false;
+    input->taking_long_reads = range->bases > MAX_SHORT_READ * range->records * (size_t)input->reads.files;
+    return true;
+}
+
+uint64_t read_input_first_read(const ReadInput *input, const ReadRange *range) {
+    return input->reads_before + range->first_record * (uint64_t)input->reads.files;
+}
+
+double read_input_share(const ReadInput *input, const ReadRange *range) {
+    return range->share_read > 0 ? (input->read_set + range->share_read) / input->options->read_set_count : 0;
+}

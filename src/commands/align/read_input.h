@@ -1,0 +1,40 @@
+/* The run's read sets, opened one after another and cut into batches. */
+#ifndef COMMANDS_ALIGN_READ_INPUT_H
+#define COMMANDS_ALIGN_READ_INPUT_H
+
+#include "commands/align/options.h"
+#include "device/device.h"
+#include "io/reads/read_batch.h"
+
+typedef struct {
+    const AlignOptions *options;
+    const DeviceTraits *traits;
+    size_t batch_bases;
+    int read_set;           /* the number of the open one */
+    Reads reads;            /* of that read set */
+    uint64_t reads_before;  /* in the read sets before it */
+    bool taking_long_reads; /* the last batch was of long reads */
+} ReadInput;
+
+/* Checks the start of every later read set, and opens the first, which is then read ahead. Close the input
+ * even if this fails. */
+MUST_CHECK bool read_input_open(ReadInput *input, const AlignOptions *options, const DeviceTraits *traits,
+                                Error *error);
+void read_input_close(ReadInput *input);
+
+/* Opens the next read set, and learns its format. */
+MUST_CHECK bool read_input_advance(ReadInput *input, uint64_t reads_so_far, Error *error);
+
+/* Takes a batch of the usual size. The range is empty at the read set's end. */
+MUST_CHECK bool read_input_take_usual(ReadInput *input, ReadRange *range, Error *error);
+
+/* Takes a batch, which is larger than usual after a batch of long reads. */
+MUST_CHECK bool read_input_take(ReadInput *input, ReadRange *range, Error *error);
+
+/* The number of a range's first read, among those of all read sets. */
+uint64_t read_input_first_read(const ReadInput *input, const ReadRange *range);
+
+/* How much of all the input lies before a range's end, from 0 to 1; or 0 if that cannot be known. */
+double read_input_share(const ReadInput *input, const ReadRange *range);
+
+#endif

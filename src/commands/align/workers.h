@@ -1,0 +1,44 @@
+/* What each of the pipeline's workers and slots keeps from batch to batch, so that buffers are reused. */
+#ifndef COMMANDS_ALIGN_WORKERS_H
+#define COMMANDS_ALIGN_WORKERS_H
+
+#include "commands/align/input_warnings.h"
+#include "commands/align/records.h"
+#include "commands/align/report.h"
+#include "device/queue_set.h"
+
+typedef struct {
+    ReadBatch reads;
+    Buffer queries; /* of Query: those reads, as the engine takes them */
+    MapWorker engine;
+    RecordWriter writer;
+    Buffer spare;
+} Worker;
+
+/* A batch on its way through the pipeline. */
+typedef struct {
+    ReadRange range;
+    Buffer results, explanation;
+    InputWarnings warnings;
+    AlignReport report;
+} BatchSlot;
+
+/* All zero until they are started. */
+typedef struct {
+    QueueSet queues;
+    Worker *each;
+    BatchSlot *slots;
+} Workers;
+
+static inline int worker_count(const Workers *workers) { return workers->queues.count; }
+
+/* `indexed` has one item for each device. Stop the workers even if this fails. */
+MUST_CHECK bool workers_start(Workers *workers, const AlignOptions *options, const DeviceSet *devices,
+                              const IndexedGenome *indexed, const Contig *contigs, Error *error);
+void workers_stop(Workers *workers);
+
+/* Parses a range into the worker's reads. The queries last until its next range. */
+MUST_CHECK bool worker_parse(Worker *worker, const Reads *reads, const ReadRange *range, QueryBatch *queries,
+                             Error *error);
+
+#endif

@@ -1,0 +1,73 @@
+/* The mapping engine: reads in memory go in, and their alignments come out.
+ *
+ *     genome_start() ... genome_finish()    the reference                                  genome.h
+ *     index_genome()                        its index, on each device                      indexer.h
+ *     mapper_for()                          the settings, from a preset and options        presets.h
+ *     measure_batch()                       for pairs, inserts to estimate the size from   insert_size.h
+ *     map_batch()                           any number of times, on any number of workers
+ *
+ * Results lie in the memory that a worker's queue has borrowed, and last until that worker's next call. */
+#ifndef ENGINE_MAP_MAP_H
+#define ENGINE_MAP_MAP_H
+
+#include "base/text.h"
+#include "engine/map/indexer.h"
+#include "engine/map/insert_size.h"
+#include "engine/map/presets.h"
+#include "kernels/map/results.h"
+
+/* A read to map. */
+typedef struct {
+    Text name;                     /* breaks ties between equal alignments; a second mate's is not used */
+    uint32_t first_letter, length; /* at most MAX_READ_LENGTH */
+    int8_t mate;                   /* where its mate is: the next query (1), the previous (-1), or none (0) */
+} Query;
+
+typedef struct {
+    const Query *queries;
+    size_t count;
+    Text letters; /* only A, C, G, T and N */
+} QueryBatch;
+
+/* One for each thread. */
+typedef struct {
+    Mapper mapper;
+    Queue *queue;
+    PoolUse room; /* that the results of earlier batches have needed */
+} MapWorker;
+
+/* The index must be on the queue's device. */
+static inline MapWorker map_worker(Mapper settings, const IndexedGenome *indexed, Queue *queue) {
+    settings.reference = indexed->reference;
+    settings.index = indexed->index;
+    return (MapWorker){.mapper = settings, .queue = queue};
+}
+
+/* Each read is judged by itself, so a batch may mix lengths. */
+static inline bool is_long_read(const Mapper *mapper, const Query *query) {
+    return query->length > (uint32_t)(query->mate ? MAX_SHORT_READ : mapper->longest_short_read);
+}
+
+/* As Results in kernels/map/results.h, on the host. */
+typedef struct {
+    const Mapping *mappings;
+    const uint32_t *details;
+} MappedBatch;
+
+static inline bool is_mapped(const Mapping *primary) { return primary->candidate >= 0; }
+
+MUST_CHECK bool map_batch(MapWorker *worker, QueryBatch queries, MappedBatch *mapped, Error *error);
+
+/* Returns a number for each query, as kernels/map/select/inserts.h gives them, or NULL on an error. */
+MUST_CHECK const int32_t *measure_batch(MapWorker *worker, QueryBatch queries, Error *error);
+
+typedef struct {
+    const Note *notes; /* each mate's are in the order of its steps */
+    size_t count;
+} Explanation;
+
+/* Maps one read or one pair with the kernels taking notes. They decide as they do in any batch. */
+MUST_CHECK bool explain_mapping(MapWorker *worker, QueryBatch queries, Explanation *explanation,
+                                Error *error);
+
+#endif
