@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Small runs that reach every kernel, for the slow checkers: 32 lanes and compute-sanitizer.
+# Small runs that reach every kernel, for the slow checkers: many lanes and compute-sanitizer.
 
 test_pairs_equal_the_cpu() {
     head -n 160 r1.fq >1.fq
