@@ -71,8 +71,8 @@ KERNEL_FUNCTION int32_t count_matches(U64View read, uint64_t in_read, U64View re
 /* Whether a word of the reference holds only A, C, G and T. */
 KERNEL_FUNCTION bool all_bases_known(uint64_t word) { return count_ones(word) == BASES_PER_WORD; }
 
-/* A word at two bits a base, in order, for use as a key. An unknown base comes out as one of A, C, G and T.
- */
+/* A word at two bits a base, in order, for use as a key. An unknown base comes out as one of A, C, G and
+ * T. */
 KERNEL_FUNCTION uint32_t two_bit_bases(uint64_t word) {
     uint64_t x =
         ((word >> 1 | word >> 3) & 0x1111111111111111U) | ((word >> 1 | word >> 2) & 0x2222222222222222U);

@@ -13,8 +13,8 @@
 enum {
     PARTITION_BITS = 8, /* a human partition's sort then takes about 70 MB, and a team's cursors 1 KiB */
     PARTITIONS = 1 << PARTITION_BITS,
-    SLAB_SAMPLES =
-        1 << 15, /* a slab is the samples that one team deals; enough to keep the table of counts small */
+    /* A slab is the samples that one team deals; enough to keep the table of counts small. */
+    SLAB_SAMPLES = 1 << 15,
 };
 
 typedef struct {

@@ -26,8 +26,8 @@ typedef struct {
 } Ungapped;
 DEFINE_SPAN(Ungapped, Ungapped);
 
-/* A scored alignment that competes to be reported. A short read's candidate has no CIGAR until it is chosen.
- */
+/* A scored alignment that competes to be reported. A short read's candidate has no CIGAR until it is
+ * chosen. */
 typedef struct {
     Ungapped ungapped;  /* that it was extended from. A long read's candidate has only the strand set. */
     Interval span;      /* in the reference */

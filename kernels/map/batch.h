@@ -16,19 +16,20 @@
 #include "kernels/map/notes.h"
 
 enum {
-    /* The copies of a repeat that a read is compared with in earnest. Each costs 24 bytes for every read in
-     * the batch, and the hardest reads' time grows with the square of their number. A read with more
-     * near-equal copies has MAPQ 0 whichever of them stay. */
+    /* The copies of a repeat that a read can be aligned to. Each takes 88 bytes of device memory for every
+     * read in the batch, with its candidate, and pairing compares all of one mate's with all of the other's.
+     * Further copies score no better without gaps, and would lower MAPQ by only 3 for each doubling of their
+     * number. */
     MAX_UNGAPPED = 48,
-    MAX_CANDIDATES =
-        MAX_UNGAPPED + 16, /* leaves room for one from each mate rescue, and fills two rounds of a warp */
+    /* Leaves room for one from each mate rescue, and fills two rounds of a warp. */
+    MAX_CANDIDATES = MAX_UNGAPPED + 16,
 };
 
 typedef struct {
     int32_t ungapped, candidates; /* how many the read has */
     int32_t repetitive_fraction;  /* of its seeds: those with too many hits to follow all */
-    int32_t
-        unseen_loss; /* the least by which an alignment that seeding missed falls short of a perfect score */
+    /* The least by which an alignment that seeding missed falls short of a perfect score. */
+    int32_t unseen_loss;
 } ReadState;
 DEFINE_SPAN(ReadState, ReadState);
 

@@ -31,11 +31,11 @@ typedef struct {
     Reference reference;
     Index index;
     Scoring scoring, long_scoring;
-    int32_t min_score;          /* of a mapped short read */
-    int32_t min_paired_score;   /* of a short read in a proper pair */
-    int32_t min_long_score;     /* of a mapped long read */
-    int32_t longest_short_read; /* an unpaired read that is longer counts as long */
-    int32_t unpaired_penalty;   /* for mates that are no proper pair; bwa's -U */
+    int32_t min_score;           /* of a mapped short read */
+    int32_t min_paired_score;    /* of a short read in a proper pair */
+    int32_t min_long_score;      /* of a mapped long read */
+    int32_t long_read_threshold; /* an unpaired read that is longer counts as long */
+    int32_t unpaired_penalty;    /* for mates that are no proper pair; bwa's -U */
     InsertSize insert_size;
     bool rescues_mates, pairs_mates;
     SecondaryRules secondaries;

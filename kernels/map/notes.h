@@ -57,7 +57,7 @@ typedef struct {
 
 /* A long read's chain that is kept for alignment. */
 typedef struct {
-    Interval span; /* from its first pivot to its last */
+    Interval span;
     bool reverse, suboptimal;
     int32_t start, end, nodes, score, best_dropped;
 } LongChainNote;

@@ -25,8 +25,8 @@ typedef struct {
     uint32_t strand; /* the pattern's number times strands_each, plus 1 for the minus strand */
     uint32_t offset; /* of the window in the strand */
     int32_t piece;   /* or NO_PIECE, if the strand has one empty window instead of pieces */
-    uint32_t
-        shared; /* leading letters in common with the previous key's strand, if their offsets are equal */
+    /* The leading letters in common with the previous key's strand, if their offsets are equal. */
+    uint32_t shared;
 } Key;
 DEFINE_SPAN(Key, Key);
 

@@ -133,8 +133,8 @@ KERNEL_FUNCTION WavefrontPoint extend_to_furthest(Team team, const Wavefronts *w
 /* Which points earn the end bonus. */
 typedef enum { GOAL_QUERY_END, GOAL_BOTH_ENDS } Goal;
 
-/* Whether the newest M has reached the goal. `point` is its furthest point, and is moved to the goal if so.
- */
+/* Whether the newest M has reached the goal. `point` is its furthest point, and is moved to the goal if
+ * so. */
 KERNEL_FUNCTION bool reaches_goal(const Wavefronts *w, Diagonals range, Goal goal, WavefrontPoint *point) {
     const int32_t length = w->texts.query.length, corner = w->texts.target.length - length;
     if (point->offset < length || goal == GOAL_QUERY_END) return point->offset == length;

@@ -12,7 +12,8 @@ static const char PURPOSE[] =
     "Maps short or long reads to a reference. No index is needed. REF is FASTA. READS is FASTQ,\n"
     "FASTA, or unaligned BAM or CRAM, and MATES holds the second reads of pairs. Each file may be\n"
     "compressed, and - is standard input. One-letter options are bwa mem's, except that -x and -y\n"
-    "are minimap2's. Output formats: sam, bam, cram, paf.";
+    "are minimap2's. Under the presets auto and sr, the scoring options are for short reads only;\n"
+    "give another -x to set the scores of long reads. Output formats: sam, bam, cram, paf.";
 
 static const char EXAMPLES[] =
     "  wfagpu align ref.fa reads.fq > out.sam\n"
@@ -129,8 +130,9 @@ bool run_align(Command *command, int argc, char **argv, Error *error) {
     Flags flags = {.header.operands = &files};
     const Option own[] = {
         {"preset", 'x', "NAME", parse_preset, &flags.preset,
-         "Preset of scores. auto takes sr for pairs and for reads of up to 320 bases, and map-ont for longer "
-         "ones. One of auto (default), sr, map-hifi, map-ont, map-pb or lr:hq"},
+         "Preset of scores. auto chooses for each read: sr if it is paired or has up to 320 bases, else "
+         "map-ont. Reads over 1,000 bases always count as long. One of auto (default), sr, map-hifi, "
+         "map-ont, map-pb or lr:hq"},
         {"read-group", 'R', "LINE", parse_read_group, &flags.header,
          "Read group, such as '@RG\\tID:a\\tSM:s'. If given several times, each applies to the read files "
          "after it"},
@@ -142,38 +144,42 @@ bool run_align(Command *command, int argc, char **argv, Error *error) {
         {"interleaved", 'p', NULL, parse_flag, &options.interleaved,
          "READS is interleaved: neighbouring reads that share a name are a pair"},
         {"insert-size", 'I', "LIST", parse_insert_size, &options.insert_size,
-         "MEAN[,SD[,MAX[,MIN]]] of the insert size; MAX and MIN bound a proper pair (default: estimated from "
-         "the first pairs)"},
+         "MEAN[,SD[,MAX[,MIN]]] of the insert size; MAX and MIN bound a proper pair. SD defaults to MEAN/10, "
+         "and the bounds to 4 SD from MEAN. Without -I, all are estimated from the first pairs"},
         {"skip-rescue", 'S', NULL, parse_flag, &options.map.skips_rescue,
          "Skip mate rescue, the search for a read near its mate's alignments"},
         {"skip-pairing", 'P', NULL, parse_flag, &options.map.skips_pairing,
          "Choose each read's alignment without regard to its mate, and flag no pair as proper"},
         {"match-score", 'A', "N", parse_score, &scores->match,
-         "Score of a match (short reads: 1). For short reads it also scales the defaults of -B, -O, -E, -L "
-         "and -T"},
+         "Score of a match (sr: 1, map-ont: 2, map-hifi: 1). Under auto and sr it also scales the defaults "
+         "of -B, -O, -E, -L and -T"},
         {"mismatch", 'B', "N", parse_score, &scores->mismatch, "Mismatch penalty (default: 4)"},
         {"gap-open", 'O', "N[,N]", parse_scores, &scores->open,
-         "Gap open penalty, of deletions[,insertions] (short reads: 6)"},
+         "Gap open penalty (sr: 6, map-ont: 4, map-hifi: 6). Under auto and sr, two values are for deletions "
+         "and insertions"},
         {"gap-extend", 'E', "N[,N]", parse_scores, &scores->extend,
-         "Gap extension penalty, of deletions[,insertions]; a gap of k bases costs O + k*E (short reads: 1)"},
+         "Gap extension penalty (sr: 1, others: 2), with two values as for -O. A gap of k bases costs O + "
+         "k*E"},
         {"long-gap", 0, "O,E", parse_scores, &scores->long_gap,
          "With a long-read preset: a second gap open and extension penalty, used where it costs less; "
          "minimap2's O2 and E2"},
         {"clip", 'L', "N[,N]", parse_scores, &scores->clip,
          "Penalty for clipping a short read's 5'[,3'] end (default: 5)"},
         {"min-score", 'T', "N", parse_score, &scores->least,
-         "Leave a read unmapped if it scores under N, unless it is in a proper pair (short reads: 30)"},
+         "Leave a read unmapped if it scores under N, unless it is in a proper pair (sr: 30, map-ont: 80, "
+         "map-hifi: 40)"},
         {"alt", 0, "FILE", parse_path, &options.alts,
          "File whose first column names the ALT contigs (default: REF.alt, if it exists)"},
         {"ignore-alt", 'j', NULL, parse_flag, &options.ignores_alts,
          "Treat ALT contigs as part of the primary assembly"},
         {"secondary", 0, "N", parse_secondaries, &options.map.secondaries,
-         "Write up to N secondary records for a read, in place of the XA tag; yes is 5, no is 0 (default)"},
+         "Write up to N secondary records for a read, in place of the XA tag. They need 80% of the best "
+         "score. yes means 5, and no means 0 (default)"},
         {"all", 0, NULL, parse_flag, &options.map.all_secondaries,
          "Write a secondary record for every alignment found with at least half the best score"},
         {"all-if-short", 'a', NULL, parse_flag, &flags.letter_a,
-         "Act as --all, as in bwa. With a long-read preset do nothing, since minimap2's -a only asks for "
-         "SAM"},
+         "Under auto and sr, act as --all, as in bwa. Under a long-read preset do nothing, since minimap2's "
+         "-a only asks for SAM"},
         {"soft-clip", 'Y', NULL, parse_flag, &style->soft_clips,
          "Soft-clip supplementary records (default: hard-clip them)"},
         {"splits-secondary", 'M', NULL, parse_flag, &style->supplementary_as_secondary,
@@ -195,7 +201,8 @@ bool run_align(Command *command, int argc, char **argv, Error *error) {
          "Memory for sorting, such as 8G; the rest goes to temporary files (default: half of the free "
          "memory)"},
         {"explain", 0, "NAME", parse_word, &options.explained,
-         "Print the seeds, candidate alignments and MAPQ terms of the read NAME to standard error"},
+         "While mapping all reads, print to standard error the seeds, candidate alignments and MAPQ terms of "
+         "the read whose QNAME is NAME"},
         {"verbosity", 'v', "N", parse_verbosity, &command->verbosity,
          "Messages to print: 1 errors, 2 warnings too, 3 progress and summary too (default)"},
         {0},

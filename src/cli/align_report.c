@@ -72,7 +72,8 @@ void summarise_alignment(const Command *command, const AlignOptions *options, co
                " mapped mates are in proper pairs; if the leading reads' inserts are not typical, give -I",
                counts->properly_paired, counts->mapped_with_mate);
     if (options->explained && counts->explained == 0)
-        notice("warning: --explain: no read is named '%s'", options->explained);
+        notice("warning: --explain: no read is named '%s'; give the name as the QNAME column has it",
+               options->explained);
     if (options->map.preset == PRESET_AUTO && counts->long_reads > 0)
         notice("auto: took %" PRIu64 " reads as long, with the scores of map-ont, and %" PRIu64
                " as short, with those of sr",

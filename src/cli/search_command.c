@@ -12,7 +12,7 @@ static const char PURPOSE[] =
     "\n"
     "Kinds:\n"
     "  auto         Read FASTA, FASTQ, BAM and CRAM as sequence, and any other file as text\n"
-    "  sequence     Search each record's sequence; its letters decide on nucleotides or protein\n"
+    "  sequence     Search each record's sequence; each file is guessed to be nucleotides or protein\n"
     "  nucleotides  Search both strands of each record, ignoring case; patterns may use IUPAC codes\n"
     "  protein      Search each record's letters literally, ignoring case\n"
     "  text         Search the file's bytes, after decompressing it if it is compressed\n"
@@ -132,7 +132,8 @@ bool run_search(Command *command, int argc, char **argv, Error *error) {
         {"mismatches", 'm', "K", parse_number, &options.matching.mismatches,
          "Allow up to K substitutions in a hit, but no gaps (default 0)"},
         {"pam", 0, "BASES", parse_pam, &options.matching,
-         "Require this CRISPR PAM, such as NGG, just after each pattern"},
+         "Require this CRISPR PAM, such as NGG, just after each pattern. It must match exactly, and is part "
+         "of the hit"},
         {"ignore-case", 'i', NULL, parse_flag, &flags.ignore_case,
          "Ignore ASCII case in text and bytes; sequence always ignores case"},
         {"forward-only", 'P', NULL, parse_flag, &flags.forward_only,

@@ -6,8 +6,8 @@
 
 #include "device/backend.h"
 
-/* Lets 768 threads share a multiprocessor, about as many as WFA's wavefronts in shared memory leave room for.
- */
+/* Lets 768 threads share a multiprocessor, about as many as WFA's wavefronts in shared memory leave room
+ * for. */
 enum { USUAL_REGISTER_BUDGET = 80 };
 
 #ifdef __CUDACC__

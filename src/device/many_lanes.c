@@ -104,8 +104,8 @@ static void start_lane(FiberTeam *team, int lane) {
     makecontext(&fiber->context, lane_main, 0);
 }
 
-/* Runs every lane up to its next collective, in shuffled order. Returns false if they have finished instead.
- */
+/* Runs every lane up to its next collective, in shuffled order. Returns false if they have finished
+ * instead. */
 static bool run_round(FiberTeam *team, uint64_t *seed) {
     int order[TEAM_BLOCK] = {0};
     for (int i = 1; i < team->size; i++) {

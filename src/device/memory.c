@@ -20,8 +20,8 @@ void device_share_memory(Device *device, int threads, size_t set_aside) {
     traits->worker_memory = spare / (size_t)traits->workers;
 }
 
-/* The error asks for an eighth more than `size` and a worker's share, so that a second try is likely to fit.
- */
+/* The error asks for an eighth more than `size` and a worker's share, so that a second try is likely to
+ * fit. */
 bool device_has_room(const Device *device, size_t size, Error *error) {
     const size_t runtime = device->traits.memory_for_runtime;
     if (size <= device->room) return true;
@@ -105,8 +105,8 @@ DeviceMemory queue_allocate(Queue *queue, size_t size) {
     return (DeviceMemory){0};
 }
 
-/* A block under this size is made a quarter larger than asked, as the next batch may be a little larger too.
- */
+/* A block under this size is made a quarter larger than asked, as the next batch may be a little larger
+ * too. */
 enum { LARGE_BLOCK = 1 << 30 };
 
 /* Freeing makes a GPU finish every queue's work first, so outgrown blocks are kept, up to this many bytes. */

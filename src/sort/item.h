@@ -35,8 +35,8 @@ static inline Text bytes_with_prefetch(Items sorted, size_t i) {
     enum {
         AHEAD = 4, /* copying this many records hides a cache miss */
         CACHE_LINE = 64,
-        MOST_FETCHED =
-            8 * CACHE_LINE, /* a short read's whole record; hardware prefetches the rest of a long one */
+        /* A short read's whole record; hardware prefetches the rest of a long one. */
+        MOST_FETCHED = 8 * CACHE_LINE,
     };
     const Text later = sorted.items[i + AHEAD < sorted.count ? i + AHEAD : i].bytes;
     for (size_t at = 0; at < later.size && at < MOST_FETCHED; at += CACHE_LINE)

@@ -42,8 +42,8 @@ void fuzz(uint8_t choice, Text input) {
                   in_steps = unpack(path, small_batch(choice), &too_long);
     if (!too_long) assert_alike(at_once, in_steps);
     if (!starts_with(input, "\x1f\x8b")) return;
-    /* A library may refuse a code with unused codewords, which the threads accept if the checksum is right.
-     */
+    /* A library may refuse a code with unused codewords, which the threads accept if the checksum is
+     * right. */
     const Outcome in_pieces = unpack_in_pieces(path, input.size, 4 * small_batch(choice));
     if (!too_long && at_once.error.status == STATUS_OK) assert_alike(at_once, in_pieces);
 }

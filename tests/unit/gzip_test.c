@@ -134,8 +134,8 @@ static void any_gzip_file_in_any_pieces_gives_its_text(void) {
 }
 
 /* Both readers give the same message for truncation, and for data after the last member. They may notice a
- * flipped bit at different points, so there only the status must agree.
- */
+ * flipped bit at different points, so there only the status must
+ * agree. */
 static void threads_refuse_the_damaged_gzip_that_the_library_refuses(void) {
     enum { CUT, FOLLOWED, FLIPPED, KINDS, MAGIC = 2, TRAILER = 8 };
     Buffer shared = {0}, alone = {0};

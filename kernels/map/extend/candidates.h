@@ -9,8 +9,9 @@
 
 enum {
     SUBOPTIMAL_MARGIN = 20, /* in matches; a candidate further behind the best leaves its MAPQ at 60 */
-    MAX_GAPPED = 16, /* runs of WFA for a read, and as many again in its rescue; bounds the work on repeats */
-    MAX_WEAK_GAPPED = 3, /* after so many runs, a chain that is short enough to be chance gets none */
+    /* Gapped extensions for a read, and as many again in its rescue; bounds the work on repeats. */
+    MAX_GAPPED = 16,
+    MAX_WEAK_GAPPED = 3, /* after so many, a chain that is short enough to be chance gets none */
 };
 
 KERNEL_FUNCTION size_t extending_scratch_size(const Batch *batch) {
@@ -22,7 +23,7 @@ typedef struct {
     CandidateView slots;
     int32_t count;
     int32_t threshold; /* the score with clip penalties that a candidate needs to matter */
-    int32_t gapped;    /* runs of WFA spent so far */
+    int32_t gapped;    /* gapped extensions so far */
 } CandidateList;
 
 /* Adds a candidate. If the list has one at the same locus already, the better of the two stays. */
@@ -66,11 +67,15 @@ KERNEL_FUNCTION Candidate extend_chain(Team team, const Batch *batch, const Read
     const Candidate plain = candidate_without_gaps(&mapper->reference, strongest);
     const Sequence strand = strand_of(batch, read, strongest.reverse);
     const bool valid = inside_contig(&mapper->reference, &plain);
-    const int32_t most_runs = chain->score < s->match * SIGNIFICANT_MATCHES ? MAX_WEAK_GAPPED : MAX_GAPPED;
-    const bool affordable = list->gapped < most_runs;
-    note_cap_if(valid && !affordable, team, &batch->notebook, read, CAP_GAPPED, most_runs);
-    if (valid && !(affordable && gaps_could_matter(team, mapper, strand, chain, &strongest, list->threshold)))
-        return plain;
+    const int32_t most_gapped = chain->score < s->match * SIGNIFICANT_MATCHES ? MAX_WEAK_GAPPED : MAX_GAPPED;
+    const bool affordable = list->gapped < most_gapped;
+    if (valid) {
+        const bool explaining = batch->notebook.notes.length > 0;
+        const bool wanted = (affordable || explaining) &&
+                            gaps_could_matter(team, mapper, strand, chain, &strongest, list->threshold);
+        note_cap_if(wanted && !affordable, team, &batch->notebook, read, CAP_GAPPED, most_gapped);
+        if (!wanted || !affordable) return plain;
+    }
 
     Trace no_trace = {.matrix = {NULL, 0}};
     const int32_t to_beat = valid ? score_with_clips(s, &plain, read->length) : 0;

@@ -1,5 +1,5 @@
-/* Decides whether gaps could lift a chain to a threshold, and so whether it is worth a run of WFA. Thresholds
- * are scores with clip penalties.
+/* Decides whether gaps could lift a chain to a threshold, and so whether it is worth a gapped extension by
+ * WFA. Thresholds are scores with clip penalties.
  *
  * Most long clips are an adapter, or what lies beside another copy of a repeat. WFA is at its slowest on
  * those, and finds nothing. Comparing them along the nearby diagonals is far less work. That may miss a match

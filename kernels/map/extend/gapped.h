@@ -1,5 +1,5 @@
-/* Gapped extension of a read: WFA runs outwards from an ungapped extension's pivot, first left, then right.
- */
+/* Gapped extension of a read: WFA runs outwards from an ungapped extension's pivot, first left, then
+ * right. */
 #ifndef KERNELS_MAP_EXTEND_GAPPED_H
 #define KERNELS_MAP_EXTEND_GAPPED_H
 

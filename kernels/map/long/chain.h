@@ -9,9 +9,10 @@ enum {
     LONGEST_SKIP = 5000,   /* bases of both sequences without a node; minimap2's -g */
     LOOK_BACK = 128,       /* nodes; a tandem repeat has up to MAX_UNGAPPED for each subsequence */
     DRIFT = 8,             /* a noisy read may stray from its diagonal by one base in so many */
-    /* A gap that drift does not explain costs as much as a mismatch to open, and half a match more for each
-     * base, as with map-ont's scores. That cost stops at the most, so that a structural variant stays within
-     * one chain. */
+    /* Opening a gap costs GAP_OPENING, and half a match for each base that drift does not explain, up to
+     * MOST_GAP_OPENING. The first keeps a chance match on another diagonal out of a chain. The second is
+     * about the score of two seeds, so a flank as short as that can still carry a chain across a structural
+     * variant. */
     GAP_OPENING = 4,
     MOST_GAP_OPENING = 24,
     MIN_CHAIN_LEAD = 12, /* over the score of a seed, which chance gives */

@@ -12,6 +12,9 @@ enum {
     /* A suboptimal chain needs three quarters of the best chain's score, less this much, which noise alone
        can take. */
     CHAIN_NOISE = 40,
+    /* A chain that leads every dropped one by so much may have MAX_MAPQ. A subsequence's ungapped score moves
+     * by tens with the position of one indel, so a smaller lead proves little. */
+    SURE_CHAIN_LEAD = 40,
     /* A chain that lies in a hole of a better one stands by itself if the hole has so many bases and the
      * chain this score. Less is as likely a noisy copy of a repeat. */
     LEAST_HOLE = 250,
@@ -147,14 +150,13 @@ KERNEL_FUNCTION int32_t filter_chains(Team team, const ChainFilter *f) {
 }
 
 /* The suboptimal chains that are aligned lower MAPQ by their own scores. This limit allows for those that
- * were dropped, or never seeded. It rises to MAX_MAPQ at a lead of CHAIN_NOISE, the most that noise is taken
- * to explain. */
+ * were dropped, or never seeded. */
 KERNEL_FUNCTION int32_t mapq_limit_of(const ChainFilter *f, size_t i) {
     const KeptChain *own = &AT(f->kept, i);
     const int32_t dropped =
         own->chain.parent < 0 ? own->best_dropped : AT(f->kept, own->chain.parent).best_dropped;
     const int32_t lead = own->chain.score - max32(dropped, f->batch->mapper.index.seed_length);
-    const int32_t limit = max32(min32(lead, CHAIN_NOISE), 0) * MAX_MAPQ / CHAIN_NOISE;
+    const int32_t limit = max32(min32(lead, SURE_CHAIN_LEAD), 0) * MAX_MAPQ / SURE_CHAIN_LEAD;
     return limit * (FRACTION_ONE - own->repetitive_fraction) / FRACTION_ONE;
 }
 
@@ -162,16 +164,17 @@ KERNEL_FUNCTION void note_kept_chains(Team team, const ChainFilter *f) {
     const Notebook *book = &f->batch->notebook;
     for (size_t i = 0; takes_notes(team, book) && i < f->kept.length; i++) {
         const KeptChain *kept = &AT(f->kept, i);
-        const ChainNode *first = &AT(f->nodes, kept->chain.first);
-        new_note(book, &f->read, NOTE_LONG_CHAIN)->long_chain = (LongChainNote){
-            .span = {first->pivot.in_reference, AT(f->nodes, first->last).pivot.in_reference + 1},
-            .reverse = first->reverse,
-            .suboptimal = kept->chain.parent >= 0,
-            .start = kept->chain.start,
-            .end = kept->chain.end,
-            .nodes = kept->members,
-            .score = kept->chain.score,
-            .best_dropped = kept->best_dropped};
+        const ChainNode *first = &AT(f->nodes, kept->chain.first), *last = &AT(f->nodes, first->last);
+        new_note(book, &f->read, NOTE_LONG_CHAIN)->long_chain =
+            (LongChainNote){.span = {first->pivot.in_reference - first->pivot.in_read + first->start,
+                                     last->pivot.in_reference - last->pivot.in_read + last->end},
+                            .reverse = first->reverse,
+                            .suboptimal = kept->chain.parent >= 0,
+                            .start = kept->chain.start,
+                            .end = kept->chain.end,
+                            .nodes = kept->members,
+                            .score = kept->chain.score,
+                            .best_dropped = kept->best_dropped};
         note_cap_if(kept->suboptimal == MAX_SUBOPTIMAL_CHAINS, team, book, &f->read, CAP_SUBOPTIMAL_CHAINS,
                     MAX_SUBOPTIMAL_CHAINS);
     }

@@ -1,11 +1,13 @@
 /* How a long read gets its candidates. The host cuts it into subsequences, which make a batch of short reads.
  *
- *     seed_subsequences    ungapped extensions, as for a short read                       subsequences.h
+ *     seed_subsequences    ungapped extensions, as for a short read            subsequences.h
  *     count_chain_nodes    each extension is a node for chaining
- *     key_chain_nodes      the device then sorts the nodes by read, strand and position
- *     chain_long_reads     chains; those worth aligning; their segments                   chain.h,
- * chain_filter.h, cut.h align_segments       base-level alignment of each segment, by WFA segment.h
- *     stitch_chains        a chain's segments, joined into one alignment or more          stitch.h
+ *     key_chain_nodes      the device then sorts the nodes by position
+ *     chain_long_reads     chains                                              chain.h
+ *                          those worth aligning                                chain_filter.h
+ *                          their segments                                      cut.h
+ *     align_segments       base-level alignment of each segment, by WFA        segment.h
+ *     stitch_chains        a chain's segments, joined into alignments          stitch.h
  *     collect_alignments   the best of those, as the read's candidates
  *
  * Segments are short and independent, so one long read is work for the whole device. */
@@ -46,8 +48,8 @@ typedef struct {
     /* The best chain that ends here: the node before this one, or -1, and the chain's score. */
     int32_t previous, total;
 
-    /* The best chain that passes through here: the node after this one, or -1, its last node, and its score.
-     */
+    /* The best chain that passes through here: the node after this one, or -1, its last node, and its
+     * score. */
     int32_t next, last, best_total;
 } ChainNode;
 DEFINE_SPAN(ChainNode, ChainNode);

@@ -16,8 +16,8 @@ enum {
     STEP_OVERLAP = 48, /* a step's last edits are guesses, so the next step aligns those bases again */
     RAGGED_BASES = 8,  /* that both sequences may have left beside a gap, which are simply paired up */
     LEAST_MATCH_BEFORE_GAP = 8, /* a shorter match just before a long gap is as likely chance */
-    INVERSION_Z_DROP =
-        16, /* in matches; where the other strand has a chain, a small drop splits the alignment */
+    /* In matches; where the other strand has a chain, a small drop splits the alignment. */
+    INVERSION_Z_DROP = 16,
 };
 
 typedef struct {

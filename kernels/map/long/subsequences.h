@@ -1,5 +1,5 @@
-/* Seeds a long read's subsequences, and prepares their ungapped extensions for sorting along the reference.
- */
+/* Seeds a long read's subsequences, and prepares their ungapped extensions for sorting along the
+ * reference. */
 #ifndef KERNELS_MAP_LONG_SUBSEQUENCES_H
 #define KERNELS_MAP_LONG_SUBSEQUENCES_H
 

@@ -9,8 +9,8 @@
 
 enum {
     HIT_BUDGET = 1024, /* per read; bounds the work on repeats */
-    SMALL_BUCKET =
-        8, /* a bucket this small is scanned, which takes no branches and no load that waits for another */
+    /* A bucket this small is scanned, which takes no branches and no load that waits for another. */
+    SMALL_BUCKET = 8,
 };
 
 typedef struct {

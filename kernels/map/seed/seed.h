@@ -108,8 +108,8 @@ KERNEL_FUNCTION void shortlist_clipped_bases(Team team, Shortlist *list, const S
     shortlist_adopt(team, list, &clipped, score);
 }
 
-/* The loss that an alignment is likely to have if every seed missed it: a difference in each span of a key.
- */
+/* The loss that an alignment is likely to have if every seed missed it: a difference in each span of a
+ * key. */
 KERNEL_FUNCTION int32_t loss_to_hide_from_seeds(const Mapper *mapper, int32_t read_length) {
     return read_length / (key_length(&mapper->index) + mapper->index.stride) *
            cheapest_difference(&mapper->scoring);

@@ -12,8 +12,8 @@
 enum {
     LOCUS_BITS = POSITION_BITS + 1,
     SEEN_BITS = 8, /* 1 KiB of scratch memory; most hits repeat one of the last few loci */
-    SCORING_GROUP =
-        TEAM_WARP,        /* loci wait until there is one for every lane, or on the CPU until prefetched */
+    /* Loci wait until there is one for every lane, or on the CPU until prefetched. */
+    SCORING_GROUP = TEAM_WARP,
     SPLIT_READ_LOCI = 6,  /* kept for the bases that the best locus leaves out; an eighth of the list */
     WEAK_LOCUS_RATIO = 4, /* a locus with under a quarter of the best score is dropped */
     SLOT_RANGE = 256,     /* a rank times this leaves room for a slot's number below it */

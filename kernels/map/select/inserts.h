@@ -1,5 +1,5 @@
-/* Measures the inserts of pairs whose mates both map uniquely, from which the host estimates the insert size.
- */
+/* Measures the inserts of pairs whose mates both map uniquely, from which the host estimates the insert
+ * size. */
 #ifndef KERNELS_MAP_SELECT_INSERTS_H
 #define KERNELS_MAP_SELECT_INSERTS_H
 

@@ -9,7 +9,7 @@
 enum {
     MAPQ_PER_MATCH = 6, /* a factor of 4 in likelihood, as a Phred score */
     CHANCE_MARGIN = 2,  /* in matches; chance alone gives alignments this much better than a seed */
-    NEAR_TIE = 2, /* in matches; less than a mismatch, so such alignments differ only in clips or inserts */
+    NEAR_TIE = 2,       /* in matches; under half a mismatch, so such alignments are about as likely */
     /* An alignment may fall a 16th short of a perfect score before its lead is discounted. With the default
      * scores that is one mismatch in 80 bases, which sequencing errors and variants explain. */
     IDENTITY_SLACK = FRACTION_ONE / 16,

@@ -91,8 +91,8 @@ KERNEL_FUNCTION int32_t unpaired_mate_score(Team team, const Mapper *mapper, con
     return POINT * max32(best_score(team, mapper, mate) - mapper->unpaired_penalty, by_chance);
 }
 
-/* The best score of any pair that has `own` at candidate `i`. `unpaired` is the mate's unpaired_mate_score().
- */
+/* The best score of any pair that has `own` at candidate `i`. `unpaired` is the mate's
+ * unpaired_mate_score(). */
 KERNEL_FUNCTION int32_t pair_score(const Mapper *mapper, const Mate *own, int32_t i, const Mate *mate,
                                    int32_t unpaired) {
     return POINT * competing_score(mapper, own, i) +

@@ -21,21 +21,21 @@ KERNEL_FUNCTION void note_candidates(const Batch *batch, const Mate *own, I32Vie
     }
 }
 
-/* Chooses for `own`. If the mate has chosen already, `settled` holds the mate's choice alone, and the choice
- * here goes with it; otherwise `settled` is `mate`. MAPQ weighs all of the mate's candidates in either case.
- */
+/* Chooses for `own`. If the mate has chosen already, `chosen` holds the mate's choice alone, and the choice
+ * here goes with it; otherwise `chosen` is `mate`. MAPQ weighs all of the mate's candidates in either
+ * case. */
 KERNEL_FUNCTION Mapping choose_primary(Team team, const Batch *batch, const Mate *own, const Mate *mate,
-                                       const Mate *settled, int32_t repetitive_fraction) {
+                                       const Mate *chosen, int32_t repetitive_fraction) {
     const Mapper *mapper = &batch->mapper;
     if (own->candidates.length == 0) return unmapped();
     const I32View scores = SCRATCH(I32, &team, own->candidates.length);
     const int32_t unpaired = unpaired_mate_score(team, mapper, mate),
-                  unpaired_as_settled = unpaired_mate_score(team, mapper, settled);
+                  unpaired_as_chosen = unpaired_mate_score(team, mapper, chosen);
     int64_t best = INT64_MIN;
     FOR_LANES (team, i, 0, (int32_t)own->candidates.length) {
         AT(scores, i) = pair_score(mapper, own, i, mate, unpaired);
         const int32_t score =
-            settled == mate ? AT(scores, i) : pair_score(mapper, own, i, settled, unpaired_as_settled);
+            chosen == mate ? AT(scores, i) : pair_score(mapper, own, i, chosen, unpaired_as_chosen);
         best = max64(best, candidate_key(own, i, score));
     }
     const Mapping primary = mapping_at(ranked_index(team_max64(team, best)), ROLE_PRIMARY);
@@ -74,9 +74,9 @@ KERNEL_FUNCTION void choose_for_pair(Team team, const ResultArgs *args, uint32_t
     const int32_t repetitive =
         min32(AT(batch->states, item).repetitive_fraction, AT(batch->states, item + 1).repetitive_fraction);
     Mapping a = choose_primary(team, batch, &first, &second, &second, repetitive);
-    const Mate settled = {first.read,
-                          VIEW(Candidate, first.candidates, max32(a.candidate, 0), a.candidate >= 0)};
-    Mapping b = choose_primary(team, batch, &second, &first, &settled, repetitive);
+    const Mate chosen = {first.read,
+                         VIEW(Candidate, first.candidates, max32(a.candidate, 0), a.candidate >= 0)};
+    Mapping b = choose_primary(team, batch, &second, &first, &chosen, repetitive);
     a.proper_pair = b.proper_pair =
         a.candidate >= 0 && b.candidate >= 0 &&
         is_proper(&batch->mapper,

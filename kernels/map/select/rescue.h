@@ -13,8 +13,8 @@ enum {
     RESCUE_SEED = 8,       /* bases, which make 32 bits */
     RESCUE_STRIDE = 2,     /* halves the look-ups, and still finds any exact match of 9 bases */
     RESCUE_TABLE_BITS = 9, /* over three slots for each seed of a 150-base read, in 2 KiB of scratch memory */
-    RESCUE_MARGIN =
-        SUBOPTIMAL_MARGIN / 2, /* in matches; a pair further behind the best barely changes its MAPQ */
+    /* In matches; a pair further behind the best barely changes its MAPQ. */
+    RESCUE_MARGIN = SUBOPTIMAL_MARGIN / 2,
 };
 
 KERNEL_FUNCTION size_t rescue_scratch_size(const Batch *batch) {

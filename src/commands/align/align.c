@@ -5,7 +5,7 @@
 #include "commands/align/mapping_pass.h"
 #include "io/file/temporary.h"
 
-/* What a run opens, and must close however it ends. */
+/* What the job opens, and must close however it ends. */
 typedef struct {
     ReadInput input;
     ReferenceFile reference;

@@ -81,7 +81,7 @@ static bool is_plain_text(const char *text) {
 /* Readers of CRAM cannot use a compressed reference. */
 static bool is_plain_fasta(const char *path) {
     FILE *file = strcmp(path, "-") != 0 && source_stored_size(path) > 0 ? fopen(path, "r") : NULL;
-    const bool plain = file && fgetc(file) == '>';
+    const bool plain = file && fgetc(file) == FASTA_MARKER;
     if (file) fclose(file);
     return plain;
 }

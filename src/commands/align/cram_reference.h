@@ -1,8 +1,8 @@
 /* The reference as CRAM output needs it.
  *
  * htslib reads it from an indexed file, trusts a stale index, writes one beside the file if there is none,
- * and takes neither a pipe nor gzip. So it gets a temporary copy of the bases that the reads were mapped to.
- */
+ * and takes neither a pipe nor gzip. So it gets a temporary copy of the bases that the reads were mapped
+ * to. */
 #ifndef COMMANDS_ALIGN_CRAM_REFERENCE_H
 #define COMMANDS_ALIGN_CRAM_REFERENCE_H
 

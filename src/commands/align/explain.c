@@ -35,8 +35,9 @@ static void print_region(const Printer *p, Interval span, bool reverse) {
     const Reference reference = {.contigs = {(Interval *)genome->contigs.data, contig_count(genome)}};
     const int32_t contig = contig_at(&reference, span.start + (span.end - span.start) / 2);
     const int64_t offset = contig_interval(genome, (size_t)contig).start;
-    fprintf(p->out, "%s:%" PRId64 "-%" PRId64 " %c", p->explainer->contigs[contig].in_header.name.data,
-            span.start - offset + 1, span.end - offset, strand_sign(reverse));
+    fprintf(p->out, "%s:%" PRId64 "-%" PRId64 " %c",
+            p->explainer->writer->contigs[contig].in_header.name.data, span.start - offset + 1,
+            span.end - offset, strand_sign(reverse));
 }
 
 /* Prints a range of one strand of the read as positions in the read as it was given. */
@@ -93,7 +94,8 @@ static void print_mapq(const Printer *p, const MapqNote *terms) {
     static const char *const ROLES[] = {[ROLE_PRIMARY] = "primary",
                                         [ROLE_SUPPLEMENTARY] = "supplementary",
                                         [ROLE_BETTER_ALT] = "supplementary on ALT"};
-    fprintf(p->out, "%s: candidate %d, MAPQ %d, ", ROLES[terms->role], terms->candidate + 1, terms->mapq);
+    fprintf(p->out, "chosen as %s: candidate %d, MAPQ %d, ", ROLES[terms->role], terms->candidate + 1,
+            terms->mapq);
     if (terms->lead < REDUNDANT_ALT_SCORE) fputs("no lead", p->out);
     else fprintf(p->out, "lead %.1f", points(terms->lead));
     fprintf(p->out, ", suboptimal alignments %d", terms->suboptimal);
@@ -102,6 +104,11 @@ static void print_mapq(const Printer *p, const MapqNote *terms) {
     else
         fprintf(p->out, ", identity %d%%, repetitive seeds %d%%", percent(terms->identity),
                 percent(terms->repetitive_fraction));
+}
+
+static int32_t least_candidate_score(const Printer *p) {
+    const Mapper *mapper = &p->explainer->engine->mapper;
+    return is_long_read(mapper, p->query) ? mapper->min_long_score : mapper->min_paired_score;
 }
 
 static void print_note(const Printer *p, const Note *note) {
@@ -127,6 +134,7 @@ static void print_note(const Printer *p, const Note *note) {
         fprintf(out, "chain: chain score %d, %s: ", note->extension.chain_score,
                 note->extension.ran_wfa ? "extended with gaps" : "left ungapped");
         print_candidate(p, &note->extension.result);
+        if (note->extension.result.score < least_candidate_score(p)) fputs(", too low for a candidate", out);
         break;
     case NOTE_RESCUE:
         fputs("mate rescue: ", out);
@@ -176,7 +184,50 @@ static void print_read(const Printer *p, Explanation explanation) {
         has_candidate |= note->kind == NOTE_CANDIDATE;
         print_note(p, note);
     }
-    if (!has_candidate) fputs("  unmapped: there is no candidate\n", p->out);
+    if (!has_candidate)
+        fprintf(p->out, "  unmapped: no alignment has the score of %d that a candidate needs\n",
+                least_candidate_score(p));
+}
+
+/* The outcome, after everything that the notes leave out: traceback, the caps on MAPQ, and -5. */
+static void print_records(const Printer *p, const MappedRead *read) {
+    const RecordWriter *writer = p->explainer->writer;
+    const char *mate = p->query->mate > 0 ? " for /1" : p->query->mate < 0 ? " for /2" : "";
+    if (!read->primary) fprintf(p->out, "reported%s: unmapped\n", mate);
+    for (const Mapping *m = read->primary; m; m = next_record(read, m)) {
+        const char *role = m == read->primary          ? "primary"
+                           : m->role == ROLE_SECONDARY ? "secondary"
+                                                       : "supplementary";
+        fprintf(p->out, "reported%s: %s, %s:%d-%d %c, AS %d, NM %d, MAPQ %d%s\n", mate, role,
+                writer->contigs[m->contig].in_header.name.data, m->start + 1, m->end, strand_sign(m->reverse),
+                m->score, m->edit_distance, mapq_of(read, m, writer->style),
+                m->proper_pair && m == read->primary ? ", in a proper pair" : "");
+    }
+}
+
+static void print_insert_size(FILE *out, const InsertSize *size) {
+    if (size->mean > 0)
+        fprintf(out, "insert size: -I %d,%d,%d,%d\n", size->mean, size->std_dev, size->high, size->low);
+    else
+        fprintf(out, "insert size: mean %d, standard deviation %d, facing outwards\n", -size->mean,
+                size->std_dev);
+}
+
+/* `alone` is one read or one pair, and `first` its number in the batch. */
+static bool explain_one(FILE *out, const Explainer *explainer, QueryBatch alone, size_t first, Error *error) {
+    Explanation explanation;
+    MappedBatch mapped;
+    if (!explain_mapping(explainer->engine, alone, &explanation, error)) return false;
+    for (size_t i = 0; i < alone.count; i++)
+        print_read(&(Printer){explainer, alone.queries + i, out}, explanation);
+    if (alone.count > 1) print_insert_size(out, &explainer->engine->mapper.insert_size);
+    if (!map_batch(explainer->engine, alone, &mapped, error)) return false;
+    for (size_t i = 0; i < alone.count; i++) {
+        const MappedRead read =
+            mapped_read_of(explainer->reads, first + i, mapped, i, explainer->writer->style);
+        print_records(&(Printer){explainer, alone.queries + i, out}, &read);
+    }
+    return true;
 }
 
 /* A pair also answers to its name with /1 or /2, as FASTQ files and PAF have it. */
@@ -192,10 +243,7 @@ static bool explain_into(FILE *out, const Explainer *explainer, QueryBatch batch
     for (const Query *first = batch.queries; first < batch.queries + batch.count; first++) {
         if (first->mate < 0 || !has_name(first, name)) continue;
         const QueryBatch alone = {first, first->mate ? 2 : 1, batch.letters};
-        Explanation explanation;
-        if (!explain_mapping(explainer->engine, alone, &explanation, error)) return false;
-        for (size_t i = 0; i < alone.count; i++)
-            print_read(&(Printer){explainer, first + i, out}, explanation);
+        if (!explain_one(out, explainer, alone, (size_t)(first - batch.queries), error)) return false;
         *count += alone.count;
     }
     return true;

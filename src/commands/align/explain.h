@@ -2,13 +2,13 @@
 #ifndef COMMANDS_ALIGN_EXPLAIN_H
 #define COMMANDS_ALIGN_EXPLAIN_H
 
-#include "commands/align/header.h"
-#include "engine/map/map.h"
+#include "commands/align/records.h"
 
 typedef struct {
     MapWorker *engine;
     const Genome *genome;
-    const Contig *contigs;
+    const RecordWriter *writer; /* for its contigs and its style */
+    const ReadBatch *reads;     /* that the queries were made from */
 } Explainer;
 
 /* Maps again each read of the batch that has this name, with its mate. Replaces `text` by the explanations,

@@ -1,5 +1,5 @@
-/* The output's header: the reference's contigs, the user's lines, and those of a BAM or CRAM file of reads.
- */
+/* The output's header: the reference's contigs, the user's lines, and those of a BAM or CRAM file of
+ * reads. */
 #ifndef COMMANDS_ALIGN_HEADER_H
 #define COMMANDS_ALIGN_HEADER_H
 

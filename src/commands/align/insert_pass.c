@@ -4,8 +4,8 @@
 
 #include "pipeline/pipeline.h"
 
-/* A fixed number, so that batch size and threads cannot change the estimate. It is about one batch on a GPU.
- */
+/* A fixed number, so that batch size and threads cannot change the estimate. It is about one batch on a
+ * GPU. */
 enum { SAMPLE_READS = 16384 };
 
 typedef struct {

@@ -17,7 +17,9 @@ typedef struct {
     const Mapping *primary; /* the first, or with -5 the alignment nearest the read's 5' end */
 } MappedRead;
 
-MappedRead mapped_read_at(const ReadBatch *reads, MappedBatch batch, size_t i, const RecordStyle *style);
+/* Joins a parsed read with the results of a query. */
+MappedRead mapped_read_of(const ReadBatch *reads, size_t read, MappedBatch batch, size_t query,
+                          const RecordStyle *style);
 
 static inline const Mapping *next_mapping(const MappedRead *read, const Mapping *mapping) {
     return mapping->next ? &read->batch.mappings[mapping->next] : NULL;

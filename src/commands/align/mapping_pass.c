@@ -60,7 +60,7 @@ static bool map_range(void *job, int slot, int worker_number, Error *error) {
     batch->warnings = find_input_warnings(&worker->reads, &batch->range);
     batch->report.counts = count_reads(worker, queries, mapped.mappings, options->interleaved);
     batch->report.times.encode = lap(&clock);
-    const Explainer explainer = {&worker->engine, pass->genome, pass->file->header.contigs};
+    const Explainer explainer = {&worker->engine, pass->genome, &worker->writer, &worker->reads};
     return !options->explained || explain_reads(&explainer, queries, options->explained, &batch->explanation,
                                                 &batch->report.counts.explained, error);
 }

@@ -17,8 +17,8 @@ typedef struct {
     bool sorted; /* by position. Records are then encoded as BAM, whatever the output's format. */
 } RecordStyle;
 
-/* One or two files of reads that share a read group and an insert size, such as those of one sequencing lane.
- */
+/* One or two files of reads that share a read group and an insert size, such as those of one sequencing
+ * lane. */
 typedef struct {
     const char *reads, *mates; /* paths; `mates` may be NULL */
     Text read_group;           /* its ID, if every record gets it. With several read sets, each has one. */

@@ -1,4 +1,4 @@
-/* The run's read sets, opened one after another and cut into batches. */
+/* The read sets, opened one after another and cut into batches. */
 #ifndef COMMANDS_ALIGN_READ_INPUT_H
 #define COMMANDS_ALIGN_READ_INPUT_H
 

@@ -138,8 +138,9 @@ bool encode_records(RecordWriter *writer, const ReadBatch *reads, MappedBatch ma
                     Error *error) {
     if (!reserve_output(reads, out, error)) return false;
     for (size_t i = 0; i < read_count(reads); i++) {
-        const MappedRead own = mapped_read_at(reads, mapped, i, writer->style),
-                         mate = mapped_read_at(reads, mapped, i + (size_t)own.read->mate, writer->style);
+        const size_t j = i + (size_t)read_at(reads, i)->mate;
+        const MappedRead own = mapped_read_of(reads, i, mapped, i, writer->style),
+                         mate = mapped_read_of(reads, j, mapped, j, writer->style);
         if (!append_read(writer, &own, own.read->mate ? &mate : NULL, out, error)) return false;
     }
     return true;

@@ -1,4 +1,4 @@
-/* The counts and times of a run of `wfagpu align`. */
+/* The counts and times of `wfagpu align`. */
 #ifndef COMMANDS_ALIGN_REPORT_H
 #define COMMANDS_ALIGN_REPORT_H
 

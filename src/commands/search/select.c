@@ -87,7 +87,7 @@ static bool print_record(Buffer *out, const Chunk *chunk, size_t i, Error *error
     const Text header = text_in(chunk->text.data, bounds->header);
     return print_wrapped(out, header, error) &&
            print_wrapped(out, text_in(chunk->text.data, bounds->bases), error) &&
-           (header.data[0] == '>' ||
+           (header.data[0] == FASTA_MARKER ||
             (buffer_append(out, "+\n", 2, error) &&
              print_wrapped(out, text_in(chunk->text.data, bounds->qualities), error)));
 }

@@ -11,8 +11,8 @@ enum {
     LEAST_STRIDE = 4,
     LEAST_SEED_LENGTH = 12, /* shorter seeds would hit low-complexity sequence too often, even in a virus */
     SEED_SAFETY_BITS = 6,   /* one look-up in 64 may hit by chance */
-    UPLOAD_PIECE =
-        8 << 20, /* large enough for the bus, yet little pinned memory, which is slow to allocate */
+    /* Large enough for the bus, yet little pinned memory, which is slow to allocate. */
+    UPLOAD_PIECE = 8 << 20,
 };
 
 /* One for each device. */

@@ -45,7 +45,7 @@ static inline MapWorker map_worker(Mapper settings, const IndexedGenome *indexed
 
 /* Each read is judged by itself, so a batch may mix lengths. */
 static inline bool is_long_read(const Mapper *mapper, const Query *query) {
-    return query->length > (uint32_t)(query->mate ? MAX_SHORT_READ : mapper->longest_short_read);
+    return query->length > (uint32_t)(query->mate ? MAX_SHORT_READ : mapper->long_read_threshold);
 }
 
 /* As Results in kernels/map/results.h, on the host. */

@@ -4,8 +4,8 @@
 #include "kernels/map/batch.h"
 
 /* bwa's scores, band and z-drop for short reads, and minimap2's scores and z-drop for long ones, so
- * that thresholds tuned on their output carry over. A long read's band holds for one step of its extension.
- */
+ * that thresholds tuned on their output carry over. A long read's band holds for one step of its
+ * extension. */
 static const Scoring SHORT = {.match = 1,
                               .mismatch = 4,
                               .insertion = {6, 1},
@@ -32,8 +32,8 @@ static const Scoring HIFI = {.match = 1,
 enum {
     /* These four count in matches. */
     SHORTEST_SEED = 19, /* bwa's -k, under which it reports nothing whatever the least score */
-    MIN_PAIRED_MATCHES =
-        20, /* a mate vouches for a shorter alignment, since it narrows the search to an insert */
+    /* A mate vouches for a shorter alignment, since it narrows the search to an insert. */
+    MIN_PAIRED_MATCHES = 20,
     MIN_LONG_MATCHES = 40, /* with map-ont's scores, minimap2's -s of 80 */
     UNPAIRED_PENALTY = 17, /* bwa's -U */
 
@@ -107,9 +107,9 @@ Mapper mapper_for(const MapOptions *options) {
         .min_paired_score = min32(min_score, MIN_PAIRED_MATCHES * scoring.match),
         .min_long_score = max32(given_or(for_long ? least : unset, 0, MIN_LONG_MATCHES * long_scoring.match),
                                 SHORTEST_SEED * long_scoring.match),
-        .longest_short_read = options->preset == PRESET_AUTO ? LONGEST_AUTO_SHORT_READ
-                              : for_long                     ? 0
-                                                             : MAX_SHORT_READ,
+        .long_read_threshold = options->preset == PRESET_AUTO ? LONGEST_AUTO_SHORT_READ
+                               : for_long                     ? 0
+                                                              : MAX_SHORT_READ,
         .unpaired_penalty = UNPAIRED_PENALTY * scoring.match,
         .insert_size = DEFAULT_INSERT_SIZE,
         .rescues_mates = !options->skips_rescue,

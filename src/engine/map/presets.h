@@ -19,9 +19,9 @@ enum {
     LONGEST_AUTO_SHORT_READ = 320, /* Illumina's longest are 301 */
     MOST_MATCH_SCORE = 10, /* keeps an ungapped extension's score within 16 bits, and a pair's within 32 */
     MOST_PENALTY = 200,    /* WFA keeps a wavefront for each unit of penalty, so higher ones leave no band */
-    MOST_CLIP_PENALTY =
-        MOST_MATCH_SCORE * MOST_PENALTY, /* enough to forbid clipping; traceback grows with it */
-    LEAST_BAND = 8,                      /* with less, common indels could not be aligned */
+    /* Enough to forbid clipping; traceback grows with it. */
+    MOST_CLIP_PENALTY = MOST_MATCH_SCORE * MOST_PENALTY,
+    LEAST_BAND = 8, /* with less, common indels could not be aligned */
 };
 
 /* A score that replaces the preset's, in one or two values. If one is given, both hold it. */

@@ -4,8 +4,8 @@
 
 enum {
     MAX_TRACE_MEMORY = 128 << 20, /* holds a matrix for each team that an H100 runs, for reads of 150 bases */
-    TRACE_MEMORY_RATIO =
-        8, /* traceback takes at most an eighth of a worker's memory; the batch needs the rest */
+    /* Traceback takes at most an eighth of a worker's memory; the batch needs the rest. */
+    TRACE_MEMORY_RATIO = 8,
 };
 
 bool layout_start(ReadLayout *layout, Queue *queue, size_t reads, Error *error) {

@@ -2,6 +2,7 @@
 #ifndef IO_READS_CHUNKER_H
 #define IO_READS_CHUNKER_H
 
+#include "io/reads/fasta.h"
 #include "io/reads/fastx.h"
 #include "io/reads/source.h"
 

@@ -1,8 +1,8 @@
 /* FASTA's grammar, which every reader of FASTA gets from here. Limits, alphabets and messages are theirs.
  *
  * A line ends at LF or CR. A line that starts with '>' is a header, and its first word is the record's name.
- * All text from there to the next header is the record's sequence, white space included. A '>' inside a
- * line is a byte of the sequence like any other. The text may come in parts that are cut anywhere. */
+ * All text from there to the next header is the record's sequence, white space included. HeaderRule says
+ * what a '>' inside a line is. The text may come in parts that are cut anywhere. */
 #ifndef IO_READS_FASTA_H
 #define IO_READS_FASTA_H
 
@@ -19,8 +19,12 @@ typedef enum {
     FASTA_IN_COMMENT,
 } FastaState;
 
-/* Where a '>' starts a header. */
-typedef enum { HEADERS_AT_LINE_START, HEADERS_AFTER_BLANKS, HEADERS_ANYWHERE } HeaderRule;
+/* Where a '>' starts a header. Anywhere else it is a byte of the sequence. */
+typedef enum {
+    HEADERS_AT_LINE_START, /* for references, reads and patterns */
+    HEADERS_AFTER_BLANKS,  /* also on an indented line, for a searched text */
+    HEADERS_ANYWHERE,      /* for guessing whether a text is protein */
+} HeaderRule;
 
 typedef struct {
     Text rest; /* of the part: not yet scanned */
@@ -48,5 +52,11 @@ FastaPiece fasta_next_piece(FastaScanner *scanner);
 
 /* What the piece has of its record's name. */
 Text fasta_name(const FastaPiece *piece);
+
+/* The name in a whole header line of FASTA or FASTQ: its first word, after the '>' or '@'. */
+static inline Text name_in_header(Text header) {
+    return fasta_name(
+        &(FastaPiece){.starts_record = true, .header_state = FASTA_BEFORE_NAME, .header = header});
+}
 
 #endif

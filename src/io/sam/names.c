@@ -4,17 +4,6 @@
 
 static bool is_graphic(char c) { return c >= '!' && c <= '~'; }
 
-Text name_in_header(Text header) {
-    size_t start = 1;
-    while (start < header.size && is_blank(header.data[start])) start++;
-    Text name = {header.data + start, header.size - start};
-    const char *space = memchr(name.data, ' ', name.size);
-    if (space) name.size = (size_t)(space - name.data);
-    const char *tab = memchr(name.data, '\t', name.size);
-    if (tab) name.size = (size_t)(tab - name.data);
-    return name;
-}
-
 /* After a slash, any two of 1 to 3 mark mates: the second read is /3 if an index read was sequenced.
  * Other separators also number whole fragments, so only 1 then 2 counts. */
 static bool are_mate_endings(char separator, char first, char second) {

@@ -7,9 +7,6 @@
 
 enum { MAX_READ_NAME = 254 };
 
-/* Returns a FASTA or FASTQ header line's first word, after its '>' or '@'. */
-Text name_in_header(Text header);
-
 /* Returns the length of the QNAME that two mates share: the whole name if the names are equal, else all but
  * an ending such as /1 and /2. Returns zero if the reads are not mates. */
 size_t shared_name_size(Text first, Text second);

@@ -5,8 +5,8 @@
 
 enum {
     COLUMNS_ROOM = 96, /* for a line's numbers, tabs and stars */
-    MOST_INLINE_OPS =
-        UINT16_MAX, /* a longer CIGAR goes in the CG tag, and a placeholder of two operations replaces it */
+    /* A longer CIGAR goes in the CG tag, and a placeholder of two operations replaces it. */
+    MOST_INLINE_OPS = UINT16_MAX,
     LONGEST_OP = (1 << 28) - 1, /* BAM keeps an operation's length in 28 bits */
 };
 

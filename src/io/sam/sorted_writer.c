@@ -71,7 +71,7 @@ static Text carry_over(SortedWriter *writer, Buffer *records) {
     return (Text){start, size - writer->carried_size};
 }
 
-bool sorted_writer_pack(SortedWriter *writer, PipelineState *run, int slot, int worker, Error *error) {
+bool sorted_writer_pack(SortedWriter *writer, PipelineState *pipeline, int slot, int worker, Error *error) {
     const SamFile *file = writer->file;
     const Text records = text_after(text_in_buffer(&writer->records[worker]), HEADROOM);
     Slot *to = &writer->slots[slot];
@@ -79,9 +79,9 @@ bool sorted_writer_pack(SortedWriter *writer, PipelineState *run, int slot, int 
     if (file->options.format == SAM_TEXT) return append_bam_as_sam(file->header, records, &to->packed, error);
     if (file->options.format == SAM_CRAM)
         return buffer_append(&to->packed, records.data, records.size, error);
-    if (!pipeline_enter_ordered(run, slot, error)) return false;
+    if (!pipeline_enter_ordered(pipeline, slot, error)) return false;
     const Text blocks = carry_over(writer, &writer->records[worker]);
-    pipeline_leave_ordered(run, slot);
+    pipeline_leave_ordered(pipeline, slot);
     return (!writer->index.index || find_extents(records, &to->extents, error)) &&
            append_bgzf_blocks(file, blocks, &to->packed, error);
 }

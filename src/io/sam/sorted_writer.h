@@ -14,7 +14,7 @@ void sorted_writer_close(SortedWriter *writer);
 /* A worker asks for room, fills it with records, and packs them. For BAM, packing enters the pipeline's
  * ordered section. */
 MUST_CHECK char *sorted_writer_room(SortedWriter *writer, int worker, size_t size, Error *error);
-MUST_CHECK bool sorted_writer_pack(SortedWriter *writer, PipelineState *run, int slot, int worker,
+MUST_CHECK bool sorted_writer_pack(SortedWriter *writer, PipelineState *pipeline, int slot, int worker,
                                    Error *error);
 
 MUST_CHECK bool sorted_writer_write(SortedWriter *writer, int slot, Error *error);
