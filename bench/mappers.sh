@@ -4,6 +4,7 @@
 
 LEAST_RIGHT=90 # percent of reads: well under what any of these mappers gets, so less means a broken run
 MINIMAP2_PRESET=sr
+MAP_OPTIONS=() # a caller of `map` may set more options for the mapper
 
 is_peer() { grep -qwF "$1" <<<"$NAMED_PEERS"; }
 
@@ -12,6 +13,7 @@ title() {
     case $1 in
     wfagpu) echo wfagpu ;;
     bwa) echo "bwa mem $({ bwa 2>&1 || true; } | sed -n 's/^Version: \([^-]*\).*/\1/p')" ;;
+    minibwa) echo "minibwa $(minibwa version | cut -d - -f 1)" ;;
     *) echo "$1 $("$1" --version | cut -d - -f 1)" ;;
     esac
 }
@@ -24,12 +26,13 @@ map() {
     case $mapper in
     wfagpu) command=(wfagpu align --device "$DEVICE" --stats "logs/$step.json") ;;
     bwa) command=(bwa mem) ;;
+    minibwa) command=(minibwa map) ;;
     strobealign) command=(strobealign) ;;
     minimap2) command=(minimap2 -a -x "$MINIMAP2_PRESET") ;;
     esac
     [[ $output == - ]] || command+=(-o "$output")
     say "mapping: $step"
-    logged "$step" "${command[@]}" -t "$THREADS" "$reference" "${reads[@]}"
+    logged "$step" "${command[@]}" "${MAP_OPTIONS[@]}" -t "$THREADS" "$reference" "${reads[@]}"
 }
 
 # statistic STEP KEY: prints a value from wfagpu's --stats.
@@ -42,7 +45,7 @@ mapping_seconds() {
     strobealign) awk '/^Total time mapping:/ { print $4 }' "logs/$2.log" ;;
     minimap2) awk -F '::|[*]' '/distinct minimizers/ { start = $3 } /worker_pipeline/ { end = $3 }
                                END { if (end) print end - start }' "logs/$2.log" ;;
-    bwa) awk '/Real time:/ { print $4 }' "logs/$2.log" ;; # its index is ready, and loads in a moment
+    bwa | minibwa) awk '/Real time:/ { print $4 }' "logs/$2.log" ;; # the index is ready, and loads in a moment
     esac | grep . || die "no mapping time in the log of $2"
 }
 
@@ -55,10 +58,10 @@ timed_map() {
     MAPPING=$(mapping_seconds "$1" "$2")
 }
 
-# score READS < SAM: prints percent right / right at MAPQ 30 / wrong at MAPQ 30.
+# score [--calibration FILE] READS < SAM: prints percent right / right at MAPQ 30 / wrong at MAPQ 30.
 # It fails unless each read is there once and most are right.
 score() {
-    limited score-sam "$1" | tr -d % | awk -v least="$LEAST_RIGHT" '
+    limited score-sam "$@" | tr -d % | awk -v least="$LEAST_RIGHT" '
         $3 < least { print "bench: only " $3 "% of the reads are right" > "/dev/stderr"; exit 1 }
         { printf "%.3f / %.3f / %.3f\n", $3, $13, $15 }'
 }

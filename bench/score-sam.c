@@ -1,9 +1,12 @@
-/* score-sam READS < out.sam
+/* score-sam [--calibration FILE] READS < out.sam
  *
  * Scores primary records against the truth that make-reads wrote into their names. READS counts both
  * mates, and each must be there exactly once. A read is right if it is on the true contig and strand
  * with either end, clips undone, within 20 bases plus a tenth of its length of the truth. A mapped
- * read from nowhere is wrong. Shares are of the reads that come from the reference. */
+ * read from nowhere is wrong. Shares are of the reads that come from the reference.
+ *
+ * --calibration appends a line to FILE for each ten of MAPQ: the range, its mapped reads, and the
+ * wrong ones among them. With - for FILE, those lines are printed in place of the shares. */
 #include <ctype.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -15,12 +18,13 @@
 enum { NAME, FLAG, CONTIG, POSITION, MAPQ, CIGAR, SAM_FIELDS };
 enum { TRUE_ID, TRUE_CONTIG, TRUE_START, TRUE_END, TRUE_STRAND = 6, TRUTH_FIELDS };
 enum { UNMAPPED = 0x4, REVERSE = 0x10, SECOND_MATE = 0x80, NOT_PRIMARY = 0x900 };
-enum { CUTS = 3 };
+enum { CUTS = 3, TENS = 7 /* the last has MAPQ 60 and above */ };
 
 static const int LEAST_MAPQ[CUTS] = {0, 10, 30};
 
 typedef struct {
     long expected, found, from_reference, right[CUTS], wrong[CUTS];
+    long mapped_by_ten[TENS], wrong_by_ten[TENS];
     bool *seen;
 } Tally;
 
@@ -70,18 +74,43 @@ static void score_record(Tally *tally, char *line) {
     tally->found++;
     tally->from_reference += strcmp(truth[TRUE_CONTIG], "*") != 0;
     if (flag & UNMAPPED) return;
-    long *counts = is_right(field, truth, flag) ? tally->right : tally->wrong;
+    const bool right = is_right(field, truth, flag);
+    const long ten = mapq / 10 < TENS ? mapq / 10 : TENS - 1;
+    tally->mapped_by_ten[ten]++;
+    tally->wrong_by_ten[ten] += !right;
+    long *counts = right ? tally->right : tally->wrong;
     for (int cut = 0; cut < CUTS; cut++) counts[cut] += mapq >= LEAST_MAPQ[cut];
 }
 
+static void write_calibration(const Tally *tally, FILE *out) {
+    for (int ten = 0; ten < TENS; ten++) {
+        fprintf(out, "%d", 10 * ten);
+        if (ten + 1 < TENS) fprintf(out, "-%d", 10 * ten + 9);
+        fprintf(out, "\t%ld\t%ld\n", tally->mapped_by_ten[ten], tally->wrong_by_ten[ten]);
+    }
+}
+
+static void append_calibration(const Tally *tally, const char *path) {
+    FILE *out = fopen(path, "a");
+    if (!out) die("%s: %m", path);
+    write_calibration(tally, out);
+    if (fclose(out) != 0) die("%s: %m", path);
+}
+
 int main(int argc, char **argv) {
-    if (argc != 2) die("usage: score-sam READS < out.sam");
-    Tally tally = {.expected = whole_argument(argv[1], 1, 1e10)};
+    const char *calibration = argc == 4 && strcmp(argv[1], "--calibration") == 0 ? argv[2] : NULL;
+    if (argc != 2 && !calibration) die("usage: score-sam [--calibration FILE] READS < out.sam");
+    Tally tally = {.expected = whole_argument(argv[argc - 1], 1, 1e10)};
     tally.seen = allocate(2 * (size_t)tally.expected);
     char *line = NULL;
     for (size_t capacity = 0; getline(&line, &capacity, stdin) > 0;)
         if (line[0] != '@') score_record(&tally, line);
     if (tally.found != tally.expected) die("%ld of %ld: reads are missing", tally.found, tally.expected);
+    if (calibration && strcmp(calibration, "-") == 0) {
+        write_calibration(&tally, stdout);
+        return 0;
+    }
+    if (calibration) append_calibration(&tally, calibration);
     for (int cut = 0; cut < CUTS; cut++)
         printf("Q%d right %.3f%% wrong %.4f%%%s", LEAST_MAPQ[cut],
                100.0 * (double)tally.right[cut] / (double)tally.from_reference,

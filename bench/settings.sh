@@ -2,8 +2,11 @@
 # The settings of bench/run and bench/same-output. The environment overrides each.
 
 on_path() { for peer; do if command -v "$peer" >/dev/null; then echo "$peer"; fi; done; }
-MAPPERS=(bwa strobealign minimap2)
+MAPPERS=(bwa minibwa strobealign minimap2)
 KNOWN_PEERS=("${MAPPERS[@]}" wfa.affine.gpu align_benchmark hyperscan-count) # WFA-GPU, WFA2-lib, and from peers/
+KNOWN_HARD_ROWS=(tandem-{pairs,hifi,ont} vntr-hifi satellite-{pairs,hifi,ont} array-{pairs,hifi} constructs-hifi
+    segdup-{pairs,hifi,ont} n-{pairs,hifi,ont} inversion-{hifi,ont} mobile-{hifi,ont} paralog-{hifi,ont}
+    concatemer{100,1000}-hifi absent-{pairs,single})
 
 : "${BUILD:=build}"                              # holds wfagpu and the tools of this folder
 : "${BENCH_DIR:=$BUILD/bench}"                   # workloads are made here once; logs are kept here
@@ -13,6 +16,7 @@ KNOWN_PEERS=("${MAPPERS[@]}" wfa.affine.gpu align_benchmark hyperscan-count) # W
 
 # Counts of reads include both mates.
 : "${ROWS:=chrX-150 chrX-100-single chrX-50 pf-150 dwgsim bee}"
+: "${HARD_ROWS:=${KNOWN_HARD_ROWS[*]}}"
 : "${ACCURACY_READS:=2000000}" "${DWGSIM_READS:=500000}"
 : "${PADDED_BASES:=3100000000}"                  # padding takes 8 GB; 0 drops the column "as for a human genome"
 : "${VARIANT_START:=20000000}" "${VARIANT_BASES:=3000000}"

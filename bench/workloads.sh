@@ -34,6 +34,7 @@ from_debian() {
 real_data() {
     case $1 in
     chrX.fa) cached "$1" from_debian smalt-examples hs37chrXtrunc.fa.gz gzip -dc ;;
+    chr20.fa) cached "$1" from_debian vt-examples 20.fa.gz gzip -dc ;;
     pf.fa) cached "$1" from_debian smalt-examples genome_1.fa.gz gzip -dc ;;
     dwv.fa) cached "$1" from_debian gasic-examples dwv.fasta.gz gzip -dc ;;
     bee.fq.gz) cached "$1" from_debian gasic-examples SRR059298_subset.fastq.gz cat ;;
@@ -58,11 +59,23 @@ make_big() {
 # first_reads NAME COUNT OUT
 first_reads() { limited head -n $((4 * $2)) "$1_1.fq" >"$3"; }
 
-# bwa writes the .sa file last, so an index that has one is whole.
-index_for_bwa() {
-    is_peer bwa && [[ ! -e $1.sa ]] || return 0
-    say "indexing $1 for bwa"
-    logged "bwa-index-$1" bwa index "$1" >&2
+# index_for MAPPER REFERENCE: makes the index, if the mapper is a peer that needs one. It is made in SCRATCH,
+# and the file that is looked for is moved last, so an index that has that file is whole.
+index_for() {
+    local last command folder name=${2##*/}
+    case $1 in
+    bwa) last=sa ;;
+    minibwa) last=mbw ;;
+    *) return 0 ;;
+    esac
+    is_peer "$1" && [[ ! -e $2.$last ]] || return 0
+    say "indexing $2 for $1"
+    folder=$(mktemp -d -p "$SCRATCH")
+    command=(bwa index -p "$folder/$name" "$2")
+    [[ $1 == bwa ]] || command=(minibwa index -t "$THREADS" "$2" "$folder/$name")
+    logged "$1-index-$name" "${command[@]}" >&2
+    find "$folder" -type f ! -name "*.$last" -exec mv -t "$(dirname "$2")" {} +
+    mv "$folder/$name.$last" "$2.$last"
 }
 
 # simulated_pairs REFERENCE READS LENGTH OUT1 OUT2. simulated_singles takes one output.

@@ -18,7 +18,7 @@ describe_row() {
 }
 
 make_accuracy_workloads() {
-    local id label reference name count recipe
+    local id peer label reference name count recipe
     local -A references=()
     for id in $ROWS; do
         describe_row "$id"
@@ -27,7 +27,9 @@ make_accuracy_workloads() {
         [[ $id != bee ]] || real_data bee.fq.gz
         [[ $id != dwgsim || -e ${name}_1.fq ]] || need dwgsim
     done
-    for reference in "${!references[@]}"; do spawn index_for_bwa "$reference"; done
+    for reference in "${!references[@]}"; do
+        for peer in $PEERS; do spawn index_for "$peer" "$reference"; done
+    done
     for id in $ROWS; do
         describe_row "$id"
         spawn cached_reads "$name" "${recipe[@]}"
@@ -35,11 +37,12 @@ make_accuracy_workloads() {
     join_jobs
 }
 
-# judge < SAM: prints the cell for the row last described. Real reads have no truth, so they are counted.
+# judge COLUMN < SAM: prints the cell for the row last described, and adds to the column's calibration.
+# Real reads have no truth, so they are counted.
 judge() {
     local counts reads mapped proper
     if [[ $name != bee ]]; then
-        score "$count"
+        score --calibration "$SCRATCH/$1.calibration" "$count"
         return
     fi
     counts=$(limited awk -f "$HERE/count-flags.awk")
@@ -51,22 +54,25 @@ judge() {
 accuracy_row() {
     local label reference name count recipe peer cells=()
     describe_row "$1"
-    cells+=("$(map wfagpu "$1-wfagpu" "$reference" "$name" - | judge)")
+    cells+=("$(map wfagpu "$1-wfagpu" "$reference" "$name" - | judge wfagpu)")
     # wfagpu plans its index by the reference's length, so padding gives a small one a human genome's seeds.
     if ((PADDED_BASES > 0)); then
-        cells+=("$(padded "$reference" | map wfagpu "$1-wfagpu-padded" - "$name" - | judge)")
+        cells+=("$(padded "$reference" | map wfagpu "$1-wfagpu-padded" - "$name" - | judge padded)")
     fi
-    for peer in $PEERS; do cells+=("$(map "$peer" "$1-$peer" "$reference" "$name" - | judge)"); done
+    for peer in $PEERS; do cells+=("$(map "$peer" "$1-$peer" "$reference" "$name" - | judge "$peer")"); done
     row "$label" "${cells[@]}"
 }
 
 accuracy_part() {
-    local id peer columns=(wfagpu)
+    local id peer columns=(wfagpu) calibrations=("$SCRATCH/wfagpu.calibration")
     make_accuracy_workloads
-    ((PADDED_BASES == 0)) || columns+=("wfagpu, as for a human genome")
-    for peer in $PEERS; do columns+=("$(title "$peer")"); done
+    ((PADDED_BASES == 0)) || columns+=("wfagpu, as for a human genome") calibrations+=("$SCRATCH/padded.calibration")
+    for peer in $PEERS; do columns+=("$(title "$peer")") calibrations+=("$SCRATCH/$peer.calibration"); done
     heading "Accuracy"
     printf '\n%s\n' "$ACCURACY_READS reads in a simulated row; $DWGSIM_READS in dwgsim's."
     table "Percent right / right at MAPQ 30 / wrong at MAPQ 30" "${columns[@]}"
     for id in $ROWS; do accuracy_row "$id"; done
+    [[ -e ${calibrations[0]} ]] || return 0
+    table "MAPQ, in all simulated rows: mapped reads / wrong reads" "${columns[@]}"
+    awk -f "$HERE/calibration.awk" "${calibrations[@]}"
 }

@@ -4,7 +4,7 @@
 cpu_part() {
     local name=chrX-150-$CPU_READS-seed$SEED sam=$SCRATCH/cpu.sam mapper accuracy
     real_data chrX.fa
-    spawn index_for_bwa chrX.fa
+    for mapper in $PEERS; do spawn index_for "$mapper" chrX.fa; done
     spawn cached_reads "$name" simulated_pairs chrX.fa "$CPU_READS" 150
     join_jobs
 
@@ -17,5 +17,7 @@ cpu_part() {
         rm "$sam"
         row "$(title "$mapper")" "$(calculate %.1f "$CPU_READS / $MAPPING / 1e3")" "$(calculate %.1f "$WHOLE")" "$accuracy"
     done
-    if is_peer bwa; then printf '\n%s\n' "bwa's index is made beforehand. The others make theirs within the whole time."; fi
+    if is_peer bwa || is_peer minibwa; then
+        printf '\n%s\n' "bwa's and minibwa's indexes are made beforehand. The others make theirs within the whole time."
+    fi
 }

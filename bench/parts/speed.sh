@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # Reads a second on `big`, beside the peers and the rate at which a file can be written at all.
-# Nothing else runs during a timed step. bwa is left out, as its index of `big` takes an hour.
+# Nothing else runs during a timed step. bwa is left out, as its index of `big` takes an hour, and so is
+# minibwa, whose index takes 18 bytes of memory a base to make.
 
 ALL_READS=$BIG-$SPEED_READS
 FIRST_READS=$BIG-$PEER_READS
@@ -144,7 +145,7 @@ speed_part() {
     local peer mappers=()
     need samtools
     ((PEER_READS <= SPEED_READS)) || die "PEER_READS is more than SPEED_READS"
-    for peer in $PEERS; do [[ $peer == bwa ]] || mappers+=("$peer"); done
+    for peer in $PEERS; do [[ $peer == bwa || $peer == minibwa ]] || mappers+=("$peer"); done
     make_speed_workloads
     compare_on_first_reads "${mappers[@]}" wfagpu
     warm_page_cache

@@ -42,7 +42,7 @@ variants_part() {
     if is_peer bwa; then mappers+=(bwa); fi
     real_data chrX.fa
     limited samtools faidx chrX.fa
-    spawn index_for_bwa chrX.fa
+    spawn index_for bwa chrX.fa
     spawn cached_reads "$name" region_pairs "$name" "$reads"
     join_jobs
     for mapper in "${mappers[@]}"; do spawn call_variants "$mapper" "$name" "$reads" >"$SCRATCH/$mapper.rows"; done
