@@ -68,6 +68,18 @@ KERNEL_FUNCTION int32_t count_matches(U64View read, uint64_t in_read, U64View re
     }
 }
 
+/* Whether a pair of bases that differ says nothing: the read's is N, or the reference's is N or another IUPAC
+ * letter. */
+KERNEL_FUNCTION bool is_unknown_pair(uint32_t read_code, uint32_t reference_code) {
+    return read_code == 0 || (reference_code & (reference_code - 1)) != 0;
+}
+
+/* Whether any of the first so many bases of a word, from a read or from the reference, is unknown. */
+KERNEL_FUNCTION bool has_unknown_bases(uint64_t word, int32_t bases) {
+    return bases > 0 && count_ones(word >> max32(BASES_PER_WORD - bases, 0) * BITS_PER_BASE) !=
+                            min32(bases, BASES_PER_WORD);
+}
+
 /* Whether a word of the reference holds only A, C, G and T. */
 KERNEL_FUNCTION bool all_bases_known(uint64_t word) { return count_ones(word) == BASES_PER_WORD; }
 

@@ -9,10 +9,13 @@
 
 typedef struct {
     uint32_t first_letter, first_word; /* in the batch's letters and packed bases */
+    uint32_t first_candidate;
+    int32_t candidate_slots;
     int32_t length;
     int32_t mate;  /* where its mate is: the next read (1), the previous (-1), or none (0) */
     uint32_t hash; /* of its name; breaks ties between equal alignments */
     bool is_long;
+    uint8_t error_rate; /* that a long read is expected to have, as a fraction */
 } Read;
 DEFINE_SPAN(Read, Read);
 
@@ -26,16 +29,27 @@ typedef struct {
 } Ungapped;
 DEFINE_SPAN(Ungapped, Ungapped);
 
-/* A scored alignment that competes to be reported. A short read's candidate has no CIGAR until it is
- * chosen. */
 typedef struct {
-    Ungapped ungapped;  /* that it was extended from. A long read's candidate has only the strand set. */
+    uint32_t alignment; /* its number among the batch's LongAlignments */
+    int32_t support;    /* what other candidates add to it, in the best explanation of the whole read that
+                           includes it */
+    int32_t hole_start,
+        hole_end; /* its longest insertion, if that is long: bases of the read that it does not explain */
+} LongCandidate;
+
+/* A scored alignment that competes to be reported. A short read's candidate has no CIGAR until it is chosen.
+ */
+typedef struct {
+    union {
+        Ungapped ungapped; /* that a short read's candidate was extended from */
+        LongCandidate of_long_read;
+    };
     Interval span;      /* in the reference */
     int32_t start, end; /* in the read */
     int32_t score;      /* without clip penalties */
     int32_t contig;
-    uint32_t long_alignment; /* for a long read: its number among the batch's LongAlignments */
-    bool redundant_alt;      /* it is on an ALT contig, and the primary assembly explains the same bases */
+    bool reverse, is_long;
+    bool redundant_alt; /* it is on an ALT contig, and the primary assembly explains the same bases */
 } Candidate;
 DEFINE_SPAN(Candidate, Candidate);
 
@@ -44,7 +58,7 @@ typedef struct {
     Candidate candidate;
     uint32_t first_op; /* in the batch's `long_cigars` */
     int32_t ops;
-    int32_t mapq_limit; /* allows for the chains that were not aligned */
+    int32_t mapq_limit; /* allows for the chains that were not aligned, and for its divergence */
 } LongAlignment;
 DEFINE_SPAN(LongAlignment, LongAlignment);
 
@@ -68,20 +82,29 @@ KERNEL_FUNCTION int32_t clip_penalty(const Scoring *scoring, int32_t start, int3
     return (start > 0 ? scoring->start_bonus : 0) + (end < length ? scoring->end_bonus : 0);
 }
 
-/* Candidates compete by their score with clip penalties. */
 KERNEL_FUNCTION int32_t score_with_clips(const Scoring *s, const Candidate *candidate, int32_t read_length) {
-    const Scoring along_strand = oriented(*s, candidate->ungapped.reverse);
+    const Scoring along_strand = oriented(*s, candidate->reverse);
     return candidate->score - clip_penalty(&along_strand, candidate->start, candidate->end, read_length);
 }
 
-/* A key that orders items by score, then by a hash of the read and the position, then by an index under 256.
- * So equal alignments share a repeat's reads evenly, and alike on every run. */
-KERNEL_FUNCTION int64_t ranking_key(int32_t score, const Read *read, int64_t position, int32_t index) {
-    const int64_t tie_break = (int64_t)(mix64((uint64_t)position << 20 ^ read->hash) >> 40);
-    return (int64_t)score * ((int64_t)1 << 32) + (tie_break << 8 | index);
+/* A short read's candidates compete by their score with clip penalties, and a long read's as whole
+ * explanations of it. */
+KERNEL_FUNCTION int32_t whole_read_score(const Mapper *mapper, const Candidate *candidate,
+                                         int32_t read_length) {
+    return candidate->is_long ? candidate->score + candidate->of_long_read.support
+                              : score_with_clips(&mapper->scoring, candidate, read_length);
 }
 
-KERNEL_FUNCTION int32_t ranked_index(int64_t key) { return (int32_t)(key & 255); }
+enum { INDEX_BITS = 13 };
+
+/* A key that orders items by score, then by a hash of the read and the position, then by an index. So equal
+ * alignments share a repeat's reads evenly, and alike on every run. */
+KERNEL_FUNCTION int64_t ranking_key(int32_t score, const Read *read, int64_t position, int32_t index) {
+    const int64_t tie_break = (int64_t)(mix64((uint64_t)position << 20 ^ read->hash) >> (32 + INDEX_BITS));
+    return (int64_t)score * ((int64_t)1 << 32) + (tie_break << INDEX_BITS | index);
+}
+
+KERNEL_FUNCTION int32_t ranked_index(int64_t key) { return (int32_t)(key & ((1 << INDEX_BITS) - 1)); }
 KERNEL_FUNCTION int32_t ranked_score(int64_t key) { return (int32_t)(key >> 32); }
 
 #endif

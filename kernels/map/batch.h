@@ -16,13 +16,15 @@
 #include "kernels/map/notes.h"
 
 enum {
-    /* The copies of a repeat that a read can be aligned to. Each takes 88 bytes of device memory for every
-     * read in the batch, with its candidate, and pairing compares all of one mate's with all of the other's.
-     * Further copies score no better without gaps, and would lower MAPQ by only 3 for each doubling of their
-     * number. */
-    MAX_UNGAPPED = 48,
-    /* Leaves room for one from each mate rescue, and fills two rounds of a warp. */
-    MAX_CANDIDATES = MAX_UNGAPPED + 16,
+    RESCUED_CANDIDATES =
+        16, /* a short read has room for one from each mate rescue, besides one for each ungapped extension */
+    MAX_PIECES =
+        1000, /* primary and supplementary alignments of a read; each one's SA tag lists all the others */
+    /* A long read has a slot for each so many bases. That holds the shortest pieces that can be reported, or
+     * pieces of a few hundred bases with their suboptimal alignments. */
+    BASES_PER_CANDIDATE = 32,
+    MAX_CANDIDATES =
+        6 * 1024, /* for MAX_PIECES with their suboptimal alignments, in 30 KiB of scratch memory */
 };
 
 typedef struct {
@@ -30,18 +32,21 @@ typedef struct {
     int32_t repetitive_fraction;  /* of its seeds: those with too many hits to follow all */
     /* The least by which an alignment that seeding missed falls short of a perfect score. */
     int32_t unseen_loss;
+    bool lost_pieces; /* a long read had more chains or alignments than slots */
+
 } ReadState;
 DEFINE_SPAN(ReadState, ReadState);
 
 typedef struct {
     Mapper mapper;
-    int32_t longest_short_read; /* sizes the scratch memory */
+    int32_t longest_short_read;   /* sizes the scratch memory */
+    int32_t most_candidate_slots; /* of any read; sizes it too */
     ReadSpan reads;
     ByteSpan letters;
     U64Span bases;
     ReadStateSpan states;
-    UngappedSpan ungapped;    /* MAX_UNGAPPED for each read */
-    CandidateSpan candidates; /* MAX_CANDIDATES for each read */
+    UngappedSpan ungapped; /* as many for each read as its cap allows */
+    CandidateSpan candidates;
     LongAlignmentSpan long_alignments;
     U32Span long_cigars;
     Notebook notebook;
@@ -57,11 +62,19 @@ KERNEL_FUNCTION Sequence strand_of(const Batch *batch, const Read *read, bool re
 
 /* The first `count` of a read's slots. */
 KERNEL_FUNCTION UngappedView ungapped_of(const Batch *batch, uint32_t read, int32_t count) {
-    return VIEW(Ungapped, batch->ungapped, (size_t)read * MAX_UNGAPPED, count);
+    return VIEW(Ungapped, batch->ungapped, (size_t)read * batch->mapper.caps.ungapped, count);
 }
 
 KERNEL_FUNCTION CandidateView candidates_of(const Batch *batch, uint32_t read, int32_t count) {
-    return VIEW(Candidate, batch->candidates, (size_t)read * MAX_CANDIDATES, count);
+    return VIEW(Candidate, batch->candidates, AT(batch->reads, read).first_candidate, count);
+}
+
+KERNEL_FUNCTION UngappedView ungapped_slots(const Batch *batch, uint32_t read) {
+    return ungapped_of(batch, read, batch->mapper.caps.ungapped);
+}
+
+KERNEL_FUNCTION CandidateView candidate_slots(const Batch *batch, uint32_t read) {
+    return candidates_of(batch, read, AT(batch->reads, read).candidate_slots);
 }
 
 KERNEL_FUNCTION UngappedView found_ungapped(const Batch *batch, uint32_t read) {

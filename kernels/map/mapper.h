@@ -27,6 +27,13 @@ typedef struct {
     bool all_or_none;      /* if there are too many, none is reported */
 } SecondaryRules;
 
+/* Caps on the work for one read. They are higher when many secondary alignments are asked for. */
+typedef struct {
+    int32_t hits;              /* of seeds, that are followed */
+    int32_t ungapped;          /* extensions that are kept */
+    int32_t suboptimal_chains; /* of a long read, that are aligned for each part of it */
+} Caps;
+
 typedef struct {
     Reference reference;
     Index index;
@@ -35,10 +42,14 @@ typedef struct {
     int32_t min_paired_score;    /* of a short read in a proper pair */
     int32_t min_long_score;      /* of a mapped long read */
     int32_t long_read_threshold; /* an unpaired read that is longer counts as long */
+    int32_t least_error_rate;    /* that a long read is taken to have, whatever its qualities say */
+    int32_t unknown_error_rate;  /* of a long read without qualities */
     int32_t unpaired_penalty;    /* for mates that are no proper pair; bwa's -U */
     InsertSize insert_size;
     bool rescues_mates, pairs_mates;
     SecondaryRules secondaries;
+    Caps caps;
+
     bool eqx; /* CIGARs have = and X in place of M */
 } Mapper;
 

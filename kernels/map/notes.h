@@ -59,13 +59,13 @@ typedef struct {
 typedef struct {
     Interval span;
     bool reverse, suboptimal;
-    int32_t start, end, nodes, score, best_dropped;
+    int32_t start, end, nodes, score, rare_score, best_dropped;
 } LongChainNote;
 
 typedef struct {
     int32_t number;
     Candidate candidate;
-    int32_t score_with_clips;
+    int32_t whole_read_score;
     int32_t pair_score; /* in units of 1 / POINT */
 } CandidateNote;
 
@@ -89,6 +89,7 @@ typedef enum {
     CAP_LONG_CHAINS,
     CAP_SUBOPTIMAL_CHAINS,
     CAP_SECONDARIES,
+    CAP_PIECES,
     CAP_WEAK_PAIR_MAPQ,
     CAPS
 } Cap;

@@ -21,20 +21,42 @@ KERNEL_FUNCTION Interval unclipped_span(const Candidate *candidate, int32_t read
 KERNEL_FUNCTION bool same_locus(const Candidate *a, const Candidate *b, int32_t read_length) {
     const Interval in_a = unclipped_span(a, read_length), in_b = unclipped_span(b, read_length);
     const int64_t distance = min64(abs64(in_a.start - in_b.start), abs64(in_a.end - in_b.end));
-    return a->ungapped.reverse == b->ungapped.reverse && a->contig == b->contig &&
+    return a->reverse == b->reverse && a->contig == b->contig &&
            distance <= min32(read_length, MAX_SHORT_READ) / SAME_LOCUS_RATIO;
 }
 
-/* Whether two ranges of a read overlap by half of the shorter, which is bwa's and minimap2's mask level. */
-KERNEL_FUNCTION bool share_half(int32_t a_start, int32_t a_end, int32_t b_start, int32_t b_end) {
-    return 2 * (min32(a_end, b_end) - max32(a_start, b_start)) >= min32(a_end - a_start, b_end - b_start);
+/* A range of a read's forward strand. */
+typedef struct {
+    int32_t start, end;
+} ReadRegion;
+
+KERNEL_FUNCTION ReadRegion on_forward_strand(int32_t start, int32_t end, bool reverse, int32_t length) {
+    return reverse ? (ReadRegion){length - end, length - start} : (ReadRegion){start, end};
 }
 
-/* Only candidates that explain the same bases compete. Others are pieces of a chimeric read. */
+KERNEL_FUNCTION ReadRegion region_of(const Candidate *c, int32_t length) {
+    return on_forward_strand(c->start, c->end, c->reverse, length);
+}
+
+KERNEL_FUNCTION ReadRegion hole_of(const Candidate *c, int32_t length) {
+    return on_forward_strand(c->of_long_read.hole_start, c->of_long_read.hole_end, c->reverse, length);
+}
+
+KERNEL_FUNCTION int32_t region_length(ReadRegion region) { return region.end - region.start; }
+KERNEL_FUNCTION int32_t shared_bases(ReadRegion a, ReadRegion b) {
+    return max32(min32(a.end, b.end) - max32(a.start, b.start), 0);
+}
+
+/* Only candidates that explain the same bases compete: half of the shorter one's, which is bwa's and
+ * minimap2's mask level. Others are pieces of a split read. */
 KERNEL_FUNCTION bool explain_same_bases(const Candidate *a, const Candidate *b, int32_t length) {
-    return a->ungapped.reverse == b->ungapped.reverse
-               ? share_half(a->start, a->end, b->start, b->end)
-               : share_half(a->start, a->end, length - b->end, length - b->start);
+    const ReadRegion in_a = region_of(a, length), in_b = region_of(b, length), none = {0, 0};
+    const ReadRegion hole_a = a->is_long ? hole_of(a, length) : none,
+                     hole_b = b->is_long ? hole_of(b, length) : none;
+    const int32_t shared = shared_bases(in_a, in_b) - shared_bases(hole_a, in_b) -
+                           shared_bases(in_a, hole_b) + shared_bases(hole_a, hole_b);
+    return 2 * shared >=
+           min32(region_length(in_a) - region_length(hole_a), region_length(in_b) - region_length(hole_b));
 }
 
 /* As in bwa, an ALT contig neither takes a read from the primary assembly nor lowers its MAPQ. */

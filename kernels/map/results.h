@@ -10,6 +10,8 @@ typedef struct {
     uint32_t read, next; /* `next` is the read's next mapping, or 0 */
     uint8_t role, mapq;
     bool proper_pair, reverse;
+    bool lost_pieces; /* on a primary: the read has more supplementary alignments than are reported */
+
     int32_t suboptimal_score;
     int32_t contig, start, end;
     int32_t score, edit_distance;

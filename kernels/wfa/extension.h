@@ -9,6 +9,10 @@
 
 #include "kernels/wfa/traceback.h"
 
+enum {
+    UNKNOWN_PENALTY = 1
+}; /* for aligning a base with N, whatever the other scores; as in bwa and minimap2 */
+
 /* Penalties are given as positive numbers. */
 typedef struct {
     int32_t match, mismatch;
@@ -28,6 +32,11 @@ typedef struct {
 KERNEL_FUNCTION int32_t gap_cost(const Scoring *s, CigarKind kind, int32_t length) {
     const int32_t cost = cost_of(kind == CIGAR_INSERTION ? s->insertion : s->deletion, length);
     return s->long_gap.extend > 0 ? min32(cost, cost_of(s->long_gap, length)) : cost;
+}
+
+/* For two bases that differ. */
+KERNEL_FUNCTION int32_t substitution_penalty(const Scoring *s, uint32_t read_code, uint32_t reference_code) {
+    return is_unknown_pair(read_code, reference_code) ? (int32_t)UNKNOWN_PENALTY : s->mismatch;
 }
 
 KERNEL_FUNCTION int32_t cheapest_gap(const Scoring *s) {
@@ -58,8 +67,11 @@ KERNEL_FUNCTION Scoring without_long_gaps(Scoring s) {
 KERNEL_FUNCTION Penalties penalties_of(const Scoring *s) {
     const GapPiece gap = {{s->insertion.open, s->insertion.extend + s->match}, s->deletion},
                    long_gap = {{s->long_gap.open, s->long_gap.extend + s->match}, s->long_gap};
-    return (Penalties){s->match + s->mismatch, gap, s->long_gap.extend > 0 ? long_gap : gap,
-                       s->long_gap.extend > 0};
+    return (Penalties){.mismatch = s->match + s->mismatch,
+                       .first = gap,
+                       .second = s->long_gap.extend > 0 ? long_gap : gap,
+                       .two_pieces = s->long_gap.extend > 0,
+                       .unknown = s->match + UNKNOWN_PENALTY};
 }
 
 /* The band, and a null diagonal on either side. */
@@ -112,22 +124,24 @@ KERNEL_FUNCTION Diagonals widen_range(Team team, const Wavefronts *w, Diagonals 
 KERNEL_FUNCTION void pass_empty_wavefronts(Wavefronts *w) {
     const int32_t first_gap =
         min32(cheapest_opening(w->penalties.first), cheapest_opening(w->penalties.second));
-    if (w->penalty >= first_gap) return;
+    if (w->penalty >= first_gap || w->texts.has_unknown) return;
     w->penalty = min32(w->penalty + w->penalties.mismatch, first_gap) - 1;
     w->rings[WAVE_M].newest = w->penalty;
 }
 
-/* Extends the newest M. Returns its point with the most query bases, and among those the fewest
- * target bases; the offset is negative if no alignment has this penalty. */
+/* Extends the newest M. Returns its point with the most query bases, and among those the one with the
+ * shortest net gap, an insertion before a deletion. The offset is negative if no alignment has this penalty.
+ */
 KERNEL_FUNCTION WavefrontPoint extend_to_furthest(Team team, const Wavefronts *w, Diagonals range) {
-    WavefrontPoint furthest = {NO_OFFSET, 0};
-    FOR_LANES (team, k, range.lo, range.hi + 1) {
-        const int32_t offset = wavefronts_extend(w, k);
-        if (offset > furthest.offset) furthest = (WavefrontPoint){offset, k};
-    }
-    const int32_t offset = team_max(team, furthest.offset);
-    return (WavefrontPoint){offset,
-                            team_min(team, furthest.offset == offset ? furthest.diagonal : INT32_MAX)};
+    enum { RANKS = 1 << 10 }; /* over twice any band */
+    int32_t furthest = NO_OFFSET * RANKS;
+    FOR_LANES (team, k, range.lo, range.hi + 1)
+        furthest =
+            further(furthest, wavefronts_extend(w, k) * RANKS + RANKS - 1 - (k < 0 ? -2 * k - 1 : 2 * k));
+    furthest = team_max(team, furthest);
+    const int32_t rank = ~furthest & (RANKS - 1);
+    return (WavefrontPoint){furthest < 0 ? (int32_t)NO_OFFSET : furthest / RANKS,
+                            rank & 1 ? -(rank + 1) / 2 : rank / 2};
 }
 
 /* Which points earn the end bonus. */
@@ -145,7 +159,7 @@ KERNEL_FUNCTION bool reaches_goal(const Wavefronts *w, Diagonals range, Goal goa
 }
 
 /* Advances until no later point can win, and returns the best point. Ties go to the fewest query
- * bases, then the fewest target bases. Penalties above `max_penalty` are not tried, which leaves a
+ * bases, then the shortest net gap. Penalties above `max_penalty` are not tried, which leaves a
  * true alignment but perhaps not the best. `matrix` is empty, or has matrix_size(). */
 KERNEL_FUNCTION Extension extend_to_best_point(Team team, const Scoring *s, Texts texts, Goal goal,
                                                ByteView matrix, int32_t max_penalty) {

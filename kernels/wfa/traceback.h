@@ -26,6 +26,12 @@ KERNEL_FUNCTION Traceback traceback_from(int32_t penalty, int32_t diagonal) {
 KERNEL_FUNCTION void leave_m(Traceback *walk, Penalties penalties, int32_t cell, U32View edits) {
     walk->wave = cell & FROM_MASK;
     if (walk->wave == FROM_START) return;
+    if (walk->wave == FROM_UNKNOWN) {
+        AT(edits, walk->edits++) = cigar_op(CIGAR_UNKNOWN, 1);
+        walk->penalty -= penalties.unknown;
+        walk->wave = WAVE_M;
+        return;
+    }
     const CigarKind gap = inserts((Wave)walk->wave) ? CIGAR_INSERTION : CIGAR_DELETION;
     AT(edits, walk->edits++) = walk->wave == WAVE_M ? cigar_op(CIGAR_MISMATCH, 1) : cigar_op(gap, 0);
     if (walk->wave == WAVE_M) walk->penalty -= penalties.mismatch;

@@ -34,6 +34,7 @@ typedef struct {
     int32_t mismatch;
     GapPiece first, second;
     bool two_pieces;
+    int32_t unknown; /* of a packed base that is N, in place of `mismatch` and no higher */
 } Penalties;
 
 typedef struct {
@@ -46,6 +47,7 @@ typedef enum { PACKED_BASES, LETTERS } Encoding;
 typedef struct {
     Sequence query, target;
     Encoding encoding;
+    bool has_unknown; /* either has packed bases that are N */
 } Texts;
 
 /* From lo to hi, both included. */
@@ -59,10 +61,11 @@ typedef struct {
 } WavefrontPoint;
 
 /* The wavefronts, in the order in which they win ties. In a byte of the traceback matrix, the low bits name
- * the wavefront that M came from: WAVE_M for a mismatch, and FROM_START where the alignment begins. One more
- * bit for each gap wavefront tells whether its gap was extended, which ties prefer, or opened. */
+ * the wavefront that M came from: WAVE_M for a mismatch, FROM_UNKNOWN for a step over N, and FROM_START where
+ * the alignment begins. One more bit for each gap wavefront tells whether its gap was extended, which ties
+ * prefer, or opened. */
 typedef enum { WAVE_M, WAVE_D, WAVE_I, WAVE_D2, WAVE_I2, WAVES } Wave;
-enum { FROM_START = WAVES, FROM_MASK = 7 };
+enum { FROM_START = WAVES, FROM_UNKNOWN, FROM_MASK = 7 };
 
 KERNEL_FUNCTION int32_t extends_bit(Wave wave) { return 4 << wave; }
 KERNEL_FUNCTION bool inserts(Wave wave) { return wave == WAVE_I || wave == WAVE_I2; }
@@ -211,6 +214,24 @@ KERNEL_FUNCTION void update_cells(Team team, const Wavefronts *w, Diagonals rang
     }
 }
 
+/* A further term of M: a step over an N, at its own lower penalty. It is a pass of its own, since few texts
+ * need it. A point further along a diagonal is still never worse, so the alignment stays optimal. */
+KERNEL_FUNCTION void step_over_unknown_bases(Team team, const Wavefronts *w, Diagonals range) {
+    FOR_LANES (team, k, range.lo, range.hi + 1) {
+        const int32_t column = k - w->first_diagonal,
+                      before = AT(wavefront_at(w, WAVE_M, w->penalties.unknown), column);
+        int32_t *offset = &AT(wavefront_at(w, WAVE_M, 0), column);
+        if (before < max32(*offset - 1, 0) || before >= last_offset(&w->texts, k) ||
+            !is_unknown_pair(base_at(w->texts.query.words, (uint32_t)before),
+                             base_at(w->texts.target.words, (uint32_t)(before + k))))
+            continue;
+        *offset = before + 1;
+        if (w->matrix.bytes.length == 0) continue;
+        uint8_t *cell = matrix_cell(&w->matrix, w->penalty, k);
+        *cell = (uint8_t)((*cell & ~FROM_MASK) | FROM_UNKNOWN);
+    }
+}
+
 /* The band update: computes the wavefronts of the next penalty, by the recurrence above. */
 KERNEL_FUNCTION void wavefronts_update(Team team, Wavefronts *w, Diagonals range) {
     w->penalty++;
@@ -222,6 +243,7 @@ KERNEL_FUNCTION void wavefronts_update(Team team, Wavefronts *w, Diagonals range
     else if (traced) update_cells(team, w, range, false, true);
     else if (w->penalties.two_pieces) update_cells(team, w, range, true, false);
     else update_cells(team, w, range, false, false);
+    if (w->texts.has_unknown) step_over_unknown_bases(team, w, range);
 }
 
 /* Lets alignments begin, at the newest penalty, where these diagonals enter the texts. */

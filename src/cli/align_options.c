@@ -9,13 +9,13 @@
 
 #include "cli/messages.h"
 #include "commands/align/header_file.h"
+#include "engine/map/insert_size.h"
 #include "io/reads/source.h"
 #include "io/sam/header_lines.h"
 
 enum {
-    MINIMAP2_SECONDARIES = 5,      /* its -N */
-    LONGEST_GIVEN_INSERT = 100000, /* a mate is looked for in the whole range */
-    GIVEN_STD_DEVS = 4,            /* as in bwa */
+    MINIMAP2_SECONDARIES = 5, /* its -N */
+    GIVEN_STD_DEVS = 4,       /* as in bwa */
 };
 
 bool parse_preset(const char *text, void *value, Error *error) {
@@ -66,8 +66,8 @@ bool parse_insert_size(const char *text, void *value, Error *error) {
         return fail(error, STATUS_BAD_INPUT, "'%s' is not MEAN[,SD[,MAX[,MIN]]], such as 400,50", text);
     if (mean < low || mean > high)
         return fail(error, STATUS_BAD_INPUT, "the mean must be from 1 up, and between MIN and MAX");
-    if (high > LONGEST_GIVEN_INSERT || std_dev > LONGEST_GIVEN_INSERT)
-        return fail(error, STATUS_BAD_INPUT, "inserts may be %d bases at most", LONGEST_GIVEN_INSERT);
+    if (high > LONGEST_INSERT || std_dev > LONGEST_INSERT)
+        return fail(error, STATUS_BAD_INPUT, "inserts may be %d bases at most", LONGEST_INSERT);
     *(InsertSize *)value = (InsertSize){.mean = (int32_t)lround(mean),
                                         .std_dev = max32((int32_t)lround(std_dev), 1),
                                         .low = (int32_t)lround(low),

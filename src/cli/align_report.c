@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "cli/messages.h"
+#include "kernels/map/batch.h"
 
 enum {
     MANY_MATES = 1000,     /* with fewer, a low share of proper pairs may be chance */
@@ -71,6 +72,11 @@ void summarise_alignment(const Command *command, const AlignOptions *options, co
         notice("warning: only %" PRIu64 " of %" PRIu64
                " mapped mates are in proper pairs; if the leading reads' inserts are not typical, give -I",
                counts->properly_paired, counts->mapped_with_mate);
+    if (counts->incomplete > 0)
+        notice(
+            "warning: %" PRIu64
+            " reads align in more pieces than can be reported (%d at most); the weakest pieces are left out",
+            counts->incomplete, MAX_PIECES);
     if (options->explained && counts->explained == 0)
         notice("warning: --explain: no read is named '%s'; give the name as the QNAME column has it",
                options->explained);

@@ -15,7 +15,7 @@ enum {
 };
 
 KERNEL_FUNCTION size_t extending_scratch_size(const Batch *batch) {
-    return chaining_scratch_size() + gapped_scratch_size(batch);
+    return chaining_scratch_size(&batch->mapper) + gapped_scratch_size(batch);
 }
 
 /* A read's candidates as they are gathered. */
@@ -34,8 +34,9 @@ KERNEL_FUNCTION void add_candidate(Team team, const Batch *batch, const Read *re
     FOR_LANES (team, i, 0, list->count)
         if (same_locus(&AT(list->slots, i), candidate, read->length)) slot = min32(slot, i);
     slot = team_min(team, slot);
-    note_cap_if(slot == MAX_CANDIDATES, team, &batch->notebook, read, CAP_CANDIDATES, MAX_CANDIDATES);
-    if (slot == MAX_CANDIDATES) return;
+    note_cap_if(slot == read->candidate_slots, team, &batch->notebook, read, CAP_CANDIDATES,
+                read->candidate_slots);
+    if (slot == read->candidate_slots) return;
     if (team_leads(team) &&
         (slot == list->count || score_with_clips(s, candidate, read->length) >
                                     score_with_clips(s, &AT(list->slots, slot), read->length)))
@@ -50,7 +51,8 @@ KERNEL_FUNCTION Candidate candidate_without_gaps(const Reference *reference, Ung
                        .start = ungapped.start,
                        .end = ungapped.end,
                        .score = ungapped.score,
-                       .contig = contig_at(reference, ungapped.diagonal + ungapped.pivot)};
+                       .contig = contig_at(reference, ungapped.diagonal + ungapped.pivot),
+                       .reverse = ungapped.reverse};
 }
 
 KERNEL_FUNCTION bool inside_contig(const Reference *reference, const Candidate *candidate) {
@@ -108,7 +110,7 @@ KERNEL_FUNCTION void add_candidates_from(Team team, const Batch *batch, const Re
 KERNEL_FUNCTION void extend_reads(Team team, const Batch *batch, uint32_t item) {
     const Read read = AT(batch->reads, item);
     if (read.is_long) return;
-    CandidateList list = {.slots = candidates_of(batch, item, MAX_CANDIDATES)};
+    CandidateList list = {.slots = candidate_slots(batch, item)};
     add_candidates_from(team, batch, &read, found_ungapped(batch, item), &list);
     if (team_leads(team)) AT(batch->states, item).candidates = list.count;
 }

@@ -19,7 +19,9 @@ typedef struct {
     int32_t strongest;  /* of its ungapped extensions; negative when no chain is left */
 } Chain;
 
-KERNEL_FUNCTION size_t chaining_scratch_size(void) { return SCRATCH_SIZE(Link, MAX_UNGAPPED); }
+KERNEL_FUNCTION size_t chaining_scratch_size(const Mapper *mapper) {
+    return SCRATCH_SIZE(Link, mapper->caps.ungapped);
+}
 
 /* What `next` adds to a chain that ends in `last`; not positive if it cannot follow. */
 KERNEL_FUNCTION int32_t link_gain(const Scoring *s, const Ungapped *last, const Ungapped *next) {

@@ -47,11 +47,19 @@ KERNEL_FUNCTION Sequence stage_side(Team *team, U64View words, int64_t origin, i
     return (Sequence){staged, length};
 }
 
+KERNEL_FUNCTION Texts texts_of(Team team, Sequence query, Sequence target) {
+    bool unknown = false;
+    FOR_LANES (team, w, 0, words_for(query.length))
+        unknown |= has_unknown_bases(AT(query.words, w), query.length - w * BASES_PER_WORD);
+    FOR_LANES (team, w, 0, words_for(target.length))
+        unknown |= has_unknown_bases(AT(target.words, w), target.length - w * BASES_PER_WORD);
+    return (Texts){query, target, PACKED_BASES, team_any(team, unknown)};
+}
+
 KERNEL_FUNCTION Extension extend_side(Team team, const Mapper *mapper, Sequence read,
                                       const Candidate *candidate, bool leftwards, int32_t max_penalty,
                                       Trace *trace) {
-    const Scoring scoring =
-                      oriented(without_long_gaps(mapper->scoring), leftwards != candidate->ungapped.reverse),
+    const Scoring scoring = oriented(without_long_gaps(mapper->scoring), leftwards != candidate->reverse),
                   *s = &scoring;
     const Interval contig = AT(mapper->reference.contigs, candidate->contig);
     const int32_t pivot = candidate->ungapped.pivot, read_bases = leftwards ? pivot : read.length - pivot;
@@ -61,7 +69,7 @@ KERNEL_FUNCTION Extension extend_side(Team team, const Mapper *mapper, Sequence 
     const Sequence query = stage_side(&team, read.words, pivot, read_bases, leftwards);
     const Sequence target =
         stage_side(&team, reference_bases(&mapper->reference), origin, reference_room, leftwards);
-    const Texts texts = {query, target, PACKED_BASES};
+    const Texts texts = texts_of(team, query, target);
     const Extension extension =
         extend_to_best_point(team, s, texts, GOAL_QUERY_END, trace->matrix, max_penalty);
     if (trace->matrix.length > 0 && team_leads(team)) {

@@ -1,4 +1,8 @@
-/* Chains a long read's nodes, which come in the order of the reference. Scores here count in matches. */
+/* Chains a long read's nodes, which come in the order of the reference. Scores here count in matches.
+ *
+ * In a repeat of many copies, each subsequence lists only some of the copies that fit it equally, so the true
+ * chain lacks nodes by chance. Only what a node scores above the copies that were left out says anything.
+ * Chains are linked mostly by that rare part of their score, and ranked by it alone. */
 #ifndef KERNELS_MAP_LONG_CHAIN_H
 #define KERNELS_MAP_LONG_CHAIN_H
 
@@ -7,7 +11,7 @@
 enum {
     LONGEST_INDEL = 25000, /* within a chain, a little over minimap2's 20,000; a longer one splits the read */
     LONGEST_SKIP = 5000,   /* bases of both sequences without a node; minimap2's -g */
-    LOOK_BACK = 128,       /* nodes; a tandem repeat has up to MAX_UNGAPPED for each subsequence */
+    LOOK_BACK = 128,       /* nodes; a tandem repeat has up to SUBSEQUENCE_UNGAPPED for each subsequence */
     DRIFT = 8,             /* a noisy read may stray from its diagonal by one base in so many */
     /* Opening a gap costs GAP_OPENING, and half a match for each base that drift does not explain, up to
      * MOST_GAP_OPENING. The first keeps a chance match on another diagonal out of a chain. The second is
@@ -16,18 +20,40 @@ enum {
     GAP_OPENING = 4,
     MOST_GAP_OPENING = 24,
     MIN_CHAIN_LEAD = 12, /* over the score of a seed, which chance gives */
-    TANDEM_COPIES = 5,   /* extensions within one indel's reach; dispersed repeats seldom lie so close */
+    /* The common part of a score counts a 16th in linking. That carries a chain through a repeat, but pays
+     * for no jump to another repeat unit and back. */
+    COMMON_SCORE_RATIO = 16,
+    LEAST_JUMP = 8, /* in diagonal between two nodes; a smaller shift is noise */
     NO_GAIN = INT32_MIN / 2,
 };
 
-/* Whether the subsequence's list is full, so that the true diagonal may be missing, and the extensions around
- * this one lie close together. The list is in the order of diagonals. */
-KERNEL_FUNCTION bool lies_in_tandem_repeat(const Batch *subsequences, uint32_t slot) {
-    const UngappedView found = found_ungapped(subsequences, slot / MAX_UNGAPPED);
-    if (found.length < MAX_UNGAPPED) return false;
-    const int32_t first =
-        min32(max32((int32_t)(slot % MAX_UNGAPPED) - TANDEM_COPIES / 2, 0), MAX_UNGAPPED - TANDEM_COPIES);
-    return AT(found, first + TANDEM_COPIES - 1).diagonal - AT(found, first).diagonal <= LONGEST_INDEL;
+/* Whether another extension of the subsequence aligns most of the same bases to another unit of a tandem
+ * repeat. */
+KERNEL_FUNCTION bool is_other_unit(const Ungapped *own, const Ungapped *other) {
+    return other->reverse == own->reverse && abs64(other->diagonal - own->diagonal) >= LEAST_JUMP &&
+           2 * (min32(own->end, other->end) - max32(own->start, other->start)) >= own->end - own->start;
+}
+
+/* The list is in the order of diagonals, so those within one indel's reach lie on both sides of the slot. */
+KERNEL_FUNCTION Trust trust_in(const Batch *subsequences, uint32_t slot) {
+    const Scoring *s = &subsequences->mapper.scoring;
+    const UngappedView found = found_ungapped(subsequences, slot / SUBSEQUENCE_UNGAPPED);
+    const int32_t number = (int32_t)(slot % SUBSEQUENCE_UNGAPPED);
+    const Ungapped own = AT(found, number);
+    int32_t best_other = 0;
+    for (int32_t step = -1; step <= 1; step += 2)
+        for (int32_t i = number + step; i >= 0 && i < (int32_t)found.length &&
+                                        abs64(AT(found, i).diagonal - own.diagonal) <= LONGEST_INDEL;
+             i += step)
+            if (is_other_unit(&own, &AT(found, i))) best_other = max32(best_other, AT(found, i).score);
+    return 2 * best_other < own.score                         ? TRUST_UNIQUE
+           : own.score - best_other >= s->match + s->mismatch ? TRUST_BEST
+                                                              : TRUST_NONE;
+}
+
+/* Linking scores count in 16ths of a match. */
+KERNEL_FUNCTION int32_t linking_score(const ChainNode *node) {
+    return COMMON_SCORE_RATIO * (node->score - node->common) + node->common;
 }
 
 /* The node, not yet linked, for a slot of the subsequences' ungapped extensions. */
@@ -35,7 +61,7 @@ KERNEL_FUNCTION ChainNode node_of(const LongBatch *args, LongRead own, uint32_t 
     const Batch *subsequences = &args->subsequences;
     const Mapper *mapper = &subsequences->mapper;
     const Ungapped ungapped = AT(subsequences->ungapped, slot);
-    const uint32_t subsequence = slot / MAX_UNGAPPED;
+    const uint32_t subsequence = slot / SUBSEQUENCE_UNGAPPED;
     const int32_t before = (int32_t)(subsequence - own.first_subsequence) * SUBSEQUENCE_LENGTH;
     const int32_t offset = ungapped.reverse ? AT(args->batch.reads, own.read).length - before -
                                                   AT(subsequences->reads, subsequence).length
@@ -43,19 +69,25 @@ KERNEL_FUNCTION ChainNode node_of(const LongBatch *args, LongRead own, uint32_t 
     const Point pivot = {ungapped.diagonal + ungapped.pivot, offset + ungapped.pivot};
     /* High clip penalties can lengthen an extension until it scores nothing. */
     const int16_t score = (int16_t)max32(ungapped.score / mapper->scoring.match, 1);
-    return (ChainNode){.pivot = pivot,
-                       .start = offset + ungapped.start,
-                       .end = offset + ungapped.end,
-                       .contig = contig_at(&mapper->reference, pivot.in_reference),
-                       .score = score,
-                       .repetitive_fraction =
-                           (int16_t)AT(subsequences->states, subsequence).repetitive_fraction,
-                       .reverse = ungapped.reverse,
-                       .in_tandem_repeat = lies_in_tandem_repeat(subsequences, slot),
-                       .previous = -1,
-                       .total = score,
-                       .next = -1,
-                       .last = -1};
+    const ReadState state = AT(subsequences->states, subsequence);
+    const int32_t unlisted =
+        AT(subsequences->reads, subsequence).length - state.unseen_loss / mapper->scoring.match;
+    const int16_t common = (int16_t)min32(unlisted, score);
+    ChainNode node = {.pivot = pivot,
+                      .start = offset + ungapped.start,
+                      .end = offset + ungapped.end,
+                      .contig = contig_at(&mapper->reference, pivot.in_reference),
+                      .score = score,
+                      .common = common,
+                      .repetitive_fraction = (int16_t)state.repetitive_fraction,
+                      .reverse = ungapped.reverse,
+                      .trust = (uint8_t)trust_in(subsequences, slot),
+                      .previous = -1,
+                      .next = -1,
+                      .last = -1};
+    node.total = linking_score(&node);
+    node.total_common = common;
+    return node;
 }
 
 KERNEL_FUNCTION bool within_reach(const ChainNode *last, const ChainNode *next) {
@@ -74,7 +106,7 @@ KERNEL_FUNCTION int32_t chain_gain(const ChainNode *last, const ChainNode *next)
     const int32_t unexplained = gap - max32(skip, 0) / DRIFT;
     const int32_t opening =
         unexplained > 0 ? min32(GAP_OPENING + unexplained / 2, MOST_GAP_OPENING) : gap > 0;
-    return next->score + min32(skip, 0) - gap / DRIFT - opening;
+    return linking_score(next) + COMMON_SCORE_RATIO * (min32(skip, 0) - gap / DRIFT - opening);
 }
 
 KERNEL_FUNCTION bool may_follow_any(ChainNodeView nodes, int32_t i) {
@@ -94,9 +126,10 @@ KERNEL_FUNCTION void link_back(Team team, ChainNodeView nodes, int32_t i) {
         best = max64(best, (int64_t)max32(last->total + chain_gain(last, &next), 0) << 32 | (i - back));
     }
     best = team_max64(team, best);
-    if (team_leads(team) && best >> 32 > next.score) {
+    if (team_leads(team) && best >> 32 > next.total) {
         AT(nodes, i).total = (int32_t)(best >> 32);
         AT(nodes, i).previous = (int32_t)(best & INT32_MAX);
+        AT(nodes, i).total_common += AT(nodes, best & INT32_MAX).total_common;
     }
     team_sync(team);
 }
@@ -135,8 +168,12 @@ KERNEL_FUNCTION void choose_branches(ChainNodeView nodes) {
 KERNEL_FUNCTION LongChain chain_from(ChainNodeView nodes, int32_t i, int32_t read_length) {
     const ChainNode *first = &AT(nodes, i), *last = &AT(nodes, first->last);
     const bool starts = first->previous < 0 || AT(nodes, first->previous).next != i;
+    const int32_t linking = first->best_total - first->total + linking_score(first),
+                  common = last->total_common - first->total_common + first->common,
+                  rare = (linking - common) / COMMON_SCORE_RATIO;
     return (LongChain){.first = i,
-                       .score = starts ? first->best_total - first->total + first->score : 0,
+                       .score = starts ? rare + common : 0,
+                       .rare_score = max32(rare, 0),
                        .start = first->reverse ? read_length - last->end : first->start,
                        .end = first->reverse ? read_length - first->start : last->end,
                        .parent = -1};

@@ -6,7 +6,6 @@
 
 enum {
     LEAST_SEGMENT = 128,   /* lets WFA overrule a node that is a repeat unit off in a short tandem repeat */
-    LEAST_JUMP = 8,        /* in diagonal between two nodes; a smaller shift is noise */
     TANDEM_SEGMENT = 2000, /* in a tandem repeat, even a node on the same diagonal is seldom trusted */
     LONGEST_SEGMENT = 100000, /* in a tandem repeat; a segment is one team's work */
     REACH_PER_MATCH = 32,     /* bases that a chain's end is extended for each match of its score */
@@ -20,9 +19,12 @@ typedef struct {
     uint32_t count;
 } Cutter;
 
-/* Room for two operations a base in the paths, and for the clips and gaps that stitching adds. */
+/* Room for two operations a base in the paths, and for the clips and gaps that stitching adds. The two paths
+ * of a gapped segment may each cross all of it. */
 KERNEL_FUNCTION uint32_t ops_for_segment(const Segment *segment) {
-    return 2 * (uint32_t)(segment->to.in_read - segment->from.in_read) + 8;
+    return (segment->kind == SEGMENT_GAPPED ? 4 : 2) *
+               (uint32_t)(segment->to.in_read - segment->from.in_read) +
+           8;
 }
 
 KERNEL_FUNCTION void cut_at(Cutter *cutter, Point to, SegmentKind kind) {
@@ -35,7 +37,7 @@ KERNEL_FUNCTION void cut_at(Cutter *cutter, Point to, SegmentKind kind) {
 }
 
 KERNEL_FUNCTION bool has_variant_between(const ChainNode *last, const ChainNode *next) {
-    return next->follows_inversion || abs64(shift_between(last->pivot, next->pivot)) >= LONG_GAP;
+    return next->follows_other_chain || abs64(shift_between(last->pivot, next->pivot)) >= LONG_GAP;
 }
 
 /* How far a chain's end is extended. That is one team's work, so a weak chain gets little. A chain that
@@ -44,43 +46,46 @@ KERNEL_FUNCTION int32_t reach_of_end(int32_t score, bool branches_off) {
     return (int32_t)min64((int64_t)score * REACH_PER_MATCH, branches_off ? LONGEST_INDEL : LONGEST_SKIP);
 }
 
-/* Where the true diagonal is missing from a subsequence's list, a chain jumps to another repeat unit and
- * back. A chain that crosses a tandem repeat without jumps in both directions has lacked no node, so its
- * nodes there are trusted. */
-KERNEL_FUNCTION void trust_steady_crossings(ChainNodeView nodes, U32View members) {
-    bool jumped_up = false, jumped_down = false;
-    for (size_t entry = 0, i = 1; i < members.length; i++) {
-        const ChainNode *own = &AT(nodes, AT(members, i));
-        const int32_t shift = shift_between(AT(nodes, AT(members, i - 1)).pivot, own->pivot);
-        jumped_up |= shift >= LEAST_JUMP;
-        jumped_down |= shift <= -LEAST_JUMP;
-        if (own->in_tandem_repeat) continue;
-        const bool steady = !AT(nodes, AT(members, entry)).in_tandem_repeat && !(jumped_up && jumped_down);
-        for (entry++; steady && entry < i; entry++) AT(nodes, AT(members, entry)).in_tandem_repeat = false;
-        entry = i;
-        jumped_up = jumped_down = false;
+KERNEL_FUNCTION bool jumps(ChainNodeView nodes, U32View members, size_t i) {
+    return i > 0 && i < members.length &&
+           abs64(shift_between(AT(nodes, AT(members, i - 1)).pivot, AT(nodes, AT(members, i)).pivot)) >=
+               LEAST_JUMP;
+}
+
+/* In a tandem repeat, a chain may jump in several steps, or a node too early or too late. A cut would pin the
+ * alignment to that. So a node beside a jump is not trusted, and the segment's two paths find the gap. A
+ * chain's first and last trusted nodes stay so, since a long gap must lie between two cuts. */
+KERNEL_FUNCTION void distrust_beside_jumps(ChainNodeView nodes, U32View members) {
+    size_t first = 0, last = members.length - 1;
+    while (first < last && AT(nodes, AT(members, first)).trust == TRUST_NONE) first++;
+    while (last > first && AT(nodes, AT(members, last)).trust == TRUST_NONE) last--;
+    for (size_t i = first + 1; i < last; i++) {
+        ChainNode *own = &AT(nodes, AT(members, i));
+        if (own->trust == TRUST_BEST && (jumps(nodes, members, i) || jumps(nodes, members, i + 1)))
+            own->trust = TRUST_NONE;
     }
 }
 
-/* The first node outside a tandem repeat, or else the best of those near the start. */
+/* The first trusted node, or else the best of those near the start. */
 KERNEL_FUNCTION size_t first_cut(ChainNodeView nodes, U32View members) {
     const int32_t end = AT(nodes, AT(members, 0)).pivot.in_read + LONGEST_SEGMENT;
     size_t best = 0;
     for (size_t i = 0; i < members.length && AT(nodes, AT(members, i)).pivot.in_read <= end; i++) {
-        if (!AT(nodes, AT(members, i)).in_tandem_repeat) return i;
+        if (AT(nodes, AT(members, i)).trust != TRUST_NONE) return i;
         if (AT(nodes, AT(members, i)).score > AT(nodes, AT(members, best)).score) best = i;
     }
     return best;
 }
 
-/* Nodes in a tandem repeat are seldom cuts: a cut would pin the alignment to the chain's jumps, and WFA does
- * better on its own. */
 KERNEL_FUNCTION bool is_next_cut(Point from, ChainNodeView nodes, U32View members, size_t i) {
     const ChainNode *own = &AT(nodes, AT(members, i));
     const int32_t distance = own->pivot.in_read - from.in_read;
-    if (own->in_tandem_repeat)
-        return distance >= (shift_between(from, own->pivot) == 0 ? TANDEM_SEGMENT : LONGEST_SEGMENT) ||
+    if (own->trust == TRUST_NONE) {
+        const bool steady =
+            abs64(shift_between(from, own->pivot)) < LEAST_JUMP && !jumps(nodes, members, i + 1);
+        return distance >= (steady ? TANDEM_SEGMENT : LONGEST_SEGMENT) ||
                own->pivot.in_reference - from.in_reference >= 2 * LONGEST_SEGMENT;
+    }
     return distance >= LEAST_SEGMENT || i + 1 == members.length ||
            has_variant_between(&AT(nodes, AT(members, i - 1)), own) ||
            has_variant_between(own, &AT(nodes, AT(members, i + 1)));
@@ -92,10 +97,15 @@ KERNEL_FUNCTION Point point_beyond(Point from, int32_t bases, int32_t read_lengt
                    max32(min32(from.in_read + bases, read_length), 0)};
 }
 
+KERNEL_FUNCTION SegmentKind kind_between(Point from, const ChainNode *to) {
+    if (to->follows_other_chain) return SEGMENT_CLAIMED;
+    return abs64(shift_between(from, to->pivot)) >= LEAST_JUMP * 2 ? SEGMENT_GAPPED : SEGMENT_INNER;
+}
+
 KERNEL_FUNCTION void cut_chain(Cutter *cutter, const ChainFilter *f, const KeptChain *kept) {
     const ChainNodeView nodes = f->nodes;
     const U32View members = VIEW(U32, f->members, kept->first_member, kept->members);
-    trust_steady_crossings(nodes, members);
+    distrust_beside_jumps(nodes, members);
     const size_t start = first_cut(nodes, members);
     const ChainNode *first = &AT(nodes, AT(members, 0)), *last = &AT(nodes, AT(members, members.length - 1));
     const Interval contig = AT(f->batch->mapper.reference.contigs, first->contig);
@@ -109,7 +119,7 @@ KERNEL_FUNCTION void cut_chain(Cutter *cutter, const ChainFilter *f, const KeptC
     for (size_t i = start + 1; i < members.length; i++) {
         const ChainNode *own = &AT(nodes, AT(members, i));
         if (is_next_cut(cutter->next.from, nodes, members, i))
-            cut_at(cutter, own->pivot, own->follows_inversion ? SEGMENT_INVERTED : SEGMENT_INNER);
+            cut_at(cutter, own->pivot, kind_between(cutter->next.from, own));
     }
     const int32_t right =
         last->pivot.in_read - cutter->next.from.in_read + reach_of_end(kept->chain.score, false);
@@ -148,12 +158,14 @@ KERNEL_FUNCTION void chain_long_reads(Team team, const LongBatch *args, uint32_t
                      .nodes = VIEW(ChainNode, args->nodes, first, count),
                      .chains = VIEW(LongChain, args->chains, first, count),
                      .members = VIEW(U32, args->order, first, count),
-                     .kept = SCRATCH(KeptChain, &team, MAX_KEPT_CHAINS)};
+                     .kept = VIEW(KeptChain, args->kept, read.first_candidate, read.candidate_slots)};
     FOR_LANES (team, i, 0, (int32_t)count)
         AT(f.nodes, i) = node_of(args, own, AT(args->order, first + (uint32_t)i));
     f.chains.length = (size_t)find_chains(team, &args->batch.mapper.index, f.nodes, read.length, f.chains);
     f.kept.length = (size_t)filter_chains(team, &f);
+    const bool lost_chains = (int32_t)f.kept.length == read.candidate_slots && best_chain_left(team, &f) >= 0;
     note_kept_chains(team, &f);
+    if (team_leads(team)) AT(args->long_reads, item).lost_chains = lost_chains;
     if (team_leads(team)) make_segments(args, &AT(args->long_reads, item), &f);
 }
 

@@ -8,7 +8,7 @@
  *                          their segments                                      cut.h
  *     align_segments       base-level alignment of each segment, by WFA        segment.h
  *     stitch_chains        a chain's segments, joined into alignments          stitch.h
- *     collect_alignments   the best of those, as the read's candidates
+ *     collect_alignments   the best of those, as the read's candidates         collect.h
  *
  * Segments are short and independent, so one long read is work for the whole device. */
 #ifndef KERNELS_MAP_LONG_LONG_BATCH_H
@@ -18,6 +18,8 @@
 
 enum {
     SUBSEQUENCE_LENGTH = 256, /* loses few seeds at its ends, and lets 20 warps share a multiprocessor */
+    SUBSEQUENCE_UNGAPPED =
+        48, /* extensions kept for each; a chain needs only some of its nodes, so no option raises it */
     NODE_KEY_BITS = POSITION_BITS + 1,
 };
 
@@ -25,6 +27,8 @@ typedef struct {
     uint32_t read; /* its number in the batch of reads */
     uint32_t first_subsequence;
     uint32_t first_segment, segments;
+    bool lost_chains; /* it has more chains worth aligning than slots */
+
 } LongRead;
 DEFINE_SPAN(LongRead, LongRead);
 
@@ -34,38 +38,63 @@ typedef struct {
     int32_t in_read;
 } Point;
 
+/* How sure it is that a node's diagonal is not some repeat units off. */
+typedef enum {
+    TRUST_NONE,   /* in a tandem repeat, and another unit fits as well */
+    TRUST_BEST,   /* in a tandem repeat, but this unit fits best */
+    TRUST_UNIQUE, /* nothing nearby fits nearly as well */
+} Trust;
+
 /* An ungapped extension of a subsequence, in the whole read's positions, with its links. */
 typedef struct {
     Point pivot;
     int32_t start, end; /* in the read */
     int32_t contig;
-    int16_t score;               /* in matches, as all chain scores are */
+    int16_t score;  /* in matches, as all chain scores are */
+    int16_t common; /* of that score, as much as a copy that missed its subsequence's list may have too */
+
     int16_t repetitive_fraction; /* of its subsequence */
     bool reverse;
-    bool follows_inversion; /* the bases before it chain on the other strand */
-    bool in_tandem_repeat;  /* so its diagonal may be some repeat units off */
+    bool follows_other_chain; /* the bases before it belong to another chain, as an inversion does */
+    uint8_t trust;            /* a Trust */
 
-    /* The best chain that ends here: the node before this one, or -1, and the chain's score. */
-    int32_t previous, total;
+    /* The best chain that ends here: the node before this one, or -1, the chain's linking score, and the sum
+     * of its `common`. */
+    int32_t previous, total, total_common;
 
-    /* The best chain that passes through here: the node after this one, or -1, its last node, and its
+    /* The best chain that passes through here: the node after this one, or -1, its last node, and its linking
      * score. */
     int32_t next, last, best_total;
+
+    /* In a kept chain: the bases of the read that the chain explains before this node's start. */
+    int32_t explained_before;
 } ChainNode;
 DEFINE_SPAN(ChainNode, ChainNode);
 
 typedef struct {
     int32_t first;      /* node */
     int32_t score;      /* 0 once it is kept or dropped */
+    int32_t rare_score; /* that, less what is common to many copies of a repeat; chains rank by this */
+
     int32_t start, end; /* in the read's forward strand */
     int32_t parent;     /* the kept chain to which this one is suboptimal, or -1 */
 } LongChain;
 DEFINE_SPAN(LongChain, LongChain);
 
+typedef struct {
+    LongChain chain;
+    int32_t first_member, members; /* its nodes, in the filter's `members` */
+    int32_t repetitive_fraction;   /* the least among its nodes */
+    int32_t suboptimal;            /* how many chains that are suboptimal to it are kept */
+    int32_t best_dropped;          /* the best rare score of those that are not */
+} KeptChain;
+DEFINE_SPAN(KeptChain, KeptChain);
+
 typedef enum {
     SEGMENT_LEFT_END,  /* before a chain's first cut */
     SEGMENT_INNER,     /* between two cuts */
-    SEGMENT_INVERTED,  /* between two cuts, with a chain on the other strand inside it */
+    SEGMENT_GAPPED,    /* between two cuts, on diagonals far apart */
+    SEGMENT_CLAIMED,   /* between two cuts, with bases between them that another chain explains */
     SEGMENT_RIGHT_END, /* after a chain's last cut */
 } SegmentKind;
 
@@ -107,6 +136,8 @@ typedef struct {
     U32Span order;
     ChainNodeSpan nodes;
     LongChainSpan chains;
+    KeptChainSpan kept; /* laid out as the reads' candidates are */
+
     SegmentSpan segments;
     SegmentUseSpan use;
     U32Span paths; /* as CIGARs in = X I D */

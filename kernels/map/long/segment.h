@@ -9,15 +9,15 @@
 #define KERNELS_MAP_LONG_SEGMENT_H
 
 #include "kernels/map/extend/gapped.h"
-#include "kernels/map/long/long_batch.h"
+#include "kernels/map/long/splice.h"
 
 enum {
     STEP_BASES = 384,  /* most segments are shorter; the traceback matrix grows with it */
     STEP_OVERLAP = 48, /* a step's last edits are guesses, so the next step aligns those bases again */
     RAGGED_BASES = 8,  /* that both sequences may have left beside a gap, which are simply paired up */
     LEAST_MATCH_BEFORE_GAP = 8, /* a shorter match just before a long gap is as likely chance */
-    /* In matches; where the other strand has a chain, a small drop splits the alignment. */
-    INVERSION_Z_DROP = 16,
+    /* In matches; where another chain explains the bases, a small drop splits the alignment. */
+    CLAIMED_Z_DROP = 16,
 };
 
 typedef struct {
@@ -46,7 +46,7 @@ typedef struct {
 /* Reaching a step's end is worth any drop in score short of the z-drop. */
 KERNEL_FUNCTION Scoring step_scoring(const Mapper *mapper, SegmentKind kind) {
     Scoring s = mapper->long_scoring;
-    if (kind == SEGMENT_INVERTED) s.z_drop = min32(s.z_drop, INVERSION_Z_DROP * s.match);
+    if (kind == SEGMENT_CLAIMED) s.z_drop = min32(s.z_drop, CLAIMED_Z_DROP * s.match);
     s.end_bonus = s.z_drop;
     return s;
 }
@@ -54,11 +54,6 @@ KERNEL_FUNCTION Scoring step_scoring(const Mapper *mapper, SegmentKind kind) {
 KERNEL_FUNCTION size_t segment_scratch_size(const Scoring *s) {
     return SCRATCH_SIZE(U64, words_for(STEP_BASES)) + SCRATCH_SIZE(U64, words_for(STEP_BASES + s->band)) +
            extension_scratch_size(s);
-}
-
-KERNEL_FUNCTION int32_t op_score(const Scoring *s, uint32_t op) {
-    if (is_gap(op)) return -gap_cost(s, op_kind(op), op_length(op));
-    return (op_kind(op) == CIGAR_EQUAL ? s->match : -s->mismatch) * op_length(op);
 }
 
 /* Adds to the path those of a step's operations that start before the read's base `end`. */
@@ -99,7 +94,7 @@ KERNEL_FUNCTION PathState take_step(Team team, const Scoring *s, Path *path, boo
     const Sequence target =
         stage_side(&team, path->reference, path->origin.in_reference + sign * path->now.in_reference,
                    min32(reference_left, length + s->band), path->backwards);
-    const Texts texts = {query, target, PACKED_BASES};
+    const Texts texts = texts_of(team, query, target);
     const Extension step = extend_to_best_point(team, s, texts, aimed ? GOAL_BOTH_ENDS : GOAL_QUERY_END,
                                                 trace.matrix, INT32_MAX);
     const bool goes_on = !last && step.end.offset == length;
@@ -120,11 +115,21 @@ KERNEL_FUNCTION int32_t unaligned_in_both(const Segment *segment) {
                           segment->rest_to.in_reference - segment->rest_from.in_reference);
 }
 
+/* Whether both of a segment's ends are cuts on one strand, which an alignment is to join. */
+KERNEL_FUNCTION bool joins_two_cuts(const Segment *segment) {
+    return segment->kind == SEGMENT_INNER || segment->kind == SEGMENT_GAPPED;
+}
+
+/* A gapped segment's backward path may overlap the forward one, until splice_paths() cuts them. */
+KERNEL_FUNCTION bool may_overlap(const Segment *segment, PathKind kind) {
+    return kind == PATH_BACKWARDS && segment->kind == SEGMENT_GAPPED;
+}
+
 KERNEL_FUNCTION bool needs_path(const Segment *segment, PathKind kind) {
-    if (kind == PATH_ACROSS)
-        return segment->kind == SEGMENT_INNER && unaligned_in_both(segment) > RAGGED_BASES;
-    return unaligned_in_both(segment) > 0 &&
-           segment->kind != (kind == PATH_FORWARDS ? SEGMENT_LEFT_END : SEGMENT_RIGHT_END);
+    if (kind == PATH_ACROSS) return joins_two_cuts(segment) && unaligned_in_both(segment) > RAGGED_BASES;
+    return may_overlap(segment, kind) ||
+           (unaligned_in_both(segment) > 0 &&
+            segment->kind != (kind == PATH_FORWARDS ? SEGMENT_LEFT_END : SEGMENT_RIGHT_END));
 }
 
 /* Narrows the segment's unaligned middle by one path, and returns the number of the path's operations. A path
@@ -133,7 +138,7 @@ KERNEL_FUNCTION int32_t add_path(Team team, const LongBatch *args, Segment *segm
                                  uint32_t first_op, Trace trace) {
     const Batch *batch = &args->batch;
     const Scoring s = step_scoring(&batch->mapper, (SegmentKind)segment->kind);
-    const Point from = segment->rest_from, to = segment->rest_to;
+    const Point from = may_overlap(segment, kind) ? segment->from : segment->rest_from, to = segment->rest_to;
     const bool backwards = kind == PATH_BACKWARDS;
     const int32_t read_bases = kind == PATH_ACROSS ? unaligned_in_both(segment) : to.in_read - from.in_read;
     const U32View room = VIEW(U32, args->paths, first_op, 2 * read_bases + 1);
@@ -143,11 +148,10 @@ KERNEL_FUNCTION int32_t add_path(Team team, const LongBatch *args, Segment *segm
                  .backwards = backwards,
                  .read_bases = read_bases,
                  .reference_bases = (int32_t)(to.in_reference - from.in_reference),
-                 .least_match =
-                     kind == PATH_FORWARDS && segment->kind == SEGMENT_INNER ? LEAST_MATCH_BEFORE_GAP : 1,
+                 .least_match = kind == PATH_FORWARDS && joins_two_cuts(segment) ? LEAST_MATCH_BEFORE_GAP : 1,
                  .cigar = {room, 0}};
     PathState state = PATH_GOES_ON;
-    while (state == PATH_GOES_ON) state = take_step(team, &s, &path, segment->kind == SEGMENT_INNER, trace);
+    while (state == PATH_GOES_ON) state = take_step(team, &s, &path, joins_two_cuts(segment), trace);
 
     const Progress end = state == PATH_ARRIVED || (kind == PATH_ACROSS && path.now.in_read == read_bases)
                              ? path.now
@@ -160,6 +164,37 @@ KERNEL_FUNCTION int32_t add_path(Team team, const LongBatch *args, Segment *segm
     return team_from_leader(team, end.ops);
 }
 
+/* The leading lane stores the result, and all lanes read it back. */
+KERNEL_FUNCTION void splice_if_overlapping(Team team, const LongBatch *args, Segment *stored,
+                                           Segment *segment) {
+    if (comes_before(segment->rest_from, segment->rest_to)) return;
+    if (team_leads(team)) {
+        *stored = *segment;
+        const int32_t ops = segment->ops[PATH_FORWARDS] + segment->ops[PATH_BACKWARDS];
+        splice_paths(&args->batch.mapper.long_scoring, stored,
+                     VIEW(U32, args->paths, segment->first_op, ops));
+    }
+    team_sync(team);
+    *segment = *stored;
+}
+
+KERNEL_FUNCTION void align_segment(Team team, const LongBatch *args, Segment *stored, Trace trace) {
+    Segment segment = *stored;
+    segment.rest_from = segment.from;
+    segment.rest_to = segment.to;
+    for (int kind = 0; kind < PATH_KINDS; kind++) {
+        if (!needs_path(&segment, (PathKind)kind)) continue;
+        const uint32_t first_op =
+            segment.first_op + (uint32_t)(segment.ops[PATH_FORWARDS] + segment.ops[PATH_BACKWARDS]);
+        const int32_t ops = add_path(team, args, &segment, (PathKind)kind, first_op, trace);
+        for (int each = 0; each < PATH_KINDS; each++) /* a constant index keeps the segment in registers */
+            if (each == kind) segment.ops[each] = ops;
+        splice_if_overlapping(team, args, stored, &segment);
+    }
+    team_sync(team);
+    if (team_leads(team)) *stored = segment;
+}
+
 /* Segments differ a hundredfold in cost, so each team takes the next that is free. */
 KERNEL_FUNCTION void align_segments(Team team, const SegmentArgs *args, uint32_t item) {
     const LongBatch *of = &args->of;
@@ -167,21 +202,7 @@ KERNEL_FUNCTION void align_segments(Team team, const SegmentArgs *args, uint32_t
         const int64_t next =
             team_broadcast(team, team_leads(team) ? atomic_add(&AT(of->use, 0).segments_taken, 1) : 0, 0);
         if (next >= (int64_t)of->segments.length) return;
-        Segment segment = AT(of->segments, next);
-        segment.rest_from = segment.from;
-        segment.rest_to = segment.to;
-        uint32_t first_op = segment.first_op;
-        for (int kind = 0; kind < PATH_KINDS; kind++) {
-            if (!needs_path(&segment, (PathKind)kind)) continue;
-            const int32_t ops =
-                add_path(team, of, &segment, (PathKind)kind, first_op, trace_of_team(&args->memory, item));
-            if (team_leads(team)) AT(of->segments, next).ops[kind] = ops;
-            first_op += (uint32_t)ops;
-        }
-        team_sync(team);
-        if (!team_leads(team)) continue;
-        AT(of->segments, next).rest_from = segment.rest_from;
-        AT(of->segments, next).rest_to = segment.rest_to;
+        align_segment(team, of, &AT(of->segments, next), trace_of_team(&args->memory, item));
     }
 }
 

@@ -13,7 +13,9 @@ KERNEL_FUNCTION void seed_subsequences(Team team, const Batch *subsequences, uin
     Shortlist list = shortlist_for_seeds(&team, subsequences, &read);
     ReadState state = {0};
     follow_every_seed(team, &list, &seeds, &state);
-    state.ungapped = shortlist_finish(team, &list, ungapped_of(subsequences, item, MAX_UNGAPPED));
+    state.ungapped = shortlist_finish(team, &list, ungapped_slots(subsequences, item));
+    state.unseen_loss =
+        subsequences->mapper.scoring.match * read.length - best_turned_away(&list, state.ungapped);
     if (team_leads(team)) AT(subsequences->states, item) = state;
 }
 
@@ -33,7 +35,8 @@ KERNEL_FUNCTION void note_subsequences(Team team, const LongBatch *args, LongRea
                               .end = min32((i + 1) * SUBSEQUENCE_LENGTH, read->length),
                               .ungapped = state.ungapped,
                               .repetitive_fraction = state.repetitive_fraction};
-        note_cap_if(state.ungapped == MAX_UNGAPPED, team, book, read, CAP_UNGAPPED, MAX_UNGAPPED);
+        note_cap_if(state.ungapped == SUBSEQUENCE_UNGAPPED, team, book, read, CAP_UNGAPPED,
+                    SUBSEQUENCE_UNGAPPED);
     }
 }
 
@@ -50,7 +53,7 @@ KERNEL_FUNCTION void key_chain_nodes(Team team, const LongBatch *args, uint32_t 
             AT(args->keys, first + i) = (uint64_t)item << NODE_KEY_BITS |
                                         (uint64_t)ungapped.reverse << POSITION_BITS |
                                         (uint64_t)(ungapped.diagonal + ungapped.pivot);
-            AT(args->order, first + i) = subsequence * MAX_UNGAPPED + i;
+            AT(args->order, first + i) = subsequence * SUBSEQUENCE_UNGAPPED + i;
         }
     }
 }

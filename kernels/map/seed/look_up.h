@@ -8,7 +8,7 @@
 #include "kernels/map/seed/shortlist.h"
 
 enum {
-    HIT_BUDGET = 1024, /* per read; bounds the work on repeats */
+    MOST_HITS = 1 << 13, /* that any cap lets a read follow; keeps their numbers within 16 bits */
     /* A bucket this small is scanned, which takes no branches and no load that waits for another. */
     SMALL_BUCKET = 8,
 };
@@ -81,8 +81,8 @@ KERNEL_FUNCTION uint64_t seed_key(const Index *index, const Seeds *seeds, int32_
 KERNEL_FUNCTION Seed seed_of(EntryRange partial, EntryRange full) {
     return (Seed){.first = full.first,
                   .count = full.end - full.first,
-                  .before = (uint16_t)min64(full.first - partial.first, HIT_BUDGET),
-                  .after = (uint16_t)min64(partial.end - full.end, HIT_BUDGET)};
+                  .before = (uint16_t)min64(full.first - partial.first, MOST_HITS),
+                  .after = (uint16_t)min64(partial.end - full.end, MOST_HITS)};
 }
 
 KERNEL_FUNCTION Seed look_up_seed(const Index *index, EntryRange bucket, uint64_t key, int32_t length) {

@@ -9,21 +9,25 @@
 #include "kernels/map/seed/look_up.h"
 
 enum {
-    FILTER_SEED_LENGTH = 24,  /* about. Longer seeds are rarer, but a read has fewer. */
+    FILTER_PART = 25,         /* bases, or a few more. Longer parts have rarer seeds, but a read has fewer. */
     FILTER_FULL_HITS = 64,    /* a seed with more is passed over, which bounds the filter's cost in repeats */
     FILTER_ALL_HITS = 8,      /* with this few, partial hits are followed too, for XS and XA */
     SURE_LEAD = 10,           /* in matches; it gives about the highest MAPQ */
     SURE_LEAD_IN_REPEAT = 15, /* in matches; it gives that even over a thousand suboptimal alignments */
 };
 
-/* Thins the seeds out. Fewer than two sets would prove nothing, so a very short read gets none. */
+/* Cuts the read into equal parts, and keeps one set of seeds in each. A locus is hit by the seed of each set
+ * that is in phase with the index's stride, and a gap changes that phase. So all seeds of a set lie within
+ * its part, and no difference can spoil two sets. Fewer than two sets would prove nothing, so a very short
+ * read gets none. */
 KERNEL_FUNCTION Seeds end_to_end(const Index *index, Seeds seeds) {
-    const int32_t room = seeds.read_length - index->stride + 1;
-    const int32_t shortest = max32(index->seed_length, index->stride);
-    const int32_t sets = room < 2 * shortest ? 0 : max32(room / max32(FILTER_SEED_LENGTH, shortest), 2);
+    const int32_t least_part = index->seed_length + index->stride - 1;
+    const int32_t sets =
+        seeds.read_length < 2 * least_part ? 0 : max32(seeds.read_length / max32(FILTER_PART, least_part), 2);
+    const int32_t part = seeds.read_length / max32(sets, 1);
     seeds.per_strand = sets * index->stride;
-    seeds.longest = room / max32(sets, 1);
-    seeds.skipped = seeds.longest - index->stride;
+    seeds.longest = part - index->stride + 1;
+    seeds.skipped = part - index->stride;
     return seeds;
 }
 
@@ -32,25 +36,54 @@ KERNEL_FUNCTION uint32_t most_hits_each(const Seeds *seeds) {
     return (uint32_t)min32(FILTER_FULL_HITS, UINT16_MAX / max32(seed_count(seeds), 1));
 }
 
-/* A locus is hit only by the seeds of its own strand and its own phase of the stride. So the bound rests on
- * the strand and phase with the fewest seeds that were followed in full. */
-KERNEL_FUNCTION int32_t seeds_followed_in_full(Team team, const Seeds *seeds, int32_t stride) {
-    int32_t fewest = INT32_MAX;
-    FOR_LANES (team, phase, 0, 2 * stride) {
-        const int32_t strand_start = phase % 2 * seeds->per_strand;
-        int32_t full = 0;
-        for (int32_t i = phase / 2; i < seeds->per_strand; i += stride)
-            full += AT(seeds->all, strand_start + i).count <= most_hits_each(seeds);
-        fewest = min32(fewest, full);
+KERNEL_FUNCTION int32_t part_length(const Seeds *seeds) { return seeds->skipped + (1 << seeds->stride_bits); }
+
+/* The least that an alignment loses for each part in which it differs from the read. Besides a mismatch or a
+ * gap in each, it could have one insertion across two parts, or clip whole parts. */
+KERNEL_FUNCTION int32_t least_loss_each(const Scoring *s, int32_t part) {
+    const int32_t across_two = (cost_of(s->insertion, 2) + 2 * s->match) / 2;
+    return min32(min32(cheapest_difference(s), across_two), s->match * part);
+}
+
+/* The least that an alignment loses in one part of a strand if that part's seeds have not hit it. A part with
+ * an N, or with a seed that was passed over, proves nothing. A part at an end can be clipped, which may cost
+ * less. */
+KERNEL_FUNCTION int32_t unseen_loss_in(const Shortlist *list, const Seeds *seeds, bool reverse, int32_t set) {
+    const Scoring along_strand = oriented(list->batch->mapper.scoring, reverse), *s = &along_strand;
+    const int32_t stride = 1 << seeds->stride_bits, part = part_length(seeds), first = set * stride;
+    int32_t loss = least_loss_each(s, part);
+    for (int32_t i = first; i < first + stride; i++)
+        if (AT(seeds->all, reverse * seeds->per_strand + i).count > most_hits_each(seeds)) return 0;
+    for (int32_t at = 0; at < part; at += BASES_PER_WORD)
+        if (has_unknown_bases(
+                bases_at(strand_of(list->batch, list->read, reverse).words, (uint32_t)(set * part + at)),
+                part - at))
+            return 0;
+    if (first == 0) loss = min32(loss, s->match + s->start_bonus);
+    return first + stride == seeds->per_strand ? min32(loss, s->match + s->end_bonus) : loss;
+}
+
+/* The bound of the weaker strand. */
+KERNEL_FUNCTION int32_t least_unseen_loss(Team team, const Shortlist *list, const Seeds *seeds,
+                                          bool *incomplete) {
+    int32_t forward = 0, reverse = 0;
+    bool void_part = false;
+    FOR_LANES (team, i, 0, seed_count(seeds) >> seeds->stride_bits) {
+        const int32_t loss = unseen_loss_in(list, seeds, i % 2, i / 2);
+        forward += i % 2 ? 0 : loss;
+        reverse += i % 2 ? loss : 0;
+        void_part |= loss == 0;
     }
-    return team_min(team, fewest);
+    *incomplete = team_any(team, void_part);
+    forward = team_sum(team, forward);
+    return min32(forward, team_sum(team, reverse));
 }
 
 /* An alignment's loss is how far its score with clip penalties falls short of a perfect score. */
 typedef struct {
     int32_t best;   /* of the best alignment so far */
     int32_t unseen; /* the least that any alignment still unseen has */
-    bool in_repeat; /* a seed was passed over */
+    bool in_repeat; /* some part of the read proves nothing */
 } Losses;
 
 /* An alignment to an ALT contig does not count, as the read belongs to the primary assembly even where that
@@ -74,7 +107,8 @@ KERNEL_FUNCTION Losses run_pigeonhole_filter(Team team, Shortlist *list, Seeds e
     const Mapper *mapper = &list->batch->mapper;
     const Seeds seeds = end_to_end(&mapper->index, every_seed);
     look_up_seeds(team, &mapper->index, &seeds);
-    const int32_t differences = seeds_followed_in_full(team, &seeds, mapper->index.stride);
+    Losses losses = {0};
+    losses.unseen = least_unseen_loss(team, list, &seeds, &losses.in_repeat);
     FOR_LANES (team, i, 0, seed_count(&seeds)) {
         Seed *seed = &AT(seeds.all, i);
         seed->hits_end = (uint16_t)(all_hits(seed) <= FILTER_ALL_HITS       ? all_hits(seed)
@@ -82,9 +116,7 @@ KERNEL_FUNCTION Losses run_pigeonhole_filter(Team team, Shortlist *list, Seeds e
                                                                             : 0);
     }
     follow_hits(team, list, &seeds, allot_hits(team, list, &seeds, 0), 0, 0);
-    const Losses losses = {.best = least_loss(team, list),
-                           .unseen = differences * cheapest_difference(&mapper->scoring),
-                           .in_repeat = differences * mapper->index.stride < seeds.per_strand};
+    losses.best = least_loss(team, list);
     if (takes_notes(team, &list->batch->notebook))
         new_note(&list->batch->notebook, list->read, NOTE_FILTER)->filter =
             (FilterNote){losses.best, losses.unseen, is_settled(&mapper->scoring, losses)};

@@ -17,7 +17,8 @@ enum {
 };
 
 KERNEL_FUNCTION size_t seeding_scratch_size(const Batch *batch) {
-    return seeds_scratch_size(&batch->mapper.index, batch->longest_short_read) + shortlist_scratch_size();
+    return seeds_scratch_size(&batch->mapper.index, batch->longest_short_read) +
+           shortlist_scratch_size(&batch->mapper);
 }
 
 /* Lower is rarer. A seed with a full hit comes before every seed without one. */
@@ -53,12 +54,12 @@ KERNEL_FUNCTION int32_t hits_to_follow(const Seed *seed, uint32_t cap) {
     return max32((int32_t)(cap * cap / seed->count), seed->is_rarest);
 }
 
-/* The highest cap that keeps the read within HIT_BUDGET, found by lowering it a quarter at a time. */
-KERNEL_FUNCTION uint32_t choose_occurrence_cap(Team team, const Seeds *seeds) {
-    for (uint32_t cap = HIT_BUDGET;; cap -= (cap + 3) / 4) {
+/* The highest cap that keeps the read within its budget of hits, found by lowering it a quarter at a time. */
+KERNEL_FUNCTION uint32_t choose_occurrence_cap(Team team, const Seeds *seeds, int32_t budget) {
+    for (uint32_t cap = (uint32_t)budget;; cap -= (cap + 3) / 4) {
         int32_t hits = 0;
         FOR_LANES (team, i, 0, seed_count(seeds)) hits += hits_to_follow(&AT(seeds->all, i), cap);
-        if (team_sum(team, hits) <= HIT_BUDGET || cap == 1) return cap;
+        if (team_sum(team, hits) <= budget || cap == 1) return cap;
     }
 }
 
@@ -78,7 +79,8 @@ KERNEL_FUNCTION int32_t follow_every_seed(Team team, Shortlist *list, const Seed
     const Notebook *book = &list->batch->notebook;
     look_up_seeds(team, index, seeds);
     mark_rarest_seeds(team, index, seeds);
-    const uint32_t cap = choose_occurrence_cap(team, seeds);
+    const int32_t budget = list->batch->mapper.caps.hits;
+    const uint32_t cap = choose_occurrence_cap(team, seeds, budget);
     state->repetitive_fraction = repetitive_fraction(team, seeds, cap);
     FOR_LANES (team, i, 0, seed_count(seeds))
         AT(seeds->all, i).hits_end = (uint16_t)hits_to_follow(&AT(seeds->all, i), cap);
@@ -86,8 +88,8 @@ KERNEL_FUNCTION int32_t follow_every_seed(Team team, Shortlist *list, const Seed
     if (takes_notes(team, book))
         new_note(book, list->read, NOTE_SEEDING)->seeding =
             (SeedingNote){(int32_t)cap, hits, state->repetitive_fraction};
-    note_cap_if(cap < HIT_BUDGET || state->repetitive_fraction > 0, team, book, list->read, CAP_SEED_HITS,
-                HIT_BUDGET);
+    note_cap_if(cap < (uint32_t)budget || state->repetitive_fraction > 0, team, book, list->read,
+                CAP_SEED_HITS, budget);
     follow_hits(team, list, seeds, hits, 0, 0);
     return hits;
 }
@@ -122,7 +124,8 @@ KERNEL_FUNCTION Shortlist shortlist_for_seeds(Team *team, const Batch *batch, co
 KERNEL_FUNCTION void note_ungapped(Team team, const Batch *batch, const Read *read, UngappedView ungapped) {
     for (size_t i = 0; takes_notes(team, &batch->notebook) && i < ungapped.length; i++)
         new_note(&batch->notebook, read, NOTE_UNGAPPED)->ungapped = AT(ungapped, i);
-    note_cap_if(ungapped.length == MAX_UNGAPPED, team, &batch->notebook, read, CAP_UNGAPPED, MAX_UNGAPPED);
+    const int32_t most = batch->mapper.caps.ungapped;
+    note_cap_if((int32_t)ungapped.length == most, team, &batch->notebook, read, CAP_UNGAPPED, most);
 }
 
 KERNEL_FUNCTION void seed_reads(Team team, const Batch *batch, uint32_t item) {
@@ -138,10 +141,10 @@ KERNEL_FUNCTION void seed_reads(Team team, const Batch *batch, uint32_t item) {
         if (state.repetitive_fraction == 0)
             state.unseen_loss = max32(losses.unseen, loss_to_hide_from_seeds(mapper, read.length));
     }
-    state.ungapped = shortlist_finish(team, &list, ungapped_of(batch, item, MAX_UNGAPPED));
-    if (state.ungapped == MAX_UNGAPPED) /* what a full list turned away is unseen too */
+    state.ungapped = shortlist_finish(team, &list, ungapped_slots(batch, item));
+    if (state.ungapped == mapper->caps.ungapped) /* what a full list turned away is unseen too */
         state.unseen_loss = min32(losses.unseen, mapper->scoring.match * read.length -
-                                                     (int32_t)(list.rank_to_beat >> LOCUS_BITS));
+                                                     best_turned_away(&list, state.ungapped));
     if (team_leads(team)) AT(batch->states, item) = state;
     note_ungapped(team, batch, &read, ungapped_of(batch, item, state.ungapped));
 }

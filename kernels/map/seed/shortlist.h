@@ -35,9 +35,9 @@ KERNEL_FUNCTION int64_t locus_of(int64_t diagonal, bool reverse) { return diagon
 
 KERNEL_FUNCTION int64_t rank_below(int32_t score) { return ((int64_t)score << LOCUS_BITS) - 1; }
 
-KERNEL_FUNCTION size_t shortlist_scratch_size(void) {
+KERNEL_FUNCTION size_t shortlist_scratch_size(const Mapper *mapper) {
     return SCRATCH_SIZE(U32, 1 << SEEN_BITS) + SCRATCH_SIZE(I64, 2 * SCORING_GROUP) +
-           2 * SCRATCH_SIZE(I64, MAX_UNGAPPED) + 2 * SCRATCH_SIZE(I64, SPLIT_READ_LOCI);
+           2 * SCRATCH_SIZE(I64, mapper->caps.ungapped) + 2 * SCRATCH_SIZE(I64, SPLIT_READ_LOCI);
 }
 
 /* An empty list that borrows `seen` and `waiting` from another, which must have no loci waiting. It keeps
@@ -61,7 +61,7 @@ KERNEL_FUNCTION Shortlist shortlist_start(Team *team, const Batch *batch, const 
     const U32View seen = SCRATCH(U32, team, 1 << SEEN_BITS);
     const Shortlist none = {
         .batch = batch, .read = read, .seen = seen, .waiting = SCRATCH(I64, team, 2 * SCORING_GROUP)};
-    Shortlist list = shortlist_after(team, &none, MAX_UNGAPPED, min_score);
+    Shortlist list = shortlist_after(team, &none, batch->mapper.caps.ungapped, min_score);
     list.drops_weak = true;
     return list;
 }
@@ -146,6 +146,11 @@ KERNEL_FUNCTION void shortlist_offer(Team team, Shortlist *list, int64_t locus) 
 
 KERNEL_FUNCTION int32_t listed_score(const Shortlist *list, int32_t i) {
     return (int32_t)(AT(list->ranks, i) >> LOCUS_BITS);
+}
+
+/* The most that a locus can score which was offered but did not make the list; 0 if the list is not full. */
+KERNEL_FUNCTION int32_t best_turned_away(const Shortlist *list, int32_t kept) {
+    return kept < (int32_t)list->loci.length ? 0 : (int32_t)(list->rank_to_beat >> LOCUS_BITS);
 }
 
 KERNEL_FUNCTION Ungapped listed_ungapped(const Shortlist *list, int32_t i) {

@@ -4,8 +4,9 @@
 
 #include "kernels/map/batch.h"
 
-/* The best ungapped score, or a little less, since an alignment may start or end only at the first or last
- * mismatch of a word. In return the loop has no branches, which matters as most diagonals are poor. */
+/* The best ungapped score, or a little less, since N counts as a mismatch and an alignment may start or end
+ * only at the first or last mismatch of a word. In return the loop has no branches, which matters as most
+ * diagonals are poor. */
 KERNEL_FUNCTION int32_t estimate_diagonal(const Mapper *mapper, Sequence read, int64_t diagonal) {
     const int32_t words = words_for(read.length) - 1, match = mapper->scoring.match;
     const U64View reference =
@@ -37,7 +38,7 @@ KERNEL_FUNCTION Ungapped extend_ungapped(const Mapper *mapper, Sequence read, in
     const Scoring along_strand = oriented(ungapped_scoring(mapper->scoring), reverse), *s = &along_strand;
     Ungapped best = {.diagonal = diagonal, .reverse = reverse}, open = best;
     int32_t best_with_clips = INT32_MIN, longest_match = 0;
-    for (int32_t at = 0; at <= read.length; at = open.end + 1) {
+    for (int32_t at = 0;; at = open.end + 1) {
         const int32_t matches = count_matches(read.words, (uint32_t)at, reference_bases(&mapper->reference),
                                               (uint64_t)diagonal + at, read.length - at);
         if (matches > longest_match) {
@@ -51,7 +52,10 @@ KERNEL_FUNCTION Ungapped extend_ungapped(const Mapper *mapper, Sequence read, in
             best = open;
             best_with_clips = with_clips;
         }
-        open.score = (int16_t)(open.score - s->mismatch);
+        if (open.end == read.length) break;
+        open.score = (int16_t)(open.score - substitution_penalty(s, base_at(read.words, (uint32_t)open.end),
+                                                                 base_at(reference_bases(&mapper->reference),
+                                                                         (uint64_t)(diagonal + open.end))));
         if (open.score > (open.start == 0 ? -s->start_bonus : 0)) continue;
         open.start = open.end + 1;
         open.score = 0;

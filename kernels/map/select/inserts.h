@@ -6,8 +6,14 @@
 #include "kernels/map/select/pairing.h"
 
 typedef struct {
+    int64_t start; /* in the packed reference, of the mate that comes first there */
+    int32_t insert;
+} MeasuredPair;
+DEFINE_SPAN(MeasuredPair, MeasuredPair);
+
+typedef struct {
     Batch batch;
-    I32Span inserts; /* one for each read */
+    MeasuredPairSpan pairs; /* one for each read */
 } InsertArgs;
 
 /* The read's best candidate, if it is significant and leads the next by a mismatch or more; else -1. */
@@ -23,14 +29,17 @@ KERNEL_FUNCTION int32_t unique_candidate(Team team, const Mapper *mapper, const 
 
 /* Gives the first read of such a pair its insert, and every other read NO_INSERT. */
 KERNEL_FUNCTION void measure_inserts(Team team, const InsertArgs *args, uint32_t item) {
-    int32_t insert = NO_INSERT;
+    MeasuredPair pair = {.insert = NO_INSERT};
     if (AT(args->batch.reads, item).mate > 0) {
         const Mate first = mate_at(&args->batch, item), second = mate_at(&args->batch, item + 1);
         const int32_t i = unique_candidate(team, &args->batch.mapper, &first),
                       j = unique_candidate(team, &args->batch.mapper, &second);
-        if (i >= 0 && j >= 0) insert = insert_between(&AT(first.candidates, i), &AT(second.candidates, j));
+        if (i >= 0 && j >= 0) {
+            const Candidate *a = &AT(first.candidates, i), *b = &AT(second.candidates, j);
+            pair = (MeasuredPair){min64(a->span.start, b->span.start), insert_between(a, b)};
+        }
     }
-    if (team_leads(team)) AT(args->inserts, item) = insert;
+    if (team_leads(team)) AT(args->pairs, item) = pair;
 }
 
 #endif

@@ -88,8 +88,8 @@ KERNEL_FUNCTION Mapping rate_mapping(Team team, const Batch *batch, const Mate *
     const Suboptimal suboptimal = survey_suboptimal(team, mapper, own, scores, mapping.candidate, unpaired);
     const bool is_long = own->read.is_long;
     const int32_t identity = is_long ? 0 : score_identity(&mapper->scoring, candidate),
-                  limit =
-                      is_long ? AT(batch->long_alignments, candidate->long_alignment).mapq_limit : MAX_MAPQ;
+                  limit = is_long ? AT(batch->long_alignments, candidate->of_long_read.alignment).mapq_limit
+                                  : MAX_MAPQ;
     mapping.mapq =
         (uint8_t)(is_long ? long_read_mapq(&mapper->long_scoring, suboptimal, limit)
                           : short_read_mapq(&mapper->scoring, suboptimal, identity, repetitive_fraction));

@@ -12,6 +12,8 @@ enum {
     MAX_INSERT_PENALTY = 6, /* in matches; real libraries have heavier tails than a normal distribution */
     CHANCE_NEAR_MATE = 16,  /* in matches; what any read may score by chance within an insert of its mate */
     REDUNDANT_ALT_SCORE = -(1 << 25), /* so low that no mate makes up for it */
+    MOST_OVERHANG =
+        30, /* of each mate beyond the other's 5' end; more than a trimmed primer or UMI explains */
     NO_INSERT = INT32_MIN,
 };
 
@@ -25,12 +27,11 @@ KERNEL_FUNCTION Mate mate_at(const Batch *batch, uint32_t item) {
     return (Mate){AT(batch->reads, item), found_candidates(batch, item)};
 }
 
-/* The score with clip penalties by which candidate `i` competes. */
+/* The score by which candidate `i` competes. */
 KERNEL_FUNCTION int32_t competing_score(const Mapper *mapper, const Mate *mate, int32_t i) {
     const Candidate *candidate = &AT(mate->candidates, i);
-    return candidate->redundant_alt
-               ? REDUNDANT_ALT_SCORE
-               : score_with_clips(scoring_for(mapper, &mate->read), candidate, mate->read.length);
+    return candidate->redundant_alt ? REDUNDANT_ALT_SCORE
+                                    : whole_read_score(mapper, candidate, mate->read.length);
 }
 
 KERNEL_FUNCTION int64_t candidate_key(const Mate *mate, int32_t i, int32_t score) {
@@ -54,10 +55,15 @@ KERNEL_FUNCTION int32_t best_score(Team team, const Mapper *mapper, const Mate *
     return team_max(team, best);
 }
 
-/* Negative if the mates face away from each other; NO_INSERT if they are on one strand or on two contigs. */
+/* Not positive if the mates face away from each other; NO_INSERT if they are on one strand or on two contigs.
+ * Mates that share their 5' ends have read through a short fragment only if they stop at its ends. If both go
+ * on beyond, they face outwards. */
 KERNEL_FUNCTION int32_t insert_between(const Candidate *a, const Candidate *b) {
-    if (a->contig != b->contig || a->ungapped.reverse == b->ungapped.reverse) return NO_INSERT;
-    return (int32_t)(a->ungapped.reverse ? a->span.end - b->span.start : b->span.end - a->span.start);
+    if (a->contig != b->contig || a->reverse == b->reverse) return NO_INSERT;
+    const Interval forward = a->reverse ? b->span : a->span, reverse = a->reverse ? a->span : b->span;
+    const int32_t insert = (int32_t)(reverse.end - forward.start);
+    const int64_t overhang = min64(forward.end - reverse.end, forward.start - reverse.start);
+    return insert > 0 && overhang > min32(insert, MOST_OVERHANG) ? 0 : insert;
 }
 
 KERNEL_FUNCTION bool is_proper(const Mapper *mapper, int32_t insert) {

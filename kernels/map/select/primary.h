@@ -7,7 +7,7 @@
 
 #include "kernels/map/select/supplementary.h"
 
-KERNEL_FUNCTION size_t choosing_scratch_size(void) { return listing_scratch_size(); }
+KERNEL_FUNCTION size_t choosing_scratch_size(const Batch *batch) { return listing_scratch_size(batch); }
 
 KERNEL_FUNCTION void note_candidates(const Batch *batch, const Mate *own, I32View pair_scores) {
     for (int32_t i = 0; i < (int32_t)own->candidates.length; i++) {
@@ -15,8 +15,7 @@ KERNEL_FUNCTION void note_candidates(const Batch *batch, const Mate *own, I32Vie
         new_note(&batch->notebook, &own->read, NOTE_CANDIDATE)->candidate =
             (CandidateNote){.number = i,
                             .candidate = *candidate,
-                            .score_with_clips = score_with_clips(scoring_for(&batch->mapper, &own->read),
-                                                                 candidate, own->read.length),
+                            .whole_read_score = whole_read_score(&batch->mapper, candidate, own->read.length),
                             .pair_score = AT(pair_scores, i)};
     }
 }

@@ -18,7 +18,8 @@ enum {
 };
 
 KERNEL_FUNCTION size_t rescue_scratch_size(const Batch *batch) {
-    const size_t searching = SCRATCH_SIZE(U32, 1 << RESCUE_TABLE_BITS) + shortlist_scratch_size();
+    const size_t searching =
+        SCRATCH_SIZE(U32, 1 << RESCUE_TABLE_BITS) + shortlist_scratch_size(&batch->mapper);
     return searching > extending_scratch_size(batch) ? searching : extending_scratch_size(batch);
 }
 
@@ -42,8 +43,8 @@ KERNEL_FUNCTION U32View tabulate_seeds(Team *team, Sequence read) {
 KERNEL_FUNCTION Interval mate_region(const Mapper *mapper, const Candidate *candidate, int32_t mate_length) {
     const InsertSize *size = &mapper->insert_size;
     const Interval contig = AT(mapper->reference.contigs, candidate->contig);
-    const int64_t start = candidate->ungapped.reverse ? candidate->span.end - size->high
-                                                      : candidate->span.start + size->low - mate_length;
+    const int64_t start = candidate->reverse ? candidate->span.end - size->high
+                                             : candidate->span.start + size->low - mate_length;
     const int64_t end = start + size->high - size->low + mate_length;
     return (Interval){max64(start, contig.start), min64(end, contig.end)};
 }
@@ -84,7 +85,7 @@ KERNEL_FUNCTION void rescue_read(Team team, const Batch *batch, uint32_t item, c
     const Mapper *mapper = &batch->mapper;
     const int32_t margin = mapper->scoring.match * RESCUE_MARGIN;
     Mate own = mate_at(batch, item);
-    CandidateList list = {.slots = candidates_of(batch, item, MAX_CANDIDATES),
+    CandidateList list = {.slots = candidate_slots(batch, item),
                           .count = (int32_t)own.candidates.length,
                           .threshold =
                               max32(best_score(team, mapper, &own) - mapper->unpaired_penalty - margin, 0)};
@@ -99,8 +100,8 @@ KERNEL_FUNCTION void rescue_read(Team team, const Batch *batch, uint32_t item, c
         const Candidate *near = &AT(mate->candidates, ranked_index(key));
         if (proper_mate_score(mapper, near, &own) >= unpaired_mate_score(team, mapper, &own)) continue;
         const int32_t found =
-            search_region(team, batch, &own.read, mate_region(mapper, near, own.read.length),
-                          !near->ungapped.reverse, ungapped_of(batch, item, MAX_UNGAPPED));
+            search_region(team, batch, &own.read, mate_region(mapper, near, own.read.length), !near->reverse,
+                          ungapped_slots(batch, item));
         add_candidates_from(team, batch, &own.read, ungapped_of(batch, item, found), &list);
         own.candidates = candidates_of(batch, item, list.count);
         rescues++;

@@ -15,14 +15,14 @@ typedef struct {
     const ResultArgs *args;
     uint32_t item;
     Mate own;
-    I32View scores;  /* of each candidate: with clip penalties, times POINT */
+    I32View scores;  /* of each candidate: whole_read_score() times POINT */
     ByteView states; /* of each candidate */
     uint32_t last;   /* mapping in the list; true on the leading lane only */
     int32_t secondaries_left;
 } MappingList;
 
-KERNEL_FUNCTION size_t listing_scratch_size(void) {
-    return SCRATCH_SIZE(I32, MAX_CANDIDATES) + SCRATCH_SIZE(Byte, MAX_CANDIDATES);
+KERNEL_FUNCTION size_t listing_scratch_size(const Batch *batch) {
+    return SCRATCH_SIZE(I32, batch->most_candidate_slots) + SCRATCH_SIZE(Byte, batch->most_candidate_slots);
 }
 
 KERNEL_FUNCTION void append_mapping(Team team, MappingList *list, Mapping mapping) {
@@ -108,6 +108,7 @@ KERNEL_FUNCTION void list_mappings(Team team, const ResultArgs *args, uint32_t i
     const Mapper *mapper = &args->batch.mapper;
     const Mate own = mate_at(&args->batch, item);
     primary.read = item;
+    primary.lost_pieces = AT(args->batch.states, item).lost_pieces;
     if (team_leads(team)) AT(args->results.mappings, item) = primary;
     if (primary.candidate < 0 || own.candidates.length == 1) return;
     const I32View scores = SCRATCH(I32, &team, own.candidates.length);
@@ -120,14 +121,18 @@ KERNEL_FUNCTION void list_mappings(Team team, const ResultArgs *args, uint32_t i
                         .secondaries_left = mapper->secondaries.most};
     team_sync(team);
     FOR_LANES (team, i, 0, (int32_t)own.candidates.length) {
-        AT(scores, i) =
-            POINT * score_with_clips(scoring_for(mapper, &own.read), &AT(own.candidates, i), own.read.length);
+        AT(scores, i) = POINT * whole_read_score(mapper, &AT(own.candidates, i), own.read.length);
         AT(list.states, i) = CANDIDATE_FREE;
     }
-    for (int32_t chosen = primary.candidate;;) {
+    for (int32_t chosen = primary.candidate, pieces = 1;; pieces++) {
         list_secondaries(team, &list, chosen);
         chosen = take_best(team, &list, CANDIDATE_FREE, min_score_for(mapper, &own.read), false);
         if (chosen < 0) return;
+        note_cap_if(pieces == MAX_PIECES, team, &args->batch.notebook, &own.read, CAP_PIECES, MAX_PIECES);
+        if (pieces == MAX_PIECES) {
+            if (team_leads(team)) AT(args->results.mappings, item).lost_pieces = true;
+            return;
+        }
         append_with_mapq(team, &list, chosen, ROLE_SUPPLEMENTARY);
     }
 }

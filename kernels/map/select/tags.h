@@ -61,7 +61,8 @@ KERNEL_FUNCTION void tag_aligned_bases(const Scoring *s, const Cursor *at, int32
         if (tags->eqx) put_op(tags, CIGAR_MISMATCH, 1);
         put_md_matches(tags);
         put_md(tags, letter_of(base_at(at->reference, at->in_reference + i)));
-        tags->score -= s->mismatch;
+        tags->score -= substitution_penalty(s, base_at(at->read, at->in_read + i),
+                                            base_at(at->reference, at->in_reference + i));
         tags->edit_distance++;
     }
 }

@@ -29,7 +29,9 @@ KERNEL_FUNCTION void store_cigar(const ResultArgs *args, Mapping *mapping, const
     if ((size_t)mapping->first_op + room > args->results.cigars.length) return;
     Cigar cigar = {VIEW(U32, args->results.cigars, mapping->first_op, room), 0};
     for (int32_t i = 0; i < traced->count; i++) append_normalised(&cigar, AT(traced->ops, i));
-    left_align_gaps(&cigar, strand.words, reference_bases(&args->batch.mapper.reference), position);
+    const Mapper *mapper = &args->batch.mapper;
+    const AlignedSequences sequences = {&mapper->scoring, strand.words, reference_bases(&mapper->reference)};
+    place_gaps(&sequences, &cigar, position);
     mapping->cigar_ops = cigar.count;
 }
 
@@ -38,7 +40,7 @@ KERNEL_FUNCTION void trace_mapping(Team team, const ResultArgs *args, Mapping *m
     const Mapper *mapper = &batch->mapper;
     const Read read = AT(batch->reads, mapping->read);
     Candidate candidate = AT(found_candidates(batch, mapping->read), mapping->candidate);
-    const Sequence strand = strand_of(batch, &read, candidate.ungapped.reverse);
+    const Sequence strand = strand_of(batch, &read, candidate.reverse);
     const bool ungapped =
         !read.is_long && needs_no_gap(&mapper->scoring, &candidate, read.length, (Role)mapping->role);
     if (!read.is_long && !ungapped)
@@ -47,13 +49,13 @@ KERNEL_FUNCTION void trace_mapping(Team team, const ResultArgs *args, Mapping *m
 
     if (ungapped) cigar_append(&trace.cigar, CIGAR_MATCH, read.length);
     if (read.is_long) {
-        mapping->first_op = AT(batch->long_alignments, candidate.long_alignment).first_op;
-        mapping->cigar_ops = AT(batch->long_alignments, candidate.long_alignment).ops;
+        mapping->first_op = AT(batch->long_alignments, candidate.of_long_read.alignment).first_op;
+        mapping->cigar_ops = AT(batch->long_alignments, candidate.of_long_read.alignment).ops;
     } else {
         store_cigar(args, mapping, &trace.cigar, strand, candidate.span.start);
     }
     const int64_t contig_start = AT(mapper->reference.contigs, candidate.contig).start;
-    mapping->reverse = candidate.ungapped.reverse;
+    mapping->reverse = candidate.reverse;
     mapping->contig = candidate.contig;
     mapping->start = (int32_t)(candidate.span.start - contig_start);
     mapping->end = (int32_t)(candidate.span.end - contig_start);

@@ -22,6 +22,7 @@ static const char *const CAPPED_THINGS[CAPS] = {
     [CAP_LONG_CHAINS] = "chains kept",
     [CAP_SUBOPTIMAL_CHAINS] = "suboptimal chains kept for one chain",
     [CAP_SECONDARIES] = "secondary alignments reported",
+    [CAP_PIECES] = "primary and supplementary alignments reported",
     [CAP_WEAK_PAIR_MAPQ] = "MAPQ of a pair of two short alignments",
 };
 
@@ -55,7 +56,7 @@ static void print_alignment(const Printer *p, Interval span, int32_t start, int3
 }
 
 static void print_candidate(const Printer *p, const Candidate *c) {
-    print_alignment(p, c->span, c->start, c->end, c->ungapped.reverse, c->score);
+    print_alignment(p, c->span, c->start, c->end, c->reverse, c->score);
 }
 
 static void print_seed(const Printer *p, const SeedNote *seed) {
@@ -77,14 +78,17 @@ static void print_long_chain(const Printer *p, const LongChainNote *chain) {
     print_region(p, chain->span, chain->reverse);
     fputs(", ", p->out);
     print_bases(p, chain->start, chain->end, false);
-    fprintf(p->out, ", chain score %d, ungapped extensions %d", chain->score, chain->nodes);
+    fprintf(p->out, ", chain score %d, of which rare %d, ungapped extensions %d", chain->score,
+            chain->rare_score, chain->nodes);
     if (chain->best_dropped > 0) fprintf(p->out, ", best dropped chain %d", chain->best_dropped);
 }
 
 static void print_competitor(const Printer *p, const CandidateNote *note) {
     fprintf(p->out, "candidate %d: ", note->number + 1);
     print_candidate(p, &note->candidate);
-    fprintf(p->out, ", with clip penalties %d", note->score_with_clips);
+    fprintf(p->out,
+            note->candidate.is_long ? ", with the read's other pieces %d" : ", with clip penalties %d",
+            note->whole_read_score);
     if (note->candidate.redundant_alt) fputs(", on an ALT contig, so it does not compete", p->out);
     else if (p->query->mate && p->explainer->engine->mapper.pairs_mates)
         fprintf(p->out, ", pair score %.1f", points(note->pair_score));
@@ -100,7 +104,7 @@ static void print_mapq(const Printer *p, const MapqNote *terms) {
     else fprintf(p->out, "lead %.1f", points(terms->lead));
     fprintf(p->out, ", suboptimal alignments %d", terms->suboptimal);
     if (is_long_read(&p->explainer->engine->mapper, p->query))
-        fprintf(p->out, ", limit from chaining %d", terms->limit);
+        fprintf(p->out, ", limit from chaining and divergence %d", terms->limit);
     else
         fprintf(p->out, ", identity %d%%, repetitive seeds %d%%", percent(terms->identity),
                 percent(terms->repetitive_fraction));

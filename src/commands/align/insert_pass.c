@@ -11,7 +11,7 @@ enum { SAMPLE_READS = 16384 };
 typedef struct {
     ReadInput *input;
     const Workers *workers;
-    Buffer inserts; /* of int32_t, one for each read */
+    Buffer inserts; /* of MeasuredPair, one for each read */
     uint64_t paired_reads;
 } InsertPass;
 
@@ -33,7 +33,7 @@ static bool measure_range(void *job, int slot, int worker_number, Error *error) 
     Worker *worker = &pass->workers->each[worker_number];
     QueryBatch queries;
     if (!worker_parse(worker, &pass->input->reads, &batch->range, &queries, error)) return false;
-    const int32_t *inserts = measure_batch(&worker->engine, queries, error);
+    const MeasuredPair *inserts = measure_batch(&worker->engine, queries, error);
     batch->results.size = batch->report.counts.paired = 0;
     for (size_t i = 0; i < queries.count; i++) batch->report.counts.paired += queries.queries[i].mate != 0;
     return inserts && buffer_append(&batch->results, inserts, queries.count * sizeof *inserts, error);
@@ -54,8 +54,8 @@ static void give_insert_size(const Workers *workers, InsertSize size) {
 
 static InsertSize estimate(const InsertPass *pass, Notify *notify) {
     InsertSize size = DEFAULT_INSERT_SIZE;
-    const size_t measured = pass->inserts.size / sizeof(int32_t);
-    if (estimate_insert_size((int32_t *)pass->inserts.data, smaller(measured, SAMPLE_READS), &size))
+    const size_t measured = pass->inserts.size / sizeof(MeasuredPair);
+    if (estimate_insert_size((MeasuredPair *)pass->inserts.data, smaller(measured, SAMPLE_READS), &size))
         notify("insert size %d, standard deviation %d, facing %s; proper pairs up to %d", abs(size.mean),
                size.std_dev, size.mean < 0 ? "outwards" : "inwards", max32(size.high, -size.low));
     else if (pass->paired_reads > 0)

@@ -21,6 +21,7 @@ static ReadCounts count_reads(const Worker *worker, QueryBatch queries, const Ma
         const Query *query = &queries.queries[i];
         counts.long_reads += is_long_read(&worker->engine.mapper, query);
         counts.mapped += is_mapped(&primaries[i]);
+        counts.incomplete += primaries[i].lost_pieces;
         counts.paired += query->mate != 0;
         counts.properly_paired += primaries[i].proper_pair;
         counts.mapped_with_mate +=
@@ -73,6 +74,7 @@ static void add_report(AlignReport *total, const AlignReport *part) {
     total->counts.properly_paired += part->counts.properly_paired;
     total->counts.mapped_with_mate += part->counts.mapped_with_mate;
     total->counts.orphans += part->counts.orphans;
+    total->counts.incomplete += part->counts.incomplete;
     total->counts.explained += part->counts.explained;
     total->times.read += part->times.read;
     total->times.parse += part->times.parse;

@@ -49,6 +49,9 @@ bool worker_parse(Worker *worker, const Reads *reads, const ReadRange *range, Qu
     for (size_t i = 0; i < read_count(parsed); i++) {
         const ParsedRead *read = read_at(parsed, i);
         items[i] = (Query){.name = read->name,
+                           .qualities = read->has_qualities
+                                            ? (const uint8_t *)parsed->qualities.data + read->first_letter
+                                            : NULL,
                            .first_letter = read->first_letter,
                            .length = read->length,
                            .mate = read->mate};

@@ -4,39 +4,57 @@
 #include <stdlib.h>
 
 enum {
-    LEAST_INSERTS = 20,     /* with fewer, the quartiles are mostly chance */
-    LONGEST_INSERT = 10000, /* longer ones are chimeras or rearrangements */
-    LEAST_STD_DEV = 20,     /* an amplicon's is near 0, which would make any indel look unlikely */
-    PROPER_STD_DEVS = 5,    /* one more than bwa's 4, as the estimate leaves outliers out */
-    /* Amplicon and ATAC libraries have peaks far from the main one, so the proper range also takes in
-     * all but the outermost thousandth, as long as that lies no further than this. */
+    LEAST_INSERTS = 20, /* with fewer, the quartiles are mostly chance */
+    /* Inserts over twice the median and over this are chimeras or rearrangements. */
+    LONGEST_USUAL_INSERT = 10000,
+    LEAST_STD_DEV = 20,  /* an amplicon's is near 0, which would make any indel look unlikely */
+    PROPER_STD_DEVS = 5, /* one more than bwa's 4, as the estimate leaves outliers out */
+    /* Amplicon and ATAC libraries have peaks far from the main one. The proper range takes in those up to
+       this length. */
     FURTHEST_PEAK = 2000,
+    PEAK_RARITY = 1000, /* a peak needs one pair in so many */
+    PEAK_LOCI = 8,      /* and as many loci, or pairs of an amplicon; a few deletions make none */
 };
 
-static int compare(const void *a, const void *b) {
-    return (*(const int32_t *)a > *(const int32_t *)b) - (*(const int32_t *)a < *(const int32_t *)b);
+static int compare(int64_t a, int64_t b) { return (a > b) - (a < b); }
+
+static int by_insert(const void *a, const void *b) {
+    return compare(((const MeasuredPair *)a)->insert, ((const MeasuredPair *)b)->insert);
 }
 
-/* Keeps the plausible inserts of the commoner sign, as lengths. Mate-pair libraries face outwards. */
-static size_t keep_plausible(int32_t *inserts, size_t count, bool *outwards) {
+static int by_start(const void *a, const void *b) {
+    const int order = compare(((const MeasuredPair *)a)->start, ((const MeasuredPair *)b)->start);
+    return order != 0 ? order : by_insert(a, b);
+}
+
+/* Keeps the plausible inserts of the commoner sign, as lengths, and sorts them. Mate-pair libraries face
+ * outwards. */
+static size_t keep_plausible(MeasuredPair *pairs, size_t count, bool *outwards) {
     size_t facing[2] = {0}, kept = 0;
-    for (size_t i = 0; i < count; i++) facing[inserts[i] < 0] += abs64(inserts[i]) <= LONGEST_INSERT;
+    for (size_t i = 0; i < count; i++)
+        facing[pairs[i].insert <= 0] += abs64(pairs[i].insert) <= LONGEST_INSERT;
     *outwards = facing[1] > facing[0];
     for (size_t i = 0; i < count; i++)
-        if (abs64(inserts[i]) <= LONGEST_INSERT && (inserts[i] < 0) == *outwards)
-            inserts[kept++] = abs(inserts[i]);
+        if (abs64(pairs[i].insert) <= LONGEST_INSERT && (pairs[i].insert <= 0) == *outwards)
+            pairs[kept++] = (MeasuredPair){pairs[i].start, abs(pairs[i].insert)};
+    if (kept == 0) return 0;
+    qsort(pairs, kept, sizeof *pairs, by_insert);
+    const int32_t longest = max32(2 * pairs[kept / 2].insert, LONGEST_USUAL_INSERT);
+    while (pairs[kept - 1].insert > longest) kept--;
     return kept;
 }
 
 /* Outliers beyond two interquartile ranges are left out. */
-static InsertSize fit_normal(const int32_t *sorted, size_t count) {
-    const int32_t lower = sorted[count / 4], upper = sorted[count * 3 / 4], reach = 2 * (upper - lower);
+static InsertSize fit_normal(const MeasuredPair *sorted, size_t count) {
+    const int32_t lower = sorted[count / 4].insert, upper = sorted[count * 3 / 4].insert,
+                  reach = 2 * (upper - lower);
     int64_t n = 0, sum = 0, squares = 0;
     for (size_t i = 0; i < count; i++) {
-        if (sorted[i] < lower - reach || sorted[i] > upper + reach) continue;
+        const int64_t insert = sorted[i].insert;
+        if (insert < lower - reach || insert > upper + reach) continue;
         n++;
-        sum += sorted[i];
-        squares += (int64_t)sorted[i] * sorted[i];
+        sum += insert;
+        squares += insert * insert;
     }
     n = max64(n, 1);
     const int64_t variance = (n * squares - sum * sum) / (n * n);
@@ -44,16 +62,57 @@ static InsertSize fit_normal(const int32_t *sorted, size_t count) {
                         .std_dev = max32((int32_t)sqrt((double)variance), LEAST_STD_DEV)};
 }
 
-bool estimate_insert_size(int32_t *inserts, size_t count, InsertSize *size) {
+/* Returns how many pairs from the first on share a point of the reference. They are sorted by start. */
+static size_t pairs_at_one_locus(const MeasuredPair *pairs, size_t count) {
+    size_t together = 0;
+    for (int64_t end = INT64_MAX; together < count && pairs[together].start < end; together++)
+        end = min64(end, pairs[together].start + pairs[together].insert);
+    return together;
+}
+
+/* The pairs of an amplicon start at one base. Those that span a deletion start anywhere before it. */
+static bool is_amplicon(const MeasuredPair *pairs, size_t count) {
+    size_t repeated = 0;
+    for (size_t i = 1; i < count; i++)
+        repeated += pairs[i].start == pairs[i - 1].start && pairs[i].insert == pairs[i - 1].insert;
+    return 2 * repeated >= count;
+}
+
+/* Leaves one pair, the longest, for each locus that is no amplicon, and returns how many pairs remain. */
+static size_t one_for_each_locus(MeasuredPair *pairs, size_t count) {
+    size_t kept = 0;
+    qsort(pairs, count, sizeof *pairs, by_start);
+    for (size_t first = 0, together; first < count; first += together) {
+        together = pairs_at_one_locus(pairs + first, count - first);
+        const bool amplicon = is_amplicon(pairs + first, together);
+        pairs[kept++] = pairs[first];
+        for (size_t i = first + 1; i < first + together; i++)
+            if (amplicon) pairs[kept++] = pairs[i];
+            else if (pairs[i].insert > pairs[kept - 1].insert) pairs[kept - 1] = pairs[i];
+    }
+    return kept;
+}
+
+/* The insert at which the library's furthest peak beyond `main_end` ends, or 0 if it has none. */
+static int32_t end_of_far_peaks(MeasuredPair *sorted, size_t count, int32_t main_end) {
+    const size_t needed = (size_t)max64((int64_t)count / PEAK_RARITY, PEAK_LOCI);
+    size_t first = 0;
+    while (count > 0 && sorted[count - 1].insert > FURTHEST_PEAK) count--;
+    while (first < count && sorted[first].insert <= main_end) first++;
+    const size_t far = one_for_each_locus(sorted + first, count - first);
+    if (far < needed) return 0;
+    qsort(sorted + first, far, sizeof *sorted, by_insert);
+    return sorted[first + far - needed].insert;
+}
+
+bool estimate_insert_size(MeasuredPair *pairs, size_t count, InsertSize *size) {
     bool outwards = false;
-    count = keep_plausible(inserts, count, &outwards);
+    count = keep_plausible(pairs, count, &outwards);
     if (count < LEAST_INSERTS) return false;
-    qsort(inserts, count, sizeof *inserts, compare);
-    const InsertSize fit = fit_normal(inserts, count);
-    size_t near = count;
-    while (near > 1 && inserts[near - 1] > FURTHEST_PEAK) near--;
-    const int32_t longest = max32(fit.mean + PROPER_STD_DEVS * fit.std_dev,
-                                  inserts[(near - 1) * 999 / 1000] + PROPER_STD_DEVS * LEAST_STD_DEV);
+    const InsertSize fit = fit_normal(pairs, count);
+    const int32_t main_end = fit.mean + PROPER_STD_DEVS * fit.std_dev,
+                  margin = PROPER_STD_DEVS * LEAST_STD_DEV;
+    const int32_t longest = max32(main_end, end_of_far_peaks(pairs, count, main_end - margin) + margin);
     *size = (InsertSize){.mean = outwards ? -fit.mean : fit.mean,
                          .std_dev = fit.std_dev,
                          .low = outwards ? -longest : 1,

@@ -3,8 +3,8 @@
 #define ENGINE_MAP_LONG_KERNELS_H
 
 #include "device/launch.h"
+#include "kernels/map/long/collect.h"
 #include "kernels/map/long/cut.h"
-#include "kernels/map/long/stitch.h"
 #include "kernels/map/long/subsequences.h"
 
 #define LONG_READ_KERNELS(KERNEL) \

@@ -35,7 +35,9 @@ static bool upload_subsequences(const MapWorker *worker, QueryBatch queries, Lon
         *next++ = (LongRead){.read = i, .first_subsequence = layout.count};
         add_subsequences(&layout, read_of_query(&worker->mapper, &queries.queries[i]));
     }
-    args->subsequences = layout_upload(&layout, worker, args->batch.letters);
+    MapWorker seeding = *worker;
+    seeding.mapper.caps = usual_caps();
+    args->subsequences = layout_upload(&layout, &seeding, args->batch.letters);
     args->long_reads = BORROW(LongRead, queue, long_reads);
     queue_upload(queue, MEMORY_OF(args->long_reads), listed);
     return true;
@@ -67,11 +69,11 @@ static bool chain(Queue *queue, LongBatch *args, Error *error) {
     const size_t nodes = args->order.length;
     args->nodes = BORROW(ChainNode, queue, nodes);
     args->chains = BORROW(LongChain, queue, nodes);
-    args->segments =
-        BORROW(Segment, queue, nodes + smaller(nodes, args->long_reads.length * MAX_KEPT_CHAINS));
+    args->segments = BORROW(Segment, queue, nodes + smaller(nodes, args->batch.candidates.length));
+    args->kept = BORROW(KeptChain, queue, args->batch.candidates.length);
     args->use = BORROW(SegmentUse, queue, 1);
     queue_clear(queue, MEMORY_OF(args->use));
-    launch_chain_long_reads(queue, each_long_read(args, chain_filter_scratch_size()), args);
+    launch_chain_long_reads(queue, each_long_read(args, 0), args);
     const SegmentUse *use = queue_fetch(queue, MEMORY_OF(args->use), error);
     if (!use) return false;
     args->segments.length = use->segments;
@@ -87,7 +89,7 @@ static void align(Queue *queue, const LongBatch *args) {
                                   borrow_trace_memory(queue, args->segments.length, &scoring, STEP_BASES)};
     launch_align_segments(queue, (Grid){aligning.memory.teams, segment_scratch_size(&scoring)}, &aligning);
     launch_stitch_chains(queue, (Grid){(uint32_t)args->segments.length, 0}, args);
-    launch_collect_alignments(queue, each_long_read(args, 0), args);
+    launch_collect_alignments(queue, each_long_read(args, collecting_scratch_size(&args->batch)), args);
 }
 
 bool find_long_candidates(const MapWorker *worker, QueryBatch queries, Batch *batch, Error *error) {

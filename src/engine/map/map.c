@@ -36,7 +36,7 @@ static ResultArgs choose(const MapWorker *worker, const Batch *batch) {
     args.results.details = BORROW(U32, queue, worker->room.details);
     args.results.use = BORROW(PoolUse, queue, 1);
     queue_clear(queue, MEMORY_OF(args.results.use));
-    launch_choose_alignments(queue, each_read(batch, choosing_scratch_size()), &args);
+    launch_choose_alignments(queue, each_read(batch, choosing_scratch_size(batch)), &args);
     return args;
 }
 
@@ -106,18 +106,18 @@ bool map_batch(MapWorker *worker, QueryBatch queries, MappedBatch *mapped, Error
 
 static bool attempt_measuring(void *context, Error *error) {
     const Request *request = context;
-    const int32_t **inserts = request->result;
+    const MeasuredPair **inserts = request->result;
     Queue *queue = request->worker->queue;
     InsertArgs args;
     if (!find_candidates(request->worker, request->queries, (Notebook){0}, &args.batch, error)) return false;
-    args.inserts = BORROW(I32, queue, request->queries.count);
+    args.pairs = BORROW(MeasuredPair, queue, request->queries.count);
     launch_measure_inserts(queue, each_read(&args.batch, 0), &args);
-    *inserts = queue_fetch(queue, MEMORY_OF(args.inserts), error);
+    *inserts = queue_fetch(queue, MEMORY_OF(args.pairs), error);
     return *inserts != NULL;
 }
 
-const int32_t *measure_batch(MapWorker *worker, QueryBatch queries, Error *error) {
-    const int32_t *inserts = NULL;
+const MeasuredPair *measure_batch(MapWorker *worker, QueryBatch queries, Error *error) {
+    const MeasuredPair *inserts = NULL;
     return queue_attempt(worker->queue, attempt_measuring, &(Request){worker, queries, &inserts}, error)
                ? inserts
                : NULL;

@@ -18,7 +18,9 @@
 
 /* A read to map. */
 typedef struct {
-    Text name;                     /* breaks ties between equal alignments; a second mate's is not used */
+    Text name; /* breaks ties between equal alignments; a second mate's is not used */
+    const uint8_t
+        *qualities; /* Phred scores, or NULL; they say how far a long read may differ from its locus */
     uint32_t first_letter, length; /* at most MAX_READ_LENGTH */
     int8_t mate;                   /* where its mate is: the next query (1), the previous (-1), or none (0) */
 } Query;
@@ -58,8 +60,8 @@ static inline bool is_mapped(const Mapping *primary) { return primary->candidate
 
 MUST_CHECK bool map_batch(MapWorker *worker, QueryBatch queries, MappedBatch *mapped, Error *error);
 
-/* Returns a number for each query, as kernels/map/select/inserts.h gives them, or NULL on an error. */
-MUST_CHECK const int32_t *measure_batch(MapWorker *worker, QueryBatch queries, Error *error);
+/* Returns an item for each query, as kernels/map/select/inserts.h gives them, or NULL on an error. */
+MUST_CHECK const MeasuredPair *measure_batch(MapWorker *worker, QueryBatch queries, Error *error);
 
 typedef struct {
     const Note *notes; /* each mate's are in the order of its steps */

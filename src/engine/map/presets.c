@@ -1,7 +1,7 @@
 #include "engine/map/presets.h"
 
 #include "engine/map/insert_size.h"
-#include "kernels/map/batch.h"
+#include "kernels/map/long/long_batch.h"
 
 /* bwa's scores, band and z-drop for short reads, and minimap2's scores and z-drop for long ones, so
  * that thresholds tuned on their output carry over. A long read's band holds for one step of its
@@ -37,6 +37,7 @@ enum {
     MIN_LONG_MATCHES = 40, /* with map-ont's scores, minimap2's -s of 80 */
     UNPAIRED_PENALTY = 17, /* bwa's -U */
 
+    MIN_ACCURATE_SCORE = 200,     /* minimap2's -s for map-hifi and lr:hq */
     WAVEFRONT_SCRATCH = 44 << 10, /* any GPU gives a team 48 KiB */
 };
 
@@ -91,6 +92,32 @@ Band band_for(const MapOptions *options) {
     return (Band){asked.band, fitted(asked).band};
 }
 
+Caps usual_caps(void) {
+    return (Caps){
+        .hits = 1024, /* bounds the work on repeats */
+        /* Each takes 88 bytes of device memory for every read in the batch, with its candidate, and pairing
+         * compares all of one mate's with all of the other's. Further copies score no better without gaps,
+         * and would lower MAPQ by only 3 for each doubling of their number. */
+        .ungapped = SUBSEQUENCE_UNGAPPED,
+        .suboptimal_chains = 4, /* each costs as much to align as the best */
+    };
+}
+
+static Caps caps_for(const MapOptions *options) {
+    const int32_t wanted =
+        options->all_secondaries ? MOST_SECONDARIES : min32(options->secondaries, MOST_SECONDARIES);
+    const Caps usual = usual_caps();
+    const int32_t ungapped = max32(usual.ungapped, wanted + 1);
+    return (Caps){usual.hits * ungapped / usual.ungapped, ungapped, max32(usual.suboptimal_chains, wanted)};
+}
+
+/* A noisy preset vouches for an error rate of a fifth. Under `auto`, a read without qualities is taken as a
+ * recent one. */
+static int32_t error_rate_of(Preset preset, bool has_qualities) {
+    if (preset == PRESET_ONT || preset == PRESET_PACBIO) return FRACTION_ONE / 5;
+    return has_qualities ? 0 : is_for_long_reads(preset) ? FRACTION_ONE / 100 : FRACTION_ONE * 3 / 100;
+}
+
 Mapper mapper_for(const MapOptions *options) {
     const bool for_long = is_for_long_reads(options->preset);
     const Scoring asked = fitted(asked_scoring(options)), scoring = for_long ? SHORT : asked,
@@ -99,17 +126,21 @@ Mapper mapper_for(const MapOptions *options) {
     const int32_t min_score =
         max32(given_or(for_long ? unset : least, 0, SIGNIFICANT_MATCHES * scoring.match),
               SHORTEST_SEED * scoring.match);
+    const bool accurate = options->preset == PRESET_HIFI || options->preset == PRESET_ACCURATE_LONG;
+    const int32_t usual_long_score = accurate ? MIN_ACCURATE_SCORE : MIN_LONG_MATCHES * long_scoring.match;
     const SecondaryRules some = {.most = options->secondaries, .least_percent = IN_XA.least_percent};
     return (Mapper){
         .scoring = scoring,
         .long_scoring = long_scoring,
         .min_score = min_score,
         .min_paired_score = min32(min_score, MIN_PAIRED_MATCHES * scoring.match),
-        .min_long_score = max32(given_or(for_long ? least : unset, 0, MIN_LONG_MATCHES * long_scoring.match),
+        .min_long_score = max32(given_or(for_long ? least : unset, 0, usual_long_score),
                                 SHORTEST_SEED * long_scoring.match),
         .long_read_threshold = options->preset == PRESET_AUTO ? LONGEST_AUTO_SHORT_READ
                                : for_long                     ? 0
                                                               : MAX_SHORT_READ,
+        .least_error_rate = error_rate_of(options->preset, true),
+        .unknown_error_rate = error_rate_of(options->preset, false),
         .unpaired_penalty = UNPAIRED_PENALTY * scoring.match,
         .insert_size = DEFAULT_INSERT_SIZE,
         .rescues_mates = !options->skips_rescue,
@@ -117,6 +148,7 @@ Mapper mapper_for(const MapOptions *options) {
         .secondaries = options->all_secondaries   ? ALL
                        : options->secondaries > 0 ? some
                                                   : IN_XA,
+        .caps = caps_for(options),
         .eqx = options->eqx,
     };
 }

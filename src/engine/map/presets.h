@@ -21,7 +21,8 @@ enum {
     MOST_PENALTY = 200,    /* WFA keeps a wavefront for each unit of penalty, so higher ones leave no band */
     /* Enough to forbid clipping; traceback grows with it. */
     MOST_CLIP_PENALTY = MOST_MATCH_SCORE * MOST_PENALTY,
-    LEAST_BAND = 8, /* with less, common indels could not be aligned */
+    MOST_SECONDARIES = 255, /* that are sought for one read; a rank holds a slot's number in 8 bits */
+    LEAST_BAND = 8,         /* with less, common indels could not be aligned */
 };
 
 /* A score that replaces the preset's, in one or two values. If one is given, both hold it. */
@@ -55,6 +56,9 @@ typedef struct {
 } Band;
 
 Band band_for(const MapOptions *options);
+
+/* The caps when few secondary alignments are asked for. */
+Caps usual_caps(void);
 
 /* The reference and the index are left unset, and the insert size is the default. */
 Mapper mapper_for(const MapOptions *options);

@@ -15,6 +15,9 @@ bool layout_start(ReadLayout *layout, Queue *queue, size_t reads, Error *error) 
 
 void layout_add(ReadLayout *layout, Read read) {
     read.first_word = layout->words;
+    read.first_candidate = layout->candidate_slots;
+    layout->candidate_slots += (uint32_t)read.candidate_slots;
+    layout->most_candidate_slots = max32(layout->most_candidate_slots, read.candidate_slots);
     ((Read *)layout->buffer.data)[layout->count++] = read;
     layout->words += (uint32_t)words_of_read(read.length);
     if (!read.is_long) layout->longest_short_read = max32(layout->longest_short_read, read.length);
@@ -22,24 +25,49 @@ void layout_add(ReadLayout *layout, Read read) {
 
 Batch layout_upload(const ReadLayout *layout, const MapWorker *worker, ByteSpan letters) {
     Queue *queue = worker->queue;
-    Batch batch = {
-        .mapper = worker->mapper, .longest_short_read = layout->longest_short_read, .letters = letters};
+    Batch batch = {.mapper = worker->mapper,
+                   .longest_short_read = layout->longest_short_read,
+                   .most_candidate_slots = layout->most_candidate_slots,
+                   .letters = letters};
     batch.reads = BORROW(Read, queue, layout->count);
     batch.bases = BORROW(U64, queue, layout->words);
     batch.states = BORROW(ReadState, queue, layout->count);
-    batch.ungapped = BORROW(Ungapped, queue, (size_t)layout->count * MAX_UNGAPPED);
+    batch.ungapped = BORROW(Ungapped, queue, (size_t)layout->count * (size_t)batch.mapper.caps.ungapped);
     queue_upload(queue, MEMORY_OF(batch.reads), layout->buffer);
     return batch;
+}
+
+/* Qualities that are all the same are placeholders, and say nothing. */
+static uint8_t expected_error_rate(const Mapper *mapper, const Query *query) {
+    enum { SAMPLES = 512, HIGHEST_COUNTED = 40 }; /* enough to tell 1% from 3%; a better base adds nothing */
+    const uint32_t step = query->length / SAMPLES + 1;
+    uint32_t counts[HIGHEST_COUNTED + 1] = {0}, samples = 0;
+    bool vary = false;
+    for (uint32_t i = 0; query->qualities && i < query->length; i += step, samples++) {
+        counts[min32(query->qualities[i], HIGHEST_COUNTED)]++;
+        vary |= query->qualities[i] != query->qualities[0];
+    }
+    if (!vary) return (uint8_t)mapper->unknown_error_rate;
+    uint64_t errors = 0,
+             chance = (uint64_t)FRACTION_ONE << 16; /* of an error at each quality: 0.794 times the last */
+    for (int quality = 0; quality < HIGHEST_COUNTED; quality++, chance = chance * 794 / 1000)
+        errors += counts[quality] * chance;
+    return (uint8_t)min32(max32((int32_t)(errors / samples >> 16), mapper->least_error_rate), UINT8_MAX);
 }
 
 Read read_of_query(const Mapper *mapper, const Query *query) {
     const uint32_t hash =
         query->mate < 0 ? (uint32_t)hash_text(query[-1].name) + 1 : (uint32_t)hash_text(query->name);
+    const bool is_long = is_long_read(mapper, query);
+    const int32_t length = (int32_t)query->length, slots = mapper->caps.ungapped + RESCUED_CANDIDATES +
+                                                           (is_long ? length / BASES_PER_CANDIDATE : 0);
     return (Read){.first_letter = query->first_letter,
-                  .length = (int32_t)query->length,
+                  .candidate_slots = min32(slots, MAX_CANDIDATES),
+                  .length = length,
                   .mate = query->mate,
                   .hash = hash,
-                  .is_long = is_long_read(mapper, query)};
+                  .is_long = is_long,
+                  .error_rate = is_long ? expected_error_rate(mapper, query) : 0};
 }
 
 bool upload_queries(const MapWorker *worker, QueryBatch queries, Batch *batch, Error *error) {
@@ -53,7 +81,7 @@ bool upload_queries(const MapWorker *worker, QueryBatch queries, Batch *batch, E
         layout_add(&layout, read_of_query(&worker->mapper, &queries.queries[i]));
     memcpy(letters.data, queries.letters.data, letters.size);
     *batch = layout_upload(&layout, worker, BORROW(Byte, queue, letters.size));
-    batch->candidates = BORROW(Candidate, queue, queries.count * MAX_CANDIDATES);
+    batch->candidates = BORROW(Candidate, queue, layout.candidate_slots);
     queue_upload(queue, MEMORY_OF(batch->letters), letters);
     return true;
 }

@@ -8,13 +8,13 @@
 /* The reads of a batch, described in a buffer for upload. */
 typedef struct {
     HostBuffer buffer; /* of Read */
-    uint32_t count, words;
-    int32_t longest_short_read;
+    uint32_t count, words, candidate_slots;
+    int32_t longest_short_read, most_candidate_slots;
 } ReadLayout;
 
 MUST_CHECK bool layout_start(ReadLayout *layout, Queue *queue, size_t reads, Error *error);
 
-/* Gives the read its share of the packed bases. */
+/* Gives the read its share of the packed bases and of the candidates. */
 void layout_add(ReadLayout *layout, Read read);
 
 /* The batch is ready to be packed and seeded, but has no room for candidates. */
