@@ -29,15 +29,43 @@ function read_cigar(cigar,    counts, kinds, runs, i, count, kind) {
     }
 }
 
-function check_alignment(    shape, mismatches, is_long) {
+# Counts the aligned pairs in which either base is not A, C, G or T. The reference's are in MD. The read's are in its
+# primary record, since the others may lack them.
+function count_unknown(    unknown, md, column, counts, kinds, runs, i, j, at, count) {
+    if (primary_bases !~ /[^ACGT]/ && tag["MD"] !~ /[^0-9ACGT^]/) return 0
+    md = tag["MD"]
+    gsub(/\^[A-Z]+/, "^", md)
+    runs = split(md, counts, /[^0-9]/) - 1
+    gsub(/[0-9]/, "", md)
+    for (i = 1; i <= runs; i++) {
+        column += counts[i] + (substr(md, i, 1) != "^")
+        if (substr(md, i, 1) !~ /[ACGT^]/) unknown[column]
+    }
+    runs = split($6, counts, /[A-Z=]/) - 1
+    split($6, kinds, /[0-9]+/)
+    column = 0
+    for (i = 1; i <= runs; i++) {
+        for (j = 1; kinds[i + 1] ~ /[M=X]/ && j <= counts[i] + 0; j++)
+            count += (++column in unknown) || primary_base(at + j) !~ /[ACGT]/
+        if (kinds[i + 1] != "D") at += counts[i]
+    }
+    return count
+}
+
+# The primary record's base for a position on this record's strand, not complemented.
+function primary_base(at) { return substr(primary_bases, has_flag($2, 16) == primary_reverse ? at : read_bases + 1 - at, 1) }
+
+function check_alignment(    shape, unknown, mismatches, is_long, score) {
     shape = $6
     gsub(/([1-9][0-9]*[M=X])+/, "M", shape)
     gsub(/[1-9][0-9]*/, "", shape)
     expect(shape ~ /^[SH]?M([ID]M)*[SH]?$/ && $6 !~ /M[0-9]+M/, "odd CIGAR")
     read_cigar($6)
-    mismatches = tag["NM"] - gap_bases
+    unknown = count_unknown()
+    mismatches = tag["NM"] - gap_bases - unknown
     is_long = read_bases > (has_flag($2, 1) ? 1000 : longest_short)
-    expect(tag["AS"] == (is_long ? 2 * aligned - 6 * mismatches - long_gaps : aligned - 5 * mismatches - short_gaps), "AS is not the CIGAR's score")
+    score = is_long ? 2 * aligned - 6 * mismatches - 3 * unknown - long_gaps : aligned - 5 * mismatches - 2 * unknown - short_gaps
+    expect(tag["AS"] == score, "AS is not the CIGAR's score")
     expect($4 >= 1 && $4 + reference_bases - 1 <= contig_length[$3], "outside its contig")
     expect($5 <= 60, "MAPQ over 60")
 }
@@ -79,6 +107,10 @@ BEGIN {
 {
     split("", tag)
     for (i = 12; i <= NF; i++) tag[substr($i, 1, 2)] = substr($i, 4, 1) == "i" ? substr($i, 6) + 0 : substr($i, 6)
+    if (!has_flag($2, 256) && !has_flag($2, 2048)) {
+        primary_bases = $10
+        primary_reverse = has_flag($2, 16)
+    }
     if (has_flag($2, 4)) expect($5 == 0 && $6 == "*", "unmapped, yet aligned")
     else check_alignment()
     if (has_flag($2, 256)) next

@@ -4,8 +4,8 @@
 # A read with a mismatch, a deletion of 2 and an insertion of 3, and one with a mismatch 3 bases from each end.
 scored_reads() {
     local ends
-    ends=$(bases NC_001416.1:2001-2100 | sed 's/./N/3; s/./N/98')
-    fastq gaps "$(bases NC_001416.1:1001-1060 | sed 's/./N/30')$(bases NC_001416.1:1063-1120)NNN$(bases NC_001416.1:1121-1180)"
+    ends=$(bases NC_001416.1:2001-2100 | sed 's/./T/3; s/./T/98')
+    fastq gaps "$(bases NC_001416.1:1001-1060 | sed 's/./T/30')$(bases NC_001416.1:1063-1120)NNN$(bases NC_001416.1:1121-1180)"
     fastq forward "$ends"
     fastq reverse "$(rev <<<"$ends" | tr ACGT TGCA)"
 }

@@ -34,7 +34,7 @@ test_a_long_split_read_is_explained() {
     fastq split "$(bases NC_001416.1:1001-1700)$(minus NC_001416.1:30001-30500)" >reads.fq
     align --quiet --explain split lambda.fa reads.fq
     equal "$(grep -c '^  subsequence: ' err) $(grep -c '^  chain: ' err)" "5 2"
-    explained 'chosen as primary: candidate 1, MAPQ 60, .* limit from chaining 60$'
+    explained 'chosen as primary: candidate 1, MAPQ 60, .* limit from chaining and divergence 60$'
     explained 'candidate 2: NC_001416.1:30001-3050. -, read (69|70).-1200'
     explained 'chosen as supplementary: candidate 2, MAPQ 60'
 }

@@ -101,10 +101,10 @@ test_mixed_lengths_and_batches_change_nothing() {
 }
 
 test_presets() {
-    { fasta long "$(bases $L:1-999)" && fasta short "$(bases $L:1-100)"; } >reads.fa
+    { fasta long "$(bases $L:1-999)" && fasta short "$(bases $L:1-200)" && fasta shorter "$(bases $L:1-100)"; } >reads.fa
     scores() { align -x "$@" lambda.fa reads.fa && columns 14; }
     equal "$(scores auto) $(scores sr) $(scores map-hifi) $(scores lr:hq -a --MD --secondary=no)" \
-        "AS:i:1998,AS:i:100, AS:i:999,AS:i:100, AS:i:999,AS:i:100, AS:i:1998,AS:i:200,"
+        "AS:i:1998,AS:i:200,AS:i:100, AS:i:999,AS:i:200,AS:i:100, AS:i:999,AS:i:200,, AS:i:1998,AS:i:400,AS:i:200,"
     refused 2 "--preset: 'asm5' is not" -x asm5 lambda.fa reads.fa
 }
 

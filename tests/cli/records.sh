@@ -85,7 +85,7 @@ test_eqx_and_paf() {
     valid lambda.fa
     equal "$(columns 6)" '50=1X50=10S,*,'
     align --format paf lambda.fa reads.fq
-    equal "$(xargs <out.sam)" "x 111 10 111 - $L 48502 999 1100 100 101 60 NM:i:1 AS:i:96 tp:A:P cg:Z:101M"
+    equal "$(xargs <out.sam)" "x 111 10 111 - $L 48502 999 1100 100 101 60 NM:i:1 AS:i:99 tp:A:P cg:Z:101M"
     align --mapped-only lambda.fa reads.fq
     equal "$(columns 1)" x,
 }

@@ -170,7 +170,7 @@ static void subsequences_cover_a_long_read(void) {
 enum { MOST_NODES = LOOK_BACK / 2, NODES_READ_LENGTH = 4000 };
 
 /* The nodes come in the order of strand and reference. Half of them lie near one diagonal. */
-static ChainNodeView draw_nodes(ChainNode *nodes) {
+static ChainNodeView draw_nodes(ChainNode *nodes, bool has_common) {
     const int32_t count = random_between(1, MOST_NODES), first_reverse = random_between(0, count),
                   second_contig = random_between(0, 2 * NODES_READ_LENGTH);
     for (int32_t i = 0, position = 0; i < count; i++) {
@@ -186,9 +186,11 @@ static ChainNodeView draw_nodes(ChainNode *nodes) {
                                .score = (int16_t)(2 * half),
                                .reverse = i >= first_reverse,
                                .previous = -1,
-                               .total = 2 * half,
                                .next = -1,
                                .last = -1};
+        nodes[i].common = (int16_t)(has_common ? random_between(0, 2 * half) : 0);
+        nodes[i].total = linking_score(&nodes[i]);
+        nodes[i].total_common = nodes[i].common;
     }
     return (ChainNodeView){nodes, (size_t)count};
 }
@@ -202,7 +204,7 @@ static bool are_colinear(const ChainNode *last, const ChainNode *next) {
 static int32_t best_chain_score(const ChainNode *nodes, size_t count) {
     int32_t totals[MOST_NODES], best = 0;
     for (size_t i = 0; i < count; i++) {
-        totals[i] = nodes[i].score;
+        totals[i] = linking_score(&nodes[i]);
         for (size_t j = 0; j < i; j++) {
             const int32_t gain =
                 within_reach(&nodes[j], &nodes[i]) ? chain_gain(&nodes[j], &nodes[i]) : NO_GAIN;
@@ -220,24 +222,29 @@ static void long_chains_are_colinear_disjoint_and_include_the_best(void) {
         ChainNode nodes[MOST_NODES] = {0};
         LongChain chains[MOST_NODES] = {0};
         bool taken[MOST_NODES] = {false};
-        const ChainNodeView drawn = draw_nodes(nodes);
+        const ChainNodeView drawn = draw_nodes(nodes, i % 2);
         const int32_t expected = best_chain_score(nodes, drawn.length),
                       count = find_chains(one_lane_team(), &index, drawn, NODES_READ_LENGTH,
                                           (LongChainView){chains, drawn.length});
         int32_t best = 0;
         for (int32_t j = 0; j < count; j++) {
-            int32_t score = nodes[chains[j].first].score;
+            int32_t score = linking_score(&nodes[chains[j].first]), common = 0;
             for (int32_t node = chains[j].first; node >= 0; node = nodes[node].next) {
                 CHECK(!taken[node]);
                 taken[node] = true;
+                common += nodes[node].common;
                 if (nodes[node].next < 0) continue;
                 CHECK(are_colinear(&nodes[node], &nodes[nodes[node].next]));
                 score += chain_gain(&nodes[node], &nodes[nodes[node].next]);
             }
-            CHECK_EQUAL(chains[j].score, score);
+            const int32_t rare = (score - common) / COMMON_SCORE_RATIO;
+            CHECK_EQUAL(chains[j].score, rare + common);
+            CHECK_EQUAL(chains[j].rare_score, max32(rare, 0));
             best = max32(best, score);
         }
-        CHECK_EQUAL(best, expected >= index.seed_length + MIN_CHAIN_LEAD ? expected : 0);
+        /* A chain with a common part may be reported with a lower linking score. */
+        const bool significant = expected >= COMMON_SCORE_RATIO * (index.seed_length + MIN_CHAIN_LEAD);
+        if (significant || i % 2 == 0) CHECK_EQUAL(best, significant ? expected : 0);
     }
 }
 

@@ -66,7 +66,7 @@ void plant_mismatches(char *letters, int32_t length, int32_t count) {
 }
 
 int32_t plant_high_copy_repeat(char *letters) {
-    const int32_t length = REPEAT_UNIT * (HIT_BUDGET + HIT_BUDGET / 8);
+    const int32_t length = REPEAT_UNIT * (usual_caps().hits + usual_caps().hits / 8);
     CHECK(length < CONTIG_LENGTH - 2 * MAX_SHORT_READ);
     for (int32_t i = REPEAT_UNIT; i < length; i++) letters[i] = letters[i - REPEAT_UNIT];
     return length;

@@ -38,8 +38,8 @@ char another_base(char base);
 /* Changes `count` bases, spread evenly. It spares the ends, where an aligner would rather clip. */
 void plant_mismatches(char *letters, int32_t length, int32_t count);
 
-/* Fills the letters with a tandem repeat in which some seeds have more than HIT_BUDGET hits. Returns its
- * length. */
+/* Fills the letters with a tandem repeat in which some seeds have more hits than a read may follow. Returns
+ * its length. */
 int32_t plant_high_copy_repeat(char *letters);
 
 typedef struct {

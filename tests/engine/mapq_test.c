@@ -53,7 +53,7 @@ static void unique_reads_have_the_highest_mapq(void) {
 
 static void exact_ties_have_mapq_zero(void) {
     Fixture *fixture = draw_fixture();
-    add_repeat_read(fixture, READ_LENGTH, MAX_CANDIDATES + 1, 0);
+    add_repeat_read(fixture, READ_LENGTH, usual_caps().ungapped + RESCUED_CANDIDATES + 1, 0);
     for (int i = 0; i <= case_count(15); i++)
         add_repeat_read(fixture, i % 2 ? LONG_LENGTH : READ_LENGTH, 1 + i / 2 % 5, 0);
     const Mapping *primaries = index_and_map(fixture);
@@ -79,7 +79,8 @@ static void long_read_mapq_rises_with_the_lead(void) { check_mapq_rises_with_the
 
 static void mapq_falls_with_more_near_equal_copies(void) {
     Fixture *fixture = draw_fixture();
-    for (int copies = 1; copies < MAX_UNGAPPED; copies *= 2) add_repeat_read(fixture, READ_LENGTH, copies, 1);
+    for (int copies = 1; copies < usual_caps().ungapped; copies *= 2)
+        add_repeat_read(fixture, READ_LENGTH, copies, 1);
     const Mapping *primaries = index_and_map(fixture);
     for (size_t i = 0; i < reads.count; i++)
         CHECK(primaries[i].contig == 0 && (i == 0 || primaries[i].mapq <= primaries[i - 1].mapq));

@@ -91,7 +91,7 @@ static void seeding_keeps_to_its_budget_in_a_high_copy_repeat(void) {
             followed += note->seed.followed;
             hits += note->seed.full_hits;
         }
-        CHECK(hits > HIT_BUDGET && followed > 0 && followed <= HIT_BUDGET);
+        CHECK(hits > (uint32_t)usual_caps().hits && followed > 0 && followed <= (uint32_t)usual_caps().hits);
         CHECK_EQUAL(seeding->seeding.hits, followed);
         CHECK(seeding->seeding.repetitive_fraction > 0 &&
               seeding->seeding.repetitive_fraction <= FRACTION_ONE);
@@ -125,8 +125,9 @@ static void seeding_finds_every_match_that_must_hold_a_sample(void) {
         memcpy(read + in_read, fixture->contigs[contig] + in_contig, (size_t)length);
         add_read(&reads, read, READ_LENGTH, reverse);
         const Explanation explanation = explain_read(fixture, &reads, reads.count - 1);
-        CHECK_EQUAL(note_of(explanation, NOTE_SEEDING, 0)->seeding.occurrence_cap, HIT_BUDGET);
-        CHECK(count_notes(explanation, NOTE_UNGAPPED) < MAX_UNGAPPED);
+        CHECK_EQUAL(note_of(explanation, NOTE_SEEDING, 0)->seeding.occurrence_cap,
+                    (uint32_t)usual_caps().hits);
+        CHECK(count_notes(explanation, NOTE_UNGAPPED) < (size_t)usual_caps().ungapped);
         CHECK(has_ungapped(explanation, fixture->starts[contig] + in_contig - in_read, reverse));
     }
 }
@@ -137,7 +138,7 @@ static void shortlist_keeps_the_best_loci_in_order(void) {
     Fixture *fixture = draw_fixture();
     char read[READ_LENGTH];
     draw_bases(read, READ_LENGTH);
-    for (int copy = 0; copy < 2 * MAX_UNGAPPED; copy++) {
+    for (int copy = 0; copy < 2 * usual_caps().ungapped; copy++) {
         char *to = fixture->contigs[1] + (copy + 1) * SPACING;
         copy_strand(to, read, READ_LENGTH, copy % 3 == 0);
         plant_mismatches(to, READ_LENGTH, copy % 2 ? 2 : 1);
@@ -146,8 +147,8 @@ static void shortlist_keeps_the_best_loci_in_order(void) {
     for (int reverse = 0; reverse < 2; reverse++) {
         add_read(&reads, read, READ_LENGTH, reverse);
         const Explanation explanation = explain_read(fixture, &reads, reads.count - 1);
-        CHECK_EQUAL(count_notes(explanation, NOTE_UNGAPPED), MAX_UNGAPPED);
-        for (int copy = 0; copy < 2 * MAX_UNGAPPED; copy += 2) {
+        CHECK_EQUAL(count_notes(explanation, NOTE_UNGAPPED), usual_caps().ungapped);
+        for (int copy = 0; copy < 2 * usual_caps().ungapped; copy += 2) {
             const Ungapped kept = note_of(explanation, NOTE_UNGAPPED, (size_t)copy / 2)->ungapped;
             CHECK_EQUAL(kept.diagonal, fixture->starts[1] + (copy + 1) * SPACING);
             CHECK_EQUAL(kept.reverse, (copy % 3 == 0) != reverse);

@@ -16,6 +16,7 @@ typedef struct {
     int32_t query_length, target_length;
     Scoring scoring;
     Goal goal;
+    bool has_unknown;
     Extension extension;
     int32_t op_count;
     uint32_t ops[CASE_OPS], edits[CASE_OPS];
@@ -32,7 +33,7 @@ KERNEL_FUNCTION void extend_cases(Team team, const ExtensionArgs *args, uint32_t
     const size_t share = args->matrix.length / args->cases.length;
     const Sequence query = {{c->query, CASE_WORDS}, c->query_length},
                    target = {{c->target, CASE_WORDS}, c->target_length};
-    const Texts texts = {query, target, PACKED_BASES};
+    const Texts texts = {query, target, PACKED_BASES, c->has_unknown};
     const ByteView matrix = VIEW(Byte, args->matrix, item * share, share);
     const Extension extension = extend_to_best_point(team, &c->scoring, texts, c->goal, matrix, INT32_MAX);
     if (!team_leads(team)) return;

@@ -13,10 +13,10 @@ typedef struct {
 } Letters;
 
 static int32_t pair_value(const Scoring *s, char a, char b) {
-    return a == b && a != 'N' ? s->match : -s->mismatch;
+    return a == 'N' || b == 'N' ? -1 : a == b ? s->match : -s->mismatch;
 }
 
-/* Rows are visited in the order that ties must go, so only a higher score replaces the best. */
+/* Ties go to the fewest query bases, then to the shortest net gap, then to an insertion. */
 static Extension extend_by_dp(const ExtensionCase *c, const Letters *letters) {
     static int32_t any[MAX_CASE_LENGTH + 1][MAX_CASE_LENGTH + 1], inserting[MAX_CASE_LENGTH + 1][2];
     const Scoring *s = &c->scoring;
@@ -42,7 +42,8 @@ static Extension extend_by_dp(const ExtensionCase *c, const Letters *letters) {
             }
             const bool at_goal = i == c->query_length && (c->goal == GOAL_QUERY_END || j == c->target_length);
             const int32_t with_bonus = any[i][j] + (at_goal ? s->end_bonus : 0);
-            if (with_bonus <= best_with_bonus) continue;
+            const bool wins_tie = i == best.end.offset && abs(j - i) < abs(best.end.diagonal);
+            if (with_bonus + wins_tie <= best_with_bonus) continue;
             best = (Extension){.end = {i, j - i}, .score = any[i][j]};
             best_with_bonus = with_bonus;
         }
@@ -65,9 +66,10 @@ static Extension rescore_cigar(const ExtensionCase *c, const Letters *letters) {
 
 /* Few letters make many ties; a high error rate makes unrelated sequences. */
 static void draw_letters(Letters *letters) {
-    static const char *const ALPHABETS[] = {"ACGT", "ACGT", "ACGTACGTACGTN", "AC", "AAAAAAC", "A", "N"};
+    static const char *const ALPHABETS[] = {"ACGT", "ACGT", "ACGTACGTACGTN", "AC", "AAAAAAC",
+                                            "A",    "N",    "ACNN"};
     static const uint32_t ERROR_PERCENT[] = {0, 2, 5, 10, 25, 100};
-    const char *alphabet = ALPHABETS[random_below(7)];
+    const char *alphabet = ALPHABETS[random_below(8)];
     const uint32_t size = (uint32_t)strlen(alphabet), errors = ERROR_PERCENT[random_below(6)];
     const uint32_t longest = random_below(8) ? MAX_CASE_LENGTH : 3, target_length = random_below(longest + 1),
                    query_length = random_below(longest + 1);
@@ -82,6 +84,12 @@ static void draw_letters(Letters *letters) {
                                                                                : letters->target[j]);
         if (inserting) inserting--;
         else j++;
+    }
+    for (int text = 0; text < 2; text++) { /* a run of N that the other text lacks */
+        const uint32_t length = text ? query_length : target_length, start = random_below(length + 1);
+        if (random_below(6) == 0)
+            memset((text ? letters->query : letters->target) + start, 'N',
+                   random_below(length - start + 1) / 2);
     }
 }
 
@@ -105,6 +113,7 @@ static void draw_case(ExtensionCase *c, Letters *letters, int32_t band) {
     draw_letters(letters);
     c->query_length = (int32_t)strlen(letters->query);
     c->target_length = (int32_t)strlen(letters->target);
+    c->has_unknown = strchr(letters->query, 'N') || strchr(letters->target, 'N');
     pack_letters(letters->query, c->query_length, 0, c->query);
     pack_letters(letters->target, c->target_length, CODE_N, c->target);
 }
@@ -147,13 +156,14 @@ static void compare_with_dp(int total, int32_t band) {
 static void extension_equals_full_dp(void) { compare_with_dp(10000, MAX_CASE_LENGTH); }
 static void banded_extension_equals_banded_dp(void) { compare_with_dp(2000, 7); }
 
-/* 20 matches, 12 unknown bases, 100 matches: the score dips by 48 on the way to 72. */
+/* 20 matches, 48 unknown bases, 64 matches: the score dips by 48 on the way to 36. */
 static void z_drop_stops_at_a_deep_dip(void) {
     ExtensionCase cases[2] = {{.scoring = {1, 4, {6, 1}, {6, 1}, {0, 0}, 5, 5, 100, 50},
                                .query_length = 132,
-                               .target_length = 132}};
+                               .target_length = 132,
+                               .has_unknown = true}};
     char letters[132];
-    for (int i = 0; i < 132; i++) letters[i] = (char)(i >= 20 && i < 32 ? 'N' : "ACGT"[random_below(4)]);
+    for (int i = 0; i < 132; i++) letters[i] = (char)(i >= 20 && i < 68 ? 'N' : "ACGT"[random_below(4)]);
     pack_letters(letters, 132, 0, cases[0].query);
     pack_letters(letters, 132, CODE_N, cases[0].target);
     cases[1] = cases[0];

@@ -86,31 +86,37 @@ static int32_t draw_insert(void) {
     return 150 + (int32_t)(random_below(101) + random_below(101) + random_below(101));
 }
 
+static MeasuredPair anywhere(int32_t insert) { return (MeasuredPair){random_below(1000000), insert}; }
+
 static void insert_size_ignores_outliers(void) {
-    int32_t inserts[INSERTS];
+    MeasuredPair pairs[INSERTS];
     InsertSize size;
     for (int i = 0; i < INSERTS; i++)
-        inserts[i] = i % 20 == 0 ? 9000 : i % 20 == 1 ? INT32_MIN : i % 20 == 2 ? -300 : draw_insert();
-    CHECK(estimate_insert_size(inserts, INSERTS, &size));
+        pairs[i] = anywhere(i % 20 == 0   ? 9000
+                            : i % 20 == 1 ? NO_INSERT
+                            : i % 20 == 2 ? -300
+                                          : draw_insert());
+    CHECK(estimate_insert_size(pairs, INSERTS, &size));
     CHECK(size.mean >= 295 && size.mean <= 305 && size.std_dev >= 46 && size.std_dev <= 54);
     CHECK(size.low == 1 && size.high >= 500 && size.high <= 600);
 }
 
 static void insert_window_covers_a_second_amplicon(void) {
-    int32_t inserts[INSERTS];
+    MeasuredPair pairs[INSERTS];
     InsertSize size;
-    for (int i = 0; i < INSERTS; i++) inserts[i] = i % 10 ? 200 : 900;
-    CHECK(estimate_insert_size(inserts, INSERTS, &size));
+    for (int i = 0; i < INSERTS; i++)
+        pairs[i] = i % 10 ? (MeasuredPair){1000, 200} : (MeasuredPair){5000, 900};
+    CHECK(estimate_insert_size(pairs, INSERTS, &size));
     CHECK(size.mean == 200 && size.std_dev > 0 && size.high > 900);
 }
 
 static void mate_pair_libraries_face_outwards(void) {
-    int32_t inserts[INSERTS];
+    MeasuredPair pairs[INSERTS];
     InsertSize size;
-    for (int i = 0; i < INSERTS; i++) inserts[i] = -2700 - draw_insert();
-    CHECK(estimate_insert_size(inserts, INSERTS, &size));
+    for (int i = 0; i < INSERTS; i++) pairs[i] = anywhere(-2700 - draw_insert());
+    CHECK(estimate_insert_size(pairs, INSERTS, &size));
     CHECK(size.low < -3150 && size.high <= 0 && size.mean > -3010 && size.mean < -2990);
-    CHECK(!estimate_insert_size(inserts, 5, &size));
+    CHECK(!estimate_insert_size(pairs, 5, &size));
 }
 
 static const Test TESTS[] = {
