@@ -48,6 +48,7 @@ void draw_bases(char *letters, int32_t length) {
 static size_t number_of_base(char base) { return (size_t)(base > 'A') + (base > 'C') + (base > 'G'); }
 
 static char strand_letter(const char *letters, int32_t length, bool reverse, int32_t i) {
+    if (reverse && letters[length - 1 - i] == 'N') return 'N';
     return (char)(reverse ? "TGCA"[number_of_base(letters[length - 1 - i])] : letters[i]);
 }
 

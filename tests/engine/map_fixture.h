@@ -1,4 +1,4 @@
-/* A random reference to plant sequences in, and a mapper for it. The sequences hold no N. */
+/* A random reference to plant sequences in, and a mapper for it. Only reads that are explained may hold N. */
 #ifndef TESTS_MAP_FIXTURE_H
 #define TESTS_MAP_FIXTURE_H
 
