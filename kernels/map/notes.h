@@ -75,8 +75,8 @@ typedef struct {
     Role role;
     int32_t lead;       /* over the best suboptimal alignment, or over chance, in units of 1 / POINT */
     int32_t suboptimal; /* how many are about as good as that one */
-    int32_t identity, repetitive_fraction; /* for a short read */
-    int32_t limit;                         /* for a long read, as in LongAlignment */
+    int32_t excess_loss, repetitive_fraction; /* for a short read */
+    int32_t limit;                            /* for a long read, as in LongAlignment */
     int32_t mapq;
 } MapqNote;
 

@@ -10,9 +10,12 @@ enum {
     MAPQ_PER_MATCH = 6, /* a factor of 4 in likelihood, as a Phred score */
     CHANCE_MARGIN = 2,  /* in matches; chance alone gives alignments this much better than a seed */
     NEAR_TIE = 2,       /* in matches; under half a mismatch, so such alignments are about as likely */
-    /* An alignment may fall a 16th short of a perfect score before its lead is discounted. With the default
-     * scores that is one mismatch in 80 bases, which sequencing errors and variants explain. */
-    IDENTITY_SLACK = FRACTION_ONE / 16,
+    /* Sequencing errors and variants may cost a read a sixth of a perfect score: with the default scores, a
+     * mismatch in 30 bases. A greater loss suggests that its true locus is missing from the reference. */
+    TOLERATED_LOSS_RATIO = 6,
+    CLIP_LOSS_RATIO = 3, /* a clipped base counts a third towards that loss, as it may be adapter */
+    EXCESS_LOSS_WEIGHT =
+        2, /* against the lead; set on reads simulated from absent and from present sequence */
     /* For each base of a long read that tells two alignments apart. Less than even a noisy base's quality,
      * since the alignments of the other bases may differ by chance. */
     MAPQ_PER_DIFFERENCE = 9,
@@ -57,20 +60,25 @@ KERNEL_FUNCTION int32_t decibels(int32_t n) {
     return 3 * (63 - leading_zeros((uint64_t)max32(n, 1) * max32(n, 1))) / 2;
 }
 
-/* The score as a fraction of a perfect one over the same bases, with IDENTITY_SLACK. */
-KERNEL_FUNCTION int32_t score_identity(const Scoring *s, const Candidate *candidate) {
-    const int32_t perfect = s->match * max32(candidate->end - candidate->start, 1);
-    return min32(FRACTION_ONE * candidate->score / perfect + IDENTITY_SLACK, FRACTION_ONE);
+/* How far an alignment falls short of a perfect one for so many bases, beyond what is tolerated. Negative if
+ * it is better. */
+KERNEL_FUNCTION int32_t excess_loss(const Scoring *s, const Candidate *candidate, int32_t bases) {
+    const int32_t aligned = candidate->end - candidate->start;
+    return s->match * aligned - candidate->score + s->match * (bases - aligned) / CLIP_LOSS_RATIO -
+           s->match * bases / TOLERATED_LOSS_RATIO;
 }
 
-/* The lead is trusted less the more the read differs even from its best alignment, and the more of its seeds
+/* A read whose true locus is missing goes to the nearest other copy of its repeat, and leads the next copy by
+ * chance. So a lead counts in full only if it is large beside the excess loss. It counts less the more seeds
  * were too repetitive to follow. Even one suboptimal alignment costs 3: a lead of one mismatch is wrong once
  * in 500 times. */
-KERNEL_FUNCTION int32_t short_read_mapq(const Scoring *s, Suboptimal suboptimal, int32_t identity,
+KERNEL_FUNCTION int32_t short_read_mapq(const Scoring *s, Suboptimal suboptimal, int32_t excess,
                                         int32_t repetitive_fraction) {
+    const int32_t lead = min32(suboptimal.lead, POINT * s->match * MAX_SHORT_READ);
+    if (lead <= 0) return 0;
+    const int32_t trusted = FRACTION_ONE * lead / (lead + EXCESS_LOSS_WEIGHT * POINT * max32(excess, 0));
     const int32_t from_lead =
-        (MAPQ_PER_MATCH * suboptimal.lead * identity / FRACTION_ONE + POINT * s->match / 2) /
-        (POINT * s->match);
+        (MAPQ_PER_MATCH * lead * trusted / FRACTION_ONE + POINT * s->match / 2) / (POINT * s->match);
     const int32_t mapq = min32(from_lead - decibels(suboptimal.count + 1), MAX_MAPQ);
     return max32(mapq * (FRACTION_ONE - repetitive_fraction) / FRACTION_ONE, 0);
 }
@@ -80,19 +88,24 @@ KERNEL_FUNCTION int32_t long_read_mapq(const Scoring *s, Suboptimal suboptimal, 
     return max32(min32(from_lead - decibels(suboptimal.count), limit), 0);
 }
 
+/* What a short read's MAPQ depends on besides its suboptimal alignments. */
+typedef struct {
+    int32_t excess_loss, repetitive_fraction;
+} MapqDiscounts;
+
 /* Sets the MAPQ and the suboptimal score of a mapping, as mapping_at() gives it. */
 KERNEL_FUNCTION Mapping rate_mapping(Team team, const Batch *batch, const Mate *own, Mapping mapping,
-                                     I32View scores, int32_t unpaired, int32_t repetitive_fraction) {
+                                     Suboptimal suboptimal, MapqDiscounts discounts) {
     const Mapper *mapper = &batch->mapper;
+    if (mapping.candidate < 0) return mapping;
     const Candidate *candidate = &AT(own->candidates, mapping.candidate);
-    const Suboptimal suboptimal = survey_suboptimal(team, mapper, own, scores, mapping.candidate, unpaired);
-    const bool is_long = own->read.is_long;
-    const int32_t identity = is_long ? 0 : score_identity(&mapper->scoring, candidate),
-                  limit = is_long ? AT(batch->long_alignments, candidate->of_long_read.alignment).mapq_limit
-                                  : MAX_MAPQ;
+    const int32_t limit = own->read.is_long
+                              ? AT(batch->long_alignments, candidate->of_long_read.alignment).mapq_limit
+                              : MAX_MAPQ;
     mapping.mapq =
-        (uint8_t)(is_long ? long_read_mapq(&mapper->long_scoring, suboptimal, limit)
-                          : short_read_mapq(&mapper->scoring, suboptimal, identity, repetitive_fraction));
+        (uint8_t)(own->read.is_long ? long_read_mapq(&mapper->long_scoring, suboptimal, limit)
+                                    : short_read_mapq(&mapper->scoring, suboptimal, discounts.excess_loss,
+                                                      discounts.repetitive_fraction));
     mapping.suboptimal_score = suboptimal.score;
     if (takes_notes(team, &batch->notebook))
         new_note(&batch->notebook, &own->read, NOTE_MAPQ)->mapq =
@@ -100,8 +113,8 @@ KERNEL_FUNCTION Mapping rate_mapping(Team team, const Batch *batch, const Mate *
                        .role = (Role)mapping.role,
                        .lead = suboptimal.lead,
                        .suboptimal = suboptimal.count,
-                       .identity = identity,
-                       .repetitive_fraction = repetitive_fraction,
+                       .excess_loss = max32(discounts.excess_loss, 0),
+                       .repetitive_fraction = discounts.repetitive_fraction,
                        .limit = limit,
                        .mapq = mapping.mapq};
     return mapping;

@@ -20,13 +20,18 @@ KERNEL_FUNCTION void note_candidates(const Batch *batch, const Mate *own, I32Vie
     }
 }
 
+typedef struct {
+    Mapping mapping; /* not yet rated */
+    Suboptimal suboptimal;
+} Choice;
+
 /* Chooses for `own`. If the mate has chosen already, `chosen` holds the mate's choice alone, and the choice
  * here goes with it; otherwise `chosen` is `mate`. MAPQ weighs all of the mate's candidates in either
  * case. */
-KERNEL_FUNCTION Mapping choose_primary(Team team, const Batch *batch, const Mate *own, const Mate *mate,
-                                       const Mate *chosen, int32_t repetitive_fraction) {
+KERNEL_FUNCTION Choice choose_primary(Team team, const Batch *batch, const Mate *own, const Mate *mate,
+                                      const Mate *chosen) {
     const Mapper *mapper = &batch->mapper;
-    if (own->candidates.length == 0) return unmapped();
+    if (own->candidates.length == 0) return (Choice){.mapping = unmapped()};
     const I32View scores = SCRATCH(I32, &team, own->candidates.length);
     const int32_t unpaired = unpaired_mate_score(team, mapper, mate),
                   unpaired_as_chosen = unpaired_mate_score(team, mapper, chosen);
@@ -39,7 +44,14 @@ KERNEL_FUNCTION Mapping choose_primary(Team team, const Batch *batch, const Mate
     }
     const Mapping primary = mapping_at(ranked_index(team_max64(team, best)), ROLE_PRIMARY);
     if (takes_notes(team, &batch->notebook)) note_candidates(batch, own, scores);
-    return rate_mapping(team, batch, own, primary, scores, unpaired, repetitive_fraction);
+    return (Choice){primary, survey_suboptimal(team, mapper, own, scores, primary.candidate, unpaired)};
+}
+
+KERNEL_FUNCTION int32_t excess_loss_of(const Mapper *mapper, const Mate *own, const Choice *choice) {
+    const int32_t chosen = choice->mapping.candidate;
+    return chosen < 0 || own->read.is_long
+               ? 0
+               : excess_loss(&mapper->scoring, &AT(own->candidates, chosen), own->read.length);
 }
 
 KERNEL_FUNCTION Mapping unless_too_weak(Team team, const Batch *batch, const Mate *own, Mapping mapping) {
@@ -62,28 +74,43 @@ KERNEL_FUNCTION int32_t pair_mapq_limit(const Mapper *mapper, int32_t better_sco
 KERNEL_FUNCTION void choose_for_unpaired(Team team, const ResultArgs *args, uint32_t item) {
     const Batch *batch = &args->batch;
     const Mate own = mate_at(batch, item), nobody = {own.read, candidates_of(batch, item, 0)};
-    const Mapping primary =
-        choose_primary(team, batch, &own, &nobody, &nobody, AT(batch->states, item).repetitive_fraction);
+    const Choice choice = choose_primary(team, batch, &own, &nobody, &nobody);
+    const MapqDiscounts discounts = {excess_loss_of(&batch->mapper, &own, &choice),
+                                     AT(batch->states, item).repetitive_fraction};
+    const Mapping primary = rate_mapping(team, batch, &own, choice.mapping, choice.suboptimal, discounts);
     list_mappings(team, args, item, unless_too_weak(team, batch, &own, primary));
+}
+
+/* Mates in a proper pair come from one locus, so they share their losses. A read in no proper pair has lost
+ * half of the penalty for that. */
+KERNEL_FUNCTION int32_t excess_loss_in_pair(const Mapper *mapper, bool proper, int32_t own, int32_t of_mate) {
+    return proper ? (own + of_mate) / 2 : own + mapper->unpaired_penalty / 2;
 }
 
 KERNEL_FUNCTION void choose_for_pair(Team team, const ResultArgs *args, uint32_t item) {
     const Batch *batch = &args->batch;
+    const Mapper *mapper = &batch->mapper;
     const Mate first = mate_at(batch, item), second = mate_at(batch, item + 1);
     const int32_t repetitive =
         min32(AT(batch->states, item).repetitive_fraction, AT(batch->states, item + 1).repetitive_fraction);
-    Mapping a = choose_primary(team, batch, &first, &second, &second, repetitive);
+    const Choice for_first = choose_primary(team, batch, &first, &second, &second);
+    Mapping a = for_first.mapping;
     const Mate chosen = {first.read,
                          VIEW(Candidate, first.candidates, max32(a.candidate, 0), a.candidate >= 0)};
-    Mapping b = choose_primary(team, batch, &second, &first, &chosen, repetitive);
-    a.proper_pair = b.proper_pair =
-        a.candidate >= 0 && b.candidate >= 0 &&
-        is_proper(&batch->mapper,
-                  insert_between(&AT(first.candidates, a.candidate), &AT(second.candidates, b.candidate)));
+    const Choice for_second = choose_primary(team, batch, &second, &first, &chosen);
+    Mapping b = for_second.mapping;
+    a.proper_pair = b.proper_pair = a.candidate >= 0 && b.candidate >= 0 &&
+                                    is_proper(mapper, insert_between(&AT(first.candidates, a.candidate),
+                                                                     &AT(second.candidates, b.candidate)));
+    const int32_t loss_a = excess_loss_of(mapper, &first, &for_first),
+                  loss_b = excess_loss_of(mapper, &second, &for_second);
+    a = rate_mapping(team, batch, &first, a, for_first.suboptimal,
+                     (MapqDiscounts){excess_loss_in_pair(mapper, a.proper_pair, loss_a, loss_b), repetitive});
+    b = rate_mapping(team, batch, &second, b, for_second.suboptimal,
+                     (MapqDiscounts){excess_loss_in_pair(mapper, b.proper_pair, loss_b, loss_a), repetitive});
     if (a.proper_pair) {
-        const int32_t limit =
-            pair_mapq_limit(&batch->mapper, max32(AT(first.candidates, a.candidate).score,
-                                                  AT(second.candidates, b.candidate).score));
+        const int32_t limit = pair_mapq_limit(
+            mapper, max32(AT(first.candidates, a.candidate).score, AT(second.candidates, b.candidate).score));
         note_cap_if(a.mapq > limit, team, &batch->notebook, &first.read, CAP_WEAK_PAIR_MAPQ, limit);
         note_cap_if(b.mapq > limit, team, &batch->notebook, &second.read, CAP_WEAK_PAIR_MAPQ, limit);
         a.mapq = (uint8_t)min32(a.mapq, limit);

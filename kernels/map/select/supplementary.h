@@ -39,9 +39,13 @@ KERNEL_FUNCTION void append_mapping(Team team, MappingList *list, Mapping mappin
 
 KERNEL_FUNCTION void append_with_mapq(Team team, MappingList *list, int32_t candidate, Role role) {
     const Batch *batch = &list->args->batch;
+    const Candidate *own = &AT(list->own.candidates, candidate);
+    const MapqDiscounts discounts = {excess_loss(&batch->mapper.scoring, own, own->end - own->start),
+                                     AT(batch->states, list->item).repetitive_fraction};
+    const Suboptimal suboptimal =
+        survey_suboptimal(team, &batch->mapper, &list->own, list->scores, candidate, 0);
     append_mapping(team, list,
-                   rate_mapping(team, batch, &list->own, mapping_at(candidate, role), list->scores, 0,
-                                AT(batch->states, list->item).repetitive_fraction));
+                   rate_mapping(team, batch, &list->own, mapping_at(candidate, role), suboptimal, discounts));
 }
 
 /* Returns the best candidate in a state that scores at least `least`, and marks it done; or returns -1. */

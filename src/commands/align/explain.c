@@ -106,7 +106,7 @@ static void print_mapq(const Printer *p, const MapqNote *terms) {
     if (is_long_read(&p->explainer->engine->mapper, p->query))
         fprintf(p->out, ", limit from chaining and divergence %d", terms->limit);
     else
-        fprintf(p->out, ", identity %d%%, repetitive seeds %d%%", percent(terms->identity),
+        fprintf(p->out, ", excess loss %d, repetitive seeds %d%%", terms->excess_loss,
                 percent(terms->repetitive_fraction));
 }
 
