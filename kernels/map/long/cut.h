@@ -5,8 +5,10 @@
 #include "kernels/map/long/chain_filter.h"
 
 enum {
-    LEAST_SEGMENT = 128,   /* lets WFA overrule a node that is a repeat unit off in a short tandem repeat */
-    TANDEM_SEGMENT = 2000, /* in a tandem repeat, even a node on the same diagonal is seldom trusted */
+    LEAST_SEGMENT = 128, /* lets WFA overrule a node that is a repeat unit off in a short tandem repeat */
+    LEAST_PLACED_GAP =
+        16, /* a segment with such a net gap is aligned from both ends; a noisy read seldom drifts so far */
+    TANDEM_SEGMENT = 2000,    /* in a tandem repeat, even a node on the same diagonal is seldom trusted */
     LONGEST_SEGMENT = 100000, /* in a tandem repeat; a segment is one team's work */
     REACH_PER_MATCH = 32,     /* bases that a chain's end is extended for each match of its score */
     LONG_GAP = 32, /* a segment with a gap this long, half of the band, is kept as short as can be */
@@ -36,8 +38,8 @@ KERNEL_FUNCTION void cut_at(Cutter *cutter, Point to, SegmentKind kind) {
     cutter->next.from = to;
 }
 
-KERNEL_FUNCTION bool has_variant_between(const ChainNode *last, const ChainNode *next) {
-    return next->follows_other_chain || abs64(shift_between(last->pivot, next->pivot)) >= LONG_GAP;
+KERNEL_FUNCTION bool has_long_gap_between(const ChainNode *last, const ChainNode *next) {
+    return abs64(shift_between(last->pivot, next->pivot)) >= LONG_GAP;
 }
 
 /* How far a chain's end is extended. That is one team's work, so a weak chain gets little. A chain that
@@ -71,7 +73,9 @@ KERNEL_FUNCTION size_t first_cut(ChainNodeView nodes, U32View members) {
     const int32_t end = AT(nodes, AT(members, 0)).pivot.in_read + LONGEST_SEGMENT;
     size_t best = 0;
     for (size_t i = 0; i < members.length && AT(nodes, AT(members, i)).pivot.in_read <= end; i++) {
-        if (AT(nodes, AT(members, i)).trust != TRUST_NONE) return i;
+        const bool precedes_other_chain =
+            i + 1 < members.length && AT(nodes, AT(members, i + 1)).follows_other_chain;
+        if (AT(nodes, AT(members, i)).trust != TRUST_NONE || precedes_other_chain) return i;
         if (AT(nodes, AT(members, i)).score > AT(nodes, AT(members, best)).score) best = i;
     }
     return best;
@@ -80,6 +84,9 @@ KERNEL_FUNCTION size_t first_cut(ChainNodeView nodes, U32View members) {
 KERNEL_FUNCTION bool is_next_cut(Point from, ChainNodeView nodes, U32View members, size_t i) {
     const ChainNode *own = &AT(nodes, AT(members, i));
     const int32_t distance = own->pivot.in_read - from.in_read;
+    if (own->follows_other_chain ||
+        (i + 1 < members.length && AT(nodes, AT(members, i + 1)).follows_other_chain))
+        return true;
     if (own->trust == TRUST_NONE) {
         const bool steady =
             abs64(shift_between(from, own->pivot)) < LEAST_JUMP && !jumps(nodes, members, i + 1);
@@ -87,8 +94,8 @@ KERNEL_FUNCTION bool is_next_cut(Point from, ChainNodeView nodes, U32View member
                own->pivot.in_reference - from.in_reference >= 2 * LONGEST_SEGMENT;
     }
     return distance >= LEAST_SEGMENT || i + 1 == members.length ||
-           has_variant_between(&AT(nodes, AT(members, i - 1)), own) ||
-           has_variant_between(own, &AT(nodes, AT(members, i + 1)));
+           has_long_gap_between(&AT(nodes, AT(members, i - 1)), own) ||
+           has_long_gap_between(own, &AT(nodes, AT(members, i + 1)));
 }
 
 /* The point `bases` further along the read, and twice as far along the reference, but within both. */
@@ -99,7 +106,7 @@ KERNEL_FUNCTION Point point_beyond(Point from, int32_t bases, int32_t read_lengt
 
 KERNEL_FUNCTION SegmentKind kind_between(Point from, const ChainNode *to) {
     if (to->follows_other_chain) return SEGMENT_CLAIMED;
-    return abs64(shift_between(from, to->pivot)) >= LEAST_JUMP * 2 ? SEGMENT_GAPPED : SEGMENT_INNER;
+    return abs64(shift_between(from, to->pivot)) >= LEAST_PLACED_GAP ? SEGMENT_GAPPED : SEGMENT_INNER;
 }
 
 KERNEL_FUNCTION void cut_chain(Cutter *cutter, const ChainFilter *f, const KeptChain *kept) {
