@@ -167,7 +167,7 @@ bool run_align(Command *command, int argc, char **argv, Error *error) {
          "Penalty for clipping a short read's 5'[,3'] end (default: 5)"},
         {"min-score", 'T', "N", parse_score, &scores->least,
          "Leave a read unmapped if it scores under N, unless it is in a proper pair (sr: 30, map-ont: 80, "
-         "map-hifi: 40)"},
+         "map-hifi and lr:hq: 200)"},
         {"alt", 0, "FILE", parse_path, &options.alts,
          "File whose first column names the ALT contigs (default: REF.alt, if it exists)"},
         {"ignore-alt", 'j', NULL, parse_flag, &options.ignores_alts,

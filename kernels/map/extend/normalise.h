@@ -2,7 +2,8 @@
  *
  * Where an extension puts a gap depends on its direction and its start, and a long gap lies wherever
  * extension stopped. So each gap is moved to where its two flanks score best together, and among such
- * positions to the leftmost. Two gaps become one, or none, if that scores no less. */
+ * positions to the leftmost. A long gap takes in its neighbours, and two short gaps that cancel vanish, if
+ * that scores no less. */
 #ifndef KERNELS_MAP_EXTEND_NORMALISE_H
 #define KERNELS_MAP_EXTEND_NORMALISE_H
 
@@ -13,6 +14,8 @@ enum {
     LEAST_LONG_GAP = 8, /* a shorter gap comes from one WFA extension, which has already weighed it against
                            its neighbours */
     NEAR_GAPS = 16, /* bases between two such gaps that cancel, within which mismatches may score as well */
+    LONGEST_CHARGED_GAP =
+        100, /* in a long read, a longer gap or run of N costs a candidate no more, since it is one event */
     FURTHEST_MERGE = 4096, /* bases between any two gaps; bounds the work in long tandem repeats */
 };
 
@@ -49,7 +52,9 @@ KERNEL_FUNCTION int32_t gap_length(int32_t shift) { return shift < 0 ? -shift : 
 KERNEL_FUNCTION CigarKind gap_kind(int32_t shift) { return shift < 0 ? CIGAR_INSERTION : CIGAR_DELETION; }
 
 KERNEL_FUNCTION int32_t shift_cost(const Scoring *s, int32_t shift) {
-    return shift == 0 ? 0 : gap_cost(s, gap_kind(shift), gap_length(shift));
+    const int32_t charged =
+        s->long_gap.extend > 0 ? min32(gap_length(shift), LONGEST_CHARGED_GAP) : gap_length(shift);
+    return shift == 0 ? 0 : gap_cost(s, gap_kind(shift), charged);
 }
 
 KERNEL_FUNCTION int32_t column_score(const AlignedSequences *a, int32_t in_read, int64_t in_reference) {

@@ -16,6 +16,9 @@ enum {
     /* Chains that trail by less are aligned even beyond the cap on suboptimal chains, up to so many, since
        any may be the best. */
     MOST_NEAR_TIES = 16,
+    NEAR_TIES_OF_READ = 2 * MOST_NEAR_TIES, /* bounds the work on a read of many repeats */
+    /* Suboptimal chains may together span a read so many times, beyond one for each that the cap allows. */
+    SUBOPTIMAL_DEPTH = MOST_NEAR_TIES,
     /* A chain that lies in a hole of a better one stands by itself if the hole has so many bases and the
      * chain this score. Less is as likely a noisy copy of a repeat. */
     LEAST_HOLE = 250,
@@ -191,11 +194,13 @@ KERNEL_FUNCTION void mark_claims_with(Team team, const ChainFilter *f, int32_t n
     }
 }
 
-/* Drops the parent's suboptimal chains that are too weak, or all of them once it has enough. */
-KERNEL_FUNCTION void drop_suboptimal_chains(Team team, const ChainFilter *f, int32_t parent) {
+/* Drops the parent's suboptimal chains that are too weak, or all of them once it has enough or if `all` is
+ * set. */
+KERNEL_FUNCTION void drop_suboptimal_chains(Team team, const ChainFilter *f, int32_t parent, bool all) {
     const KeptChain kept = AT(f->kept, parent);
     const bool has_enough = kept.suboptimal >= f->batch->mapper.caps.suboptimal_chains;
-    const int32_t least = !has_enough ? kept.chain.rare_score - kept.chain.score / 4 - CHAIN_NOISE
+    const int32_t least = all           ? INT32_MAX
+                          : !has_enough ? kept.chain.rare_score - kept.chain.score / 4 - CHAIN_NOISE
                           : kept.suboptimal < MOST_NEAR_TIES ? kept.chain.rare_score - SURE_CHAIN_LEAD
                                                              : INT32_MAX;
     int32_t dropped = kept.best_dropped;
@@ -218,28 +223,55 @@ KERNEL_FUNCTION void count_suboptimal(const ChainFilter *f, KeptChain *parent, c
         parent->best_dropped = max32(parent->best_dropped, chain->rare_score);
 }
 
-/* Keeps chains best first, and returns how many. */
+/* What a read may still spend on suboptimal chains. */
+typedef struct {
+    int32_t slots, near_ties;
+    int64_t bases;
+} SuboptimalBudget;
+
+/* Returns whether the budget has room for a chain, and if so charges it. */
+KERNEL_FUNCTION bool afford(const ChainFilter *f, SuboptimalBudget *budget, const LongChain *chain) {
+    const bool near_tie = AT(f->kept, chain->parent).suboptimal >= f->batch->mapper.caps.suboptimal_chains;
+    if (budget->slots == 0 || budget->bases <= 0 || (near_tie && budget->near_ties == 0)) return false;
+    *budget = (SuboptimalBudget){budget->slots - 1, budget->near_ties - near_tie,
+                                 budget->bases - (chain->end - chain->start)};
+    return true;
+}
+
+/* On one lane. */
+KERNEL_FUNCTION void keep_chain(const ChainFilter *f, int32_t number, int32_t slot) {
+    const LongChain chain = AT(f->chains, number);
+    const int32_t first_member =
+        slot > 0 ? AT(f->kept, slot - 1).first_member + AT(f->kept, slot - 1).members : 0;
+    AT(f->kept, slot) = list_members(f, chain, first_member);
+    if (chain.parent >= 0 && chain_is_alt(f, &chain) == chain_is_alt(f, &AT(f->kept, chain.parent).chain))
+        count_suboptimal(f, &AT(f->kept, chain.parent), &chain);
+    AT(f->chains, number).score = 0;
+}
+
+/* Keeps chains best first, and returns how many. Only chains that stand by themselves are then left, if the
+ * slots are full. Suboptimal ones get no more slots than a short read has, and half of the rest. */
 KERNEL_FUNCTION int32_t filter_chains(Team team, const ChainFilter *f) {
+    const Caps *caps = &f->batch->mapper.caps;
+    const int32_t slots = f->read.candidate_slots;
+    SuboptimalBudget budget = {(slots + caps->ungapped) / 2, NEAR_TIES_OF_READ,
+                               (int64_t)f->read.length * (caps->suboptimal_chains + SUBOPTIMAL_DEPTH)};
     int32_t count = 0;
-    for (int32_t best, members = 0; count < f->read.candidate_slots && (best = best_chain_left(team, f)) >= 0;
-         count++) {
-        if (team_leads(team)) {
-            const LongChain chain = AT(f->chains, best);
-            AT(f->kept, count) = list_members(f, chain, members);
-            if (chain.parent >= 0 &&
-                chain_is_alt(f, &chain) == chain_is_alt(f, &AT(f->kept, chain.parent).chain))
-                count_suboptimal(f, &AT(f->kept, chain.parent), &chain);
-            AT(f->chains, best).score = 0;
-        }
+    for (int32_t best; count < slots && (best = best_chain_left(team, f)) >= 0;) {
+        const LongChain chain = AT(f->chains, best);
+        const bool kept = chain.parent < 0 || afford(f, &budget, &chain);
         team_sync(team);
-        const int32_t parent = AT(f->kept, count).chain.parent;
-        members += AT(f->kept, count).members;
-        if (parent < 0) {
+        if (kept && team_leads(team)) keep_chain(f, best, count);
+        team_sync(team);
+        if (chain.parent < 0) {
             mark_claims_with(team, f, count);
             claim_suboptimal_chains(team, f, count);
         }
-        drop_suboptimal_chains(team, f, parent < 0 ? count : parent);
+        drop_suboptimal_chains(team, f, chain.parent < 0 ? count : chain.parent, !kept);
+        count += kept;
     }
+    for (int32_t parent = 0; count == slots && parent < count; parent++)
+        if (AT(f->kept, parent).chain.parent < 0) drop_suboptimal_chains(team, f, parent, true);
     return count;
 }
 

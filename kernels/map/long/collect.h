@@ -97,7 +97,7 @@ KERNEL_FUNCTION int32_t support_in_hole(const Scoring *s, CandidateView candidat
     return best;
 }
 
-/* All candidates of the best explanation then have the same score. One more point makes the strongest of them
+/* The candidates of the best series then have the same score. One more point makes the strongest of them
  * the primary. */
 KERNEL_FUNCTION void favour_strongest(Team team, CandidateView candidates) {
     int64_t best = -1;

@@ -11,6 +11,7 @@ enum {
     TANDEM_SEGMENT = 2000,    /* in a tandem repeat, even a node on the same diagonal is seldom trusted */
     LONGEST_SEGMENT = 100000, /* in a tandem repeat; a segment is one team's work */
     REACH_PER_MATCH = 32,     /* bases that a chain's end is extended for each match of its score */
+    SHARED_REACH = 100000,    /* gives a chain and its near ties their full reach */
     LONG_GAP = 32, /* a segment with a gap this long, half of the band, is kept as short as can be */
 };
 
@@ -42,10 +43,14 @@ KERNEL_FUNCTION bool has_long_gap_between(const ChainNode *last, const ChainNode
     return abs64(shift_between(last->pivot, next->pivot)) >= LONG_GAP;
 }
 
-/* How far a chain's end is extended. That is one team's work, so a weak chain gets little. A chain that
- * branches off a better one has lost its start to it, which may be as long as a duplication. */
-KERNEL_FUNCTION int32_t reach_of_end(int32_t score, bool branches_off) {
-    return (int32_t)min64((int64_t)score * REACH_PER_MATCH, branches_off ? LONGEST_INDEL : LONGEST_SKIP);
+/* How far a chain's end is extended. That is one team's work, so a weak chain gets little, and so does each
+ * of very many chains. A chain that branches off a better one has lost its start to it, which may be as long
+ * as a duplication. */
+KERNEL_FUNCTION int32_t reach_of_end(const ChainFilter *f, int32_t score, bool branches_off) {
+    const int32_t share =
+        max32((SHARED_REACH + f->read.length) / (int32_t)f->kept.length, SUBSEQUENCE_LENGTH);
+    return (int32_t)min64((int64_t)score * REACH_PER_MATCH,
+                          min32(share, branches_off ? LONGEST_INDEL : LONGEST_SKIP));
 }
 
 KERNEL_FUNCTION bool jumps(ChainNodeView nodes, U32View members, size_t i) {
@@ -68,14 +73,22 @@ KERNEL_FUNCTION void distrust_beside_jumps(ChainNodeView nodes, U32View members)
     }
 }
 
-/* The first trusted node, or else the best of those near the start. */
+/* Whether a node lies on one diagonal with its neighbours. An untrusted node is seldom a repeat unit off with
+ * both of them. */
+KERNEL_FUNCTION bool is_steady(ChainNodeView nodes, U32View members, size_t i) {
+    return members.length > 1 && !jumps(nodes, members, i) && !jumps(nodes, members, i + 1);
+}
+
+/* The first node that is trusted or steady, or else the best of those near the start. */
 KERNEL_FUNCTION size_t first_cut(ChainNodeView nodes, U32View members) {
     const int32_t end = AT(nodes, AT(members, 0)).pivot.in_read + LONGEST_SEGMENT;
     size_t best = 0;
     for (size_t i = 0; i < members.length && AT(nodes, AT(members, i)).pivot.in_read <= end; i++) {
         const bool precedes_other_chain =
             i + 1 < members.length && AT(nodes, AT(members, i + 1)).follows_other_chain;
-        if (AT(nodes, AT(members, i)).trust != TRUST_NONE || precedes_other_chain) return i;
+        if (AT(nodes, AT(members, i)).trust != TRUST_NONE || precedes_other_chain ||
+            is_steady(nodes, members, i))
+            return i;
         if (AT(nodes, AT(members, i)).score > AT(nodes, AT(members, best)).score) best = i;
     }
     return best;
@@ -88,10 +101,11 @@ KERNEL_FUNCTION bool is_next_cut(Point from, ChainNodeView nodes, U32View member
         (i + 1 < members.length && AT(nodes, AT(members, i + 1)).follows_other_chain))
         return true;
     if (own->trust == TRUST_NONE) {
-        const bool steady =
-            abs64(shift_between(from, own->pivot)) < LEAST_JUMP && !jumps(nodes, members, i + 1);
-        return distance >= (steady ? TANDEM_SEGMENT : LONGEST_SEGMENT) ||
-               own->pivot.in_reference - from.in_reference >= 2 * LONGEST_SEGMENT;
+        const bool has_moved = abs64(shift_between(from, own->pivot)) >= LEAST_JUMP;
+        const int32_t least = !is_steady(nodes, members, i) ? LONGEST_SEGMENT
+                              : has_moved                   ? LEAST_SEGMENT
+                                                            : TANDEM_SEGMENT;
+        return distance >= least || own->pivot.in_reference - from.in_reference >= 2 * LONGEST_SEGMENT;
     }
     return distance >= LEAST_SEGMENT || i + 1 == members.length ||
            has_long_gap_between(&AT(nodes, AT(members, i - 1)), own) ||
@@ -118,7 +132,7 @@ KERNEL_FUNCTION void cut_chain(Cutter *cutter, const ChainFilter *f, const KeptC
     const Interval contig = AT(f->batch->mapper.reference.contigs, first->contig);
     const Point pivot = AT(nodes, AT(members, start)).pivot;
     const int32_t left =
-        pivot.in_read - first->pivot.in_read + reach_of_end(kept->chain.score, first->previous >= 0);
+        pivot.in_read - first->pivot.in_read + reach_of_end(f, kept->chain.score, first->previous >= 0);
     cutter->next.contig = first->contig;
     cutter->next.reverse = first->reverse;
     cutter->next.from = point_beyond(pivot, -left, f->read.length, contig);
@@ -129,7 +143,7 @@ KERNEL_FUNCTION void cut_chain(Cutter *cutter, const ChainFilter *f, const KeptC
             cut_at(cutter, own->pivot, kind_between(cutter->next.from, own));
     }
     const int32_t right =
-        last->pivot.in_read - cutter->next.from.in_read + reach_of_end(kept->chain.score, false);
+        last->pivot.in_read - cutter->next.from.in_read + reach_of_end(f, kept->chain.score, false);
     cut_at(cutter, point_beyond(cutter->next.from, right, f->read.length, contig), SEGMENT_RIGHT_END);
 }
 
@@ -148,6 +162,8 @@ KERNEL_FUNCTION void make_segments(const LongBatch *args, LongRead *own, const C
     own->segments = counted.count;
     own->first_segment = atomic_add(&AT(args->use, 0).segments, counted.count);
     cutter.next.first_op = atomic_add(&AT(args->use, 0).ops, counted.next.first_op);
+    if (cutter.next.first_op + counted.next.first_op < cutter.next.first_op)
+        atomic_or(&AT(args->use, 0).ops_overflowed, 1);
     cutter.room = VIEW(Segment, args->segments, own->first_segment, own->segments);
     cut_chains(cutter, f);
 }

@@ -10,7 +10,6 @@ enum {
     /* Up to so many unaligned bases in both sequences become an insertion and a deletion. More are likely a
      * piece from elsewhere, and split the alignment. */
     MOST_UNALIGNED = 100,
-    LONGEST_CHARGED_GAP = 100, /* a longer gap or run of N costs a candidate no more, since it is one event */
     SPLITTING_Z_DROPS =
         2, /* a fall of so many z-drops splits an alignment; one poor segment of a noisy read falls less */
     LONGEST_DIVERGENT_GAP = 50, /* a longer gap is a structural variant, and adds no more to the divergence */
@@ -151,12 +150,10 @@ KERNEL_FUNCTION void stitch_op(Stitcher *s, uint32_t op) {
         end_alignment(s);
 }
 
-KERNEL_FUNCTION int32_t count_unknown(U64View bases, int64_t first, int32_t length) {
+KERNEL_FUNCTION bool is_mostly_unknown(U64View bases, int64_t first, int32_t length) {
     int32_t count = 0;
-    for (int32_t at = 0; at < length; at += BASES_PER_WORD)
-        if (has_unknown_bases(bases_at(bases, (uint64_t)(first + at)), length - at))
-            count += min32(length - at, BASES_PER_WORD);
-    return count;
+    for (int32_t i = 0; i < length; i++) count += count_ones(base_at(bases, (uint64_t)(first + i))) != 1;
+    return 2 * count >= length;
 }
 
 /* Turns the segment's unaligned middle into gaps, or splits the alignment there. If one side of the middle is
@@ -169,10 +166,8 @@ KERNEL_FUNCTION void bridge_or_split(Stitcher *s, const Segment *segment) {
     const bool ragged = in_both <= RAGGED_BASES;
     const bool unknown =
         !ragged && joins_two_cuts(segment) &&
-        2 * max32(count_unknown(strand_of(s->batch, &s->read, segment->reverse).words, from.in_read, in_read),
-                  count_unknown(reference_bases(&s->batch->mapper.reference), from.in_reference,
-                                in_reference)) >=
-            in_both;
+        (is_mostly_unknown(strand_of(s->batch, &s->read, segment->reverse).words, from.in_read, in_read) ||
+         is_mostly_unknown(reference_bases(&s->batch->mapper.reference), from.in_reference, in_reference));
     if (!unknown &&
         in_both > (segment->kind == SEGMENT_CLAIMED ? (int32_t)RAGGED_BASES : (int32_t)MOST_UNALIGNED)) {
         end_alignment(s);

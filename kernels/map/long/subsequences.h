@@ -14,8 +14,12 @@ KERNEL_FUNCTION void seed_subsequences(Team team, const Batch *subsequences, uin
     ReadState state = {0};
     follow_every_seed(team, &list, &seeds, &state);
     state.ungapped = shortlist_finish(team, &list, ungapped_slots(subsequences, item));
-    state.unseen_loss =
-        subsequences->mapper.scoring.match * read.length - best_turned_away(&list, state.ungapped);
+    int32_t weakest = state.ungapped == SUBSEQUENCE_UNGAPPED
+                          ? INT16_MAX
+                          : 0; /* a copy that was left out is about as good */
+    FOR_LANES (team, i, 0, state.ungapped)
+        weakest = min32(weakest, max32(AT(ungapped_slots(subsequences, item), i).score, 0));
+    state.unseen_loss = subsequences->mapper.scoring.match * read.length - team_min(team, weakest);
     if (team_leads(team)) AT(subsequences->states, item) = state;
 }
 

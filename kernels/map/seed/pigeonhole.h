@@ -2,7 +2,8 @@
  *
  * One difference from the reference spoils only one of those seeds. So if every hit of n such seeds is
  * followed, an alignment that is still unseen has at least n differences. For most reads that puts it too far
- * behind the best to matter, and the search with every seed is skipped. */
+ * behind the best to matter, and the search with every seed is skipped. The bound does not hold for a locus
+ * with N in the reference, which costs less than a difference. */
 #ifndef KERNELS_MAP_SEED_PIGEONHOLE_H
 #define KERNELS_MAP_SEED_PIGEONHOLE_H
 

@@ -76,6 +76,9 @@ static bool chain(Queue *queue, LongBatch *args, Error *error) {
     launch_chain_long_reads(queue, each_long_read(args, 0), args);
     const SegmentUse *use = queue_fetch(queue, MEMORY_OF(args->use), error);
     if (!use) return false;
+    if (use->ops_overflowed)
+        return fail(error, STATUS_SYSTEM,
+                    "a batch of long reads has too many alignments; give a smaller batch size");
     args->segments.length = use->segments;
     args->paths = BORROW(U32, queue, use->ops);
     args->batch.long_cigars = BORROW(U32, queue, use->ops);
