@@ -95,13 +95,20 @@ KERNEL_FUNCTION int32_t whole_read_score(const Mapper *mapper, const Candidate *
                               : score_with_clips(&mapper->scoring, candidate, read_length);
 }
 
-enum { INDEX_BITS = 13 };
+enum {
+    INDEX_BITS = 13,
+    MOST_TIE_BREAK = (1 << (32 - INDEX_BITS)) - 1
+}; /* the index numbers a read's candidates */
+
+KERNEL_FUNCTION int64_t key_with_tie_break(int32_t score, int32_t tie_break, int32_t index) {
+    return (int64_t)score * ((int64_t)1 << 32) + ((int64_t)tie_break << INDEX_BITS | index);
+}
 
 /* A key that orders items by score, then by a hash of the read and the position, then by an index. So equal
  * alignments share a repeat's reads evenly, and alike on every run. */
 KERNEL_FUNCTION int64_t ranking_key(int32_t score, const Read *read, int64_t position, int32_t index) {
-    const int64_t tie_break = (int64_t)(mix64((uint64_t)position << 20 ^ read->hash) >> (32 + INDEX_BITS));
-    return (int64_t)score * ((int64_t)1 << 32) + (tie_break << INDEX_BITS | index);
+    return key_with_tie_break(score, (int32_t)(mix64((uint64_t)position << 20 ^ read->hash) & MOST_TIE_BREAK),
+                              index);
 }
 
 KERNEL_FUNCTION int32_t ranked_index(int64_t key) { return (int32_t)(key & ((1 << INDEX_BITS) - 1)); }

@@ -15,7 +15,7 @@ reported: primary, NC_001416.1:1001-1153 -, AS 141, NM 3, MAPQ 60"
     explained 'ungapped extension: NC_001416.1:1001-107. -, read [78].-150, score 7.$'
     explained 'chain: chain score 141, extended with gaps: NC_001416.1:1001-1153 -, read 1-150, score 141$'
     explained 'candidate 1: NC_001416.1:1001-1153 -, read 1-150, score 141, with clip penalties 141$'
-    explained 'chosen as primary: candidate 1, MAPQ 60, lead 137.0, suboptimal alignments 0, identity 100%, repetitive seeds 0%$'
+    explained 'chosen as primary: candidate 1, MAPQ 60, lead 137.0, suboptimal alignments 0, excess loss 0, repetitive seeds 0%$'
 }
 
 test_a_rescued_mate_is_explained() {

@@ -146,17 +146,17 @@ static void mapq_is_monotone_in_each_term(void) {
     const Scoring *s = &mapper.scoring, *long_scoring = &mapper.long_scoring;
     for (int i = 0; i < case_count(20000); i++) {
         const int32_t lead = random_between(-2 * POINT, 40 * POINT),
-                      count = random_between(1, MAX_CANDIDATES), identity = random_between(0, FRACTION_ONE),
+                      count = random_between(1, MAX_CANDIDATES), excess = random_between(-25, 100),
                       repetitive = random_between(0, FRACTION_ONE), limit = random_between(0, MAX_MAPQ);
         const Suboptimal drawn = {.lead = lead, .count = count},
                          further_behind = {.lead = lead + random_between(1, 2 * POINT), .count = count},
                          fewer = {.lead = lead, .count = random_between(1, count)};
-        const int32_t mapq = short_read_mapq(s, drawn, identity, repetitive);
+        const int32_t mapq = short_read_mapq(s, drawn, excess, repetitive);
         CHECK(mapq >= 0 && mapq <= (lead > 0 ? MAX_MAPQ : 0));
-        CHECK(short_read_mapq(s, further_behind, identity, repetitive) >= mapq);
-        CHECK(short_read_mapq(s, fewer, identity, repetitive) >= mapq);
-        CHECK(short_read_mapq(s, drawn, random_between(identity, FRACTION_ONE), repetitive) >= mapq);
-        CHECK(short_read_mapq(s, drawn, identity, random_between(0, repetitive)) >= mapq);
+        CHECK(short_read_mapq(s, further_behind, excess, repetitive) >= mapq);
+        CHECK(short_read_mapq(s, fewer, excess, repetitive) >= mapq);
+        CHECK(short_read_mapq(s, drawn, random_between(-25, excess), repetitive) >= mapq);
+        CHECK(short_read_mapq(s, drawn, excess, random_between(0, repetitive)) >= mapq);
 
         const int32_t long_mapq = long_read_mapq(long_scoring, drawn, limit);
         CHECK(long_mapq >= 0 && long_mapq <= (lead > 0 ? limit : 0));
@@ -168,8 +168,17 @@ static void mapq_is_monotone_in_each_term(void) {
 static void mapq_falls_with_repetitive_seeds(void) {
     const Scoring s = mapper_for(&(MapOptions){0}).scoring;
     const Suboptimal one_mismatch_behind = {.lead = POINT * (s.match + s.mismatch), .count = 1};
-    CHECK(short_read_mapq(&s, one_mismatch_behind, FRACTION_ONE, FRACTION_ONE / 2) <
-          short_read_mapq(&s, one_mismatch_behind, FRACTION_ONE, 0));
+    CHECK(short_read_mapq(&s, one_mismatch_behind, 0, FRACTION_ONE / 2) <
+          short_read_mapq(&s, one_mismatch_behind, 0, 0));
+}
+
+/* 81 bases with nine mismatches and 19 clipped, 17 points ahead: a read of another copy of a repeat. */
+static void a_poor_alignment_needs_a_long_lead(void) {
+    const Scoring s = mapper_for(&(MapOptions){0}).scoring;
+    const Candidate poor = {.end = 81, .score = 36}, good = {.end = 100, .score = 90};
+    const Suboptimal close = {.lead = POINT * 17, .count = 1};
+    CHECK(short_read_mapq(&s, close, excess_loss(&s, &poor, 100), 0) < MAX_MAPQ / 2);
+    CHECK_EQUAL(short_read_mapq(&s, close, excess_loss(&s, &good, 100), 0), MAX_MAPQ);
 }
 
 static void decibels_are_within_3_of_the_logarithm(void) {
@@ -178,11 +187,17 @@ static void decibels_are_within_3_of_the_logarithm(void) {
         CHECK(fabs(decibels(n) - 10 * log10(n)) <= 3 && decibels(n) >= decibels(n - 1));
 }
 
-static const Test TESTS[] = {
-    TEST(unique_reads_have_the_highest_mapq),     TEST(exact_ties_have_mapq_zero),
-    TEST(short_read_mapq_rises_with_the_lead),    TEST(long_read_mapq_rises_with_the_lead),
-    TEST(mapq_falls_with_more_near_equal_copies), TEST(mapq_is_told_of_repetitive_seeds),
-    TEST(a_unique_mate_lifts_a_repeat_read),      TEST(alt_contigs_take_no_read_and_lower_no_mapq),
-    TEST(mapq_is_monotone_in_each_term),          TEST(mapq_falls_with_repetitive_seeds),
-    TEST(decibels_are_within_3_of_the_logarithm), {0}};
+static const Test TESTS[] = {TEST(unique_reads_have_the_highest_mapq),
+                             TEST(exact_ties_have_mapq_zero),
+                             TEST(short_read_mapq_rises_with_the_lead),
+                             TEST(long_read_mapq_rises_with_the_lead),
+                             TEST(mapq_falls_with_more_near_equal_copies),
+                             TEST(mapq_is_told_of_repetitive_seeds),
+                             TEST(a_unique_mate_lifts_a_repeat_read),
+                             TEST(alt_contigs_take_no_read_and_lower_no_mapq),
+                             TEST(mapq_is_monotone_in_each_term),
+                             TEST(mapq_falls_with_repetitive_seeds),
+                             TEST(a_poor_alignment_needs_a_long_lead),
+                             TEST(decibels_are_within_3_of_the_logarithm),
+                             {0}};
 REGISTER_TESTS(TESTS)

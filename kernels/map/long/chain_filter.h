@@ -23,6 +23,7 @@ enum {
      * chain this score. Less is as likely a noisy copy of a repeat. */
     LEAST_HOLE = 250,
     LEAST_SCORE_IN_HOLE = 80,
+    LEAST_PIECE_RATIO = 8, /* a piece under an eighth of its parent seldom gains enough to pay for a break */
 };
 
 /* One read's chains. */
@@ -194,6 +195,14 @@ KERNEL_FUNCTION void mark_claims_with(Team team, const ChainFilter *f, int32_t n
     }
 }
 
+/* A chain for only a part of its parent's bases may be one piece of a broken alignment that is better in all.
+ */
+KERNEL_FUNCTION bool may_be_better_piece(const LongChain *chain, const LongChain *parent) {
+    const int64_t bases = chain->end - chain->start, parents_bases = parent->end - parent->start;
+    return bases * LEAST_PIECE_RATIO >= parents_bases &&
+           chain->rare_score * parents_bases > parent->score * bases;
+}
+
 /* Drops the parent's suboptimal chains that are too weak, or all of them once it has enough or if `all` is
  * set. */
 KERNEL_FUNCTION void drop_suboptimal_chains(Team team, const ChainFilter *f, int32_t parent, bool all) {
@@ -207,6 +216,7 @@ KERNEL_FUNCTION void drop_suboptimal_chains(Team team, const ChainFilter *f, int
     FOR_LANES (team, i, 0, (int32_t)f->chains.length) {
         LongChain *chain = &AT(f->chains, i);
         if (chain->score == 0 || chain->parent != parent || chain->rare_score >= least) continue;
+        if (!all && !has_enough && may_be_better_piece(chain, &kept.chain)) continue;
         if (chain_is_alt(f, chain) == chain_is_alt(f, &kept.chain))
             dropped = max32(dropped, chain->rare_score);
         chain->score = 0;

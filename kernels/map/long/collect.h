@@ -97,29 +97,11 @@ KERNEL_FUNCTION int32_t support_in_hole(const Scoring *s, CandidateView candidat
     return best;
 }
 
-/* The candidates of the best series then have the same score. One more point makes the strongest of them
- * the primary. */
-KERNEL_FUNCTION void favour_strongest(Team team, CandidateView candidates) {
-    int64_t best = -1;
-    FOR_LANES (team, i, 0, (int32_t)candidates.length) {
-        const Candidate *own = &AT(candidates, i);
-        if (!own->redundant_alt)
-            best = max64(best, (int64_t)(own->score + own->of_long_read.support) << 32 | own->score);
-    }
-    best = team_max64(team, best);
-    FOR_LANES (team, i, 0, (int32_t)candidates.length) {
-        Candidate *own = &AT(candidates, i);
-        own->of_long_read.support +=
-            ((int64_t)(own->score + own->of_long_read.support) << 32 | own->score) == best;
-    }
-}
-
 KERNEL_FUNCTION void find_support(Team team, const Scoring *s, CandidateView candidates, int32_t length) {
     FOR_LANES (team, i, 0, (int32_t)candidates.length)
         AT(candidates, i).of_long_read.support = support_in_hole(s, candidates, &AT(candidates, i), length);
     team_sync(team);
     for (int side = 0; side < 2; side++) add_support_from(team, s, candidates, side, length);
-    favour_strongest(team, candidates);
 }
 
 KERNEL_FUNCTION void collect_alignments(Team team, const LongBatch *args, uint32_t item) {

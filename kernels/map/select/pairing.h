@@ -34,8 +34,12 @@ KERNEL_FUNCTION int32_t competing_score(const Mapper *mapper, const Mate *mate, 
                                     : whole_read_score(mapper, candidate, mate->read.length);
 }
 
+/* The pieces of one explanation of a long read all have its score, so there the strongest piece comes first.
+ * Their order among the candidates then breaks ties, and that comes from the chains' ranking keys. */
 KERNEL_FUNCTION int64_t candidate_key(const Mate *mate, int32_t i, int32_t score) {
-    return ranking_key(score, &mate->read, AT(mate->candidates, i).span.start, i);
+    const Candidate *candidate = &AT(mate->candidates, i);
+    return candidate->is_long ? key_with_tie_break(score, min32(candidate->score, MOST_TIE_BREAK), i)
+                              : ranking_key(score, &mate->read, candidate->span.start, i);
 }
 
 /* The key of the best candidate that ranks below `ceiling`, or INT64_MIN. */

@@ -13,7 +13,8 @@ enum {
        this length. */
     FURTHEST_PEAK = 2000,
     PEAK_RARITY = 1000, /* a peak needs one pair in so many */
-    PEAK_LOCI = 8,      /* and as many loci, or pairs of an amplicon; a few deletions make none */
+    PEAK_LOCI = 8,      /* and so many loci, unless it is an amplicon; a few deletions make none */
+    LEAST_AMPLICON = 3, /* pairs; two may be duplicates of a chimera */
 };
 
 static int compare(int64_t a, int64_t b) { return (a > b) - (a < b); }
@@ -75,34 +76,33 @@ static bool is_amplicon(const MeasuredPair *pairs, size_t count) {
     size_t repeated = 0;
     for (size_t i = 1; i < count; i++)
         repeated += pairs[i].start == pairs[i - 1].start && pairs[i].insert == pairs[i - 1].insert;
-    return 2 * repeated >= count;
+    return count >= LEAST_AMPLICON && 2 * repeated >= count;
 }
 
-/* Leaves one pair, the longest, for each locus that is no amplicon, and returns how many pairs remain. */
-static size_t one_for_each_locus(MeasuredPair *pairs, size_t count) {
-    size_t kept = 0;
-    qsort(pairs, count, sizeof *pairs, by_start);
-    for (size_t first = 0, together; first < count; first += together) {
-        together = pairs_at_one_locus(pairs + first, count - first);
-        const bool amplicon = is_amplicon(pairs + first, together);
-        pairs[kept++] = pairs[first];
-        for (size_t i = first + 1; i < first + together; i++)
-            if (amplicon) pairs[kept++] = pairs[i];
-            else if (pairs[i].insert > pairs[kept - 1].insert) pairs[kept - 1] = pairs[i];
-    }
-    return kept;
+static MeasuredPair longest_of(const MeasuredPair *pairs, size_t count) {
+    MeasuredPair longest = pairs[0];
+    for (size_t i = 1; i < count; i++)
+        if (pairs[i].insert > longest.insert) longest = pairs[i];
+    return longest;
 }
 
-/* The insert at which the library's furthest peak beyond `main_end` ends, or 0 if it has none. */
+/* The insert at which the library's furthest peak beyond `main_end` ends, or 0 if it has none. Each locus
+ * counts once. */
 static int32_t end_of_far_peaks(MeasuredPair *sorted, size_t count, int32_t main_end) {
-    const size_t needed = (size_t)max64((int64_t)count / PEAK_RARITY, PEAK_LOCI);
-    size_t first = 0;
+    const size_t rare = count / PEAK_RARITY, needed = rare > PEAK_LOCI ? rare : PEAK_LOCI;
     while (count > 0 && sorted[count - 1].insert > FURTHEST_PEAK) count--;
-    while (first < count && sorted[first].insert <= main_end) first++;
-    const size_t far = one_for_each_locus(sorted + first, count - first);
-    if (far < needed) return 0;
-    qsort(sorted + first, far, sizeof *sorted, by_insert);
-    return sorted[first + far - needed].insert;
+    for (; count > 0 && sorted->insert <= main_end; count--) sorted++;
+    qsort(sorted, count, sizeof *sorted, by_start);
+    size_t loci = 0;
+    int32_t end = 0;
+    for (size_t first = 0, together; first < count; first += together) {
+        together = pairs_at_one_locus(sorted + first, count - first);
+        const MeasuredPair longest = longest_of(sorted + first, together);
+        if (together > rare && is_amplicon(sorted + first, together)) end = max32(end, longest.insert);
+        sorted[loci++] = longest;
+    }
+    qsort(sorted, loci, sizeof *sorted, by_insert);
+    return loci < needed ? end : max32(end, sorted[loci - needed].insert);
 }
 
 bool estimate_insert_size(MeasuredPair *pairs, size_t count, InsertSize *size) {
