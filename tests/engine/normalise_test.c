@@ -77,7 +77,9 @@ static Totals totals_of(const GapCase *c) {
         if (is_gap(op)) {
             CHECK(i > 0 && i + 1 < c->count && op_kind(c->ops[i - 1]) == CIGAR_MATCH &&
                   op_kind(c->ops[i + 1]) == CIGAR_MATCH);
-            totals.score -= gap_cost(s, op_kind(op), op_length(op));
+            const int32_t charged =
+                s->long_gap.extend > 0 ? min32(op_length(op), LONGEST_CHARGED_GAP) : op_length(op);
+            totals.score -= gap_cost(s, op_kind(op), charged);
         }
         for (int32_t j = 0; op_kind(op) == CIGAR_MATCH && j < op_length(op); j++) {
             const char a = c->read[totals.read_bases + j],
