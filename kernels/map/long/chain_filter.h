@@ -14,7 +14,7 @@ enum {
      * by tens with the position of one indel, so a smaller lead proves little. */
     SURE_CHAIN_LEAD = 40,
     /* Chains that trail by less are aligned even beyond the cap on suboptimal chains, up to so many, since
-       any may be the best. */
+       any may be the best. That is not worth while for a chain of less than a subsequence. */
     MOST_NEAR_TIES = 16,
     NEAR_TIES_OF_READ = 2 * MOST_NEAR_TIES, /* bounds the work on a read of many repeats */
     /* Suboptimal chains may together span a read so many times, beyond one for each that the cap allows. */
@@ -210,8 +210,9 @@ KERNEL_FUNCTION void drop_suboptimal_chains(Team team, const ChainFilter *f, int
     const bool has_enough = kept.suboptimal >= f->batch->mapper.caps.suboptimal_chains;
     const int32_t least = all           ? INT32_MAX
                           : !has_enough ? kept.chain.rare_score - kept.chain.score / 4 - CHAIN_NOISE
-                          : kept.suboptimal < MOST_NEAR_TIES ? kept.chain.rare_score - SURE_CHAIN_LEAD
-                                                             : INT32_MAX;
+                          : kept.suboptimal < MOST_NEAR_TIES && kept.chain.score >= SUBSEQUENCE_LENGTH
+                              ? kept.chain.rare_score - SURE_CHAIN_LEAD
+                              : INT32_MAX;
     int32_t dropped = kept.best_dropped;
     FOR_LANES (team, i, 0, (int32_t)f->chains.length) {
         LongChain *chain = &AT(f->chains, i);

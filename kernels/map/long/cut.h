@@ -135,6 +135,7 @@ KERNEL_FUNCTION void cut_chain(Cutter *cutter, const ChainFilter *f, const KeptC
         pivot.in_read - first->pivot.in_read + reach_of_end(f, kept->chain.score, first->previous >= 0);
     cutter->next.contig = first->contig;
     cutter->next.reverse = first->reverse;
+    cutter->next.chain_score = kept->chain.score;
     cutter->next.from = point_beyond(pivot, -left, f->read.length, contig);
     cut_at(cutter, pivot, SEGMENT_LEFT_END);
     for (size_t i = start + 1; i < members.length; i++) {

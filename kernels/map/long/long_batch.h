@@ -111,6 +111,7 @@ typedef struct {
     Point from, to;
     uint32_t read;
     int32_t contig;
+    int32_t chain_score;
     uint8_t kind, mapq_limit;
     bool reverse;
     uint32_t first_op; /* where its room starts, both in `paths` and in the batch's `long_cigars` */

@@ -44,11 +44,19 @@ typedef struct {
 } Path;
 
 /* Reaching a step's end is worth any drop in score short of the z-drop. */
-KERNEL_FUNCTION Scoring step_scoring(const Mapper *mapper, SegmentKind kind) {
+KERNEL_FUNCTION Scoring step_scoring(const Mapper *mapper, int32_t z_drop) {
     Scoring s = mapper->long_scoring;
-    if (kind == SEGMENT_CLAIMED) s.z_drop = min32(s.z_drop, CLAIMED_Z_DROP * s.match);
-    s.end_bonus = s.z_drop;
+    s.end_bonus = s.z_drop = min32(s.z_drop, z_drop);
     return s;
+}
+
+/* Beyond its ends, a weak chain may lose no more than it has. Most of the time would otherwise go to
+ * extending chance matches. */
+KERNEL_FUNCTION int32_t z_drop_limit(const Scoring *s, const Segment *segment) {
+    const bool is_end = segment->kind == SEGMENT_LEFT_END || segment->kind == SEGMENT_RIGHT_END;
+    return segment->kind == SEGMENT_CLAIMED ? CLAIMED_Z_DROP * s->match
+           : is_end                         ? segment->chain_score * s->match
+                                            : s->z_drop;
 }
 
 KERNEL_FUNCTION size_t segment_scratch_size(const Scoring *s) {
@@ -137,7 +145,7 @@ KERNEL_FUNCTION bool needs_path(const Segment *segment, PathKind kind) {
 KERNEL_FUNCTION int32_t add_path(Team team, const LongBatch *args, Segment *segment, PathKind kind,
                                  uint32_t first_op, Trace trace) {
     const Batch *batch = &args->batch;
-    const Scoring s = step_scoring(&batch->mapper, (SegmentKind)segment->kind);
+    const Scoring s = step_scoring(&batch->mapper, z_drop_limit(&batch->mapper.long_scoring, segment));
     const Point from = may_overlap(segment, kind) ? segment->from : segment->rest_from, to = segment->rest_to;
     const bool backwards = kind == PATH_BACKWARDS;
     const int32_t read_bases = kind == PATH_ACROSS ? unaligned_in_both(segment) : to.in_read - from.in_read;

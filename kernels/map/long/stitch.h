@@ -165,7 +165,7 @@ KERNEL_FUNCTION void bridge_or_split(Stitcher *s, const Segment *segment) {
     const int32_t in_both = unaligned_in_both(segment);
     const bool ragged = in_both <= RAGGED_BASES;
     const bool unknown =
-        !ragged && joins_two_cuts(segment) &&
+        !ragged &&
         (is_mostly_unknown(strand_of(s->batch, &s->read, segment->reverse).words, from.in_read, in_read) ||
          is_mostly_unknown(reference_bases(&s->batch->mapper.reference), from.in_reference, in_reference));
     if (!unknown &&

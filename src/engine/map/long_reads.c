@@ -87,7 +87,7 @@ static bool chain(Queue *queue, LongBatch *args, Error *error) {
 }
 
 static void align(Queue *queue, const LongBatch *args) {
-    const Scoring scoring = step_scoring(&args->batch.mapper, SEGMENT_INNER);
+    const Scoring scoring = step_scoring(&args->batch.mapper, INT32_MAX);
     const SegmentArgs aligning = {*args,
                                   borrow_trace_memory(queue, args->segments.length, &scoring, STEP_BASES)};
     launch_align_segments(queue, (Grid){aligning.memory.teams, segment_scratch_size(&scoring)}, &aligning);
