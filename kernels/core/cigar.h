@@ -9,8 +9,8 @@ typedef enum {
     CIGAR_INSERTION = 1,
     CIGAR_DELETION = 2,
     CIGAR_SOFT_CLIP = 4,
-    CIGAR_UNKNOWN =
-        6, /* aligned bases of which one is N; inside the mapper only, as BAM means padding by it */
+    /* Aligned bases of which one is N; inside the mapper only, as BAM means padding by it. */
+    CIGAR_UNKNOWN = 6,
     CIGAR_EQUAL = 7,
     CIGAR_MISMATCH = 8
 } CigarKind;

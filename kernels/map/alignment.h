@@ -37,8 +37,8 @@ typedef struct {
         hole_end; /* its longest insertion, if that is long: bases of the read that it does not explain */
 } LongCandidate;
 
-/* A scored alignment that competes to be reported. A short read's candidate has no CIGAR until it is chosen.
- */
+/* A scored alignment that competes to be reported. A short read's candidate has no CIGAR until it is
+ * chosen. */
 typedef struct {
     union {
         Ungapped ungapped; /* that a short read's candidate was extended from */

@@ -16,15 +16,15 @@
 #include "kernels/map/notes.h"
 
 enum {
-    RESCUED_CANDIDATES =
-        16, /* a short read has room for one from each mate rescue, besides one for each ungapped extension */
-    MAX_PIECES =
-        1000, /* primary and supplementary alignments of a read; each one's SA tag lists all the others */
+    /* A short read has room for one from each mate rescue, besides one for each ungapped extension. */
+    RESCUED_CANDIDATES = 16,
+    /* Primary and supplementary alignments of a read; each one's SA tag lists all the others. */
+    MAX_PIECES = 1000,
     /* A long read has a slot for each so many bases. That holds the shortest pieces that can be reported, or
      * pieces of a few hundred bases with their suboptimal alignments. */
     BASES_PER_CANDIDATE = 32,
-    MAX_CANDIDATES =
-        6 * 1024, /* for MAX_PIECES with their suboptimal alignments, in 30 KiB of scratch memory */
+    /* For MAX_PIECES with their suboptimal alignments, in 30 KiB of scratch memory. */
+    MAX_CANDIDATES = 6 * 1024,
 };
 
 typedef struct {

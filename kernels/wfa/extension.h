@@ -130,8 +130,8 @@ KERNEL_FUNCTION void pass_empty_wavefronts(Wavefronts *w) {
 }
 
 /* Extends the newest M. Returns its point with the most query bases, and among those the one with the
- * shortest net gap, an insertion before a deletion. The offset is negative if no alignment has this penalty.
- */
+ * shortest net gap, an insertion before a deletion. The offset is negative if no alignment has this
+ * penalty. */
 KERNEL_FUNCTION WavefrontPoint extend_to_furthest(Team team, const Wavefronts *w, Diagonals range) {
     enum { RANKS = 1 << 10 }; /* over twice any band */
     int32_t furthest = NO_OFFSET * RANKS;

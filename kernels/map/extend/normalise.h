@@ -14,8 +14,8 @@ enum {
     LEAST_LONG_GAP = 8, /* a shorter gap comes from one WFA extension, which has already weighed it against
                            its neighbours */
     NEAR_GAPS = 16, /* bases between two such gaps that cancel, within which mismatches may score as well */
-    LONGEST_CHARGED_GAP =
-        100, /* in a long read, a longer gap or run of N costs a candidate no more, since it is one event */
+    /* In a long read, a longer gap or run of N costs a candidate no more, since it is one event. */
+    LONGEST_CHARGED_GAP = 100,
     FURTHEST_MERGE = 4096, /* bases between any two gaps; bounds the work in long tandem repeats */
 };
 

@@ -5,14 +5,14 @@
 #include "kernels/map/long/chain_filter.h"
 
 enum {
-    LEAST_SEGMENT = 128, /* lets WFA overrule a node that is a repeat unit off in a short tandem repeat */
-    LEAST_PLACED_GAP =
-        16, /* a segment with such a net gap is aligned from both ends; a noisy read seldom drifts so far */
-    TANDEM_SEGMENT = 2000,    /* in a tandem repeat, even a node on the same diagonal is seldom trusted */
+    LEAST_SEGMENT = 128,   /* lets WFA overrule a node that is a repeat unit off in a short tandem repeat */
+    TANDEM_SEGMENT = 2000, /* in a tandem repeat, even a node on the same diagonal is seldom trusted */
     LONGEST_SEGMENT = 100000, /* in a tandem repeat; a segment is one team's work */
     REACH_PER_MATCH = 32,     /* bases that a chain's end is extended for each match of its score */
     SHARED_REACH = 100000,    /* gives a chain and its near ties their full reach */
-    LONG_GAP = 32, /* a segment with a gap this long, half of the band, is kept as short as can be */
+    /* A segment with a net gap this long, half of the band, is aligned from both ends, and kept as short as
+       can be. */
+    LONG_GAP = 32,
 };
 
 /* With no room, segments are only counted. */
@@ -120,7 +120,7 @@ KERNEL_FUNCTION Point point_beyond(Point from, int32_t bases, int32_t read_lengt
 
 KERNEL_FUNCTION SegmentKind kind_between(Point from, const ChainNode *to) {
     if (to->follows_other_chain) return SEGMENT_CLAIMED;
-    return abs64(shift_between(from, to->pivot)) >= LEAST_PLACED_GAP ? SEGMENT_GAPPED : SEGMENT_INNER;
+    return abs64(shift_between(from, to->pivot)) >= LONG_GAP ? SEGMENT_GAPPED : SEGMENT_INNER;
 }
 
 KERNEL_FUNCTION void cut_chain(Cutter *cutter, const ChainFilter *f, const KeptChain *kept) {

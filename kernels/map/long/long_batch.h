@@ -18,8 +18,8 @@
 
 enum {
     SUBSEQUENCE_LENGTH = 256, /* loses few seeds at its ends, and lets 20 warps share a multiprocessor */
-    SUBSEQUENCE_UNGAPPED =
-        48, /* extensions kept for each; a chain needs only some of its nodes, so no option raises it */
+    /* Extensions kept for each; a chain needs only some of its nodes, so no option raises it. */
+    SUBSEQUENCE_UNGAPPED = 48,
     NODE_KEY_BITS = POSITION_BITS + 1,
 };
 

@@ -10,8 +10,8 @@ enum {
     /* Up to so many unaligned bases in both sequences become an insertion and a deletion. More are likely a
      * piece from elsewhere, and split the alignment. */
     MOST_UNALIGNED = 100,
-    SPLITTING_Z_DROPS =
-        2, /* a fall of so many z-drops splits an alignment; one poor segment of a noisy read falls less */
+    /* A fall of so many z-drops splits an alignment; one poor segment of a noisy read falls less. */
+    SPLITTING_Z_DROPS = 2,
     LONGEST_DIVERGENT_GAP = 50, /* a longer gap is a structural variant, and adds no more to the divergence */
     /* An alignment may differ by 10% more than the read's errors explain, as alleles of HLA do. MAPQ then
        falls, to 0 at 20%. */

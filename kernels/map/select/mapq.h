@@ -14,8 +14,8 @@ enum {
      * mismatch in 30 bases. A greater loss suggests that its true locus is missing from the reference. */
     TOLERATED_LOSS_RATIO = 6,
     CLIP_LOSS_RATIO = 3, /* a clipped base counts a third towards that loss, as it may be adapter */
-    EXCESS_LOSS_WEIGHT =
-        2, /* against the lead; set on reads simulated from absent and from present sequence */
+    /* Against the lead; set on reads simulated from absent and from present sequence. */
+    EXCESS_LOSS_WEIGHT = 2,
     /* For each base of a long read that tells two alignments apart. Less than even a noisy base's quality,
      * since the alignments of the other bases may differ by chance. */
     MAPQ_PER_DIFFERENCE = 9,

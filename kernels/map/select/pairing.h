@@ -12,8 +12,8 @@ enum {
     MAX_INSERT_PENALTY = 6, /* in matches; real libraries have heavier tails than a normal distribution */
     CHANCE_NEAR_MATE = 16,  /* in matches; what any read may score by chance within an insert of its mate */
     REDUNDANT_ALT_SCORE = -(1 << 25), /* so low that no mate makes up for it */
-    MOST_OVERHANG =
-        30, /* of each mate beyond the other's 5' end; more than a trimmed primer or UMI explains */
+    /* Of each mate beyond the other's 5' end; more than a trimmed primer or UMI explains. */
+    MOST_OVERHANG = 30,
     NO_INSERT = INT32_MIN,
 };
 
