@@ -45,10 +45,14 @@ static bool never_costlier(Gap a, Gap b) { return a.extend <= b.extend && cost_o
  * one for long gaps. */
 static Penalties order_pieces(const wfagpu_pair_options *o) {
     const Gap a = {o->gap_open, o->gap_extend}, b = {o->gap_open2, o->gap_extend2};
-    const bool only_a = o->gap_extend2 == 0 || never_costlier(a, b), two_pieces = !only_a && !never_costlier(b, a);
+    const bool only_a = o->gap_extend2 == 0 || never_costlier(a, b),
+               two_pieces = !only_a && !never_costlier(b, a);
     const bool a_first = only_a || (two_pieces && a.extend > b.extend);
     const Gap first = a_first ? a : b, second = !two_pieces ? first : a_first ? b : a;
-    return (Penalties){.mismatch = o->mismatch, .first = {first, first}, .second = {second, second}, .two_pieces = two_pieces};
+    return (Penalties){.mismatch = o->mismatch,
+                       .first = {first, first},
+                       .second = {second, second},
+                       .two_pieces = two_pieces};
 }
 
 static GapPiece scale_piece(GapPiece piece, int32_t reward, int32_t unit) {
