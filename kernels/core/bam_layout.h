@@ -4,6 +4,8 @@
 
 #include "kernels/core/span.h"
 
+#define BAM_MAGIC "BAM\1"
+
 enum {
     FLAG_PAIRED = 0x1,
     FLAG_PROPER_PAIR = 0x2,

@@ -1,4 +1,4 @@
-/* Bytes at any alignment: copies, and little-endian numbers. */
+/* Bytes at any alignment: copies, little-endian numbers, and hashes. */
 #ifndef KERNELS_CORE_BYTES_H
 #define KERNELS_CORE_BYTES_H
 
@@ -23,6 +23,16 @@ KERNEL_FUNCTION uint64_t number_at(ByteView bytes, size_t at, size_t size) {
 
 KERNEL_FUNCTION void set_number_at(ByteView bytes, size_t at, size_t size, uint64_t number) {
     memcpy(VIEW(Byte, bytes, at, size).items, &number, size);
+}
+
+/* A read's name breaks its ties through this, so a change here moves reads among equal alignments. */
+KERNEL_FUNCTION uint64_t hash_bytes(ByteView bytes) {
+    uint64_t hash = 0, last = 0;
+    size_t i = 0;
+    for (; i + sizeof hash <= bytes.length; i += sizeof hash)
+        hash = mix64(hash ^ number_at(bytes, i, sizeof hash));
+    for (; i < bytes.length; i++) last = last << 8 | AT(bytes, i);
+    return mix64(hash ^ last);
 }
 
 #endif

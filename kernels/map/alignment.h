@@ -14,7 +14,7 @@ typedef struct {
     int32_t length;
     int32_t mate;  /* where its mate is: the next read (1), the previous (-1), or none (0) */
     uint32_t hash; /* of its name; breaks ties between equal alignments */
-    bool is_long;
+    bool is_long, has_qualities;
     uint8_t error_rate; /* that a long read is expected to have, as a fraction */
 } Read;
 DEFINE_SPAN(Read, Read);

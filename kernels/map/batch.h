@@ -43,7 +43,7 @@ typedef struct {
     int32_t longest_short_read;   /* sizes the scratch memory */
     int32_t most_candidate_slots; /* of any read; sizes it too */
     ReadSpan reads;
-    ByteSpan letters;
+    ByteSpan letters, qualities;
     U64Span bases;
     ReadStateSpan states;
     UngappedSpan ungapped; /* as many for each read as its cap allows */

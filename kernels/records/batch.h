@@ -53,7 +53,8 @@ typedef struct {
     ReadSpan reads;
     ReadLabelSpan labels;
     ByteSpan letters, qualities; /* the qualities are Phred scores, in step with the letters */
-    ByteSpan text;               /* names and copied tags */
+    ByteSpan names;              /* the text that the reads came in */
+    ByteSpan text;               /* copied tags, and the read group */
     CopiedTagsSpan copied;
     TextRange read_group; /* its ID, if every record gets one */
     MappingSpan mappings;
@@ -84,6 +85,10 @@ KERNEL_FUNCTION RecordRead record_read(const RecordBatch *batch, uint32_t item) 
 
 KERNEL_FUNCTION ByteView text_at(const RecordBatch *batch, TextRange range) {
     return VIEW(Byte, batch->text, range.start, range.size);
+}
+
+KERNEL_FUNCTION ByteView read_name(const RecordBatch *batch, const RecordRead *read) {
+    return VIEW(Byte, batch->names, read->label->name.start, read->label->name.size);
 }
 
 KERNEL_FUNCTION const ContigLabel *contig_of(const RecordBatch *batch, const Mapping *mapping) {

@@ -6,7 +6,7 @@
 #include "kernels/records/record.h"
 
 KERNEL_FUNCTION void print_paf_query(Printer *printer, const Record *record) {
-    print_bytes(printer, text_at(record->batch, record->read->label->name));
+    print_bytes(printer, read_name(record->batch, record->read));
     if (has_mate(record)) print_field(printer, '/', record->read->mate > 0 ? 1 : 2);
     print_field(printer, '\t', record->read->reported.length);
 }

@@ -25,7 +25,7 @@ KERNEL_FUNCTION ByteView column_room(Printer *printer, int32_t size) {
 KERNEL_FUNCTION void print_sam_fields(Printer *printer, const Record *record) {
     const RecordBatch *batch = record->batch;
     const RecordRead *read = record->read;
-    print_bytes(printer, text_at(batch, read->label->name));
+    print_bytes(printer, read_name(batch, read));
     print_field(printer, '\t', flags_of(record));
     print_locus(printer, batch, own_locus(record), NULL);
     print_field(printer, '\t', record_mapq(record));
@@ -83,7 +83,7 @@ KERNEL_FUNCTION bool fits_bam(const Record *record) {
 /* Writes the fields of BamHead after `rest_size`, and all up to the tags. */
 KERNEL_FUNCTION void print_bam_fields(Printer *printer, const Record *record) {
     const RecordBatch *batch = record->batch;
-    const TextRange name = record->read->label->name;
+    const ByteView name = read_name(batch, record->read);
     const U32View cigar = record->mapping ? cigar_of(&record->read->reported, record->mapping)
                                           : VIEW(U32, batch->details, 0, 0);
     const int64_t start = own_locus(record) ? own_locus(record)->start : -1;
@@ -91,14 +91,14 @@ KERNEL_FUNCTION void print_bam_fields(Printer *printer, const Record *record) {
     const bool in_tag = has_cigar_in_tag(record);
     print_bam_locus(printer, batch, own_locus(record));
     print_word(printer,
-               (name.size + 1) | (uint32_t)record_mapq(record) << 8 |
+               ((uint32_t)name.length + 1) | (uint32_t)record_mapq(record) << 8 |
                    (uint32_t)bin_of(start, start + max32(span, 1)) << 16,
                4);
     print_word(printer,
                (in_tag ? 2 : cigar.length) | (uint64_t)flags_of(record) << 16 | (uint64_t)length << 32, 8);
     print_bam_locus(printer, batch, mate_locus(record));
     print_word(printer, (uint32_t)template_length(record), 4);
-    print_bytes(printer, text_at(batch, name));
+    print_bytes(printer, name);
     print_char(printer, '\0');
     if (in_tag)
         print_word(printer, cigar_op(CIGAR_SOFT_CLIP, length) | (uint64_t)cigar_op(CIGAR_SKIP, span) << 32,

@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "base/sizes.h"
-#include "kernels/core/portable.h"
+#include "kernels/core/bytes.h"
 
 /* Not terminated. */
 typedef struct {
@@ -52,17 +52,8 @@ static inline size_t count_newlines(Text text) {
     return count;
 }
 
-/* A read's name breaks its ties through this, so a change here moves reads among equal alignments. */
-static inline uint64_t hash_text(Text text) {
-    uint64_t hash = 0, word = 0;
-    size_t i = 0;
-    for (; i + sizeof word <= text.size; i += sizeof word) {
-        memcpy(&word, text.data + i, sizeof word);
-        hash = mix64(hash ^ word);
-    }
-    for (word = 0; i < text.size; i++) word = word << 8 | (uint8_t)text.data[i];
-    return mix64(hash ^ word);
-}
+static inline ByteView view_of(Text text) { return (ByteView){(uint8_t *)text.data, text.size}; }
+static inline uint64_t hash_text(Text text) { return hash_bytes(view_of(text)); }
 
 /* Writes a number in decimal, and returns the end of its digits, which are at most 20.  */
 static inline char *put_number(char *to, uint64_t number) {

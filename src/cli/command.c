@@ -12,7 +12,6 @@
 #include "cli/messages.h"
 #include "cli/signals.h"
 #include "device/kernel_times.h"
-#include "io/compress/gunzip_device.h"
 #include "io/sam/sam_file.h"
 
 enum { MAX_GPU_NUMBER = 1023, STATS_SIZE = 2048 };
@@ -143,7 +142,6 @@ bool command_open_device(Command *command, Error *error) {
     if (!opened) return false;
     device_set_limit_memory(set, command->gpu_memory);
     if (command->times_kernels) device_set_time_kernels(set);
-    gunzip_device_offer(gunzip_device_for(set->devices[0]));
     command->devices = set;
     return true;
 }
@@ -212,6 +210,5 @@ void command_end(Command *command) {
     end_progress();
     output_close(command->output);
     output_close(command->stats);
-    gunzip_device_withdraw();
     device_set_close(&command->device_set);
 }

@@ -19,7 +19,7 @@ typedef struct {
 /* A stream may be used from any thread, but from one at a time. */
 typedef struct {
     bool (*open_device)(int number, DeviceTraits *traits, Error *error);
-    bool (*open_stream)(int number, Stream **stream, Error *error);
+    bool (*open_stream)(int number, bool urgent, Stream **stream, Error *error);
     void (*close_stream)(Stream *stream);
     bool (*allocate)(Stream *stream, bool on_host, size_t size, void **address, Error *error);
     void (*release)(int number, bool on_host, void *address);

@@ -29,8 +29,8 @@ static bool open_device(int number, DeviceTraits *traits, Error *error) {
     return true;
 }
 
-static bool open_stream(int number, Stream **stream, Error *error) {
-    (void)number;
+static bool open_stream(int number, bool urgent, Stream **stream, Error *error) {
+    (void)number, (void)urgent;
     *stream = calloc(1, sizeof **stream);
     return *stream || fail_out_of_memory(error);
 }

@@ -89,12 +89,13 @@ static void close_stream(Stream *stream) {
     free(stream);
 }
 
-static bool open_stream(int number, Stream **opened, Error *error) {
+static bool open_stream(int number, bool urgent, Stream **opened, Error *error) {
     Stream *stream = *opened = calloc(1, sizeof *stream);
     if (!stream) return fail_out_of_memory(error);
     stream->device = number;
     if (enter(stream, error) &&
-        succeeded(cudaStreamCreateWithFlags(&stream->stream, cudaStreamNonBlocking), error) &&
+        succeeded(cudaStreamCreateWithPriority(&stream->stream, cudaStreamNonBlocking, urgent ? -1 : 0),
+                  error) &&
         succeeded(cudaEventCreateWithFlags(&stream->done, cudaEventBlockingSync | cudaEventDisableTiming),
                   error))
         return true;

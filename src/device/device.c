@@ -36,14 +36,17 @@ void device_close(Device *device) {
 const DeviceTraits *device_traits(const Device *device) { return &device->traits; }
 const Device *queue_device(const Queue *queue) { return queue->device; }
 
-Queue *queue_open(Device *device, Error *error) {
+static Queue *open_queue(Device *device, bool urgent, Error *error) {
     Queue *queue = malloc(sizeof *queue);
     if (!queue) return fail_out_of_memory(error), NULL;
     *queue = (Queue){.device = device, .backend = device->backend, .host_pool.on_host = true};
-    if (queue->backend->open_stream(device->number, &queue->stream, error)) return queue;
+    if (queue->backend->open_stream(device->number, urgent, &queue->stream, error)) return queue;
     free(queue);
     return NULL;
 }
+
+Queue *queue_open(Device *device, Error *error) { return open_queue(device, false, error); }
+Queue *queue_open_urgent(Device *device, Error *error) { return open_queue(device, true, error); }
 
 void queue_close(Queue *queue) {
     if (!queue) return;

@@ -66,6 +66,10 @@ static inline size_t fit_batch(const DeviceTraits *traits, size_t size, size_t m
 /* Queues */
 
 MUST_CHECK Queue *queue_open(Device *device, Error *error);
+
+/* A GPU starts this queue's kernels before those that wait in others. It is for brief work that many wait on.
+ */
+MUST_CHECK Queue *queue_open_urgent(Device *device, Error *error);
 void queue_close(Queue *queue);
 const Device *queue_device(const Queue *queue);
 static inline const DeviceTraits *queue_traits(const Queue *queue) {
@@ -91,6 +95,9 @@ typedef struct {
 /* The memory lasts until it is freed, or the device is closed. No step may still be using what is freed. */
 DeviceMemory queue_allocate(Queue *queue, size_t size);
 void queue_free(Queue *queue, DeviceMemory memory);
+
+/* Replaces allocated memory, or an empty span, if it is smaller than `size`. Its contents are then lost. */
+void queue_reserve(Queue *queue, ByteSpan *memory, size_t size);
 
 /* Borrowed memory lasts until queue_recycle(). The nth request after it reuses the nth block before it, so a
  * job that asks in the same order each batch soon stops allocating. */
@@ -134,8 +141,10 @@ MUST_CHECK bool queue_attempt(Queue *queue, Attempt *attempt, void *context, Err
 
 void queue_upload(Queue *queue, DeviceMemory to, HostBuffer from);
 void queue_download(Queue *queue, HostBuffer to, DeviceMemory from);
-void queue_copy(Queue *queue, DeviceMemory to, DeviceMemory from); /* as much as `from` holds */
 void queue_clear(Queue *queue, DeviceMemory memory);
+
+/* Copies as much as `from` holds. On a GPU, that may be the memory of another device, even of the CPU. */
+void queue_copy(Queue *queue, DeviceMemory to, DeviceMemory from);
 
 /* Downloads into a borrowed buffer and waits. Returns NULL on an error. */
 MUST_CHECK const void *queue_fetch(Queue *queue, DeviceMemory from, Error *error);

@@ -126,6 +126,13 @@ void queue_free(Queue *queue, DeviceMemory memory) {
     release_block(device, false, freed);
 }
 
+void queue_reserve(Queue *queue, ByteSpan *memory, size_t size) {
+    if (memory->length >= size) return;
+    queue_free(queue, MEMORY_OF(*memory));
+    const DeviceMemory block = queue_allocate(queue, size);
+    *memory = (ByteSpan){block.address, block.size};
+}
+
 /* A block under this size is made a quarter larger than asked, as the next batch may be a little larger
  * too. */
 enum { LARGE_BLOCK = 1 << 30 };

@@ -89,11 +89,13 @@ static bool scan_batches(Request *request, Queue *queue, Error *error) {
     for (request->batch_start = 0; request->batch_start < request->length; request->batch_start += batch) {
         const int64_t left = (int64_t)(request->length - request->batch_start);
         Scan scan = {.matcher = matcher, .queue = queue, .owned = (size_t)min64(left, (int64_t)batch)};
+        HostBuffer letters;
         queue_recycle_since(queue, mark);
         if (!queue_borrow_host(queue, (size_t)min64(left, (int64_t)batch + matcher->facts.longest - 1),
-                               &scan.text, error))
+                               &letters, error))
             return false;
-        memcpy(scan.text.data, request->text + request->batch_start, scan.text.size);
+        memcpy(letters.data, request->text + request->batch_start, letters.size);
+        scan.text = upload_search_text(queue, letters);
         if (!(request->handler ? scan_for_hits(&scan, pass_hit_on, request, error)
                                : scan_for_counts(&scan, request->counts, error)))
             return request->stopped;

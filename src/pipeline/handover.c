@@ -32,18 +32,11 @@ void handover_stop(Handover *handover) {
     pthread_join(handover->thread, NULL);
 }
 
-bool handover_is_stopping(Handover *handover) {
-    pthread_mutex_lock(&handover->lock);
-    const bool stopping = handover->stopping;
-    pthread_mutex_unlock(&handover->lock);
-    return stopping;
-}
-
-bool handover_put(Handover *handover, Text bytes, Error *error) {
+bool handover_put(Handover *handover, ByteSpan bytes, Error *error) {
     pthread_mutex_lock(&handover->lock);
     handover->offered = bytes;
     pthread_cond_broadcast(&handover->changed);
-    while (handover->offered.size > 0 && !handover->stopping)
+    while (handover->offered.length > 0 && !handover->stopping)
         pthread_cond_wait(&handover->changed, &handover->lock);
     const bool wanted = !handover->stopping;
     pthread_mutex_unlock(&handover->lock);
@@ -53,23 +46,23 @@ bool handover_put(Handover *handover, Text bytes, Error *error) {
 /* Returns false once the producer has ended and all its bytes are taken. */
 static bool take_more(Handover *handover) {
     pthread_mutex_lock(&handover->lock);
-    while (handover->offered.size == 0 && !handover->ended)
+    while (handover->offered.length == 0 && !handover->ended)
         pthread_cond_wait(&handover->changed, &handover->lock);
     handover->taken = handover->offered;
-    handover->offered.size = 0;
+    handover->offered.length = 0;
     pthread_cond_broadcast(&handover->changed);
     pthread_mutex_unlock(&handover->lock);
-    return handover->taken.size > 0;
+    return handover->taken.length > 0;
 }
 
-bool handover_read(Handover *handover, char *to, size_t size, size_t *got, Error *error) {
-    for (*got = 0; *got < size && (handover->taken.size > 0 || take_more(handover));) {
-        const size_t part = smaller(size - *got, handover->taken.size);
-        memcpy(to + *got, handover->taken.data, part);
-        handover->taken = text_after(handover->taken, part);
-        *got += part;
+bool handover_take(Handover *handover, size_t most, ByteSpan *bytes, Error *error) {
+    ByteSpan *taken = &handover->taken;
+    *bytes = (ByteSpan){0};
+    if (taken->length == 0 && !take_more(handover)) {
+        if (handover->error.status != STATUS_OK) *error = handover->error;
+        return handover->error.status == STATUS_OK;
     }
-    if (*got == size || handover->error.status == STATUS_OK) return true;
-    *error = handover->error;
-    return false;
+    *bytes = (ByteSpan){taken->items, smaller(most, taken->length)};
+    *taken = (ByteSpan){taken->items + bytes->length, taken->length - bytes->length};
+    return true;
 }

@@ -1,4 +1,4 @@
-/* A producer on a thread of its own, whose bytes a consumer reads as from a file. */
+/* A producer on a thread of its own, whose bytes on a device a consumer takes in order. */
 #ifndef PIPELINE_HANDOVER_H
 #define PIPELINE_HANDOVER_H
 
@@ -16,11 +16,11 @@ typedef struct {
     pthread_t thread;
     Error error;
 
-    Text taken; /* what the consumer has yet to read of the last bytes */
+    ByteSpan taken; /* what the consumer has yet to take of the last bytes */
 
     pthread_mutex_t lock; /* guards the fields below */
     pthread_cond_t changed;
-    Text offered;
+    ByteSpan offered;
     bool ended, stopping;
 } Handover;
 
@@ -29,14 +29,11 @@ MUST_CHECK bool handover_start(Handover *handover, Produce *produce, void *job, 
 /* Makes handover_put() fail, and waits for the producer's end. */
 void handover_stop(Handover *handover);
 
-bool handover_is_stopping(Handover *handover);
+/* Waits until the consumer starts on the bytes. It is then done with all before them. */
+MUST_CHECK bool handover_put(Handover *handover, ByteSpan bytes, Error *error);
 
-/* Waits until the consumer takes the bytes, which must last until it takes the next. It has then read all
- * before. */
-MUST_CHECK bool handover_put(Handover *handover, Text bytes, Error *error);
-
-/* Gives fewer than `size` bytes only at the end. If the producer failed, its error is returned once the bytes
- * that it put before have been read. */
-MUST_CHECK bool handover_read(Handover *handover, char *to, size_t size, size_t *got, Error *error);
+/* Takes up to `most` bytes, which last until the next call, and none only at the end. If the producer failed,
+ * its error is returned once the bytes that it put before have been taken. */
+MUST_CHECK bool handover_take(Handover *handover, size_t most, ByteSpan *bytes, Error *error);
 
 #endif

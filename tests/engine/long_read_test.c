@@ -285,12 +285,14 @@ static void a_read_maps_alike_alone_and_in_any_batch(void) {
     }
     for (size_t i = 0; i < count; i++) {
         others.count = others.size = 0;
-        add_read(&others, reads.queries[i].name.data, (int32_t)reads.queries[i].length, false);
+        add_read(&others, reads.letters + reads.queries[i].first_letter, (int32_t)reads.queries[i].length,
+                 false);
         CHECK_EQUAL(digest_of(map_reads(fixture, &others), 0), digests[i]);
     }
     others.count = others.size = 0;
     for (size_t i = count; i-- > 0;)
-        add_read(&others, reads.queries[i].name.data, (int32_t)reads.queries[i].length, false);
+        add_read(&others, reads.letters + reads.queries[i].first_letter, (int32_t)reads.queries[i].length,
+                 false);
     const MappedBatch backwards = map_reads(fixture, &others);
     for (size_t i = 0; i < count; i++) CHECK_EQUAL(digest_of(backwards, count - 1 - i), digests[i]);
 }

@@ -76,15 +76,17 @@ int32_t plant_high_copy_repeat(char *letters) {
 void add_read(Reads *reads, const char *letters, int32_t length, bool reverse) {
     CHECK(reads->count < MOST_READS && reads->size + (size_t)length <= MOST_LETTERS);
     copy_strand(reads->letters + reads->size, letters, length, reverse);
-    reads->queries[reads->count++] = (Query){.name = {reads->letters + reads->size, (size_t)length},
-                                             .first_letter = (uint32_t)reads->size,
-                                             .length = (uint32_t)length};
+    reads->queries[reads->count++] =
+        (Query){.hash = (uint32_t)hash_text((Text){reads->letters + reads->size, (size_t)length}),
+                .first_letter = (uint32_t)reads->size,
+                .length = (uint32_t)length};
     reads->size += (size_t)length;
 }
 
 void pair_last_reads(Reads *reads) {
     reads->queries[reads->count - 2].mate = 1;
     reads->queries[reads->count - 1].mate = -1;
+    reads->queries[reads->count - 1].hash = reads->queries[reads->count - 2].hash;
 }
 
 static int32_t penalty_of_gap(const Scoring *s, uint32_t op) {
@@ -94,8 +96,8 @@ static int32_t penalty_of_gap(const Scoring *s, uint32_t op) {
                                   : penalty;
 }
 
-static void check_alignment(const Fixture *fixture, const Query *query, const Mapping *mapping,
-                            const uint32_t *ops) {
+static void check_alignment(const Fixture *fixture, const char *letters, const Query *query,
+                            const Mapping *mapping, const uint32_t *ops) {
     const Mapper *mapper = &fixture->worker.mapper;
     const Scoring *s = is_long_read(mapper, query) ? &mapper->long_scoring : &mapper->scoring;
     const int32_t length = (int32_t)query->length;
@@ -108,8 +110,8 @@ static void check_alignment(const Fixture *fixture, const Query *query, const Ma
         CHECK(op_kind(op) == CIGAR_MATCH || (at_an_end ? op_kind(op) == CIGAR_SOFT_CLIP : is_gap(op)));
         CHECK(in_read + query_bases_in(op) <= length && in_contig + target_bases_in(op) <= CONTIG_LENGTH);
         for (int32_t j = 0; op_kind(op) == CIGAR_MATCH && j < op_length(op); j++) {
-            const bool equal = strand_letter(query->name.data, length, mapping->reverse, in_read + j) ==
-                               fixture->contigs[mapping->contig][in_contig + j];
+            const bool equal = strand_letter(letters + query->first_letter, length, mapping->reverse,
+                                             in_read + j) == fixture->contigs[mapping->contig][in_contig + j];
             score += equal ? s->match : -s->mismatch;
             edit_distance += !equal;
         }
@@ -126,22 +128,27 @@ static void check_alignment(const Fixture *fixture, const Query *query, const Ma
     CHECK_EQUAL(mapping->edit_distance, edit_distance);
 }
 
+/* This ends the results of earlier batches. */
+static QueryBatch upload_reads(const Reads *reads, size_t first, size_t count) {
+    Queue *queue = test_queue();
+    queue_recycle(queue);
+    const ByteSpan letters = BORROW(Byte, queue, reads->size);
+    upload(MEMORY_OF(letters), reads->letters);
+    return (QueryBatch){.queries = reads->queries + first, .count = count, .letters = letters};
+}
+
 MappedBatch map_reads(Fixture *fixture, const Reads *reads) {
     MappedBatch mapped;
-    CHECK(map_batch(&fixture->worker,
-                    (QueryBatch){reads->queries, reads->count, {reads->letters, reads->size}}, &mapped,
-                    &test_error));
+    CHECK(map_batch(&fixture->worker, upload_reads(reads, 0, reads->count), &mapped, &test_error));
     for (size_t i = 0; i < reads->count; i++)
         for (const Mapping *m = &mapped.mappings[i]; m && is_mapped(m); m = next_mapping(mapped, m))
-            check_alignment(fixture, &reads->queries[i], m, mapped.details + m->first_op);
+            check_alignment(fixture, reads->letters, &reads->queries[i], m, mapped.details + m->first_op);
     return mapped;
 }
 
 Explanation explain_read(Fixture *fixture, const Reads *reads, size_t read) {
     Explanation explanation;
-    CHECK(explain_mapping(&fixture->worker,
-                          (QueryBatch){reads->queries + read, 1, {reads->letters, reads->size}}, &explanation,
-                          &test_error));
+    CHECK(explain_mapping(&fixture->worker, upload_reads(reads, read, 1), &explanation, &test_error));
     return explanation;
 }
 

@@ -43,7 +43,7 @@ static void check_seeds(Fixture *fixture, size_t read) {
     for (int reverse = 0; reverse < 2; reverse++) {
         char strand[READ_LENGTH];
         SeedNote seeds[READ_LENGTH];
-        copy_strand(strand, reads.queries[read].name.data, READ_LENGTH, reverse);
+        copy_strand(strand, reads.letters + reads.queries[read].first_letter, READ_LENGTH, reverse);
         for (int32_t i = 0; i < READ_LENGTH; i++) seeds[i] = (SeedNote){.position = i};
         for (const Note *note = explanation.notes; note < explanation.notes + explanation.count; note++) {
             if (note->kind != NOTE_SEED || note->seed.reverse != reverse) continue;

@@ -1,6 +1,7 @@
 /* Stands in for cuda.c: PRETEND_GPUS GPUs (default 1), which are the CPU back end with calls that can fail.
  * The first has PRETEND_GPU_MIB, and the rest PRETEND_OTHER_MIB. Of several, only one works at a time, and
- * touching another's memory is a crash. None has child launches, as under MPS. */
+ * touching another's memory is a crash, except as the source of a copy. None has child launches, as under
+ * MPS. */
 #include <pthread.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -60,11 +61,12 @@ static bool open_device(int number, DeviceTraits *traits, Error *error) {
     return true;
 }
 
-static bool open_stream(int number, Stream **stream, Error *error) {
+static bool open_stream(int number, bool urgent, Stream **stream, Error *error) {
     PretendStream *own = malloc(sizeof *own);
     if (!own) return fail_out_of_memory(error);
     own->gpu = number;
-    if (!works(error) || !CPU_BACKEND.open_stream(number, &own->on_cpu, error)) return free(own), false;
+    if (!works(error) || !CPU_BACKEND.open_stream(number, urgent, &own->on_cpu, error))
+        return free(own), false;
     *stream = (Stream *)own;
     return true;
 }
@@ -94,8 +96,19 @@ static void release(int number, bool on_host, void *address) {
     else if ((size_t)((char *)address - arenas[number]) >= ARENA_SIZE) abort();
 }
 
+/* Does nothing unless the address is in the arena of a GPU that is not working. */
+static void protect_other_arena(const void *address, int protection) {
+    for (int gpu = 0; gpu_count() > 1 && gpu < gpu_count(); gpu++)
+        if (gpu != working_gpu && (uintptr_t)address - (uintptr_t)arenas[gpu] < ARENA_SIZE)
+            mprotect(arenas[gpu], ARENA_SIZE, protection);
+}
+
 static bool copy(Stream *stream, void *to, const void *from, size_t size, Error *error) {
-    return leave(enter(&stream, error) && CPU_BACKEND.copy(stream, to, from, size, error));
+    if (!enter(&stream, error)) return leave(false);
+    protect_other_arena(from, PROT_READ);
+    const bool copied = CPU_BACKEND.copy(stream, to, from, size, error);
+    protect_other_arena(from, PROT_NONE);
+    return leave(copied);
 }
 
 static bool clear(Stream *stream, DeviceMemory memory, Error *error) {

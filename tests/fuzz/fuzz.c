@@ -1,26 +1,38 @@
 #include "fuzz.h"
 
-#include <sched.h>
 #include <sys/mman.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "io/reads/source.h"
 
 int LLVMFuzzerTestOneInput(const char *data, size_t size);
 
-static nlink_t count_threads(void) {
-    struct stat tasks;
-    return stat("/proc/self/task", &tasks) == 0 ? tasks.st_nlink : 0;
+/* CRAM is parsed by htslib alone, which opens whatever its header names as the reference. */
+int LLVMFuzzerTestOneInput(const char *data, size_t size) {
+    if (size > 0 && !memmem(data, size, "CRAM", 4)) fuzz((uint8_t)data[0], (Text){data + 1, size - 1});
+    return 0;
 }
 
-/* A reader's thread may outlive its reads, and would upset the leak check. CRAM is parsed by htslib alone,
- * which opens whatever its header names as the reference. */
-int LLVMFuzzerTestOneInput(const char *data, size_t size) {
-    const nlink_t threads = count_threads();
-    if (size > 0 && !memmem(data, size, "CRAM", 4)) fuzz((uint8_t)data[0], (Text){data + 1, size - 1});
-    while (count_threads() > threads) sched_yield();
-    return 0;
+Device *fuzz_device(void) {
+    static Device *device;
+    Error error;
+    if (!device) device = device_open(DEVICE_CPU, &error);
+    return device;
+}
+
+Queue *fuzz_queue(void) {
+    static Queue *queue;
+    Error error;
+    if (!queue) queue = queue_open(fuzz_device(), &error);
+    queue_free_borrowed(queue);
+    return queue;
+}
+
+Chunking fuzz_chunking(size_t batch_bases) {
+    Chunking chunking = chunking_on(fuzz_device(), 1, batch_bases);
+    chunking.chunk_size = 8 * batch_bases;
+    chunking.segment_size = batch_bases;
+    return chunking;
 }
 
 const char *numbered_file(int number, Text contents) {

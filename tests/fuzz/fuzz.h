@@ -7,6 +7,7 @@
 #include "base/buffer.h"
 #include "base/text.h"
 #include "commands/align/reference_file.h"
+#include "io/reads/chunker.h"
 
 /* `choice` is the first byte of libFuzzer's input, for options and batch sizes. */
 void fuzz(uint8_t choice, Text input);
@@ -15,6 +16,13 @@ enum { LARGE_BATCH = 100000 };
 
 /* From 1 to 125, by the bits of a choice above the lowest three. */
 static inline size_t small_batch(uint8_t choice) { return 1 + 4 * (choice >> 3); }
+
+/* The CPU, and a queue on it that has borrowed nothing. */
+Device *fuzz_device(void);
+Queue *fuzz_queue(void);
+
+/* A small batch has chunks of several segments, as on a GPU. */
+Chunking fuzz_chunking(size_t batch_bases);
 
 /* The path of a file with these contents. It lasts until that number, from 0 to 2, is used again. */
 const char *numbered_file(int number, Text contents);

@@ -15,14 +15,16 @@ static Outcome parse(const char *path, const char *queries, size_t batch_letters
     Outcome outcome = {0};
     PairInput input;
     PairList list = {0};
-    ReadRange range = {.records = 1};
-    bool good = pair_input_open(&input, path, queries, batch_letters, NULL, &outcome.error);
-    while (good && range.records > 0) {
-        good = reads_take(&input.reads, batch_letters, &range, &outcome.error) &&
+    ReadRange range;
+    bool good = pair_input_open(&input, path, queries, fuzz_chunking(batch_letters), &outcome.error);
+    while (good) {
+        good = reads_take(&input.reads, batch_letters, &range, &outcome.error);
+        if (!good || range.records == 0) break;
+        good = pair_list_load(&list, fuzz_queue(), &range, &outcome.error) &&
                pair_list_parse(&list, &input, &range, &outcome.error);
         for (size_t i = 0; good && i < pair_count(&list); i++)
             add_pair(&outcome, pair_at(&list, i), labels_at(&list, i));
-        if (good && range.records > 0) reads_release(&input.reads, &range);
+        if (good) reads_release(&input.reads, &range);
     }
     pair_list_free(&list);
     pair_input_close(&input);

@@ -7,7 +7,6 @@
 
 #include "check.h"
 #include "io/compress/device_gunzip.h"
-#include "io/compress/gunzip_device.h"
 #include "io/reads/source.h"
 
 enum { GZIP_WRAPPER = 16, LONGEST_SEGMENT = 9000 };
@@ -94,9 +93,10 @@ static void sample_free(Sample *sample) {
 }
 
 /* Stops after `most` bytes. */
-static bool gunzip(Text file, size_t most, Buffer *text, Error *error) {
+static bool gunzip(Text file, GunzipDevice device, size_t most, Buffer *text, Error *error) {
     Source *source = source_open(temporary_file(file), DECODE_COMPRESSION, error);
     bool good = source != NULL;
+    if (good) source_speed_up(source, device, 1);
     text->size = 0;
     for (bool ended = false; good && !ended && text->size < most;)
         good = source_read(source, text, 1 + random_below(20000), &ended, error);
@@ -105,15 +105,13 @@ static bool gunzip(Text file, size_t most, Buffer *text, Error *error) {
 }
 
 static bool gunzip_on_host(Text file, Buffer *text, Error *error) {
-    return gunzip(file, SIZE_MAX, text, error);
+    return gunzip(file, (GunzipDevice){0}, SIZE_MAX, text, error);
 }
 
 /* The file takes from one round to dozens. */
 static bool gunzip_on_device(Text file, size_t most, Buffer *text, Error *error) {
-    gunzip_device_offer((GunzipDevice){test_device(), 64 + (32 * file.size >> random_below(9))});
-    const bool good = gunzip(file, most, text, error);
-    gunzip_device_withdraw();
-    return good;
+    return gunzip(file, (GunzipDevice){test_device(), 64 + (32 * file.size >> random_below(9))}, most, text,
+                  error);
 }
 
 static void any_gzip_file_in_any_pieces_gives_its_text(void) {
@@ -196,21 +194,23 @@ static Sample sample_of_bases(size_t member_size, int members, int memory) {
 }
 
 typedef struct {
-    StoredFile file;
+    StoredFile *file;
     DeviceGunzip *gunzip;
 } Opened;
 
-static Opened open_on_device(int descriptor, int64_t size, size_t round_size) {
-    Opened opened = {{hdopen(descriptor, "r"), descriptor, size}, NULL};
-    gunzip_device_offer((GunzipDevice){test_device(), round_size});
-    CHECK(opened.file.file && device_gunzip_open(opened.file, &opened.gunzip, &test_error) && opened.gunzip);
+static Opened open_on_device(const char *path, size_t round_size) {
+    static StoredFile file;
+    Opened opened = {&file, NULL};
+    CHECK(stored_open(&file, path, &test_error) &&
+          device_gunzip_open(&file, (GunzipDevice){test_device(), round_size}, &opened.gunzip, &test_error) &&
+          opened.gunzip);
     return opened;
 }
 
 static void close_on_device(Opened opened) {
+    opened.file->interrupted = true;
     device_gunzip_close(opened.gunzip);
-    gunzip_device_withdraw();
-    hclose_abruptly(opened.file.file);
+    hclose_abruptly(opened.file->file);
 }
 
 /* Asks for `more` bytes than the text has. */
@@ -228,8 +228,7 @@ static void the_device_inflates_all_of_an_ordinary_file(void) {
     const size_t member_size = (size_t)case_count(400000);
     for (int memory = 2; memory < 9; memory += 3) {
         Sample sample = sample_of_bases(member_size, 3, memory);
-        const Opened opened = open_on_device(open(temporary_file(text_in_buffer(&sample.file)), O_RDONLY),
-                                             (int64_t)sample.file.size, 3 * member_size);
+        const Opened opened = open_on_device(temporary_file(text_in_buffer(&sample.file)), 3 * member_size);
         check_gives(opened, text_in_buffer(&sample.text), 1);
         CHECK_EQUAL(device_gunzip_offset(opened.gunzip), sample.file.size);
         close_on_device(opened);
@@ -240,8 +239,8 @@ static void the_device_inflates_all_of_an_ordinary_file(void) {
 static void a_device_thread_gives_what_a_pipe_has_without_waiting_for_more(void) {
     Sample sample = sample_of_bases(3000, 2, 8);
     int ends[2];
-    CHECK(pipe(ends) == 0);
-    const Opened opened = open_on_device(ends[0], -1, 1 << 20);
+    CHECK(pipe(ends) == 0 && dup2(ends[0], STDIN_FILENO) >= 0);
+    const Opened opened = open_on_device("-", 1 << 20);
     for (int turn = 0; turn < 2; turn++) {
         CHECK_EQUAL(write(ends[1], sample.file.data, sample.file.size), sample.file.size);
         check_gives(opened, text_in_buffer(&sample.text), 0);

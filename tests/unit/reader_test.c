@@ -13,7 +13,6 @@
 
 #include "check.h"
 #include "io/reads/fasta.h"
-#include "io/reads/mate_names.h"
 #include "io/reads/read_batch.h"
 #include "io/reads/slicer.h"
 
@@ -67,35 +66,90 @@ static Text write_records(const Record *records, Layout layout) {
     return (Text){text, size};
 }
 
-static void check_read(const ReadBatch *batch, const ParsedRead *read, const Record *record) {
-    CHECK(read->name.size == strlen(record->name) &&
-          memcmp(read->name.data, record->name, read->name.size) == 0);
-    CHECK(read->length == strlen(record->letters) &&
-          memcmp(batch->letters.data + read->first_letter, record->letters, read->length) == 0);
-    for (uint32_t i = 0; read->has_qualities && i < read->length; i++)
-        CHECK_EQUAL(batch->qualities.data[read->first_letter + i] + '!', record->qualities[i]);
+/* Every fifth record is stored on the reverse strand, and is followed by a secondary one. Each has a tag that
+ * holds a whole record, to mislead a guess. */
+static Buffer write_bam(const Record *records) {
+    static const char DECOY[] = "zzBC\x28\0\0\0"
+                                "\x22\0\0\0\xff\xff\xff\xff\xff\xff\xff\xff\2\0\0\0\0\0\4\0\0\0\0\0"
+                                "\xff\xff\xff\xff\xff\xff\xff\xff\0\0\0\0x\0\0";
+    Buffer bam = {0};
+    CHECK(buffer_append(&bam, BAM_MAGIC "\0\0\0\0\0\0\0", 12, &test_error));
+    for (int i = 0; i < RECORDS; i++) {
+        const Record *record = &records[i];
+        const size_t length = strlen(record->letters), name_size = strlen(record->name) + 1;
+        const bool reverse = i % 5 == 0;
+        uint8_t packed[LONGEST] = {0}, scores[LONGEST];
+        for (size_t at = 0; at < length; at++) {
+            const size_t from = reverse ? length - 1 - at : at;
+            const char *codes = reverse ? "=TG.C...A......N" : "=AC.G...T......N";
+            packed[at / 2] |= (uint8_t)((strchr(codes, record->letters[from]) - codes) << (at % 2 ? 0 : 4));
+            scores[at] = (uint8_t)(record->qualities[from] - '!');
+        }
+        const int mate_flags = record->mate > 0 ? FLAG_FIRST_MATE : record->mate < 0 ? FLAG_SECOND_MATE : 0;
+        BamHead head = {.rest_size = (uint32_t)(32 + name_size + (length + 1) / 2 + length + sizeof DECOY),
+                        .contig = -1,
+                        .name_size = (uint8_t)name_size,
+                        .flags = (uint16_t)(mate_flags | (reverse ? FLAG_REVERSE : 0)),
+                        .length = (uint32_t)length,
+                        .mate_contig = -1};
+        for (int copy = 0; copy <= reverse; copy++, head.flags |= FLAG_SECONDARY)
+            CHECK(buffer_append(&bam, &head, sizeof head, &test_error) &&
+                  buffer_append(&bam, record->name, name_size, &test_error) &&
+                  buffer_append(&bam, packed, (length + 1) / 2, &test_error) &&
+                  buffer_append(&bam, scores, length, &test_error) &&
+                  buffer_append(&bam, DECOY, sizeof DECOY, &test_error));
+    }
+    return bam;
 }
 
-/* Returns how many records were read, or -1 on an error. */
-static int read_back(const char *path, const Record *records, size_t batch_bases, bool check_mates) {
+static void check_reads(ReadBatch *batch, const Record *records, bool check_mates) {
+    CHECK(range_text_fetch(&batch->text, &test_error));
+    const char *letters = download(MEMORY_OF(batch->letters)),
+               *qualities = download(MEMORY_OF(batch->qualities));
+    for (const ParsedRead *read = batch->reads; read < batch->reads + batch->count; read++, records++) {
+        CHECK(same_text(name_of_read(batch, read), text_of(records->name)));
+        CHECK(same_text((Text){letters + read->first_letter, read->length}, text_of(records->letters)));
+        for (uint32_t i = 0; read->has_qualities && i < read->length; i++)
+            CHECK_EQUAL(qualities[read->first_letter + i] + '!', records->qualities[i]);
+        if (check_mates) CHECK_EQUAL(read->mate, records->mate);
+    }
+}
+
+/* Chunks, segments and rounds of inflating have any size, from less than a record to the whole file. */
+static Chunking draw_chunking(void) {
+    Chunking chunking = chunking_on(test_device(), 1, 1);
+    chunking.chunk_size = 1 + random_below(1U << (6 + random_below(10)));
+    chunking.segment_size = 1 + random_below(1U << (6 + random_below(8)));
+    chunking.gunzip_device =
+        (GunzipDevice){random_below(2) ? test_device() : NULL, 4096 + random_below(30000)};
+    chunking.mate_rule = chunking.bam_mate_rule = MATES_BY_NAME;
+    chunking.max_record_size = 1 << 20;
+    return chunking;
+}
+
+/* Returns how many records were read before the end or an error, which is left in `error`. */
+static size_t read_back(const char *path, const Record *records, size_t batch_bases, bool check_mates,
+                        Error *error) {
     Reads reads;
     ReadBatch batch = {0};
-    ReadRange range = {.records = 1};
-    int count = 0;
-    const Chunking chunking = {.kind = FILE_OF_MATES, .bases = batch_bases, .max_record_size = 1 << 20};
-    bool good = reads_open(&reads, path, NULL, chunking, &test_error);
-    while (good && range.records > 0) {
-        good = reads_take(&reads, batch_bases, &range, &test_error) &&
-               read_batch_parse(&batch, &reads, &range, LONGEST, &test_error);
-        for (size_t i = 0; good && i < read_count(&batch); i++, count++) {
-            check_read(&batch, read_at(&batch, i), &records[count]);
-            if (check_mates) CHECK_EQUAL(read_at(&batch, i)->mate, records[count].mate);
-        }
-        if (good && range.records > 0) reads_release(&reads, &range);
+    ReadRange range;
+    size_t count = 0;
+    *error = (Error){0};
+    CHECK(reads_open(&reads, path, NULL, draw_chunking(), &test_error));
+    for (; reads_take(&reads, batch_bases, &range, error) && range.records > 0; count += batch.count) {
+        queue_recycle(test_queue());
+        if (!read_batch_parse(&batch, test_queue(), &reads, &range, LONGEST, error)) break;
+        check_reads(&batch, records + count, check_mates);
+        reads_release(&reads, &range);
     }
     read_batch_free(&batch);
     reads_close(&reads);
-    return good ? count : -1;
+    return count;
+}
+
+static void check_reads_back(const char *path, const Record *records, size_t batch_bases) {
+    CHECK_EQUAL(read_back(path, records, batch_bases, true, &test_error), RECORDS);
+    CHECK_EQUAL(test_error.status, STATUS_OK);
 }
 
 static Layout draw_layout(void) {
@@ -107,11 +161,40 @@ static Layout draw_layout(void) {
 }
 
 static void any_layout_and_batch_size_give_the_same_reads(void) {
-    for (int round = 0; round < 300; round++) {
+    for (int round = 0; round < case_count(300); round++) {
         Record records[RECORDS];
         draw_records(records);
         const Text text = write_records(records, draw_layout());
-        CHECK(read_back(temporary_file(text), records, 1 + random_below(2000), true) == RECORDS);
+        check_reads_back(temporary_file(text), records, 1 + random_below(2000));
+        free((char *)text.data);
+    }
+}
+
+static void bam_gives_its_primary_records_as_they_were_sequenced(void) {
+    for (int round = 0; round < case_count(100); round++) {
+        Record records[RECORDS];
+        draw_records(records);
+        Buffer bam = write_bam(records);
+        check_reads_back(temporary_file(text_in_buffer(&bam)), records, 1 + random_below(2000));
+        buffer_free(&bam);
+    }
+}
+
+/* A record's first byte is spoiled. It must be named, whatever was guessed of the text around it. */
+static void the_records_before_a_malformed_one_are_read(void) {
+    for (int round = 0; round < case_count(100); round++) {
+        Record records[RECORDS];
+        char expected[64];
+        Error error;
+        draw_records(records);
+        const Text text = write_records(records, (Layout){false, "\n", LONGEST});
+        const size_t sound = 1 + random_below(RECORDS - 1);
+        Text rest = text;
+        for (size_t line = 0; line < 4 * sound; line++) take_until(&rest, '\n');
+        *(char *)rest.data = '#';
+        CHECK_EQUAL(read_back(temporary_file(text), records, 1 + random_below(2000), false, &error), sound);
+        snprintf(expected, sizeof expected, "record %zu: its start has '#'", sound + 1);
+        CHECK(strstr(error.message, expected));
         free((char *)text.data);
     }
 }
@@ -191,7 +274,7 @@ static void any_compression_and_pieces_of_a_pipe_give_the_same_reads(void) {
         pthread_t feeder;
         CHECK(pipe(feed.pipe) == 0 && dup2(feed.pipe[0], STDIN_FILENO) >= 0 && close(feed.pipe[0]) == 0);
         CHECK(pthread_create(&feeder, NULL, feed_in_pieces, &feed) == 0);
-        CHECK(read_back("-", records, batch_bases, true) == RECORDS);
+        check_reads_back("-", records, batch_bases);
         pthread_join(feeder, NULL);
         buffer_free(&feed.file);
         free((char *)text.data);
@@ -204,11 +287,14 @@ static void fastq_cut_inside_a_record_is_an_error(void) {
     draw_records(records);
     const Text text = write_records(records, (Layout){false, "\n", LONGEST});
     for (size_t size = 0, lines = 0; size < 600; lines += text.data[size++] == '\n') {
-        const int count = read_back(temporary_file((Text){text.data, size}), records, 100, false);
+        Error error;
+        const size_t count = read_back(temporary_file((Text){text.data, size}), records, 100, false, &error);
         const bool at_end_of_record = (lines % 4 == 0 && (size == 0 || text.data[size - 1] == '\n')) ||
                                       (lines % 4 == 3 && text.data[size] == '\n');
-        if (at_end_of_record) CHECK_EQUAL(count, (lines + 1) / 4);
-        else CHECK(count == -1 || (lines % 4 == 2 && records[lines / 4].letters[0] == '\0'));
+        if (at_end_of_record) CHECK(count == (lines + 1) / 4 && error.status == STATUS_OK);
+        else
+            CHECK(error.status == STATUS_BAD_INPUT ||
+                  (lines % 4 == 2 && records[lines / 4].letters[0] == '\0'));
     }
     free((char *)text.data);
 }
@@ -225,17 +311,20 @@ static void a_file_that_shrinks_while_it_is_read_is_an_error(void) {
         Buffer member = {0}, file = {0};
         append_member(&member, packing, (Text){record, sizeof record});
         while (file.size < FILE_SIZE) CHECK(buffer_append(&file, member.data, member.size, &test_error));
-        Chunker chunker = {.path = temporary_file(text_in_buffer(&file)),
-                           .chunking = {.bases = LONGEST_MEMBER, .max_record_size = FILE_SIZE}};
+        const char *path = temporary_file(text_in_buffer(&file));
+        Source *source = source_open(path, DECODE_COMPRESSION, &test_error);
+        Chunking chunking = chunking_on(test_device(), 1, LONGEST_MEMBER);
+        chunking.max_record_size = FILE_SIZE;
+        Chunker chunker;
+        CHECK(source && chunker_open(&chunker, source, path, chunking, &test_error));
         Chunk chunk = {0};
         Error error = {0};
         CHECK(chunker_next(&chunker, &chunk, &test_error));
-        CHECK(truncate(chunker.path, (off_t)(file.size - member.size)) == 0);
+        CHECK(truncate(path, (off_t)(file.size - member.size)) == 0);
         while (chunker_next(&chunker, &chunk, &error)) CHECK(records_in(&chunk) > 0);
-        CHECK(starts_with(text_of(error.message), chunker.path) && strstr(error.message, "shrank"));
+        CHECK(starts_with(text_of(error.message), path) && strstr(error.message, "shrank"));
+        chunker_free_chunk(&chunker, &chunk);
         chunker_close(&chunker);
-        buffer_free(&chunk.text);
-        buffer_free(&chunk.bounds);
         buffer_free(&member);
         buffer_free(&file);
     }
@@ -256,7 +345,7 @@ static void a_file_that_shrinks_before_it_is_sliced_is_an_error(void) {
 }
 
 /* Scans FASTA in parts of `step` bytes. Lists each record as '|', its name and its sequence. */
-static void list_records(Text text, size_t step, HeaderRule rule, Buffer *list) {
+static void list_fasta(Text text, size_t step, HeaderRule rule, Buffer *list) {
     FastaScanner scanner = {.rule = rule};
     list->size = 0;
     for (size_t at = 0; at < text.size; at += step)
@@ -279,14 +368,14 @@ static void fasta_cut_anywhere_gives_the_same_records(void) {
     Buffer list = {0};
     for (HeaderRule rule = HEADERS_AT_LINE_START; rule <= HEADERS_ANYWHERE; rule++)
         for (size_t step = 1; step <= text.size; step++) {
-            list_records(text, step, rule, &list);
+            list_fasta(text, step, rule, &list);
             CHECK(same_text(text_in_buffer(&list), text_of(EXPECTED[rule])));
         }
     buffer_free(&list);
 }
 
 static size_t shared(const char *first, const char *second) {
-    return mates_name_size((Text){first, strlen(first)}, (Text){second, strlen(second)});
+    return mates_name_size(view_of(text_of(first)), view_of(text_of(second)));
 }
 
 static void mates_are_known_by_their_names(void) {
@@ -302,6 +391,8 @@ static void mates_are_known_by_their_names(void) {
 
 static const Test TESTS[] = {
     TEST(any_layout_and_batch_size_give_the_same_reads),
+    TEST(bam_gives_its_primary_records_as_they_were_sequenced),
+    TEST(the_records_before_a_malformed_one_are_read),
     TEST(any_compression_and_pieces_of_a_pipe_give_the_same_reads),
     TEST(fastq_cut_inside_a_record_is_an_error),
     TEST(a_file_that_shrinks_while_it_is_read_is_an_error),

@@ -19,8 +19,10 @@ static void a_scan_overwrites_the_spare_bytes_after_its_text(void) {
     upload(letters, memset(filled, FILLING, ROOM));
     CHECK(queue_wait(scan.queue, &test_error));
     queue_recycle(scan.queue);
-    CHECK(queue_borrow_host(scan.queue, LENGTH, &scan.text, &test_error));
-    memcpy(scan.text.data, "ACGT", LENGTH);
+    HostBuffer text;
+    CHECK(queue_borrow_host(scan.queue, LENGTH, &text, &test_error));
+    memcpy(text.data, "ACGT", LENGTH);
+    scan.text = upload_search_text(scan.queue, text);
     CHECK(scan_for_marks(&scan, &test_error));
     CHECK(!memchr(download(letters), FILLING, letters.size));
     matcher_close(&matcher);

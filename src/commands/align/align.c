@@ -13,28 +13,29 @@ typedef struct {
     Workers workers;
 } AlignJob;
 
-static bool share_device_memory(DeviceSet *devices, const Genome *genome, int threads, Error *error) {
-    const size_t for_index = index_memory(genome);
-    device_set_share_memory(devices, threads, for_index);
+static bool share_device_memory(DeviceSet *devices, const AlignJob *job, int threads, Error *error) {
+    const size_t for_index = index_memory(&job->reference.genome);
+    device_set_share_memory(devices, threads, for_index + reads_memory(&job->input.reads));
     return device_set_has_room(devices, for_index, error);
 }
 
-static bool load_reference(ReferenceFile *file, const AlignOptions *options, Error *error) {
+static bool load_reference(ReferenceFile *file, const AlignOptions *options, GunzipDevice gunzip_device,
+                           Error *error) {
     return options->reference_is_bwa_prefix
                ? reference_file_load_bwa(file, options->reference, options->notify, error)
-               : reference_file_load(
-                     file, options->reference,
-                     (ReferenceReading){options->threads, options->notify, options->reference_may_be_fastq},
-                     error);
+               : reference_file_load(file, options->reference,
+                                     (ReferenceReading){options->threads, options->notify,
+                                                        options->reference_may_be_fastq, gunzip_device},
+                                     error);
 }
 
 /* The reads are opened first, so that they are read ahead while the reference loads. */
 static bool open_files(AlignJob *job, const AlignOptions *options, DeviceSet *devices, Output *output,
                        Error *error) {
     return (!options->style.sorted || temporary_check(temporary_folder(options->temp_dir), error)) &&
-           read_input_open(&job->input, options, &devices->traits, error) &&
-           load_reference(&job->reference, options, error) &&
-           share_device_memory(devices, &job->reference.genome, options->threads, error) &&
+           read_input_open(&job->input, options, devices, error) &&
+           load_reference(&job->reference, options, job->input.chunking.gunzip_device, error) &&
+           share_device_memory(devices, job, options->threads, error) &&
            alignment_file_open(&job->file, options, output, &job->reference, &job->input.reads, error);
 }
 

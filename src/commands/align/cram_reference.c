@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "io/file/descriptor.h"
+#include "io/reads/fasta.h"
 #include "pipeline/pipeline.h"
 
 enum { PIECE_BASES = 1 << 16, MD5_SIZE = 16, INDEX_LINE_NUMBERS = 96 };

@@ -11,6 +11,7 @@
 typedef struct {
     const Explainer *explainer;
     const Query *query;
+    Text name;
     FILE *out;
 } Printer;
 
@@ -175,8 +176,8 @@ static void print_read(const Printer *p, Explanation explanation) {
     const Query *query = p->query;
     const Mapper *mapper = &p->explainer->engine->mapper;
     bool cap_named[CAPS] = {false}, has_candidate = false;
-    fprintf(p->out, "%.*s%s: %u bases, mapped as a %s read, seed length %d\n", (int)query->name.size,
-            query->name.data,
+    fprintf(p->out, "%.*s%s: %u bases, mapped as a %s read, seed length %d\n", (int)p->name.size,
+            p->name.data,
             query->mate > 0   ? "/1"
             : query->mate < 0 ? "/2"
                               : "",
@@ -217,37 +218,43 @@ static void print_insert_size(FILE *out, const InsertSize *size) {
 }
 
 /* `alone` is one read or one pair. */
-static bool explain_one(FILE *out, const Explainer *explainer, QueryBatch alone, Error *error) {
+static bool explain_one(FILE *out, const Explainer *explainer, QueryBatch alone, Text name, Error *error) {
     Explanation explanation;
     MappedBatch mapped;
     if (!explain_mapping(explainer->engine, alone, &explanation, error)) return false;
     for (size_t i = 0; i < alone.count; i++)
-        print_read(&(Printer){explainer, alone.queries + i, out}, explanation);
+        print_read(&(Printer){explainer, alone.queries + i, name, out}, explanation);
     if (alone.count > 1) print_insert_size(out, &explainer->engine->mapper.insert_size);
     if (!map_batch(explainer->engine, alone, &mapped, error)) return false;
     for (size_t i = 0; i < alone.count; i++) {
         const Reported read = reported((MappingView){(Mapping *)mapped.mappings, mapped.mapping_count},
                                        (U32View){(uint32_t *)mapped.details, mapped.detail_count},
                                        (uint32_t)i, (int32_t)alone.queries[i].length, explainer->style);
-        print_records(&(Printer){explainer, alone.queries + i, out}, &read);
+        print_records(&(Printer){explainer, alone.queries + i, name, out}, &read);
     }
     return true;
 }
 
 /* A pair also answers to its name with /1 or /2, as FASTQ files and PAF have it. */
-static bool has_name(const Query *query, Text name) {
-    const Text ending = text_after(name, smaller(name.size, query->name.size));
-    return same_text((Text){name.data, name.size - ending.size}, query->name) &&
+static bool answers_to(const Query *query, Text own, Text name) {
+    const Text ending = text_after(name, smaller(name.size, own.size));
+    return same_text((Text){name.data, name.size - ending.size}, own) &&
            (ending.size == 0 ||
             (query->mate && (same_text(ending, text_of("/1")) || same_text(ending, text_of("/2")))));
 }
 
 static bool explain_into(FILE *out, const Explainer *explainer, QueryBatch batch, Text name, uint64_t *count,
                          Error *error) {
-    for (const Query *first = batch.queries; first < batch.queries + batch.count; first++) {
-        if (first->mate < 0 || !has_name(first, name)) continue;
-        const QueryBatch alone = {first, first->mate ? 2 : 1, batch.letters};
-        if (!explain_one(out, explainer, alone, error)) return false;
+    ReadBatch *reads = explainer->reads;
+    if (!range_text_fetch(&reads->text, error)) return false;
+    const QueueMark mark = queue_mark(explainer->engine->queue);
+    for (size_t i = 0; i < batch.count; i++) {
+        const Query *first = &batch.queries[i];
+        const Text own = name_of_read(reads, &reads->reads[i]);
+        if (first->mate < 0 || !answers_to(first, own, name)) continue;
+        const QueryBatch alone = {first, first->mate ? 2 : 1, batch.letters, batch.qualities};
+        if (!explain_one(out, explainer, alone, own, error)) return false;
+        queue_recycle_since(explainer->engine->queue, mark);
         *count += alone.count;
     }
     return true;

@@ -4,9 +4,11 @@
 
 #include "commands/align/header.h"
 #include "engine/map/map.h"
+#include "io/reads/read_batch.h"
 
 typedef struct {
     MapWorker *engine;
+    ReadBatch *reads; /* that the queries are */
     const Genome *genome;
     const AlignHeader *header;
     const RecordStyle *style;

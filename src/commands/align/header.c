@@ -110,7 +110,7 @@ static bool gather_lines(Buffer *lines, const Reads *reads, const AlignOptions *
              !header_lines_inherit(lines, header, "@RG", error)) ||
             !header_lines_inherit(lines, header, "@PG", error) ||
             !header_lines_inherit(lines, header, "@CO", error))
-            return fail_in(error, "%s", source_name(reads->paths[file]));
+            return fail_in(error, "%s", reads->names[file]);
     }
     return true;
 }

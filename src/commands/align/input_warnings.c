@@ -11,8 +11,8 @@ enum { LOWEST_SHIFTED = 26, SURELY_SHIFTED = 60, HIGHEST_SHIFTED = 74 };
 enum { SAMPLED_RECORDS = 2000 }; /* enough to meet a low quality, and too few to cost time */
 
 static void find_undeclared_group(const ReadBatch *reads, const ReadGroups *groups, InputWarnings *found) {
-    for (size_t i = 0; reads->tags.size > 0 && i < read_count(reads) && !found->undeclared_group; i++) {
-        const Text tags = tags_of(reads, read_at(reads, i)), id = text_of_tag(tags, "RG");
+    for (size_t i = 0; reads->tags.size > 0 && i < reads->count && !found->undeclared_group; i++) {
+        const Text tags = tags_of(reads, &reads->reads[i]), id = text_of_tag(tags, "RG");
         found->undeclared_group = id.size > 0 ? !find_read_group(groups, id) : has_tag(tags, "RG");
         if (found->undeclared_group && id.size > 0)
             snprintf(found->undeclared_id, sizeof found->undeclared_id, "%.*s", printed_size(id), id.data);
@@ -20,18 +20,17 @@ static void find_undeclared_group(const ReadBatch *reads, const ReadGroups *grou
 }
 
 InputWarnings find_input_warnings(const ReadBatch *reads, const ReadRange *range, const ReadGroups *groups) {
-    InputWarnings found = {.dropped_methylation = reads->dropped_methylation, .umis = reads->dropped_umis};
-    for (size_t i = 0; range->first_record < SAMPLED_RECORDS && i < read_count(reads) && i < SAMPLED_RECORDS;
+    InputWarnings found = {0};
+    for (size_t i = 0; !reads->keeps_comments && i < reads->count; i++) {
+        found.dropped_methylation |= reads->reads[i].mentions_methylation;
+        found.umis |= reads->reads[i].mentions_umi;
+    }
+    for (size_t i = 0; range->first_record < SAMPLED_RECORDS && i < reads->count && i < SAMPLED_RECORDS;
          i++) {
-        const ParsedRead *read = read_at(reads, i);
-        const uint8_t *qualities = (const uint8_t *)reads->qualities.data + read->first_letter;
-        uint8_t lowest = UINT8_MAX, highest = 0;
-        for (size_t at = 0; read->has_qualities && at < read->length; at++) {
-            lowest = qualities[at] < lowest ? qualities[at] : lowest;
-            highest = qualities[at] > highest ? qualities[at] : highest;
-        }
-        found.unshifted_qualities |= lowest < LOWEST_SHIFTED || highest > HIGHEST_SHIFTED;
-        found.shifted_qualities |= highest >= SURELY_SHIFTED;
+        const ParsedRead *read = &reads->reads[i];
+        found.unshifted_qualities |=
+            read->lowest_quality < LOWEST_SHIFTED || read->highest_quality > HIGHEST_SHIFTED;
+        found.shifted_qualities |= read->highest_quality >= SURELY_SHIFTED;
         found.umis |= has_tag(tags_of(reads, read), "RX");
     }
     find_undeclared_group(reads, groups, &found);

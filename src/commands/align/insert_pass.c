@@ -4,24 +4,27 @@
 
 #include "pipeline/pipeline.h"
 
-/* A fixed number, so that batch size and threads cannot change the estimate. */
-enum { SAMPLE_READS = 16384 };
+/* Fixed numbers, so that batch size and threads cannot change the estimate. The sample's text stays on the
+ * device until it is mapped, so long reads end it early. */
+enum { SAMPLE_READS = 16384, SAMPLE_BASES = 2 * SAMPLE_READS * MAX_SHORT_READ };
 
 typedef struct {
     ReadInput *input;
     const Workers *workers;
     Buffer inserts; /* of MeasuredPair, one for each read */
     uint64_t paired_reads;
+    size_t bases; /* taken so far */
 } InsertPass;
 
 static bool take_range(void *job, int slot, bool *ended, Error *error) {
-    const InsertPass *pass = job;
+    InsertPass *pass = job;
     const Reads *reads = &pass->input->reads;
     ReadRange *range = &pass->workers->slots[slot].range;
-    range->records = 0;
-    if (reads->next_record < SAMPLE_READS / (uint64_t)reads->files &&
-        !read_input_take(pass->input, range, error))
+    range->records = range->bases = 0;
+    if (reads->next_record < SAMPLE_READS / (uint64_t)reads->files && pass->bases < SAMPLE_BASES &&
+        !read_input_take(pass->input, SAMPLE_BASES - pass->bases, range, error))
         return false;
+    pass->bases += range->bases;
     *ended = range->records == 0;
     return true;
 }
@@ -34,17 +37,30 @@ static bool append_no_inserts(Buffer *inserts, size_t reads, Error *error) {
     return true;
 }
 
-static bool measure_range(void *job, int slot, int worker_number, Error *error) {
-    const InsertPass *pass = job;
-    BatchSlot *batch = &pass->workers->slots[slot];
-    Worker *worker = &pass->workers->each[worker_number];
+typedef struct {
+    const Reads *reads;
+    Worker *worker;
+    BatchSlot *batch;
+} Measuring;
+
+static bool attempt_measuring(void *context, Error *error) {
+    const Measuring *job = context;
+    Worker *worker = job->worker;
+    BatchSlot *batch = job->batch;
     QueryBatch queries;
-    if (!worker_parse(worker, &pass->input->reads, &batch->range, &queries, error)) return false;
+    if (!worker_parse(worker, job->reads, &batch->range, &queries, error)) return false;
     batch->results.size = batch->report.counts.paired = 0;
     for (size_t i = 0; i < queries.count; i++) batch->report.counts.paired += queries.queries[i].mate != 0;
     if (batch->report.counts.paired == 0) return append_no_inserts(&batch->results, queries.count, error);
     const MeasuredPair *inserts = measure_batch(&worker->engine, queries, error);
     return inserts && buffer_append(&batch->results, inserts, queries.count * sizeof *inserts, error);
+}
+
+static bool measure_range(void *job, int slot, int worker_number, Error *error) {
+    const InsertPass *pass = job;
+    Worker *worker = &pass->workers->each[worker_number];
+    return queue_attempt(worker->engine.queue, attempt_measuring,
+                         &(Measuring){&pass->input->reads, worker, &pass->workers->slots[slot]}, error);
 }
 
 static bool collect_inserts(void *job, int slot, Error *error) {

@@ -8,7 +8,7 @@ static bool take_range(void *job, int slot, bool *ended, Error *error) {
     const MappingPass *pass = job;
     BatchSlot *batch = &pass->workers->slots[slot];
     double clock = now();
-    if (!read_input_take(pass->input, &batch->range, error)) return false;
+    if (!read_input_take(pass->input, SIZE_MAX, &batch->range, error)) return false;
     *ended = batch->range.records == 0;
     batch->report.times.read = lap(&clock);
     return true;
@@ -26,60 +26,72 @@ static ReadCounts count_reads(const Worker *worker, QueryBatch queries, const Ma
         counts.properly_paired += primaries[i].proper_pair;
         counts.mapped_with_mate +=
             query->mate != 0 && is_mapped(&primaries[i]) && is_mapped(&primaries[i] + query->mate);
-        counts.orphans +=
-            query->mate == 0 && (interleaved || read_at(&worker->reads, i)->flags & BAM_FPAIRED);
+        counts.orphans += query->mate == 0 && (interleaved || worker->reads.reads[i].flags & BAM_FPAIRED);
     }
     return counts;
 }
 
-/* A batch between its mapping and its records. */
+/* The arguments of attempt_batch(), which may be called twice. */
 typedef struct {
     const MappingPass *pass;
     Worker *worker;
     BatchSlot *batch;
-    QueryBatch queries;
-    RecordInput input;
     BatchOutput output;
-    double clock;
 } BatchJob;
 
-static bool encode_results(void *context, Queue *queue, const ResultArgs *results, Error *error) {
-    BatchJob *job = context;
-    AlignReport *report = &job->batch->report;
-    Encoder encoder;
+static bool map_and_count(const BatchJob *job, QueryBatch queries, ResultArgs *results, Error *error) {
+    MapWorker *engine = &job->worker->engine;
+    if (!map_on_device(engine, queries, results, error)) return false;
     const Mapping *primaries = queue_fetch(
-        queue, MEMORY_OF(SUBSPAN(Mapping, results->results.mappings, 0, job->queries.count)), error);
-    if (!primaries) return false;
-    report->times.device += lap(&job->clock);
-    report->counts =
-        count_reads(job->worker, job->queries, primaries, job->pass->input->options->interleaved);
-    return encoder_start(&encoder, queue, results, &job->input, error) &&
-           alignment_file_add(job->pass->file, &encoder, &job->output, error);
+        engine->queue, MEMORY_OF(SUBSPAN(Mapping, results->results.mappings, 0, queries.count)), error);
+    if (primaries)
+        job->batch->report.counts =
+            count_reads(job->worker, queries, primaries, job->pass->input->options->interleaved);
+    return primaries != NULL;
+}
+
+static bool explain_if_asked(const BatchJob *job, QueryBatch queries, Error *error) {
+    const MappingPass *pass = job->pass;
+    const AlignOptions *options = pass->input->options;
+    const Explainer explainer = {&job->worker->engine, &job->worker->reads, pass->genome, &pass->file->header,
+                                 &options->style};
+    return !options->explained ||
+           explain_reads(&explainer, queries, options->explained, &job->batch->explanation,
+                         &job->batch->report.counts.explained, error);
+}
+
+static bool attempt_batch(void *context, Error *error) {
+    BatchJob *job = context;
+    const MappingPass *pass = job->pass;
+    Worker *worker = job->worker;
+    BatchSlot *batch = job->batch;
+    QueryBatch queries;
+    RecordInput input;
+    ResultArgs results;
+    Encoder encoder;
+    double clock = now();
+    if (!worker_parse(worker, &pass->input->reads, &batch->range, &queries, error) ||
+        !label_reads(&worker->labels, &worker->reads, read_input_first_read(pass->input, &batch->range),
+                     &input, error))
+        return false;
+    batch->warnings = find_input_warnings(&worker->reads, &batch->range, &pass->file->read_groups);
+    batch->report.times.parse = lap(&clock);
+    if (!map_and_count(job, queries, &results, error)) return false;
+    batch->report.times.device = lap(&clock);
+    if (!encoder_start(&encoder, worker->engine.queue, &results, &input, error) ||
+        !alignment_file_add(pass->file, &encoder, &job->output, error))
+        return false;
+    batch->report.times.encode = lap(&clock);
+    return explain_if_asked(job, queries, error);
 }
 
 static bool map_range(void *context, int slot, int worker_number, Error *error) {
     const MappingPass *pass = context;
-    const AlignOptions *options = pass->input->options;
     BatchSlot *batch = &pass->workers->slots[slot];
     Worker *worker = &pass->workers->each[worker_number];
-    BatchJob job = {.pass = pass,
-                    .worker = worker,
-                    .batch = batch,
-                    .output = {&batch->results, worker_number, 0},
-                    .clock = now()};
     batch->results.size = 0;
-    if (!worker_parse(worker, &pass->input->reads, &batch->range, &job.queries, error) ||
-        !label_reads(&worker->labels, &worker->reads, read_input_first_read(pass->input, &batch->range),
-                     &job.input, error))
-        return false;
-    batch->warnings = find_input_warnings(&worker->reads, &batch->range, &pass->file->read_groups);
-    batch->report.times.parse = lap(&job.clock);
-    batch->report.times.device = 0;
-    if (!map_batch_then(&worker->engine, job.queries, encode_results, &job, error)) return false;
-    batch->report.times.encode = lap(&job.clock);
-    const Explainer explainer = {&worker->engine, pass->genome, &pass->file->header, &options->style};
-    return !options->explained || explain_reads(&explainer, job.queries, options->explained,
-                                                &batch->explanation, &batch->report.counts.explained, error);
+    return queue_attempt(worker->engine.queue, attempt_batch,
+                         &(BatchJob){pass, worker, batch, {&batch->results, worker_number, 0}}, error);
 }
 
 static void add_report(AlignReport *total, const AlignReport *part) {

@@ -35,7 +35,7 @@ static bool take_bytes(Reader *reader, size_t size, Error *error) {
            (!ended || fail(error, STATUS_BAD_INPUT, "this index of minimap2 is truncated"));
 }
 
-static uint32_t number_at(const Reader *reader, size_t offset) {
+static uint32_t word_at(const Reader *reader, size_t offset) {
     return le_to_u32((const uint8_t *)reader->bytes.data + offset);
 }
 
@@ -43,13 +43,13 @@ static bool list_contig(Reader *reader, JoinedContigs *list, Error *error) {
     if (!take_bytes(reader, 1, error)) return false;
     const size_t name_size = (uint8_t)reader->bytes.data[0];
     return take_bytes(reader, name_size + NUMBER_SIZE, error) &&
-           joined_contigs_list(list, (Text){reader->bytes.data, name_size}, number_at(reader, name_size),
+           joined_contigs_list(list, (Text){reader->bytes.data, name_size}, word_at(reader, name_size),
                                error);
 }
 
 static bool skip_array(Reader *reader, size_t item_size, Error *error) {
     if (!take_bytes(reader, NUMBER_SIZE, error)) return false;
-    for (size_t left = number_at(reader, 0) * item_size; left > 0; left -= reader->bytes.size)
+    for (size_t left = word_at(reader, 0) * item_size; left > 0; left -= reader->bytes.size)
         if (!take_bytes(reader, smaller(left, SKIPPED_AT_ONCE), error)) return false;
     return true;
 }
@@ -74,11 +74,11 @@ static bool read_bases(void *context, int64_t first, size_t count, uint64_t *wor
 
 static bool read_part(Reader *reader, JoinedContigs *list, ReferenceBuilder *builder, Error *error) {
     if (!take_bytes(reader, HEADER_NUMBERS * NUMBER_SIZE, error)) return false;
-    const uint32_t contigs = number_at(reader, CONTIGS * NUMBER_SIZE),
-                   bucket_bits = number_at(reader, BUCKET_BITS * NUMBER_SIZE);
+    const uint32_t contigs = word_at(reader, CONTIGS * NUMBER_SIZE),
+                   bucket_bits = word_at(reader, BUCKET_BITS * NUMBER_SIZE);
     if (!starts_with(text_in_buffer(&reader->bytes), MINIMAP2_MAGIC) || bucket_bits > MOST_BUCKET_BITS)
         return fail(error, STATUS_BAD_INPUT, "this index of minimap2 is corrupt");
-    if (number_at(reader, FLAGS * NUMBER_SIZE) & FLAG_NO_SEQUENCES)
+    if (word_at(reader, FLAGS * NUMBER_SIZE) & FLAG_NO_SEQUENCES)
         return fail(
             error, STATUS_BAD_INPUT,
             "this index of minimap2 was made with --idx-no-seq, and has no bases; give the FASTA file");

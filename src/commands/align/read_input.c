@@ -14,63 +14,85 @@ enum {
     SORTING_FACTOR = 2, /* a sort takes half of the device memory */
 };
 
-static bool open_read_set(ReadInput *input, int number, Notify *notify, Error *error) {
-    const AlignOptions *options = input->options;
-    const ReadSet *set = &options->read_sets[number];
-    const Chunking chunking = {.kind = options->interleaved ? FILE_OF_MATES : FILE_OF_SEQUENCES,
-                               .bases = input->batch_bases,
-                               .max_record_size = MAX_RECORD_SIZE,
-                               .notify = notify};
+static bool open_read_set(ReadInput *input, int number, Chunking chunking, Error *error) {
+    const ReadSet *set = &input->options->read_sets[number];
+    const char *mates = input->options->interleaved ? NULL : set->mates;
+    if (mates) chunking.bam_mate_rule = MATES_NOT_SOUGHT;
     input->read_set = number;
     reads_close(&input->reads);
-    return reads_open(&input->reads, set->reads, options->interleaved ? NULL : set->mates, chunking, error);
+    return reads_open(&input->reads, set->reads, mates, chunking, error);
+}
+
+/* A single BAM or CRAM file is always interleaved. */
+static Chunking chunking_for(const ReadInput *input, Device *device, Notify *notify) {
+    const AlignOptions *options = input->options;
+    Chunking chunking = chunking_on(device, options->threads, input->batch_bases);
+    chunking.bam_mate_rule = options->may_lack_mates ? MATES_BY_CLEAR_NAME : MATES_BY_NAME;
+    chunking.mate_rule = options->interleaved ? chunking.bam_mate_rule : MATES_NOT_SOUGHT;
+    chunking.max_record_size = MAX_RECORD_SIZE;
+    chunking.notify = notify;
+    return chunking;
 }
 
 static bool can_be_read_twice(const char *path) { return !path || source_can_be_read_twice(path); }
 
-static bool parse_first_reads(Reads *reads, Error *error) {
+static bool parse_first_reads(Reads *reads, Queue *queue, Error *error) {
+    enum { CHECKED_BASES = 100000 }; /* some hundred short reads */
     ReadRange range;
     ReadBatch batch = {0};
-    const bool parsed = reads_recognise(reads, error) && reads_take(reads, 1, &range, error) &&
-                        read_batch_parse(&batch, reads, &range, MAX_READ_LENGTH, error);
+    queue_recycle(queue);
+    const bool parsed =
+        reads_recognise(reads, error) && reads_take(reads, CHECKED_BASES, &range, error) &&
+        (range.records == 0 || read_batch_parse(&batch, queue, reads, &range, MAX_READ_LENGTH, error)) &&
+        (range.bases >= CHECKED_BASES || reads_take(reads, 1, &range, error));
     read_batch_free(&batch);
     return parsed;
 }
 
 static void ignore_warning(const char *format, ...) { (void)format; }
 
-/* Without this check, a wrong file would be found only after hours. Its warnings come when it is mapped. */
+/* Without this check, a wrong file would be found only after hours. Its warnings come when it is mapped. It
+ * reads too little to gain from a GPU. */
 static bool check_later_read_sets(ReadInput *input, Error *error) {
     const ReadSet *sets = input->options->read_sets;
-    for (int i = 1; i < input->options->read_set_count; i++)
-        if (can_be_read_twice(sets[i].reads) && can_be_read_twice(sets[i].mates) &&
-            !(open_read_set(input, i, ignore_warning, error) && parse_first_reads(&input->reads, error)))
-            return false;
-    return true;
+    if (input->options->read_set_count == 1) return true;
+    Device *cpu = device_open(DEVICE_CPU, error);
+    Queue *queue = cpu ? queue_open(cpu, error) : NULL;
+    bool good = queue != NULL;
+    for (int i = 1; good && i < input->options->read_set_count; i++)
+        good = !can_be_read_twice(sets[i].reads) || !can_be_read_twice(sets[i].mates) ||
+               (open_read_set(input, i, chunking_for(input, cpu, ignore_warning), error) &&
+                parse_first_reads(&input->reads, queue, error));
+    reads_close(&input->reads);
+    queue_close(queue);
+    device_close(cpu);
+    return good;
 }
 
-bool read_input_open(ReadInput *input, const AlignOptions *options, const DeviceTraits *traits,
-                     Error *error) {
+bool read_input_open(ReadInput *input, const AlignOptions *options, const DeviceSet *devices, Error *error) {
+    const DeviceTraits *traits = &devices->traits;
     *input = (ReadInput){
         .options = options,
         .traits = traits,
         .batch_bases = choose_batch_size(options->batch_bases, traits->batch_bases / 100 * BATCH_PERCENT)};
-    return check_later_read_sets(input, error) && open_read_set(input, 0, options->notify, error);
+    input->chunking = chunking_for(input, devices->devices[0], options->notify);
+    return check_later_read_sets(input, error) && open_read_set(input, 0, input->chunking, error);
 }
 
 void read_input_close(ReadInput *input) { reads_close(&input->reads); }
 
 bool read_input_advance(ReadInput *input, uint64_t reads_so_far, Error *error) {
     input->reads_before = reads_so_far;
-    return open_read_set(input, input->read_set + 1, input->options->notify, error) &&
+    return open_read_set(input, input->read_set + 1, input->chunking, error) &&
            reads_recognise(&input->reads, error);
 }
 
-bool read_input_take(ReadInput *input, ReadRange *range, Error *error) {
+bool read_input_take(ReadInput *input, size_t most_bases, ReadRange *range, Error *error) {
     const size_t memory_per_base =
         (size_t)MEMORY_PER_BASE * (input->options->style.sorted ? SORTING_FACTOR : 1);
-    return reads_take(&input->reads, fit_batch(input->traits, input->batch_bases, memory_per_base), range,
-                      error);
+    return reads_take(&input->reads,
+                      smaller(fit_batch(input->traits, input->batch_bases, memory_per_base), most_bases),
+                      range, error);
 }
 
 uint64_t read_input_first_read(const ReadInput *input, const ReadRange *range) {

@@ -69,31 +69,29 @@ bool label_reads(ReadLabels *labels, const ReadBatch *reads, uint64_t reads_befo
     const Text group = labels->read_group;
     const uint32_t library = library_of(labels->groups, group);
     labels->labels.size = labels->copied.size = labels->text.size = 0;
-    if (!buffer_reserve(&labels->labels, read_count(reads) * sizeof(ReadLabel), error) ||
+    if (!buffer_reserve(&labels->labels, reads->count * sizeof(ReadLabel), error) ||
         !buffer_append(&labels->text, group.data, group.size, error))
         return false;
-    for (size_t i = 0; i < read_count(reads); i++) {
-        const ParsedRead *read = read_at(reads, i);
+    for (size_t i = 0; i < reads->count; i++) {
+        const ParsedRead *read = &reads->reads[i];
         ReadLabel *label = (ReadLabel *)labels->labels.data + i;
-        *label = (ReadLabel){.name = {(uint32_t)labels->text.size, (uint32_t)read->name.size},
+        *label = (ReadLabel){.name = {read->name.start, extent_size(read->name)},
                              .first_copied = (uint32_t)(labels->copied.size / sizeof(CopiedTags)),
                              .library = library,
                              .flags = read->flags,
                              .has_qualities = read->has_qualities};
-        if (read->mate < 0) label->name = label[-1].name;
-        else if (!buffer_append(&labels->text, read->name.data, read->name.size, error)) return false;
-        if (read->tags_size > 0 && !label_tags(labels, tags_of(reads, read), read, label, error))
+        if (extent_size(read->extras) > 0 && !label_tags(labels, tags_of(reads, read), read, label, error))
             return false;
     }
     if (labels->text.size > UINT32_MAX)
         return fail(error, STATUS_BAD_INPUT, "one batch's tags take over 4 GiB; lower -K");
-    labels->labels.size = read_count(reads) * sizeof(ReadLabel);
+    labels->labels.size = reads->count * sizeof(ReadLabel);
     *input = (RecordInput){.style = labels->style,
                            .contigs = labels->contigs,
                            .labels = text_in_buffer(&labels->labels),
                            .copied = text_in_buffer(&labels->copied),
                            .text = text_in_buffer(&labels->text),
-                           .qualities = text_in_buffer(&reads->qualities),
+                           .names = reads->text.list.text,
                            .read_group = {0, (uint32_t)group.size},
                            .reads_before = reads_before};
     return true;

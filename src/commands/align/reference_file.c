@@ -10,6 +10,7 @@ static bool read_by_content(ReferenceBuilder *builder, const char *path, Referen
                             Error *error) {
     Text start = {0};
     Source *source = source_open(path, DECODE_COMPRESSION, error);
+    if (source) source_speed_up(source, reading.gunzip_device, reading.threads);
     bool read = source && source_peek(source, strlen(MINIMAP2_MAGIC), &start, error);
     if (read && reading.takes_fastq && starts_with(start, "@"))
         return read_reference_fastq(builder, source, error);

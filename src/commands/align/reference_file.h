@@ -3,6 +3,7 @@
 #define COMMANDS_ALIGN_REFERENCE_FILE_H
 
 #include "engine/map/genome.h"
+#include "io/compress/device_gunzip.h"
 
 typedef struct {
     Genome genome;
@@ -16,6 +17,7 @@ typedef struct {
     int threads;
     Notify *notify;
     bool takes_fastq; /* otherwise FASTQ is taken for reads that were named in the reference's place */
+    GunzipDevice gunzip_device;
 } ReferenceReading;
 
 /* The file is FASTA or minimap2's .mmi, as its content says. Free it even if loading fails. */

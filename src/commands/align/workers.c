@@ -28,8 +28,7 @@ bool workers_start(Workers *workers, const AlignOptions *options, const DeviceSe
             return false;
         workers->each[i] = (Worker){
             .reads = {.unwanted_tags = written_tags(options->read_sets[0].read_group.size > 0),
-                      .keeps_comments = options->keeps_comments,
-                      .pairs_cautiously = options->may_lack_mates},
+                      .keeps_comments = options->keeps_comments},
             .engine = map_worker(settings, &indexed[device], queue),
             .labels = {.style = &options->style, .groups = &file->read_groups, .contigs = contigs[device]}};
     }
@@ -56,20 +55,18 @@ void workers_stop(Workers *workers) {
 bool worker_parse(Worker *worker, const Reads *reads, const ReadRange *range, QueryBatch *queries,
                   Error *error) {
     const ReadBatch *parsed = &worker->reads;
-    if (!read_batch_parse(&worker->reads, reads, range, MAX_READ_LENGTH, error) ||
-        !buffer_reserve(&worker->queries, read_count(parsed) * sizeof(Query), error))
+    if (!read_batch_parse(&worker->reads, worker->engine.queue, reads, range, MAX_READ_LENGTH, error) ||
+        !buffer_reserve(&worker->queries, parsed->count * sizeof(Query), error))
         return false;
     Query *items = (Query *)worker->queries.data;
-    for (size_t i = 0; i < read_count(parsed); i++) {
-        const ParsedRead *read = read_at(parsed, i);
-        items[i] = (Query){.name = read->name,
-                           .qualities = read->has_qualities
-                                            ? (const uint8_t *)parsed->qualities.data + read->first_letter
-                                            : NULL,
+    for (size_t i = 0; i < parsed->count; i++) {
+        const ParsedRead *read = &parsed->reads[i];
+        items[i] = (Query){.hash = read->hash,
                            .first_letter = read->first_letter,
                            .length = read->length,
-                           .mate = read->mate};
+                           .mate = read->mate,
+                           .has_qualities = read->has_qualities};
     }
-    *queries = (QueryBatch){items, read_count(parsed), text_in_buffer(&parsed->letters)};
+    *queries = (QueryBatch){items, parsed->count, parsed->letters, parsed->qualities};
     return true;
 }

@@ -38,7 +38,7 @@ MUST_CHECK bool workers_start(Workers *workers, const AlignOptions *options, con
                               const IndexedGenome *indexed, const AlignmentFile *file, Error *error);
 void workers_stop(Workers *workers);
 
-/* Parses a range into the worker's reads. The queries last until its next range. */
+/* Parses a range into the worker's reads. Call this in an attempt on its queue. */
 MUST_CHECK bool worker_parse(Worker *worker, const Reads *reads, const ReadRange *range, QueryBatch *queries,
                              Error *error);
 

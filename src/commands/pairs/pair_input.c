@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "io/reads/bam_reads.h"
+#include "io/reads/text_record.h"
 
 enum {
     MAX_RECORD_SIZE = 600 << 20, /* twice the longest sequence: a pair, or a sequence with qualities */
@@ -50,9 +50,8 @@ static bool clean_letters(Text *text, LineKind kind, Buffer *copies, Error *erro
 }
 
 /* In a .seq file U stays U, as it does in WFA2-lib. */
-static bool take_sequence(const PairInput *input, const Chunk *chunk, Extent extent, Buffer *copies,
-                          Text *letters, Error *error) {
-    *letters = text_in(chunk->text.data, extent);
+static bool take_sequence(const PairInput *input, Text field, Buffer *copies, Text *letters, Error *error) {
+    *letters = field;
     return clean_letters(letters, input->numbered ? LETTERS_AS_THEY_ARE : LETTERS_WITH_U_AS_T, copies,
                          error) &&
            (letters->size <= WFAGPU_MAX_LENGTH ||
@@ -61,47 +60,11 @@ static bool take_sequence(const PairInput *input, const Chunk *chunk, Extent ext
 }
 
 /* A name may hold anything but control characters, which could break the output's columns. */
-static bool take_name(const Chunk *chunk, const RecordBounds *bounds, Text *name, Error *error) {
-    *name = name_in_header(text_in(chunk->text.data, bounds->header));
+static bool take_name(const TextRecord *record, Text *name, Error *error) {
+    *name = record->name;
     for (size_t i = 0; i < name->size; i++)
         if ((unsigned char)name->data[i] < ' ') return fail_on_byte(error, "the name", name->data[i], "");
     return name->size > 0 || fail(error, STATUS_BAD_INPUT, "the sequence has no name");
-}
-
-static bool keep_target(PairInput *input, const Chunk *chunk, Error *error) {
-    Buffer copies = {0};
-    Text name, letters;
-    const bool kept = buffer_reserve(&copies, chunk->text.size, error) &&
-                      take_name(chunk, bounds_at(chunk, 0), &name, error) &&
-                      take_sequence(input, chunk, bounds_at(chunk, 0)->bases, &copies, &letters, error) &&
-                      buffer_append(&input->target_name, name.data, name.size, error) &&
-                      buffer_append(&input->target, letters.data, letters.size, error);
-    buffer_free(&copies);
-    return kept || fail_in(error, "%s: record 1", source_name(input->reads.paths[0]));
-}
-
-bool pair_input_open(PairInput *input, const char *path, const char *queries, size_t batch_letters,
-                     Notify *notify, Error *error) {
-    const Chunk *only_target = NULL; /* the file of targets, if it has a single record */
-    *input = (PairInput){.numbered = !queries};
-    const Chunking chunking = {.kind = queries ? FILE_OF_SEQUENCES : FILE_OF_PAIRS,
-                               .bases = batch_letters,
-                               .max_record_size = MAX_RECORD_SIZE,
-                               .notify = notify};
-    if (!reads_open(&input->reads, path, queries, chunking, error) ||
-        (queries && !reads_only_record(&input->reads, &only_target, error)))
-        return false;
-    if (!only_target) return true;
-    if (!keep_target(input, only_target, error)) return false;
-    input->one_target = true;
-    reads_drop_first_file(&input->reads);
-    return true;
-}
-
-void pair_input_close(PairInput *input) {
-    reads_close(&input->reads);
-    buffer_free(&input->target_name);
-    buffer_free(&input->target);
 }
 
 static Text number_as_name(Buffer *copies, uint64_t number) {
@@ -117,54 +80,61 @@ typedef struct {
     PairLabels labels;
 } Parts;
 
-static bool parse_record(const PairInput *input, ReadCursor *cursor, bool is_query, Buffer *copies,
-                         Parts *parts, Error *error) {
-    const RecordBounds *bounds = take_record(cursor);
-    const Chunk *chunk = cursor->chunk;
+static bool parse_record(const PairInput *input, PairList *list, size_t i, bool is_query, Parts *parts,
+                         Error *error) {
+    Buffer *copies = &list->text;
+    TextRecord record;
+    if (!text_record(text_in_buffer(&list->range_text), ((const ListedRecord *)list->records.data)[i], copies,
+                     &record, error))
+        return false;
     if (input->numbered)
-        return take_sequence(input, chunk, bounds->bases, copies, &parts->target, error) &&
-               take_sequence(input, chunk, bounds->query, copies, &parts->query, error);
+        return take_sequence(input, record.bases, copies, &parts->target, error) &&
+               take_sequence(input, record.query, copies, &parts->query, error);
     if (!is_query)
-        return take_name(chunk, bounds, &parts->labels.target, error) &&
-               take_sequence(input, chunk, bounds->bases, copies, &parts->target, error);
-    const bool has_qualities =
-        bounds->qualities.end > 0 &&
-        (!chunk->has_bam_fields || bam_fields_in(text_in(chunk->text.data, bounds->header)).has_qualities);
-    if (has_qualities) parts->labels.qualities = text_in(chunk->text.data, bounds->qualities);
-    return take_name(chunk, bounds, &parts->labels.query, error) &&
-           take_sequence(input, chunk, bounds->bases, copies, &parts->query, error) &&
+        return take_name(&record, &parts->labels.target, error) &&
+               take_sequence(input, record.bases, copies, &parts->target, error);
+    if (record.has_qualities) parts->labels.qualities = record.qualities;
+    return take_name(&record, &parts->labels.query, error) &&
+           take_sequence(input, record.bases, copies, &parts->query, error) &&
            clean_letters(&parts->labels.qualities, QUALITIES, copies, error) &&
-           (!has_qualities || parts->labels.qualities.size == parts->query.size ||
+           (!record.has_qualities || parts->labels.qualities.size == parts->query.size ||
             fail(error, STATUS_BAD_INPUT, "the qualities and the bases differ in length"));
 }
 
-/* The list's text is reserved at once, since pairs point into it and it must not move. Pages that stay unused
- * cost nothing. */
-static bool reserve_copies(PairList *list, const Reads *reads, const ReadRange *range, Error *error) {
-    size_t size = range->records * LONGEST_NUMBER;
-    for (int file = 0; file < reads->files; file++) {
-        ReadCursor cursor = range->start[file];
-        for (size_t i = 0; i < range->records; i++) {
-            const RecordBounds *bounds = take_record(&cursor);
-            size += bounds->bases.end - bounds->bases.start + bounds->qualities.end - bounds->qualities.start;
-        }
-    }
-    list->pairs.size = list->labels.size = list->text.size = 0;
-    return buffer_reserve(&list->text, size, error);
+typedef struct {
+    PairList *list;
+    Queue *queue;
+    const ReadRange *range;
+} Loading;
+
+static bool attempt_loading(void *context, Error *error) {
+    const Loading *job = context;
+    RangeText text;
+    return range_text_load(&text, job->queue, job->range, error) && range_text_fetch(&text, error) &&
+           buffer_append(&job->list->range_text, text.fetched.data, text.fetched.size, error) &&
+           buffer_append(&job->list->records, text.records, MEMORY_OF(text.list.records).size, error);
+}
+
+/* The list's text is reserved at once, since pairs point into it and it must not move. A BAM record may be
+ * spelled, and then cleaned. Pages that stay unused cost nothing. */
+bool pair_list_load(PairList *list, Queue *queue, const ReadRange *range, Error *error) {
+    list->range_text.size = list->records.size = list->pairs.size = list->labels.size = list->text.size = 0;
+    return queue_attempt(queue, attempt_loading, &(Loading){list, queue, range}, error) &&
+           buffer_reserve(&list->text,
+                          range->records * LONGEST_NUMBER + 2 * room_to_spell(list->range_text.size), error);
 }
 
 bool pair_list_parse(PairList *list, const PairInput *input, const ReadRange *range, Error *error) {
     const Reads *reads = &input->reads;
-    ReadRange rest = *range;
-    if (!reserve_copies(list, reads, range, error)) return false;
+    size_t next = 0;
     for (uint64_t record = range->first_record + 1; record <= range->first_record + range->records;
          record++) {
         Parts parts = {.target = {input->target.data, input->target.size},
                        .labels.target = {input->target_name.data, input->target_name.size}};
         if (input->numbered) parts.labels.target = parts.labels.query = number_as_name(&list->text, record);
         for (int file = 0; file < reads->files; file++)
-            if (!parse_record(input, &rest.start[file], file == reads->files - 1, &list->text, &parts, error))
-                return fail_in(error, "%s: record %" PRIu64, source_name(reads->paths[file]), record);
+            if (!parse_record(input, list, next++, file == reads->files - 1, &parts, error))
+                return fail_in(error, "%s: record %" PRIu64, reads->names[file], record);
         const wfagpu_pair pair = {parts.target.data, parts.target.size, parts.query.data, parts.query.size};
         if (!buffer_append(&list->pairs, &pair, sizeof pair, error) ||
             !buffer_append(&list->labels, &parts.labels, sizeof parts.labels, error))
@@ -174,7 +144,46 @@ bool pair_list_parse(PairList *list, const PairInput *input, const ReadRange *ra
 }
 
 void pair_list_free(PairList *list) {
+    buffer_free(&list->range_text);
+    buffer_free(&list->records);
     buffer_free(&list->pairs);
     buffer_free(&list->labels);
     buffer_free(&list->text);
+}
+
+static bool keep_target(PairInput *input, Device *device, const ReadRange *range, Error *error) {
+    PairList list = {0};
+    Parts parts;
+    Queue *queue = queue_open(device, error);
+    const bool kept =
+        queue && pair_list_load(&list, queue, range, error) &&
+        (parse_record(input, &list, 0, false, &parts, error) ||
+         fail_in(error, "%s: record 1", input->reads.names[0])) &&
+        buffer_append(&input->target_name, parts.labels.target.data, parts.labels.target.size, error) &&
+        buffer_append(&input->target, parts.target.data, parts.target.size, error);
+    queue_close(queue);
+    pair_list_free(&list);
+    return kept;
+}
+
+bool pair_input_open(PairInput *input, const char *path, const char *queries, Chunking chunking,
+                     Error *error) {
+    ReadRange only_target = {0};
+    *input = (PairInput){.numbered = !queries};
+    chunking.of_pairs = !queries;
+    chunking.max_record_size = MAX_RECORD_SIZE;
+    if (!reads_open(&input->reads, path, queries, chunking, error) ||
+        (queries && !reads_only_record(&input->reads, &only_target, error)))
+        return false;
+    if (only_target.records == 0) return true;
+    if (!keep_target(input, chunking.device, &only_target, error)) return false;
+    input->one_target = true;
+    reads_drop_first_file(&input->reads);
+    return true;
+}
+
+void pair_input_close(PairInput *input) {
+    reads_close(&input->reads);
+    buffer_free(&input->target_name);
+    buffer_free(&input->target);
 }

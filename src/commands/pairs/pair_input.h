@@ -2,7 +2,7 @@
 #ifndef COMMANDS_PAIRS_PAIR_INPUT_H
 #define COMMANDS_PAIRS_PAIR_INPUT_H
 
-#include "io/reads/reads.h"
+#include "io/reads/range_text.h"
 #include "wfagpu.h"
 
 typedef struct {
@@ -12,9 +12,10 @@ typedef struct {
     Buffer target_name, target; /* set if `one_target` */
 } PairInput;
 
-/* `queries` is NULL for a .seq file. Close the input even if this fails. */
-MUST_CHECK bool pair_input_open(PairInput *input, const char *path, const char *queries, size_t batch_letters,
-                                Notify *notify, Error *error);
+/* `queries` is NULL for a .seq file. `chunking` is from chunking_on(), with its `notify`. Close the input
+ * even if this fails. */
+MUST_CHECK bool pair_input_open(PairInput *input, const char *path, const char *queries, Chunking chunking,
+                                Error *error);
 void pair_input_close(PairInput *input);
 
 typedef struct {
@@ -22,11 +23,12 @@ typedef struct {
     Text qualities; /* the query's, as in FASTQ; empty if it has none */
 } PairLabels;
 
-/* The pairs of one ReadRange. They point into its text, and so are valid until it is released. */
+/* The pairs of one ReadRange. */
 typedef struct {
-    Buffer pairs;  /* of wfagpu_pair */
-    Buffer labels; /* of PairLabels */
-    Buffer text;   /* numbers used as names, and sequences that had to be copied to be cleaned */
+    Buffer range_text, records; /* the range, and a ListedRecord for each of its records */
+    Buffer pairs;               /* of wfagpu_pair */
+    Buffer labels;              /* of PairLabels */
+    Buffer text;                /* numbers used as names, and sequences that had to be cleaned or unpacked */
 } PairList;
 
 static inline size_t pair_count(const PairList *list) { return list->pairs.size / sizeof(wfagpu_pair); }
@@ -37,7 +39,9 @@ static inline const PairLabels *labels_at(const PairList *list, size_t i) {
     return (const PairLabels *)list->labels.data + i;
 }
 
-/* Replaces the list's contents. Any number of threads may parse ranges at once. */
+/* These two replace the list's contents, in turn. Only the first needs a queue. Any number of threads may
+ * load and parse ranges at once. */
+MUST_CHECK bool pair_list_load(PairList *list, Queue *queue, const ReadRange *range, Error *error);
 MUST_CHECK bool pair_list_parse(PairList *list, const PairInput *input, const ReadRange *range, Error *error);
 void pair_list_free(PairList *list);
 

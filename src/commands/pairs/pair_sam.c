@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "io/sam/names.h"
 #include "io/sam/sam_header.h"
 #include "io/sam/sam_tags.h"
 #include "kernels/core/cigar.h"

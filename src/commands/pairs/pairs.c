@@ -49,6 +49,14 @@ static void count_aligning(PairsJob *job, int change) {
     pthread_mutex_unlock(&job->lock);
 }
 
+static bool load_batch(PairsJob *job, Slot *batch, Error *error) {
+    Queue *queue = queue_pool_take(&job->queues, error);
+    if (!queue) return false;
+    const bool loaded = pair_list_load(&batch->list, queue, &batch->range, error);
+    queue_pool_return(&job->queues, queue);
+    return loaded && pair_list_parse(&batch->list, &job->input, &batch->range, error);
+}
+
 static bool align_batch(PairsJob *job, Slot *batch, Error *error) {
     Queue *queue = queue_pool_take(&job->queues, error);
     if (!queue) return false;
@@ -63,7 +71,7 @@ static bool align_range(void *context, int slot, int worker, Error *error) {
     PairsJob *job = context;
     Slot *batch = &job->slots[slot];
     pair_results_free(&batch->results);
-    if (!pair_list_parse(&batch->list, &job->input, &batch->range, error)) return false;
+    if (!load_batch(job, batch, error)) return false;
     count_aligning(job, 1);
     const bool aligned = align_batch(job, batch, error);
     count_aligning(job, -1);
@@ -103,10 +111,11 @@ static bool align_all(PairsJob *job, Error *error) {
     const PairsOptions *options = job->options;
     const SamFileOptions sam = {options->format == FORMAT_BAM ? SAM_BAM : SAM_TEXT, options->level,
                                 options->threads, NULL};
+    Chunking chunking = chunking_on(job->queues.devices->devices[0], options->threads, job->batch_letters);
+    chunking.notify = options->notify;
     if (!job->slots) return fail_out_of_memory(error);
     if ((writes_sam(job) && !pair_sam_open(&job->sam, options->temp_dir, sam, options->notify, error)) ||
-        !pair_input_open(&job->input, options->path, options->queries, job->batch_letters, options->notify,
-                         error) ||
+        !pair_input_open(&job->input, options->path, options->queries, chunking, error) ||
         !pipeline_run(&(Pipeline){.job = job,
                                   .workers = options->threads,
                                   .read = take_range,

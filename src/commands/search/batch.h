@@ -3,15 +3,17 @@
 #define COMMANDS_SEARCH_BATCH_H
 
 #include "commands/search/pattern_set.h"
-#include "io/reads/chunker.h"
+#include "io/reads/range_text.h"
 #include "io/reads/sequence_letters.h"
 #include "io/reads/slicer.h"
+
+enum { MAX_NAME_SIZE = 64 << 10 }; /* bounds the name that is copied from batch to batch */
 
 typedef enum {
     CUT_ANYWHERE, /* bytes, overlapping the next batch */
     CUT_AT_LINES,
     CUT_FASTA,      /* anywhere; the last letters are handed on to the next batch */
-    CUT_AT_RECORDS, /* FASTQ, and FASTA that is needed whole */
+    CUT_AT_RECORDS, /* FASTQ, BAM, and FASTA that is needed whole */
 } Cut;
 
 typedef struct {
@@ -23,9 +25,12 @@ typedef struct {
     double share_read; /* of all files */
     Slice slice;
     FastaState guess; /* the state that the slice probably starts in */
-    Chunk chunk;
+    ReadRange range;
 
-    /* From letters.c. The letters last only while the batch is worked on. */
+    /* From letters.c. The text, the records and the letters last only while the batch is worked on. */
+    DeviceText text;
+    RangeText records;
+    Buffer spelled; /* a BAM record, as text */
     SequenceLetters sequences;
     size_t owned;      /* only hits that start in so many first letters are this batch's */
     uint64_t position; /* of its first letter, in the file or in its first record */

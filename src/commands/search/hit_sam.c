@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "io/sam/names.h"
 #include "io/sam/sam_header.h"
 #include "io/sam/sam_tags.h"
 #include "kernels/core/bases.h"

@@ -2,10 +2,9 @@
 
 #include <inttypes.h>
 
-enum {
-    PART_SIZE = 128 << 10,    /* so much FASTA stays in the cache from being read to being gathered */
-    MAX_NAME_SIZE = 64 << 10, /* bounds the name that is copied from batch to batch */
-};
+#include "commands/search/record_letters.h"
+
+enum { PART_SIZE = 128 << 10 }; /* so much FASTA stays in the cache from being read to being gathered */
 
 static bool borrow_letters(const Loader *loader, size_t size, char **letters, Error *error) {
     HostBuffer buffer;
@@ -35,23 +34,6 @@ static bool load_bytes(const Loader *loader, SearchBatch *batch, Error *error) {
     batch->position = slice->offset;
     batch->owned = slice->size - slice->overlap;
     return !loader->options->with_line_numbers || number_lines(loader, batch, error);
-}
-
-static bool load_records(const Loader *loader, SearchBatch *batch, Error *error) {
-    const Chunk *chunk = &batch->chunk;
-    char *letters = NULL;
-    size_t size = records_in(chunk);
-    for (size_t i = 0; i < records_in(chunk); i++)
-        size += text_in(chunk->text.data, bounds_at(chunk, i)->bases).size;
-    if (!borrow_letters(loader, size, &letters, error)) return false;
-    sequence_letters_start(&batch->sequences, letters, FASTA_LINE_START);
-    for (size_t i = 0; i < records_in(chunk) && batch->sequences.bad_byte == NO_BAD_BYTE; i++)
-        if (!gather_record(&batch->sequences, name_at(chunk, i),
-                           text_in(chunk->text.data, bounds_at(chunk, i)->bases), error))
-            return false;
-    batch->position = 0;
-    batch->owned = batch->sequences.length;
-    return true;
 }
 
 static bool gather_slice(const Loader *loader, SearchBatch *batch, char *letters, FastaState state,
@@ -128,15 +110,21 @@ static bool check_records(const SearchBatch *batch, Error *error) {
             fail_on_byte(error, "its sequence", (char)gathered->bad_byte, "");
         else continue;
         locate_error(error, "record %" PRIu64, batch->number + i);
-        return advise_as_text(error);
+        return advise(error, PLAIN_TEXT_ADVICE);
     }
     return true;
 }
 
+static bool load_slice(const Loader *loader, SearchBatch *batch, Error *error) {
+    if (!(batch->cut == CUT_FASTA ? load_fasta : load_bytes)(loader, batch, error)) return false;
+    batch->text =
+        upload_search_text(loader->queue, (HostBuffer){batch->sequences.letters, batch->sequences.length});
+    return true;
+}
+
 bool load_letters(const Loader *loader, SearchBatch *batch, Error *error) {
-    const bool loaded = batch->cut == CUT_FASTA        ? load_fasta(loader, batch, error)
-                        : batch->cut == CUT_AT_RECORDS ? load_records(loader, batch, error)
-                                                       : load_bytes(loader, batch, error);
+    const bool loaded = batch->cut == CUT_AT_RECORDS ? load_records(loader->queue, batch, error)
+                                                     : load_slice(loader, batch, error);
     slice_release(&batch->slice);
     return (loaded && check_records(batch, error)) ||
            fail_in(error, "%s", source_name(loader->options->files[batch->file]));

@@ -1,4 +1,4 @@
-/* Loads a batch's letters into memory that the device can fetch, and finds where in the file they are. */
+/* Loads a batch's letters onto the device, and finds where in the file they are. */
 #ifndef COMMANDS_SEARCH_LETTERS_H
 #define COMMANDS_SEARCH_LETTERS_H
 

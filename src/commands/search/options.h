@@ -41,9 +41,7 @@ typedef struct {
     ShowProgress *progress; /* is given the number of letters searched */
 } SearchOptions;
 
-static inline bool advise_as_text(Error *error) {
-    return advise(error, "to search plain text, give --as text");
-}
+#define PLAIN_TEXT_ADVICE "to search plain text, give --as text"
 
 /* With -l or -q, the first thing found settles a file's answer. */
 static inline bool stops_early(const SearchOptions *options) {

@@ -44,7 +44,7 @@ static bool fail_on_pattern(const PatternSet *set, size_t i, const SearchOptions
     const bool fastq = i == 0 && set->patterns[0].letters[0] == '@';
     if (set->kind != TEXT_PLAIN && fastq)
         advise(error, "patterns are lines or FASTA; are the files in the right order?");
-    else if (set->kind != TEXT_PLAIN && !too_short) advise_as_text(error);
+    else if (set->kind != TEXT_PLAIN && !too_short) advise(error, PLAIN_TEXT_ADVICE);
     return fail_in_pattern(set->file, i, error);
 }
 

@@ -30,8 +30,7 @@ void search_close(Search *search) {
         SearchBatch *batch = &search->batches[i];
         slice_release(&batch->slice);
         buffer_free(&batch->slice.bytes);
-        buffer_free(&batch->chunk.text);
-        buffer_free(&batch->chunk.bounds);
+        buffer_free(&batch->spelled);
         buffer_free(&batch->output);
         sequence_letters_free(&batch->sequences);
     }
@@ -42,6 +41,9 @@ void search_close(Search *search) {
     buffer_free(&search->carry.name);
     buffer_free(&search->carry.tail);
     text_file_close(&search->text);
+    for (int i = 0; search->reads && i < search->options->file_count; i++) reads_close(&search->reads[i]);
+    free(search->reads);
+    device_close(search->cpu);
     hit_sam_close(&search->sam);
     hit_counts_close(&search->counts);
     queue_set_close(&search->queues);
@@ -55,7 +57,7 @@ bool search_is_small(Search *search, bool *small, Error *error) {
     const size_t enough = stops_early(options) ? FIRST_HIT_BATCH : LONGEST_SMALL_STREAM;
     uint64_t first = 0, ignored = 0;
     if (!text_file_measure(&search->text, enough, &first, error)) return false;
-    const bool unknown = first == enough && source_plain_file(search->text.chunker.source, &ignored) < 0;
+    const bool unknown = first == enough && source_plain_file(search->text.source, &ignored) < 0;
     const double stored = (double)source_stored_size(options->files[0]),
                  growth = stored > 0 ? (double)first / stored : 1;
     double letters = (double)first;
@@ -106,21 +108,24 @@ static bool reopen_for_device(Search *search, Error *error) {
     const char *path = search->text.path;
     uint64_t ignored = 0;
     if (search->devices->traits.is_host || !source_can_be_read_twice(path) ||
-        source_plain_file(search->text.chunker.source, &ignored) >= 0)
+        source_plain_file(search->text.source, &ignored) >= 0)
         return true;
     text_file_close(&search->text);
-    return text_file_open(&search->text, path, search->options, error);
+    return open_next_text(search, error);
 }
 
 static bool search_all(Search *search, Error *error) {
     const SearchOptions *options = search->options;
+    search->gunzip_device = gunzip_device_for(search->devices->devices[0]);
     if (!reopen_for_device(search, error)) return false;
     device_set_share_memory(search->devices, options->threads, table_memory(search));
     if (!queue_set_open(&search->queues, search->devices, search->devices->traits.workers, error))
         return false;
     search->batches = calloc((size_t)pipeline_slots(search->queues.count), sizeof *search->batches);
     search->scratch = calloc((size_t)search->queues.count, sizeof *search->scratch);
-    if (!search->batches || !search->scratch) return fail_out_of_memory(error);
+    search->reads = calloc((size_t)options->file_count, sizeof *search->reads);
+    if (!search->batches || !search->scratch || !search->reads) return fail_out_of_memory(error);
+    if (!(search->cpu = device_open(DEVICE_CPU, error))) return false;
     if (options->showing == SHOW_COUNTS) return count_hits(search, error);
     if (!shows_alignments(options)) return search_files(search, options->file_count, error);
     return hit_sam_open(&search->sam, options, &search->pattern_file, error) &&

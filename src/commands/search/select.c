@@ -1,5 +1,7 @@
 #include "commands/search/select.h"
 
+#include "commands/search/record_letters.h"
+
 /* The first mark from `at` on, or `end`. */
 static size_t next_mark(const uint32_t *marks, size_t at, size_t end) {
     for (; at < end; at = (at | 31) + 1) {
@@ -82,27 +84,27 @@ static bool print_wrapped(Buffer *out, Text lines, Error *error) {
     return out->size > before || buffer_append(out, "\n", 1, error);
 }
 
-static bool print_record(Buffer *out, const Chunk *chunk, size_t i, Error *error) {
-    const RecordBounds *bounds = bounds_at(chunk, i);
-    const Text header = text_in(chunk->text.data, bounds->header);
-    return print_wrapped(out, header, error) &&
-           print_wrapped(out, text_in(chunk->text.data, bounds->bases), error) &&
-           (header.data[0] == FASTA_MARKER ||
-            (buffer_append(out, "+\n", 2, error) &&
-             print_wrapped(out, text_in(chunk->text.data, bounds->qualities), error)));
+static bool print_record(SearchBatch *batch, size_t i, Error *error) {
+    Buffer *out = &batch->output;
+    TextRecord record;
+    return record_of_batch(batch, i, &record, error) && print_wrapped(out, record.header, error) &&
+           print_wrapped(out, record.bases, error) &&
+           (record.header.data[0] == FASTA_MARKER ||
+            (buffer_append(out, "+\n", 2, error) && print_wrapped(out, record.qualities, error)));
 }
 
 static bool select_records(SearchBatch *batch, const uint32_t *marks, const SearchOptions *options,
                            Error *error) {
-    for (size_t first = 0, end = 0; first < records_in(&batch->chunk); first = end) {
-        end = first + (options->interleaved && starts_pair(&batch->chunk, first) ? 2 : 1);
+    for (size_t first = 0, end = 0; first < batch->range.records; first = end) {
+        end = first + (batch->records.records[first].mate > 0 ? 2 : 1);
         const size_t last_letter = part_end(&batch->sequences, end - 1);
         const bool hit =
             next_mark(marks, part_at(&batch->sequences, first)->first, last_letter) < last_letter;
         if (hit == options->inverted) continue;
         batch->found = true;
         for (size_t i = first; i < end && options->showing == SHOW_ALL; i++)
-            if (!print_record(&batch->output, &batch->chunk, i, error)) return false;
+            if (!print_record(batch, i, error))
+                return fail_in(error, "%s", source_name(options->files[batch->file]));
     }
     return true;
 }

@@ -1,6 +1,7 @@
 /* The stages of a batch in the pipeline: cut, load, scan, format, write. */
 #include <inttypes.h>
 
+#include "commands/search/record_letters.h"
 #include "commands/search/select.h"
 #include "commands/search/state.h"
 
@@ -24,7 +25,8 @@ static bool defer_problem(const Search *search, SearchBatch *batch, Error *error
 }
 
 bool open_next_text(Search *search, Error *error) {
-    if (!text_file_open(&search->text, search->options->files[search->file], search->options, error))
+    if (!text_file_open(&search->text, search->options->files[search->file], search->options,
+                        search->gunzip_device, error))
         return false;
     PatternSet *set = &search->sets[search->text.kind];
     return set->file ||
@@ -41,6 +43,16 @@ static void leave_file(Search *search) {
     search->file++;
 }
 
+/* The CPU splits a small file before a GPU has allocated the memory for it, which counts if there are many.
+ */
+static bool start_reads(Search *search, size_t batch_size, Error *error) {
+    enum { SMALL_FILE = 1 << 20 };
+    const int64_t size = source_stored_size(search->text.path);
+    const bool is_small = search->file > 0 && size >= 0 && size < SMALL_FILE;
+    return text_file_start_reads(&search->text, is_small ? search->cpu : search->devices->devices[0],
+                                 batch_size, search->options, &search->reads[search->file], error);
+}
+
 static bool cut_from_file(Search *search, SearchBatch *batch, Error *error) {
     const SearchOptions *options = search->options;
     if ((!search->text.path && !open_next_text(search, error)) ||
@@ -52,8 +64,10 @@ static bool cut_from_file(Search *search, SearchBatch *batch, Error *error) {
     size_t suited = SIZE_MAX;
     for (int i = 0; i < search->devices->count; i++)
         suited = smaller(suited, matcher_batch_size(&batch->patterns->matchers[i]));
-    const size_t size = choose_batch_size(options->batch_size, suited);
-    return text_file_cut(&search->text, stops_early(options) ? FIRST_HIT_BATCH : size, batch, error);
+    const size_t size =
+        stops_early(options) ? FIRST_HIT_BATCH : choose_batch_size(options->batch_size, suited);
+    return (search->text.cut != CUT_AT_RECORDS || search->text.reads || start_reads(search, size, error)) &&
+           text_file_cut(&search->text, size, batch, error);
 }
 
 static double share_read(Search *search) {
@@ -110,6 +124,8 @@ typedef struct {
 static bool format_hit(const HitPrinter *printer, SearchBatch *batch, const LocatedHit *located,
                        Error *error) {
     const SearchOptions *options = printer->search->options;
+    if (batch->cut == CUT_AT_RECORDS && !name_record(batch, located->part, error))
+        return fail_in(error, "%s", source_name(printer->file.data));
     if (shows_alignments(options)) return buffer_append(&batch->output, located, sizeof *located, error);
     const Text where =
         batch->cut == CUT_ANYWHERE ? printer->file : part_name(&batch->sequences, located->part);
@@ -168,17 +184,25 @@ static bool work_on_batch(void *job, int slot, int worker, Error *error) {
     if (!load_letters(&loader, batch, error)) return defer_problem(search, batch, error);
     Scan scan = {.matcher = &batch->patterns->matchers[device_of_worker(search->devices, worker)],
                  .queue = queue,
-                 .text = {batch->sequences.letters, batch->sequences.length},
+                 .text = batch->text,
                  .owned = batch->owned};
     const bool scanned = scan_batch(search, slot, worker, &scan, error);
     batch->child_launches = scan.child_launches;
     return scanned;
 }
 
+/* No batch of an earlier file is left, nor any before this one in its own. */
+static void release_reads(Search *search, const SearchBatch *batch) {
+    while (search->files_written < batch->file) reads_close(&search->reads[search->files_written++]);
+    if (batch->problem.status == STATUS_OK && batch->cut == CUT_AT_RECORDS && batch->range.records > 0)
+        reads_release(&search->reads[batch->file], &batch->range);
+}
+
 static bool write_batch(void *job, int slot, Error *error) {
     Search *search = job;
     SearchBatch *batch = &search->batches[slot];
     const SearchOptions *options = search->options;
+    release_reads(search, batch);
     if (is_answered(search, batch->file)) return true;
     if (batch->problem.status != STATUS_OK) return *error = batch->problem, false;
     if (batch->found) search->answered = batch->file;

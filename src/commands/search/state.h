@@ -31,11 +31,15 @@ struct Search {
     /* Reading */
     int file, end_file;
     TextFile text; /* file number `file`, if it is open */
+    Reads *reads;  /* for each file; open from its first batch until a later file's is written */
+    GunzipDevice gunzip_device;
+    Device *cpu; /* splits small files of reads */
     Carry carry;
     double stored_passed, stored_total; /* the bytes on disk of the finished files, and of all files */
 
     /* Writing */
     atomic_int answered; /* the last file in which something was selected, or -1 */
+    int files_written;
     HitCounts counts;
     HitSam sam;
 };

@@ -15,13 +15,16 @@ static bool skip_byte_order_mark(TextFile *file, Error *error) {
     return skipped;
 }
 
-static bool open_file(TextFile *file, const SearchOptions *options, Error *error) {
+static bool open_file(TextFile *file, const SearchOptions *options, GunzipDevice gunzip_device,
+                      Error *error) {
     const Decoding decoding = options->as == AS_BYTES ? DECODE_NOTHING
-                              : !wants_text(options)  ? DECODE_ALIGNMENTS
+                              : !wants_text(options)  ? DECODE_CRAM
                                                       : DECODE_COMPRESSION;
     Text start;
-    Source *source = file->chunker.source = source_open(file->path, decoding, error);
-    if (!source || !source_peek(source, FIRST_BYTES, &start, error)) return false;
+    Source *source = file->source = source_open(file->path, decoding, error);
+    if (!source) return false;
+    source_speed_up(source, gunzip_device, options->threads);
+    if (!source_peek(source, FIRST_BYTES, &start, error)) return false;
     file->slicer = slicer_of(source);
     TextFormat format;
     if (!recognise_text(file->path, start, options, &format, error)) return false;
@@ -31,24 +34,38 @@ static bool open_file(TextFile *file, const SearchOptions *options, Error *error
            skip_byte_order_mark(file, error);
 }
 
-bool text_file_open(TextFile *file, const char *path, const SearchOptions *options, Error *error) {
-    const Chunking chunking = {.kind = options->interleaved ? FILE_OF_MATES : FILE_OF_SEQUENCES,
-                               .max_record_size = MAX_SELECTED_SIZE,
-                               .notify = options->notify};
-    *file = (TextFile){.path = path, .chunker = {.path = path, .chunking = chunking}};
-    return open_file(file, options, error) || fail_in(error, "%s", source_name(path));
+bool text_file_open(TextFile *file, const char *path, const SearchOptions *options,
+                    GunzipDevice gunzip_device, Error *error) {
+    *file = (TextFile){.path = path};
+    return open_file(file, options, gunzip_device, error) || fail_in(error, "%s", source_name(path));
+}
+
+/* With -l and -q, how much is read at once decides which damage is met, so it is the same on every device. */
+bool text_file_start_reads(TextFile *file, Device *device, size_t batch_size, const SearchOptions *options,
+                           Reads *reads, Error *error) {
+    Source *source = file->source;
+    Chunking chunking = chunking_on(device, options->threads, batch_size);
+    if (stops_early(options)) chunking.chunk_size = batch_size;
+    chunking.mate_rule = chunking.bam_mate_rule = options->interleaved ? MATES_BY_NAME : MATES_NOT_SOUGHT;
+    chunking.max_record_size = MAX_SELECTED_SIZE;
+    chunking.advice = PLAIN_TEXT_ADVICE;
+    chunking.notify = options->notify;
+    file->source = NULL;
+    file->reads = reads;
+    return reads_open_source(reads, source, source_name(file->path), chunking, error);
 }
 
 void text_file_close(TextFile *file) {
     slicer_free(&file->slicer);
-    chunker_close(&file->chunker);
+    source_close(file->source);
+    if (file->reads) reads_interrupt(file->reads);
     *file = (TextFile){0};
 }
 
 bool text_file_measure(TextFile *file, size_t enough, uint64_t *size, Error *error) {
     Text ahead;
-    if (source_plain_file(file->chunker.source, size) >= 0) return true;
-    if (!source_peek(file->chunker.source, enough, &ahead, error))
+    if (source_plain_file(file->source, size) >= 0) return true;
+    if (!source_peek(file->source, enough, &ahead, error))
         return fail_in(error, "%s", source_name(file->path));
     *size = ahead.size;
     return true;
@@ -56,9 +73,9 @@ bool text_file_measure(TextFile *file, size_t enough, uint64_t *size, Error *err
 
 double text_file_share_read(const TextFile *file) {
     const Slicer *slicer = &file->slicer;
-    return file->cut != CUT_AT_RECORDS && slicer->descriptor >= 0
-               ? (double)slicer->offset / (double)slicer->file_size
-               : source_share_read(file->chunker.source);
+    if (file->reads) return file->share_taken;
+    return slicer->descriptor >= 0 ? (double)slicer->offset / (double)slicer->file_size
+                                   : source_share_read(file->source);
 }
 
 /* Finds the start of the line that holds the last of the next `size` bytes. */
@@ -93,13 +110,13 @@ static bool cut_fasta(TextFile *file, size_t size, SearchBatch *batch, Error *er
     return slicer_take(&file->slicer, size, 0, &batch->slice, error);
 }
 
+/* A short range is followed by the end or by an error, which then belongs to this batch. */
 static bool cut_records(TextFile *file, size_t size, SearchBatch *batch, Error *error) {
-    file->chunker.chunking.bases = size;
-    batch->number = file->chunker.records + 1;
-    if (!chunker_next(&file->chunker, &batch->chunk, error))
-        return file->chunker.malformed && advise_as_text(error);
-    batch->last = records_in(&batch->chunk) == 0;
-    return true;
+    ReadRange nothing;
+    if (!reads_take(file->reads, size, &batch->range, error)) return false;
+    file->share_taken = batch->range.share_read;
+    batch->last = batch->range.bases < size;
+    return !batch->last || reads_take(file->reads, size, &nothing, error);
 }
 
 bool text_file_cut(TextFile *file, size_t size, SearchBatch *batch, Error *error) {

@@ -2,6 +2,8 @@
 
 #include <ctype.h>
 
+#include "kernels/core/bam_layout.h"
+
 /* FASTA is protein if over one letter in this many is no nucleotide. In most proteins one in three is not. */
 enum { PROTEIN_SHARE = 20 };
 
@@ -60,9 +62,9 @@ static bool recognise(const char *path, Text start, const SearchOptions *options
     const Text content = without_blank_start(start);
     const bool needs_sequence =
         wants_sequence(options) || options->matching.pam[0] || shows_alignments(options);
-    const bool fastq = starts_with(content, "@"),
+    const bool reads = starts_with(content, "@") || starts_with(start, BAM_MAGIC),
                fasta = fasta_starts_with_header(content) || (content.size == 0 && needs_sequence);
-    if (wants_text(options) || !(fasta || fastq)) return take_as_text(path, start, options, format, error);
+    if (wants_text(options) || !(fasta || reads)) return take_as_text(path, start, options, format, error);
     const bool protein =
         options->as == AS_PROTEIN || (options->as != AS_NUCLEOTIDES && fasta && looks_like_protein(content));
     format->kind = protein ? TEXT_PROTEIN : TEXT_NUCLEOTIDES;

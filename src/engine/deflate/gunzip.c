@@ -66,12 +66,11 @@ static bool upload_pieces(Queue *queue, ChosenPieces chosen, const GunzipBatch *
 bool start_gunzip(Queue *queue, const FoundPieces *found, ChosenPieces chosen, const uint32_t **crcs,
                   Error *error) {
     const uint32_t count = (uint32_t)chosen.count, group = (uint32_t)ceil(sqrt(count));
-    GunzipBatch batch = {.input = found->input, .group = (int32_t)group};
+    GunzipBatch batch = {.input = found->input, .text = chosen.text, .group = (int32_t)group};
     HostBuffer fetched;
     batch.pieces = BORROW(GzipPiece, queue, count);
     batch.bounds = BORROW(I32, queue, count + 1);
-    batch.symbols = BORROW(U16, queue, HISTORY + chosen.text.size);
-    batch.text = BORROW(Byte, queue, chosen.text.size);
+    batch.symbols = BORROW(U16, queue, HISTORY + chosen.text.length);
     batch.crcs = BORROW(U32, queue, count);
     if (!upload_pieces(queue, chosen, &batch, error) ||
         !queue_borrow_host(queue, MEMORY_OF(batch.crcs).size, &fetched, error))
@@ -80,7 +79,6 @@ bool start_gunzip(Queue *queue, const FoundPieces *found, ChosenPieces chosen, c
     launch_resolve_in_groups(queue, (Grid){(count + group - 1) / group, 0}, &batch);
     launch_resolve_across_groups(queue, (Grid){1, 0}, &batch);
     launch_finish_pieces(queue, (Grid){count, CRC_SCRATCH}, &batch);
-    queue_download(queue, chosen.text, MEMORY_OF(batch.text));
     queue_download(queue, fetched, MEMORY_OF(batch.crcs));
     *crcs = fetched.data;
     return true;

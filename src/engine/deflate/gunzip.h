@@ -28,7 +28,7 @@ typedef struct {
     const GzipPiece *pieces; /* at least one, each following the one before in the stream */
     size_t count;
     const uint8_t *history; /* the HISTORY bytes of text before the first */
-    HostBuffer text;        /* as large as their text */
+    ByteSpan text;          /* room for exactly their text */
 } ChosenPieces;
 
 /* Does not wait. Once the queue has been waited for, the text is there, and `*crcs` has each piece's CRC. */

@@ -5,9 +5,11 @@
 #include "device/launch.h"
 #include "kernels/map/long/collect.h"
 #include "kernels/map/long/cut.h"
+#include "kernels/map/long/error_rate.h"
 #include "kernels/map/long/subsequences.h"
 
 #define LONG_READ_KERNELS(KERNEL) \
+    KERNEL(estimate_error_rates, LongBatch, TEAM_THREAD) \
     KERNEL(seed_subsequences, Batch, TEAM_WARP) \
     KERNEL(count_chain_nodes, LongBatch, TEAM_THREAD) \
     KERNEL(key_chain_nodes, LongBatch, TEAM_WARP) \

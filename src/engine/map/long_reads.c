@@ -100,6 +100,7 @@ bool find_long_candidates(const MapWorker *worker, QueryBatch queries, Batch *ba
     LongBatch args = {.batch = *batch};
     if (!upload_subsequences(worker, queries, &args, error)) return false;
     if (args.long_reads.length == 0) return true;
+    launch_estimate_error_rates(queue, each_long_read(&args, 0), &args);
     seed(queue, &args.subsequences);
     if (!sort_nodes(queue, &args, error) || !chain(queue, &args, error)) return false;
     align(queue, &args);

@@ -58,89 +58,69 @@ static bool make_room(uint32_t *room, size_t needed) {
     return fits;
 }
 
-static bool fetch_results(void *context, Queue *queue, const ResultArgs *args, Error *error) {
-    const Results *results = &args->results;
-    MappedBatch *mapped = context;
+static size_t bases_in(QueryBatch queries) {
+    size_t bases = 0;
+    for (size_t i = 0; i < queries.count; i++) bases += queries.queries[i].length;
+    return bases;
+}
+
+bool map_on_device(MapWorker *worker, QueryBatch queries, ResultArgs *results, Error *error) {
+    PoolUse *room = &worker->room;
+    Batch batch;
+    if (!find_candidates(worker, queries, (Notebook){0}, &batch, error)) return false;
+    rescue_if_asked(worker, &batch);
+    make_room(&room->non_primary_mappings, batch.reads.length / READS_PER_NON_PRIMARY);
+    make_room(&room->cigar_ops, OPS_PER_READ * batch.reads.length);
+    make_room(&room->details, bases_in(queries) / BASES_PER_DETAIL);
+    for (const QueueMark mark = queue_mark(worker->queue);; queue_recycle_since(worker->queue, mark)) {
+        *results = choose(worker, &batch);
+        trace_and_tag(worker, results);
+        const PoolUse *use = queue_fetch(worker->queue, MEMORY_OF(results->results.use), error);
+        if (!use) return false;
+        bool fits = make_room(&room->non_primary_mappings, use->non_primary_mappings);
+        fits &= make_room(&room->cigar_ops, use->cigar_ops);
+        fits &= make_room(&room->details, use->details);
+        if (!fits) continue;
+        results->results.mappings.length = batch.reads.length + use->non_primary_mappings;
+        results->results.details.length = use->details;
+        return true;
+    }
+}
+
+bool map_batch(MapWorker *worker, QueryBatch queries, MappedBatch *mapped, Error *error) {
+    Queue *queue = worker->queue;
+    ResultArgs args;
+    const Results *results = &args.results;
     HostBuffer details;
-    if (!queue_borrow_host(queue, MEMORY_OF(results->details).size, &details, error)) return false;
+    if (!map_on_device(worker, queries, &args, error) ||
+        !queue_borrow_host(queue, MEMORY_OF(results->details).size, &details, error))
+        return false;
     queue_download(queue, details, MEMORY_OF(results->details));
     *mapped = (MappedBatch){queue_fetch(queue, MEMORY_OF(results->mappings), error), details.data,
                             results->mappings.length, results->details.length};
     return mapped->mappings != NULL;
 }
 
-/* The arguments of a call, for queue_attempt(). */
-typedef struct {
-    MapWorker *worker;
-    QueryBatch queries;
-    void *result;
-    UseResults *use; /* for mapping; it gets `result` */
-} Request;
-
-static bool attempt_mapping(void *context, Error *error) {
-    const Request *request = context;
-    MapWorker *worker = request->worker;
-    PoolUse *room = &worker->room;
-    Batch batch;
-    if (!find_candidates(worker, request->queries, (Notebook){0}, &batch, error)) return false;
-    rescue_if_asked(worker, &batch);
-    make_room(&room->non_primary_mappings, batch.reads.length / READS_PER_NON_PRIMARY);
-    make_room(&room->cigar_ops, OPS_PER_READ * batch.reads.length);
-    make_room(&room->details, batch.letters.length / BASES_PER_DETAIL);
-    for (const QueueMark mark = queue_mark(worker->queue);; queue_recycle_since(worker->queue, mark)) {
-        ResultArgs args = choose(worker, &batch);
-        trace_and_tag(worker, &args);
-        const PoolUse *use = queue_fetch(worker->queue, MEMORY_OF(args.results.use), error);
-        if (!use) return false;
-        bool fits = make_room(&room->non_primary_mappings, use->non_primary_mappings);
-        fits &= make_room(&room->cigar_ops, use->cigar_ops);
-        fits &= make_room(&room->details, use->details);
-        if (!fits) continue;
-        args.results.mappings.length = batch.reads.length + use->non_primary_mappings;
-        args.results.details.length = use->details;
-        return request->use(request->result, worker->queue, &args, error);
-    }
-}
-
-bool map_batch_then(MapWorker *worker, QueryBatch queries, UseResults *use, void *context, Error *error) {
-    return queue_attempt(worker->queue, attempt_mapping, &(Request){worker, queries, context, use}, error);
-}
-
-bool map_batch(MapWorker *worker, QueryBatch queries, MappedBatch *mapped, Error *error) {
-    return map_batch_then(worker, queries, fetch_results, mapped, error);
-}
-
-static bool attempt_measuring(void *context, Error *error) {
-    const Request *request = context;
-    const MeasuredPair **inserts = request->result;
-    Queue *queue = request->worker->queue;
-    InsertArgs args;
-    if (!find_candidates(request->worker, request->queries, (Notebook){0}, &args.batch, error)) return false;
-    args.pairs = BORROW(MeasuredPair, queue, request->queries.count);
-    launch_measure_inserts(queue, each_read(&args.batch, 0), &args);
-    *inserts = queue_fetch(queue, MEMORY_OF(args.pairs), error);
-    return *inserts != NULL;
-}
-
 const MeasuredPair *measure_batch(MapWorker *worker, QueryBatch queries, Error *error) {
-    const MeasuredPair *inserts = NULL;
-    return queue_attempt(worker->queue, attempt_measuring, &(Request){worker, queries, &inserts, NULL}, error)
-               ? inserts
-               : NULL;
+    Queue *queue = worker->queue;
+    InsertArgs args;
+    if (!find_candidates(worker, queries, (Notebook){0}, &args.batch, error)) return NULL;
+    args.pairs = BORROW(MeasuredPair, queue, queries.count);
+    launch_measure_inserts(queue, each_read(&args.batch, 0), &args);
+    return queue_fetch(queue, MEMORY_OF(args.pairs), error);
 }
 
-static bool attempt_explaining(void *context, Error *error) {
-    const Request *request = context;
-    Explanation *explanation = request->result;
-    Queue *queue = request->worker->queue;
-    for (uint32_t room = USUAL_NOTES;; queue_recycle_since(queue, (QueueMark){0, 0})) {
+bool explain_mapping(MapWorker *worker, QueryBatch queries, Explanation *explanation, Error *error) {
+    Queue *queue = worker->queue;
+    const QueueMark mark = queue_mark(queue);
+    for (uint32_t room = USUAL_NOTES;; queue_recycle_since(queue, mark)) {
         Batch batch;
         Notebook notebook = {.notes = BORROW(Note, queue, room)};
         notebook.count = BORROW(U32, queue, 1);
         queue_clear(queue, MEMORY_OF(notebook.count));
-        if (!find_candidates(request->worker, request->queries, notebook, &batch, error)) return false;
-        rescue_if_asked(request->worker, &batch);
-        choose(request->worker, &batch);
+        if (!find_candidates(worker, queries, notebook, &batch, error)) return false;
+        rescue_if_asked(worker, &batch);
+        choose(worker, &batch);
         const uint32_t *count = queue_fetch(queue, MEMORY_OF(notebook.count), error);
         if (!count) return false;
         if (!make_room(&room, *count)) continue;
@@ -148,9 +128,4 @@ static bool attempt_explaining(void *context, Error *error) {
             queue_fetch(queue, MEMORY_OF(SUBSPAN(Note, notebook.notes, 0, *count)), error), *count};
         return explanation->notes != NULL;
     }
-}
-
-bool explain_mapping(MapWorker *worker, QueryBatch queries, Explanation *explanation, Error *error) {
-    return queue_attempt(worker->queue, attempt_explaining, &(Request){worker, queries, explanation, NULL},
-                         error);
 }

@@ -6,7 +6,8 @@
  *     measure_batch()                       for pairs, inserts to estimate the size from   insert_size.h
  *     map_batch()                           any number of times, on any number of workers
  *
- * Results lie in the memory that a worker's queue has borrowed, and last until that worker's next call. */
+ * Results lie in memory that the worker's queue has borrowed. The caller recycles that, or makes these calls
+ * in a queue_attempt(). */
 #ifndef ENGINE_MAP_MAP_H
 #define ENGINE_MAP_MAP_H
 
@@ -18,17 +19,18 @@
 
 /* A read to map. */
 typedef struct {
-    Text name; /* breaks ties between equal alignments; a second mate's is not used */
-    const uint8_t
-        *qualities; /* Phred scores, or NULL; they say how far a long read may differ from its locus */
+    uint32_t hash; /* of its name, which mates share; it breaks ties between equal alignments */
     uint32_t first_letter, length; /* at most MAX_READ_LENGTH */
     int8_t mate;                   /* where its mate is: the next query (1), the previous (-1), or none (0) */
+    bool has_qualities;
 } Query;
 
 typedef struct {
     const Query *queries;
     size_t count;
-    Text letters; /* only A, C, G, T and N */
+    /* These are on the device. The letters are only A, C, G, T and N. The qualities are Phred scores in step
+     * with them, and say how far a long read may differ from its locus. */
+    ByteSpan letters, qualities;
 } QueryBatch;
 
 /* One for each thread. */
@@ -61,12 +63,8 @@ static inline bool is_mapped(const Mapping *primary) { return primary->candidate
 
 MUST_CHECK bool map_batch(MapWorker *worker, QueryBatch queries, MappedBatch *mapped, Error *error);
 
-/* Goes on from results that are still on the device. It is part of a queue_attempt(), and so may be called
- * again. */
-typedef bool UseResults(void *context, Queue *queue, const ResultArgs *results, Error *error);
-
-MUST_CHECK bool map_batch_then(MapWorker *worker, QueryBatch queries, UseResults *use, void *context,
-                               Error *error);
+/* The same, but leaves the results on the device. */
+MUST_CHECK bool map_on_device(MapWorker *worker, QueryBatch queries, ResultArgs *results, Error *error);
 
 /* Returns an item for each query, as kernels/map/select/inserts.h gives them, or NULL on an error. */
 MUST_CHECK const MeasuredPair *measure_batch(MapWorker *worker, QueryBatch queries, Error *error);

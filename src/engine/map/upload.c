@@ -35,27 +35,7 @@ Batch layout_upload(const ReadLayout *layout, const MapWorker *worker, ByteSpan 
     return batch;
 }
 
-/* Qualities that are all the same are placeholders, and say nothing. */
-static uint8_t expected_error_rate(const Mapper *mapper, const Query *query) {
-    enum { SAMPLES = 512, HIGHEST_COUNTED = 40 }; /* enough to tell 1% from 3%; a better base adds nothing */
-    const uint32_t step = query->length / SAMPLES + 1;
-    uint32_t counts[HIGHEST_COUNTED + 1] = {0}, samples = 0;
-    bool vary = false;
-    for (uint32_t i = 0; query->qualities && i < query->length; i += step, samples++) {
-        counts[min32(query->qualities[i], HIGHEST_COUNTED)]++;
-        vary |= query->qualities[i] != query->qualities[0];
-    }
-    if (!vary) return (uint8_t)mapper->unknown_error_rate;
-    uint64_t errors = 0,
-             chance = (uint64_t)FRACTION_ONE << 16; /* of an error at each quality: 0.794 times the last */
-    for (int quality = 0; quality < HIGHEST_COUNTED; quality++, chance = chance * 794 / 1000)
-        errors += counts[quality] * chance;
-    return (uint8_t)min32(max32((int32_t)(errors / samples >> 16), mapper->least_error_rate), UINT8_MAX);
-}
-
 Read read_of_query(const Mapper *mapper, const Query *query) {
-    const uint32_t hash =
-        query->mate < 0 ? (uint32_t)hash_text(query[-1].name) + 1 : (uint32_t)hash_text(query->name);
     const bool is_long = is_long_read(mapper, query);
     const int32_t length = (int32_t)query->length, slots = mapper->caps.ungapped + RESCUED_CANDIDATES +
                                                            (is_long ? length / BASES_PER_CANDIDATE : 0);
@@ -63,9 +43,9 @@ Read read_of_query(const Mapper *mapper, const Query *query) {
                   .candidate_slots = min32(slots, MAX_CANDIDATES),
                   .length = length,
                   .mate = query->mate,
-                  .hash = hash,
+                  .hash = query->hash + (query->mate < 0),
                   .is_long = is_long,
-                  .error_rate = is_long ? expected_error_rate(mapper, query) : 0};
+                  .has_qualities = query->has_qualities};
 }
 
 bool upload_queries(const MapWorker *worker, QueryBatch queries, Batch *batch, Error *error) {
@@ -74,9 +54,10 @@ bool upload_queries(const MapWorker *worker, QueryBatch queries, Batch *batch, E
     if (!layout_start(&layout, queue, queries.count, error)) return false;
     for (size_t i = 0; i < queries.count; i++)
         layout_add(&layout, read_of_query(&worker->mapper, &queries.queries[i]));
-    *batch = layout_upload(&layout, worker, BORROW(Byte, queue, queries.letters.size));
+    *batch = layout_upload(&layout, worker, queries.letters);
+    batch->qualities = queries.qualities;
     batch->candidates = BORROW(Candidate, queue, layout.candidate_slots);
-    return queue_send(queue, MEMORY_OF(batch->letters), queries.letters.data, error);
+    return true;
 }
 
 /* On each side of its pivot, a CIGAR has a match before each edit and after the last, and a clip. */

@@ -8,6 +8,8 @@ static bool upload_input(Queue *queue, const ResultArgs *results, const RecordIn
                            .contigs = input->contigs,
                            .reads = results->batch.reads,
                            .letters = results->batch.letters,
+                           .qualities = results->batch.qualities,
+                           .names = input->names,
                            .read_group = input->read_group,
                            .mappings = results->results.mappings,
                            .details = results->results.details,
@@ -15,11 +17,9 @@ static bool upload_input(Queue *queue, const ResultArgs *results, const RecordIn
     batch->labels = BORROW(ReadLabel, queue, batch->reads.length);
     batch->copied = BORROW(CopiedTags, queue, input->copied.size / sizeof(CopiedTags));
     batch->text = BORROW(Byte, queue, input->text.size);
-    batch->qualities = BORROW(Byte, queue, input->qualities.size);
     return queue_send(queue, MEMORY_OF(batch->labels), input->labels.data, error) &&
            queue_send(queue, MEMORY_OF(batch->copied), input->copied.data, error) &&
-           queue_send(queue, MEMORY_OF(batch->text), input->text.data, error) &&
-           queue_send(queue, MEMORY_OF(batch->qualities), input->qualities.data, error);
+           queue_send(queue, MEMORY_OF(batch->text), input->text.data, error);
 }
 
 static EncodeArgs args_for(const Encoder *encoder, uint32_t first, ByteSpan out) {

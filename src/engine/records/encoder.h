@@ -12,7 +12,8 @@ typedef struct {
     ContigLabels contigs; /* on the queue's device */
     Text labels;          /* of ReadLabel */
     Text copied;          /* of CopiedTags */
-    Text text, qualities;
+    Text text;
+    ByteSpan names;
     TextRange read_group;
     uint64_t reads_before;
 } RecordInput;

@@ -14,10 +14,18 @@ enum {
 };
 
 /* Kernels read whole words, and past the text's end, so the spare bytes are given a value too. */
-static void upload_text(Queue *queue, DeviceMemory letters, HostBuffer text) {
-    queue_upload(queue, (DeviceMemory){letters.address, text.size}, text);
-    if (letters.address)
-        queue_clear(queue, (DeviceMemory){(char *)letters.address + text.size, letters.size - text.size});
+DeviceText borrow_search_text(Queue *queue, size_t size) {
+    const DeviceText text = {BORROW(U64, queue, letter_words_for(size)), size};
+    if (text.words.items)
+        queue_clear(queue,
+                    (DeviceMemory){(char *)text.words.items + size, MEMORY_OF(text.words).size - size});
+    return text;
+}
+
+DeviceText upload_search_text(Queue *queue, HostBuffer letters) {
+    const DeviceText text = borrow_search_text(queue, letters.size);
+    queue_upload(queue, MEMORY_OF(bytes_of(text)), letters);
+    return text;
 }
 
 static ScanArgs start_scan(const Scan *scan, ScanMode mode) {
@@ -28,7 +36,7 @@ static ScanArgs start_scan(const Scan *scan, ScanMode mode) {
                      .text.length = (uint32_t)scan->text.size,
                      .starts = {0, (uint32_t)scan->owned},
                      .mode = mode};
-    args.text.letters = BORROW(U64, queue, letter_words_for(scan->text.size));
+    args.text.letters = scan->text.words;
     args.text.packed =
         nucleotides ? BORROW(U64, queue, packed_words_for(scan->text.size)) : args.text.letters;
     args.list_sizes = BORROW(ListSizes, queue, 1);
@@ -36,7 +44,6 @@ static ScanArgs start_scan(const Scan *scan, ScanMode mode) {
         args.heavy = BORROW(CandidateKeys, queue, HEAVY_SLICES_PER_TEAM * matcher->traits->teams);
         args.control = BORROW(LoopControl, queue, 1);
     }
-    upload_text(queue, MEMORY_OF(args.text.letters), scan->text);
     if (matcher->facts.encodes)
         launch_encode_text(queue, (Grid){(uint32_t)packed_words_for(scan->text.size), 0},
                            &(EncodeArgs){args.text, matcher->codes, nucleotides});

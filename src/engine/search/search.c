@@ -6,7 +6,7 @@
 enum {
     STAGING_SIZE = 4 << 20,      /* pinning a whole table costs more than several copies through this much */
     LEAST_BATCH_PATTERNS = 8,    /* times the longest pattern, so that the batches' overlap is a small part */
-    SCAN_MEMORY_PER_LETTER = 12, /* bytes; leaves room for a batch of four times the suited size */
+    SCAN_MEMORY_PER_LETTER = 20, /* bytes; leaves room for a batch of four times the suited size */
 };
 
 static DeviceMemory upload_table(Queue *queue, Buffer table, Error *error) {

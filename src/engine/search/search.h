@@ -4,7 +4,7 @@
 #ifndef ENGINE_SEARCH_SEARCH_H
 #define ENGINE_SEARCH_SEARCH_H
 
-#include "device/device.h"
+#include "device/device_text.h"
 #include "engine/search/pattern_tables.h"
 
 /* A set of patterns on one device. */
@@ -24,12 +24,16 @@ void matcher_close(Matcher *matcher);
  * this. */
 size_t matcher_batch_size(const Matcher *matcher);
 
+/* These give a text for one scan, which changes it. It must be under 2 GiB. */
+DeviceText borrow_search_text(Queue *queue, size_t size);
+DeviceText upload_search_text(Queue *queue, HostBuffer letters);
+
 /* Any number of threads may scan at once, each on its own queue. A scan ends by waiting for its queue, which
  * the caller then recycles. */
 typedef struct {
     const Matcher *matcher;
     Queue *queue;
-    HostBuffer text;         /* under 2 GiB */
+    DeviceText text;
     size_t owned;            /* only hits that start before here count */
     uint32_t child_launches; /* each scan adds its own */
 } Scan;

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "io/compress/gzip_member.h"
-#include "io/file/descriptor.h"
 
 enum {
     INPUT_SIZE = 512 << 10, /* several times the longest gzip header, yet small enough for the cache */
@@ -12,7 +11,7 @@ enum {
 };
 
 struct Decompressor {
-    hFILE *file;
+    const StoredFile *file;
     DeviceGunzip *gunzip; /* NULL unless a device is inflating */
     GzipRest rest;        /* what that has left to the host */
     size_t rest_given;
@@ -47,14 +46,15 @@ const Codec *codec_for(Text start) {
     return has_magic(block, "1AY&SY", 0) || has_magic(block, "\x17rE8P\x90", 0) ? &BZIP2_CODEC : NULL;
 }
 
-Decompressor *decompressor_open(const Codec *codec, StoredFile file, Error *error) {
+Decompressor *decompressor_open(const Codec *codec, const StoredFile *file, GunzipDevice device,
+                                Error *error) {
     Decompressor *d = calloc(1, sizeof *d);
     if (d) d->state = codec->open();
     if (!d || !d->state) return free(d), fail_out_of_memory(error), NULL;
-    d->file = file.file;
+    d->file = file;
     d->codec = codec;
     d->in.next = d->input;
-    if (codec != &GZIP_CODEC || device_gunzip_open(file, &d->gunzip, error)) return d;
+    if (codec != &GZIP_CODEC || device_gunzip_open(file, device, &d->gunzip, error)) return d;
     decompressor_close(d);
     return NULL;
 }
@@ -73,8 +73,9 @@ static bool refill(Decompressor *d, Error *error) {
     d->in.next = memmove(d->input, d->in.next, d->in.left);
     d->in.left += (uint32_t)buffer_give(&d->rest.input, &d->rest_given, (char *)d->input + d->in.left,
                                         INPUT_SIZE - d->in.left);
-    const ssize_t got = hread(d->file, d->input + d->in.left, INPUT_SIZE - d->in.left);
-    if (got < 0) return fail_with_errno(error);
+    size_t got = 0;
+    if (!stored_read(d->file, (char *)d->input + d->in.left, INPUT_SIZE - d->in.left, &got, error))
+        return false;
     d->in.left += (uint32_t)got;
     d->file_ended = d->in.left < INPUT_SIZE;
     return true;
@@ -136,7 +137,7 @@ bool decompressor_lacks_end_block(const Decompressor *decompressor) {
 uint64_t decompressor_offset(const Decompressor *decompressor) {
     const Decompressor *d = decompressor;
     return d->gunzip ? device_gunzip_offset(d->gunzip)
-                     : (uint64_t)htell(d->file) - d->in.left - (d->rest.input.size - d->rest_given);
+                     : (uint64_t)htell(d->file->file) - d->in.left - (d->rest.input.size - d->rest_given);
 }
 
 static bool take_over(Decompressor *d, Error *error) {
@@ -156,4 +157,9 @@ bool decompress(Decompressor *decompressor, char *to, size_t size, size_t *got, 
     if (!decompress_on_host(d, to + by_device, size - by_device, got, error)) return false;
     *got += by_device;
     return true;
+}
+
+bool decompressor_take_inflated(Decompressor *decompressor, size_t most, ByteSpan *bytes, Error *error) {
+    *bytes = (ByteSpan){0};
+    return !decompressor->gunzip || device_gunzip_take(decompressor->gunzip, most, bytes, error);
 }

@@ -3,8 +3,6 @@
 #ifndef IO_COMPRESS_DECOMPRESSOR_H
 #define IO_COMPRESS_DECOMPRESSOR_H
 
-#include <htslib/hfile.h>
-
 #include "base/error.h"
 #include "base/text.h"
 #include "io/compress/codec.h"
@@ -17,11 +15,17 @@ enum { MAGIC_SIZE = 10 };
 /* Chooses the codec by a file's first MAGIC_SIZE bytes. Returns NULL if the file is not compressed. */
 const Codec *codec_for(Text start);
 
-MUST_CHECK Decompressor *decompressor_open(const Codec *codec, StoredFile file, Error *error);
+/* The file and the device are as in device_gunzip_open(). */
+MUST_CHECK Decompressor *decompressor_open(const Codec *codec, const StoredFile *file, GunzipDevice device,
+                                           Error *error);
 void decompressor_close(Decompressor *decompressor);
 
 /* Gives fewer than `size` bytes only at the end. */
 MUST_CHECK bool decompress(Decompressor *decompressor, char *to, size_t size, size_t *got, Error *error);
+
+/* As device_gunzip_take(). Takes nothing if the host is decompressing. */
+MUST_CHECK bool decompressor_take_inflated(Decompressor *decompressor, size_t most, ByteSpan *bytes,
+                                           Error *error);
 
 /* Whether the file is BGZF without its end block. Call this only once decompress() has reached the end. */
 bool decompressor_lacks_end_block(const Decompressor *decompressor);

@@ -1,76 +1,69 @@
 #include "io/compress/device_gunzip.h"
 
-#include <fcntl.h>
-#include <poll.h>
-#include <stdatomic.h>
 #include <stdlib.h>
-#include <sys/ioctl.h>
 
+#include "base/resources.h"
 #include "base/system.h"
-#include "io/compress/gunzip_device.h"
-#include "io/file/descriptor.h"
 #include "pipeline/handover.h"
 
 enum {
-    TEXT_PER_INPUT = 4,        /* about, for FASTQ */
+    LARGEST_ROUND = 128 << 20, /* has about a thousand pieces, and takes not much longer than one does */
+    MEMORY_PER_ROUND = 40, /* a file takes five times a round of the device's memory, which must be little */
+    FETCH_SIZE = 4 << 20,  /* for a reader on the host: outweighs the wait for a copy */
+    TEXT_PER_INPUT = 4,    /* about, for FASTQ */
     ROUND_PER_LEAST_FILE = 32, /* the host inflates a smaller file before the GPU has its memory */
     LONGEST_PIECE = 1 << 20,   /* in bytes of input, for which a warp takes a quarter of a second */
     MOST_SHORT_ROUNDS = 8,     /* in a row, after which the host is likely to be faster */
-    PIPE_SIZE = 1 << 20,       /* the most that Linux gives any user */
     /* A round waits no longer for a pipe. Its writer may be waiting for another pipe to be read, which in
      * turn waits for this one's text. */
     PIPE_MILLISECONDS = 25,
 };
 
-enum { INPUT_LENDER = 2, LENDERS };
-
 struct DeviceGunzip {
-    StoredFile file;
+    const StoredFile *file;
     size_t round_size;
-    Queue *queue;
-    /* These only lend the host memory that outlasts a round: the input, and two buffers of text, of which the
-     * reader has one while the other is filled. */
-    Queue *lenders[LENDERS];
     Handover handover;
     _Atomic uint64_t handed_over;
 
+    /* These are the reader's. */
+    Queue *fetching;
+    Text fetched; /* and not yet read */
+
     /* The rest is the inflating thread's. */
-    HostBuffer input; /* as much as has been read; it has room for a round */
+    Queue *queue, *lender; /* the second only lends the input's memory, which outlasts a round */
+    HostBuffer input;      /* as much as has been read; it has room for a round */
     uint64_t input_offset;
     bool file_ended;
     GzipPosition position;
     MemberSum sum;
     uint8_t history[HISTORY];
     PieceChain chain;
-    HostBuffer text; /* of the chain */
+    ByteSpan rooms[2]; /* for text; the reader has one while the other is filled */
+    ByteSpan text;     /* of the chain */
     int rounds, short_rounds;
 };
+
+/* Rounds smaller than a batch would be no faster than the host. */
+GunzipDevice gunzip_device_for(Device *device) {
+    const DeviceTraits *traits = device_traits(device);
+    const size_t round_size = fit_batch(traits, LARGEST_ROUND, MEMORY_PER_ROUND);
+    const bool suits = !traits->is_host && round_size >= traits->batch_bytes && !memory_is_rationed();
+    return suits ? (GunzipDevice){device, round_size} : (GunzipDevice){0};
+}
 
 static size_t input_room(const DeviceGunzip *g) { return g->round_size / TEXT_PER_INPUT; }
 static size_t longest_piece(const DeviceGunzip *g) { return smaller(LONGEST_PIECE, input_room(g) / 2); }
 static Text input_of(const DeviceGunzip *g) { return (Text){g->input.data, g->input.size}; }
 
-static bool read_input(DeviceGunzip *g, size_t size, Error *error) {
-    const ssize_t got = hread(g->file.file, (char *)g->input.data + g->input.size, size);
-    if (got < 0) return fail_with_errno(error);
-    g->input.size += (size_t)got;
-    g->file_ended = (size_t)got < size;
-    return true;
-}
-
-/* A pipe that is ready but has nothing has ended, and any read of it returns at once. */
 static bool fill_input(DeviceGunzip *g, Error *error) {
     const double deadline = now() + PIPE_MILLISECONDS / 1000.0;
-    while (!g->file_ended && g->input.size < input_room(g)) {
-        const size_t room = input_room(g) - g->input.size;
-        int waiting = 0;
-        if (g->file.size < 0) {
-            if (now() > deadline ||
-                poll(&(struct pollfd){g->file.descriptor, POLLIN, 0}, 1, PIPE_MILLISECONDS) <= 0)
-                break;
-            ioctl(g->file.descriptor, FIONREAD, &waiting);
-        }
-        if (!read_input(g, waiting > 0 ? smaller((size_t)waiting, room) : room, error)) return false;
+    while (!g->file_ended && g->input.size < input_room(g) && now() < deadline) {
+        size_t ready = 0, got = 0;
+        if (!stored_poll(g->file, &ready, error)) return false;
+        const size_t asked = smaller(ready, input_room(g) - g->input.size);
+        if (!stored_read(g->file, (char *)g->input.data + g->input.size, asked, &got, error)) return false;
+        g->input.size += got;
+        g->file_ended = got < asked;
     }
     return true;
 }
@@ -86,20 +79,17 @@ static void advance_to(DeviceGunzip *g, GzipPosition position) {
     g->position.bit %= 8;
 }
 
-static void extend_history(uint8_t history[HISTORY], HostBuffer text) {
-    const size_t fresh = smaller(text.size, HISTORY);
-    memmove(history, history + fresh, HISTORY - fresh);
-    memcpy(history + HISTORY - fresh, (char *)text.data + text.size - fresh, fresh);
+/* A file that needs a second round is likely to fill it. `tail` gets room for the text's last bytes. */
+static bool make_room_for_text(DeviceGunzip *g, HostBuffer *tail, Error *error) {
+    ByteSpan *room = &g->rooms[g->rounds % 2];
+    queue_reserve(g->queue, room, g->input_offset > 0 ? g->round_size : g->chain.text_size + 1);
+    g->text = (ByteSpan){room->items, g->chain.text_size};
+    return queue_borrow_host(g->queue, smaller(g->text.length, HISTORY), tail, error);
 }
 
-/* A file that needs a second round is likely to fill it. */
-static bool borrow_text_buffer(const DeviceGunzip *g, HostBuffer *text, Error *error) {
-    Queue *lender = g->lenders[g->rounds % 2];
-    queue_recycle(lender);
-    if (!queue_borrow_host(lender, g->input_offset > 0 ? g->round_size : g->chain.text_size, text, error))
-        return false;
-    text->size = g->chain.text_size;
-    return true;
+static void extend_history(uint8_t history[HISTORY], HostBuffer tail) {
+    memmove(history, history + tail.size, HISTORY - tail.size);
+    memcpy(history + HISTORY - tail.size, tail.data, tail.size);
 }
 
 /* Finds the pieces that come next, if there are any. */
@@ -120,39 +110,38 @@ static bool inflate_round(void *context, Error *error) {
     DeviceGunzip *g = context;
     GzipPosition after;
     FoundPieces found;
+    HostBuffer tail;
     const uint32_t *crcs = NULL;
     if (!find_chain(g, &after, &found, error)) return false;
     if (g->chain.pieces.size == 0) return true;
-    if (!borrow_text_buffer(g, &g->text, error)) return false;
+    if (!make_room_for_text(g, &tail, error)) return false;
     const ChosenPieces chosen = {(const GzipPiece *)g->chain.pieces.data,
                                  g->chain.pieces.size / sizeof(GzipPiece), g->history, g->text};
     if (!start_gunzip(g->queue, &found, chosen, &crcs, error)) return false;
+    queue_download(g->queue, tail, MEMORY_OF(SUBSPAN(Byte, g->text, g->text.length - tail.size, tail.size)));
     advance_to(g, after);
-    return fill_input(g, error) && queue_wait(g->queue, error) &&
-           check_members(&g->chain, crcs, &g->sum, error);
+    if (!fill_input(g, error) || !queue_wait(g->queue, error)) return false;
+    extend_history(g->history, tail);
+    return check_members(&g->chain, crcs, &g->sum, error);
 }
 
 static bool hand_over(DeviceGunzip *g, Error *error) {
-    extend_history(g->history, g->text);
-    g->rounds += g->text.size > 0;
-    if (!handover_put(&g->handover, (Text){g->text.data, g->text.size}, error)) return false;
+    g->rounds += g->text.length > 0;
+    if (!handover_put(&g->handover, g->text, error)) return false;
     g->handed_over = g->input_offset;
     return true;
 }
 
 static bool wait_for_input(DeviceGunzip *g, Error *error) {
-    for (const size_t before = g->input.size; g->input.size == before && !g->file_ended;) {
-        if (handover_is_stopping(&g->handover) || gunzip_device_is_withdrawn())
-            return fail(error, STATUS_SYSTEM, "interrupted");
+    for (const size_t before = g->input.size; g->input.size == before && !g->file_ended;)
         if (!fill_input(g, error)) return false;
-    }
     return true;
 }
 
 /* An error with a remedy is a lack of device memory, and then the host takes over. */
 static bool inflate_file(void *job, Error *error) {
     DeviceGunzip *g = job;
-    if (!queue_borrow_host(g->lenders[INPUT_LENDER], input_room(g), &g->input, error)) return false;
+    if (!queue_borrow_host(g->lender, input_room(g), &g->input, error)) return false;
     g->input.size = 0;
     if (!wait_for_input(g, error)) return false;
     while (g->short_rounds < MOST_SHORT_ROUNDS) {
@@ -165,23 +154,18 @@ static bool inflate_file(void *job, Error *error) {
     return true;
 }
 
-static bool open_queues(DeviceGunzip *g, Device *device, Error *error) {
-    for (int i = 0; i < LENDERS; i++)
-        if (!(g->lenders[i] = queue_open(device, error))) return false;
-    return (g->queue = queue_open(device, error)) != NULL;
-}
-
-bool device_gunzip_open(StoredFile file, DeviceGunzip **gunzip, Error *error) {
-    GunzipDevice taken;
+bool device_gunzip_open(const StoredFile *file, GunzipDevice device, DeviceGunzip **gunzip, Error *error) {
     *gunzip = NULL;
-    if (!gunzip_device_take(&taken)) return true;
-    const bool is_small = file.size >= 0 && (size_t)file.size < taken.round_size / ROUND_PER_LEAST_FILE;
-    DeviceGunzip *g = is_small ? NULL : calloc(1, sizeof *g);
-    if (!g) return gunzip_device_give_back(), is_small || fail_out_of_memory(error);
+    if (!device.device || (file->size >= 0 && (size_t)file->size < device.round_size / ROUND_PER_LEAST_FILE))
+        return true;
+    DeviceGunzip *g = calloc(1, sizeof *g);
+    if (!g) return fail_out_of_memory(error);
     g->file = file;
-    g->round_size = taken.round_size;
-    if (file.size < 0) fcntl(file.descriptor, F_SETPIPE_SZ, PIPE_SIZE);
-    if (!open_queues(g, taken.device, error) || !handover_start(&g->handover, inflate_file, g, error))
+    g->round_size = device.round_size;
+    if (!(g->queue = queue_open_urgent(device.device, error)) ||
+        !(g->lender = queue_open(device.device, error)) ||
+        !(g->fetching = queue_open(device.device, error)) ||
+        !handover_start(&g->handover, inflate_file, g, error))
         return device_gunzip_close(g), false;
     *gunzip = g;
     return true;
@@ -190,16 +174,39 @@ bool device_gunzip_open(StoredFile file, DeviceGunzip **gunzip, Error *error) {
 void device_gunzip_close(DeviceGunzip *gunzip) {
     if (!gunzip) return;
     handover_stop(&gunzip->handover);
+    for (int i = 0; gunzip->queue && i < 2; i++) queue_free(gunzip->queue, MEMORY_OF(gunzip->rooms[i]));
     queue_close(gunzip->queue);
-    for (int i = 0; i < LENDERS; i++) queue_close(gunzip->lenders[i]);
-    gunzip_device_give_back();
+    queue_close(gunzip->lender);
+    queue_close(gunzip->fetching);
     buffer_free(&gunzip->chain.pieces);
     buffer_free(&gunzip->chain.trailers);
     free(gunzip);
 }
 
+bool device_gunzip_take(DeviceGunzip *gunzip, size_t most, ByteSpan *bytes, Error *error) {
+    *bytes = (ByteSpan){0};
+    return gunzip->fetched.size > 0 || handover_take(&gunzip->handover, most, bytes, error);
+}
+
+static bool fetch_more(DeviceGunzip *g, Error *error) {
+    ByteSpan bytes;
+    if (!handover_take(&g->handover, FETCH_SIZE, &bytes, error)) return false;
+    queue_recycle(g->fetching);
+    const char *fetched = queue_fetch(g->fetching, MEMORY_OF(bytes), error);
+    if (fetched) g->fetched = (Text){fetched, bytes.length};
+    return fetched != NULL;
+}
+
 bool device_gunzip_read(DeviceGunzip *gunzip, char *to, size_t size, size_t *got, Error *error) {
-    return handover_read(&gunzip->handover, to, size, got, error);
+    for (*got = 0; *got < size;) {
+        if (gunzip->fetched.size == 0 && !fetch_more(gunzip, error)) return false;
+        const size_t part = smaller(size - *got, gunzip->fetched.size);
+        if (part == 0) break;
+        memcpy(to + *got, gunzip->fetched.data, part);
+        gunzip->fetched = text_after(gunzip->fetched, part);
+        *got += part;
+    }
+    return true;
 }
 
 bool device_gunzip_rest(const DeviceGunzip *gunzip, GzipRest *rest, Error *error) {

@@ -7,25 +7,32 @@
 #ifndef IO_COMPRESS_DEVICE_GUNZIP_H
 #define IO_COMPRESS_DEVICE_GUNZIP_H
 
-#include <htslib/hfile.h>
-
+#include "device/device.h"
 #include "io/compress/resumed_member.h"
+#include "io/file/stored_file.h"
 
 typedef struct DeviceGunzip DeviceGunzip;
 
-/* These stay the caller's. */
 typedef struct {
-    hFILE *file;
-    int descriptor; /* of the same file */
-    int64_t size;   /* -1 for a pipe */
-} StoredFile;
+    Device *device;    /* NULL leaves all to the host */
+    size_t round_size; /* the most text to inflate at once */
+} GunzipDevice;
 
-/* Leaves `*gunzip` NULL if no device is on offer, or the file is too small to gain from one. */
-MUST_CHECK bool device_gunzip_open(StoredFile file, DeviceGunzip **gunzip, Error *error);
+/* The result has no device unless this one is a GPU with memory to spare. */
+GunzipDevice gunzip_device_for(Device *device);
+
+/* Leaves `*gunzip` NULL if there is no device, or the file is too small to gain from one. The file stays the
+ * caller's. Interrupt it before closing the gunzip, unless that has stopped. */
+MUST_CHECK bool device_gunzip_open(const StoredFile *file, GunzipDevice device, DeviceGunzip **gunzip,
+                                   Error *error);
 void device_gunzip_close(DeviceGunzip *gunzip);
 
 /* Gives fewer than `size` bytes only where the device has stopped. */
 MUST_CHECK bool device_gunzip_read(DeviceGunzip *gunzip, char *to, size_t size, size_t *got, Error *error);
+
+/* Takes up to `most` bytes where they lie, until the next call. Takes none if the device has stopped, or the
+ * next bytes have already been fetched for device_gunzip_read(). */
+MUST_CHECK bool device_gunzip_take(DeviceGunzip *gunzip, size_t most, ByteSpan *bytes, Error *error);
 
 /* What the host goes on with. */
 typedef struct {

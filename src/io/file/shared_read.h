@@ -7,20 +7,16 @@
 
 #include "base/error.h"
 
-enum { SHARED_READ_PIECE = 1 << 20 }; /* small enough to stay in a core's cache until it is finished */
-
-/* The thread that read a piece calls this on it, while the piece is still in its cache. */
-typedef void FinishPiece(char *bytes, size_t size);
+enum { SHARED_READ_PIECE = 1 << 20 }; /* takes longer to copy than a thread takes to start */
 
 typedef struct {
     int descriptor;
     off_t start;
     char *to;
     size_t size;
-    FinishPiece *finish_piece;
 } SharedRead;
 
 /* The bytes must all lie inside the file. */
-MUST_CHECK bool shared_read(SharedRead read, Error *error);
+MUST_CHECK bool shared_read(SharedRead read, int threads, Error *error);
 
 #endif

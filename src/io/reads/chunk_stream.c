@@ -4,12 +4,11 @@
 
 #include "base/system.h"
 
-/* In bytes. A program that writes two FIFOs gets less than this ahead on either, so it is never blocked for
- * good. */
-enum { READ_AHEAD = 32 << 20 };
+enum { FILE_CHUNKS_AHEAD = 2 }; /* a regular file is never late, and has no writer to block */
 
 struct ChunkStream {
     Chunker chunker;
+    size_t read_ahead; /* in bytes */
     Chunk *filling;
     pthread_t thread;
 
@@ -18,19 +17,19 @@ struct ChunkStream {
     Chunk *first, *last, *spare;
     const Chunk *untaken; /* the first chunk that chunk_stream_next() has not yet given */
     size_t untaken_size;
-    bool reading, ended, interrupted, closing;
+    bool ended, interrupted;
     Error error;
 };
 
-/* Returns false if the stream is closing. */
+/* Returns false if the stream is interrupted. */
 static bool wait_for_room(ChunkStream *stream) {
     pthread_mutex_lock(&stream->lock);
-    while (!stream->closing && stream->untaken_size > READ_AHEAD)
+    while (!stream->interrupted && stream->untaken_size >= stream->read_ahead)
         pthread_cond_wait(&stream->changed, &stream->lock);
     stream->filling = stream->spare;
     if (stream->spare) stream->spare = stream->spare->next;
     if (stream->filling) stream->filling->next = NULL;
-    const bool go_on = stream->reading = !stream->closing;
+    const bool go_on = !stream->interrupted;
     pthread_mutex_unlock(&stream->lock);
     return go_on;
 }
@@ -47,70 +46,64 @@ static void publish(ChunkStream *stream) {
     *(stream->last ? &stream->last->next : &stream->first) = chunk;
     stream->last = chunk;
     if (!stream->untaken) stream->untaken = chunk;
-    stream->untaken_size += chunk->text.size;
+    stream->untaken_size += chunk->size;
 }
 
-static void free_chunks(Chunk *chunk) {
+static void free_chunks(const Chunker *chunker, Chunk *chunk) {
     while (chunk) {
         Chunk *next = chunk->next;
-        buffer_free(&chunk->text);
-        buffer_free(&chunk->bounds);
+        chunker_free_chunk(chunker, chunk);
         free(chunk);
         chunk = next;
     }
 }
 
-static void free_stream(ChunkStream *stream) {
-    chunker_close(&stream->chunker);
-    free_chunks(stream->first);
-    free_chunks(stream->spare);
-    free_chunks(stream->filling);
-    free(stream);
-}
-
 static void *read_ahead(void *argument) {
     ChunkStream *stream = argument;
-    bool more = true, abandoned = false;
-    while (more && !abandoned && wait_for_room(stream)) {
+    for (bool more = true; more && wait_for_room(stream);) {
         more = fill(stream, &stream->error) && records_in(stream->filling) > 0;
         pthread_mutex_lock(&stream->lock);
         if (more) publish(stream);
-        stream->reading = false;
         stream->ended = !more;
-        abandoned = stream->closing;
         pthread_cond_broadcast(&stream->changed);
         pthread_mutex_unlock(&stream->lock);
     }
-    if (abandoned) free_stream(stream);
     return NULL;
 }
 
-ChunkStream *chunk_stream_open(const char *path, Chunking chunking, Error *error) {
+ChunkStream *chunk_stream_open(Source *source, const char *name, Chunking chunking, Error *error) {
     ChunkStream *stream = malloc(sizeof *stream);
-    if (!stream) return fail_out_of_memory(error), NULL;
+    if (!stream) return source_close(source), fail_out_of_memory(error), NULL;
     *stream = (ChunkStream){
-        .chunker = {.path = path, .chunking = chunking},
+        .read_ahead = source_is_regular_file(source) && !device_traits(chunking.device)->is_host
+                          ? FILE_CHUNKS_AHEAD * chunking.chunk_size
+                          : chunking.read_ahead,
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .changed = PTHREAD_COND_INITIALIZER,
     };
-    if (start_thread(&stream->thread, read_ahead, stream, error)) return stream;
+    if (chunker_open(&stream->chunker, source, name, chunking, error) &&
+        start_thread(&stream->thread, read_ahead, stream, error))
+        return stream;
+    chunker_close(&stream->chunker);
     free(stream);
     return NULL;
 }
 
-/* A read from a pipe may never return. So a thread that is reading is not waited for, and frees
- * the stream itself. */
 void chunk_stream_close(ChunkStream *stream) {
     if (!stream) return;
-    pthread_mutex_lock(&stream->lock);
-    const bool abandon = stream->reading;
-    if (abandon) pthread_detach(stream->thread);
-    stream->closing = true;
-    pthread_cond_broadcast(&stream->changed);
-    pthread_mutex_unlock(&stream->lock);
-    if (abandon) return;
+    chunk_stream_interrupt(stream);
     pthread_join(stream->thread, NULL);
-    free_stream(stream);
+    free_chunks(&stream->chunker, stream->first);
+    free_chunks(&stream->chunker, stream->spare);
+    free_chunks(&stream->chunker, stream->filling);
+    chunker_close(&stream->chunker);
+    free(stream);
+}
+
+/* One chunk is being filled, and one partly taken. Inflating has two rounds of text. */
+size_t chunk_stream_memory(const ChunkStream *stream) {
+    const Chunking *chunking = &stream->chunker.chunking;
+    return stream->read_ahead + 2 * chunking->chunk_size + 2 * chunking->gunzip_device.round_size;
 }
 
 bool chunk_stream_next(ChunkStream *stream, const Chunk **chunk, bool *ended, Error *error) {
@@ -122,7 +115,7 @@ bool chunk_stream_next(ChunkStream *stream, const Chunk **chunk, bool *ended, Er
     if (!*ended) *chunk = *chunk ? (*chunk)->next : stream->first;
     if (!*ended && *chunk == stream->untaken) {
         stream->untaken = (*chunk)->next;
-        stream->untaken_size -= (*chunk)->text.size;
+        stream->untaken_size -= (*chunk)->size;
         pthread_cond_broadcast(&stream->changed);
     }
     pthread_mutex_unlock(&stream->lock);
@@ -134,12 +127,13 @@ bool chunk_stream_next(ChunkStream *stream, const Chunk **chunk, bool *ended, Er
 
 bool chunk_stream_bam_header(const ChunkStream *stream, Text *header) {
     *header = text_in_buffer(&stream->chunker.bam_header);
-    return stream->chunker.has_bam_fields;
+    return stream->chunker.syntax.format == READS_BAM;
 }
 
 void chunk_stream_interrupt(ChunkStream *stream) {
     pthread_mutex_lock(&stream->lock);
     stream->interrupted = true;
+    source_interrupt(stream->chunker.source);
     pthread_cond_broadcast(&stream->changed);
     pthread_mutex_unlock(&stream->lock);
 }

@@ -9,8 +9,8 @@
 
 typedef struct ChunkStream ChunkStream;
 
-/* The path must stay valid even after the stream is closed. */
-MUST_CHECK ChunkStream *chunk_stream_open(const char *path, Chunking chunking, Error *error);
+/* The stream owns the source, even if this fails. `name` is for messages. */
+MUST_CHECK ChunkStream *chunk_stream_open(Source *source, const char *name, Chunking chunking, Error *error);
 void chunk_stream_close(ChunkStream *stream);
 
 /* Waits for the chunk after `*chunk`, or for the first if that is NULL. At the end sets `*ended`
@@ -20,6 +20,9 @@ MUST_CHECK bool chunk_stream_next(ChunkStream *stream, const Chunk **chunk, bool
 /* Returns whether the file is BAM or CRAM, and if so gives its header's text. Call this only after
  * chunk_stream_next(). */
 bool chunk_stream_bam_header(const ChunkStream *stream, Text *header);
+
+/* About the most device memory that the stream takes beside the chunks that it has given. */
+size_t chunk_stream_memory(const ChunkStream *stream);
 
 /* Makes chunk_stream_next() fail rather than wait. */
 void chunk_stream_interrupt(ChunkStream *stream);

@@ -2,135 +2,190 @@
 
 #include <inttypes.h>
 
-#include "io/reads/mate_names.h"
+#include "io/reads/reads_start.h"
+#include "io/reads/source_upload.h"
 
 enum {
-    LEAST_RECORD_BASES = 64, /* even an empty read takes memory in a batch */
-    BYTES_PER_BASE = 2,      /* about, in FASTQ */
-    /* A chunk stops at this many times the bases that were asked for. Only tiny records reach that before its
-       text ends. */
-    MOST_EXCESS = 3,
-    LEAST_READ_SIZE = 256, /* bytes: every read makes progress, and the first shows the file's format */
-    LEAST_RECORDS = 3,     /* pairing looks two records ahead, so three settle at least one */
+    BYTES_PER_BASE = 2,          /* about, in FASTQ */
+    HOST_CHUNK = 256 << 10,      /* is still in the cache when it is split */
+    GPU_CHUNK = 64 << 20,        /* takes longer to read than the waits for the GPU do */
+    BATCHES_PER_GPU_CHUNK = 4,   /* lets a small batch size bound memory, and tests meet chunks' ends */
+    MEMORY_PER_CHUNK = 40,       /* a file has a few chunks on the device while the index is built */
+    GPU_SEGMENT = 32 << 10,      /* a chunk then has a segment for about every warp that an H100 runs */
+    FIRST_CHUNK = 1 << 20,       /* chunks start small, so that a small file takes little memory */
+    LEAST_CHUNK = 64 << 10,      /* holds what a slow pipe gives at a time */
+    CHUNK_GROWTH = 8,            /* each size costs an allocation, which stalls a GPU */
+    LEAST_READ_AHEAD = 32 << 20, /* a program that writes two FIFOs gets less than this ahead on either */
+    CHUNKS_READ_AHEAD = 4,
+    /* While one FIFO's chunk is awaited, the other must have room for mates this many times as long. */
+    READ_AHEAD_PER_WAIT = 32,
 };
 
-static bool fail_in_next_record(const Chunker *chunker, const Chunk *chunk, Error *error) {
-    return fail_in(error, "record %" PRIu64, chunker->records + records_in(chunk) + 1);
+Chunking chunking_on(Device *device, int threads, size_t batch_bases) {
+    const DeviceTraits *traits = device_traits(device);
+    const size_t batch = BYTES_PER_BASE * batch_bases,
+                 size = traits->is_host ? smaller(batch, HOST_CHUNK)
+                                        : fit_batch(traits, smaller(BATCHES_PER_GPU_CHUNK * batch, GPU_CHUNK),
+                                                    MEMORY_PER_CHUNK);
+    return (Chunking){.device = device,
+                      .gunzip_device = gunzip_device_for(device),
+                      .threads = threads,
+                      .chunk_size = size,
+                      .segment_size = traits->is_host ? SIZE_MAX : GPU_SEGMENT,
+                      .read_ahead = larger(LEAST_READ_AHEAD, CHUNKS_READ_AHEAD * size)};
 }
 
-static bool names_agree(const Chunk *chunk, size_t i) {
-    return mates_name_size(name_at(chunk, i), name_at(chunk, i + 1)) > 0;
-}
-
-bool starts_pair(const Chunk *chunk, size_t i) {
-    if (i + 1 >= records_in(chunk) || !names_agree(chunk, i)) return false;
-    return i + 2 == chunk->records_found ||
-           !numbers_fragments(name_at(chunk, i), name_at(chunk, i + 1), name_at(chunk, i + 2));
-}
-
-/* Returns how many of the chunk's records are paired in the same way whatever follows it. Pairing begins
- * afresh after any two names that do not agree, so only the agreeing names at the chunk's end need a look. */
-static size_t settled_records(const Chunk *chunk) {
-    size_t i = records_in(chunk) - 1;
-    while (i > 0 && names_agree(chunk, i - 1)) i--;
-    while (i + 2 < records_in(chunk)) i += starts_pair(chunk, i) ? 2 : 1;
-    return i;
-}
-
-/* Finds the records in the chunk's text, and sets `*used` to where the rest begins. */
-static bool split_records(Chunker *chunker, Chunk *chunk, size_t *used, Error *error) {
-    RecordSplitter splitter = {
-        .text = text_in_buffer(&chunk->text), .ended = chunker->source_ended, .marker = chunker->marker};
-    chunk->bounds.size = chunk->bases = 0;
-    SplitResult result = SPLIT_FOUND;
-    while (chunk->bases < MOST_EXCESS * chunker->chunking.bases || records_in(chunk) < LEAST_RECORDS) {
-        if (!buffer_reserve(&chunk->bounds, sizeof(RecordBounds), error)) return false;
-        RecordBounds *bounds = (RecordBounds *)chunk->bounds.data + records_in(chunk);
-        result = split_record(&splitter, bounds, error);
-        if (result != SPLIT_FOUND) break;
-        const size_t bases = bounds->bases.end - bounds->bases.start +
-                             (splitter.marker == SEQ_MARKER ? bounds->query.end - bounds->query.start : 0);
-        chunk->bounds.size += sizeof *bounds;
-        chunk->bases += bases > LEAST_RECORD_BASES ? bases : LEAST_RECORD_BASES;
-    }
-    chunker->marker = splitter.marker;
-    chunk->records_found = records_in(chunk);
-    *used = splitter.at;
-    chunker->malformed = result == SPLIT_MALFORMED;
-    if (chunker->malformed) return splitter.marker && fail_in_next_record(chunker, chunk, error);
-
-    const bool file_is_done = result == SPLIT_NONE && splitter.ended;
-    if (chunker->chunking.kind == FILE_OF_MATES && !file_is_done && records_in(chunk) > 0) {
-        chunk->bounds.size = settled_records(chunk) * sizeof(RecordBounds);
-        *used = bounds_at(chunk, records_in(chunk))->header.start;
-    }
-    return true;
-}
-
-static bool open_source(Chunker *chunker, Error *error) {
-    const bool of_pairs = chunker->chunking.kind == FILE_OF_PAIRS;
-    Text start, header;
-    if (of_pairs) chunker->marker = SEQ_MARKER;
-    chunker->source =
-        source_open(chunker->path, of_pairs ? DECODE_COMPRESSION : DECODE_WITH_BAM_FIELDS, error);
-    if (!chunker->source || !source_peek(chunker->source, LEAST_READ_SIZE, &start, error)) return false;
-    if (starts_with(start, "@HD\tVN:") || starts_with(start, "@SQ\tSN:") || starts_with(start, "@RG\tID:"))
-        return fail(error, STATUS_BAD_INPUT, "this is SAM; pipe it through `samtools view -u`");
-    chunker->has_bam_fields = source_alignment_header(chunker->source, &header);
-    if (!chunker->has_bam_fields) return true;
-    chunker->chunking.kind = FILE_OF_MATES;
-    return buffer_append(&chunker->bam_header, header.data, header.size, error);
-}
-
-/* bcl2fastq2 writes BGZF without the end block. FASTQ that was cut at the end of a block seldom ends with a
- * whole record, so it is let through once the last record is found whole. Other formats cannot show a cut. */
-static bool check_end_block(const Chunker *chunker, const Chunk *chunk, Error *error) {
-    if (!chunker->source_ended || !source_lacks_end_block(chunker->source)) return true;
-    if (chunker->marker != '@' || !chunker->chunking.notify) return fail_on_missing_end_block(error);
-    if (records_in(chunk) == 0)
-        chunker->chunking.notify(
-            "warning: %s: BGZF's end block is missing; unless bcl2fastq2 wrote the file, it may be truncated",
-            source_name(chunker->path));
-    return true;
-}
-
-static bool fill_chunk(Chunker *chunker, Chunk *chunk, Error *error) {
-    chunk->bounds.size = 0;
-    if (!chunker->source && !open_source(chunker, error)) return false;
-    source_defer_end_check(chunker->source);
-    for (size_t wanted = BYTES_PER_BASE * chunker->chunking.bases;; wanted = 2 * chunker->rest.size) {
-        size_t used = 0;
-        chunk->text.size = 0;
-        if (!buffer_append(&chunk->text, chunker->rest.data, chunker->rest.size, error)) return false;
-        if (wanted < BYTES_PER_BASE * chunker->chunking.bases)
-            wanted = BYTES_PER_BASE * chunker->chunking.bases;
-        if (!chunker->source_ended && chunk->text.size <= wanted &&
-            !source_read_text(chunker->source, &chunk->text, wanted - chunk->text.size + LEAST_READ_SIZE,
-                              &chunker->source_ended, error))
-            return false;
-        chunker->rest.size = 0;
-        if (!split_records(chunker, chunk, &used, error) || !check_end_block(chunker, chunk, error) ||
-            !buffer_append(&chunker->rest, chunk->text.data + used, chunk->text.size - used, error))
-            return false;
-        if (records_in(chunk) > 0 || chunker->source_ended) return true;
-        if (chunker->rest.size > chunker->chunking.max_record_size) {
-            fail(error, STATUS_BAD_INPUT, "it is over %zu MiB long; are the files in the right order?",
-                 chunker->chunking.max_record_size >> 20);
-            return fail_in_next_record(chunker, chunk, error);
-        }
-    }
-}
-
-bool chunker_next(Chunker *chunker, Chunk *chunk, Error *error) {
-    if (!fill_chunk(chunker, chunk, error)) return fail_in(error, "%s", source_name(chunker->path));
-    chunker->records += records_in(chunk);
-    chunk->share_read = source_share_read(chunker->source);
-    chunk->has_bam_fields = chunker->has_bam_fields;
-    return true;
+bool chunker_open(Chunker *chunker, Source *source, const char *name, Chunking chunking, Error *error) {
+    *chunker = (Chunker){.chunking = chunking,
+                         .name = name,
+                         .source = source,
+                         .queue = queue_open_urgent(chunking.device, error),
+                         .syntax.format = chunking.of_pairs ? READS_SEQ : READS_FASTQ};
+    source_speed_up(source, chunking.gunzip_device, chunking.threads);
+    source_defer_end_check(source);
+    return chunker->queue != NULL;
 }
 
 void chunker_close(Chunker *chunker) {
     source_close(chunker->source);
-    buffer_free(&chunker->rest);
+    if (chunker->queue) queue_free(chunker->queue, MEMORY_OF(chunker->carried));
+    queue_close(chunker->queue);
     buffer_free(&chunker->bam_header);
+}
+
+void chunker_free_chunk(const Chunker *chunker, Chunk *chunk) {
+    queue_free(chunker->queue, MEMORY_OF(chunk->memory));
+    buffer_free(&chunk->starts);
+}
+
+/* A chunk that is being filled. */
+typedef struct {
+    Chunker *chunker;
+    Chunk *chunk;
+    size_t wanted, size;
+} Filling;
+
+/* Leaves room for a last newline. */
+static bool start_with_carried(void *context, Error *error) {
+    Filling *filling = context;
+    const Chunker *chunker = filling->chunker;
+    queue_reserve(chunker->queue, &filling->chunk->memory, filling->wanted + 1);
+    filling->size = chunker->carried_size;
+    queue_copy(chunker->queue, MEMORY_OF(filling->chunk->memory),
+               (DeviceMemory){chunker->carried.items, filling->size});
+    return queue_wait(chunker->queue, error);
+}
+
+/* A pipe may give less than there is room for. The text is at least doubled, so that a long record is not
+ * split again and again. */
+static bool read_more(Filling *filling, Error *error) {
+    Chunker *chunker = filling->chunker;
+    const ByteSpan memory = filling->chunk->memory;
+    const size_t least = smaller(2 * filling->size + 1, filling->wanted);
+    if (chunker->syntax.ended) return true;
+    for (size_t got = 0; !chunker->syntax.ended && filling->size < least; filling->size += got)
+        if (!source_upload(chunker->source, chunker->queue,
+                           SUBSPAN(Byte, memory, filling->size, filling->wanted - filling->size),
+                           chunker->chunking.read_ahead / READ_AHEAD_PER_WAIT, &got, &chunker->syntax.ended,
+                           error))
+            return false;
+    if (!chunker->syntax.ended || chunker->syntax.format == READS_BAM) return true;
+    const ByteSpan newline = SUBSPAN(Byte, memory, filling->size++, 1);
+    return queue_send(chunker->queue, MEMORY_OF(newline), "\n", error) && queue_wait(chunker->queue, error);
+}
+
+static bool split_and_carry(void *context, Error *error) {
+    const Filling *filling = context;
+    Chunker *chunker = filling->chunker;
+    Chunk *chunk = filling->chunk;
+    const Chunking *chunking = &chunker->chunking;
+    const Unsplit text = {SUBSPAN(Byte, chunk->memory, 0, filling->size), chunker->syntax,
+                          chunker->syntax.format == READS_BAM ? chunking->bam_mate_rule : chunking->mate_rule,
+                          chunking->segment_size};
+    if (!split_records(chunker->queue, text, &chunk->starts, &chunker->rest, error)) return false;
+    chunk->size = chunker->rest.start;
+    const size_t left = chunker->carried_size = filling->size - chunk->size;
+    if (left > chunker->carried.length) queue_reserve(chunker->queue, &chunker->carried, left + FIRST_CHUNK);
+    queue_copy(chunker->queue, MEMORY_OF(chunker->carried),
+               MEMORY_OF(SUBSPAN(Byte, chunk->memory, chunk->size, left)));
+    return queue_wait(chunker->queue, error);
+}
+
+static bool fail_on_record(const Chunker *chunker, Error *error) {
+    static const char *const FAULTS[] = {
+        [SPLIT_CUT_SHORT] = "the file ends inside this record",
+        [SPLIT_NO_PLUS_LINE] = "the '+' line is missing",
+        [SPLIT_UNEQUAL_LENGTHS] = "the qualities and the bases differ in length",
+        [SPLIT_NO_TARGET] = "the '>' line with the target is missing",
+        [SPLIT_NO_QUERY] =
+            "the '<' line with the query is missing; FASTA needs two files, the targets and the queries",
+        [SPLIT_NOT_A_PAIR] = "a line starts with neither '>' nor '<'; FASTA and FASTQ need two files, the "
+                             "targets and the queries",
+    };
+    const SplitResult result = chunker->rest.result;
+    if (!is_fault(result))
+        set_error(error, STATUS_BAD_INPUT, "it is over %zu MiB long; are the files in the right order?",
+                  chunker->chunking.max_record_size >> 20);
+    else if (chunker->syntax.format == READS_BAM)
+        set_error(error, STATUS_BAD_INPUT, "the data is truncated or corrupt");
+    else if (result == SPLIT_NO_AT_SIGN)
+        fail_on_byte(error, "its start", chunker->rest.first_byte, " where '@' should be");
+    else set_error(error, STATUS_BAD_INPUT, "%s", FAULTS[result]);
+    locate_error(error, "record %" PRIu64, chunker->records + 1);
+    return is_fault(result) && chunker->syntax.format != READS_BAM && chunker->chunking.advice &&
+           advise(error, chunker->chunking.advice);
+}
+
+/* bcl2fastq2 writes BGZF without the end block. FASTQ that was cut at the end of a block seldom ends with a
+ * whole record, so it is let through once the last record is found whole. Other formats cannot show a cut. */
+static bool check_end_block(const Chunker *chunker, Error *error) {
+    if (!source_lacks_end_block(chunker->source)) return true;
+    if (chunker->syntax.format != READS_FASTQ || !chunker->chunking.notify)
+        return fail_on_missing_end_block(chunker->syntax.format == READS_BAM ? "BAM" : "BGZF", error);
+    chunker->chunking.notify(
+        "warning: %s: BGZF's end block is missing; unless bcl2fastq2 wrote the file, it may be truncated",
+        chunker->name);
+    return true;
+}
+
+/* A chunk's memory stays in step with its text, however little a pipe gives at a time. */
+static size_t size_after(const Filling *filling) {
+    const size_t size = filling->size >= filling->wanted
+                            ? CHUNK_GROWTH * filling->size
+                            : larger((size_t)2 << bits_for(filling->size), LEAST_CHUNK);
+    return smaller(size, filling->chunker->chunking.chunk_size);
+}
+
+/* `is_stuck` says that the carried text has just given no record. */
+static bool fill_chunk(Chunker *chunker, Chunk *chunk, bool is_stuck, Error *error) {
+    Filling filling = {chunker, chunk, larger(chunker->next_size, (is_stuck ? 2 : 1) * chunker->carried_size),
+                       0};
+    if (!queue_attempt(chunker->queue, start_with_carried, &filling, error) || !read_more(&filling, error))
+        return false;
+    chunker->next_size = size_after(&filling);
+    return queue_attempt(chunker->queue, split_and_carry, &filling, error);
+}
+
+static bool find_records(Chunker *chunker, Chunk *chunk, Error *error) {
+    if (chunker->next_size == 0) {
+        if (!take_reads_start(chunker->source, &chunker->syntax, &chunker->bam_header, error)) return false;
+        chunker->next_size = smaller(FIRST_CHUNK, chunker->chunking.chunk_size);
+    }
+    chunk->starts.size = 0;
+    for (bool is_stuck = false; records_in(chunk) == 0; is_stuck = true) {
+        if (is_fault(chunker->rest.result)) return fail_on_record(chunker, error);
+        if (chunker->syntax.ended && chunker->carried_size == 0) return check_end_block(chunker, error);
+        if (!fill_chunk(chunker, chunk, is_stuck, error)) return false;
+        if (records_in(chunk) == 0 && chunker->carried_size > chunker->chunking.max_record_size)
+            return fail_on_record(chunker, error);
+    }
+    return true;
+}
+
+bool chunker_next(Chunker *chunker, Chunk *chunk, Error *error) {
+    if (!find_records(chunker, chunk, error)) return fail_in(error, "%s", chunker->name);
+    chunker->records += records_in(chunk);
+    chunk->format = chunker->syntax.format;
+    chunk->share_read = source_share_read(chunker->source);
+    return true;
 }

@@ -1,65 +1,73 @@
-/* Cuts a file of reads into chunks of whole records. */
+/* Cuts a file of reads into chunks of whole records, on a device. */
 #ifndef IO_READS_CHUNKER_H
 #define IO_READS_CHUNKER_H
 
-#include "io/reads/fasta.h"
-#include "io/reads/fastx.h"
+#include "engine/reads/splitter.h"
 #include "io/reads/source.h"
 
+/* All zero before its first use. */
 typedef struct Chunk {
     struct Chunk *next;
-    Buffer text;
-    Buffer bounds;        /* of RecordBounds */
-    size_t records_found; /* including any held back for the next chunk, which pairing looks at */
-    size_t bases;         /* about how many bases it has; a very short record counts as more */
-    double share_read;    /* how much of the file had been read, from 0 to 1 */
-    bool has_bam_fields;  /* header lines have BAM's flags and tags (bam_fields.h) */
+    ByteSpan memory; /* its text, and room to spare */
+    size_t size;     /* up to where the record after its last starts */
+    Buffer starts;   /* of RecordStart */
+    ReadsFormat format;
+    double share_read; /* how much of the file had been read, from 0 to 1 */
 } Chunk;
 
-static inline size_t records_in(const Chunk *chunk) { return chunk->bounds.size / sizeof(RecordBounds); }
-static inline const RecordBounds *bounds_at(const Chunk *chunk, size_t i) {
-    return (const RecordBounds *)chunk->bounds.data + i;
+static inline size_t records_in(const Chunk *chunk) { return chunk->starts.size / sizeof(RecordStart); }
+static inline RecordStart start_at(const Chunk *chunk, size_t i) {
+    return ((const RecordStart *)chunk->starts.data)[i];
 }
-static inline Text name_at(const Chunk *chunk, size_t i) {
-    return name_in_header(text_in(chunk->text.data, bounds_at(chunk, i)->header));
+static inline Extent extent_at(const Chunk *chunk, size_t i) {
+    return (Extent){start_at(chunk, i).start,
+                    i + 1 < records_in(chunk) ? start_at(chunk, i + 1).start : (uint32_t)chunk->size};
 }
-
-/* Whether record i of an interleaved file pairs with the next, given that it has no mate yet. */
-bool starts_pair(const Chunk *chunk, size_t i);
-
-typedef enum {
-    FILE_OF_SEQUENCES, /* FASTQ or FASTA */
-    FILE_OF_MATES,     /* interleaved reads, which BAM and CRAM always are: no chunk ends between mates */
-    FILE_OF_PAIRS,     /* .seq */
-} FileKind;
 
 typedef struct {
-    FileKind kind;
-    size_t bases;           /* about how many bases a chunk should have */
+    /* chunking_on() sets these. */
+    Device *device;
+    GunzipDevice gunzip_device;
+    int threads;
+    size_t chunk_size, segment_size;
+    size_t read_ahead; /* of a pipe */
+
+    bool of_pairs; /* the file is .seq, and not FASTQ, FASTA, BAM or CRAM */
+    MateRule mate_rule, bam_mate_rule;
     size_t max_record_size; /* in bytes; under 1 GiB */
+    const char *advice;     /* for the message about a malformed record, or NULL */
     /* Gets the warning for FASTQ in BGZF without an end block, on the thread that reads. If this is NULL,
      * such a file is an error. */
     Notify *notify;
 } Chunking;
 
-/* Set `path` and `chunking`, and zero the rest. If `source` is set too, the chunker reads and closes that,
- * and does not open the path. */
-typedef struct {
-    const char *path;
-    Chunking chunking;
+/* For records that will be taken `batch_bases` at a time. */
+Chunking chunking_on(Device *device, int threads, size_t batch_bases);
 
+typedef struct {
+    Chunking chunking;
     Source *source;
-    Buffer rest; /* read, but in no chunk yet */
+    const char *name; /* of the file, for messages */
+    Queue *queue;
+    ReadsSyntax syntax;
     Buffer bam_header;
-    bool has_bam_fields;
-    bool source_ended;
-    bool malformed; /* the error was in the records, not in reading them */
-    char marker;    /* as in fastx.h */
+    size_t next_size; /* of a chunk; 0 before the first */
+    ByteSpan carried; /* its start has the text that was read, but is in no chunk yet */
+    size_t carried_size;
+    SplitRest rest;
     uint64_t records;
 } Chunker;
 
-/* Fills the chunk with the next records, or with none at the end. Errors name file and record. */
-MUST_CHECK bool chunker_next(Chunker *chunker, Chunk *chunk, Error *error);
+/* The chunker owns the source, and must be closed even if this fails. */
+MUST_CHECK bool chunker_open(Chunker *chunker, Source *source, const char *name, Chunking chunking,
+                             Error *error);
 void chunker_close(Chunker *chunker);
+
+/* Fills the chunk with the next records, or with none at the end. A malformed record fails the call after the
+ * one that gives the records before it. */
+MUST_CHECK bool chunker_next(Chunker *chunker, Chunk *chunk, Error *error);
+
+/* Frees what the chunk has. Call this before the chunker is closed. */
+void chunker_free_chunk(const Chunker *chunker, Chunk *chunk);
 
 #endif

@@ -4,25 +4,47 @@
 
 #include "io/sam/header_lines.h"
 
-/* A small chunk is still in the cache when it is split into records, and keeps two files close in step. A
- * .seq file is aligned faster than one thread can read, so its chunks are large enough for several. */
-enum { MAX_CHUNK_BASES = 100000, MAX_SEQ_CHUNK_BASES = 5000000 };
+enum {
+    LEAST_RECORD_BASES = 64,  /* even an empty read takes memory in a batch */
+    MOST_BYTES_PER_BASE = 16, /* so do names and tags */
+};
 
-bool reads_open(Reads *reads, const char *path, const char *second, Chunking chunking, Error *error) {
-    *reads = (Reads){
-        .paths = {path, second}, .files = second ? 2 : 1, .interleaved = chunking.kind == FILE_OF_MATES};
-    const size_t most = chunking.kind == FILE_OF_PAIRS ? MAX_SEQ_CHUNK_BASES : MAX_CHUNK_BASES;
-    if (chunking.bases > most) chunking.bases = most;
-    for (int file = 0; file < reads->files; file++) {
-        reads->streams[file] = chunk_stream_open(reads->paths[file], chunking, error);
-        if (!reads->streams[file]) return false;
-    }
+static bool add_file(Reads *reads, Source *source, const char *name, Chunking chunking, Error *error) {
+    reads->names[reads->files] = name;
+    reads->interleaved = chunking.mate_rule != MATES_NOT_SOUGHT;
+    reads->streams[reads->files] = chunk_stream_open(source, name, chunking, error);
+    if (!reads->streams[reads->files]) return false;
+    reads->files++;
     return true;
 }
 
+static bool add_path(Reads *reads, const char *path, Chunking chunking, Error *error) {
+    Source *source = source_open(path, chunking.of_pairs ? DECODE_COMPRESSION : DECODE_CRAM, error);
+    return source ? add_file(reads, source, source_name(path), chunking, error)
+                  : fail_in(error, "%s", source_name(path));
+}
+
+bool reads_open(Reads *reads, const char *path, const char *second, Chunking chunking, Error *error) {
+    *reads = (Reads){0};
+    if (second) chunking.threads = (chunking.threads + 1) / 2;
+    return add_path(reads, path, chunking, error) && (!second || add_path(reads, second, chunking, error));
+}
+
+bool reads_open_source(Reads *reads, Source *source, const char *name, Chunking chunking, Error *error) {
+    *reads = (Reads){0};
+    return add_file(reads, source, name, chunking, error);
+}
+
 void reads_close(Reads *reads) {
+    reads_interrupt(reads);
     for (int file = 0; file < reads->files; file++) chunk_stream_close(reads->streams[file]);
     *reads = (Reads){0};
+}
+
+size_t reads_memory(const Reads *reads) {
+    size_t size = 0;
+    for (int file = 0; file < reads->files; file++) size += chunk_stream_memory(reads->streams[file]);
+    return size;
 }
 
 bool reads_recognise(Reads *reads, Error *error) {
@@ -40,20 +62,20 @@ bool reads_recognise(Reads *reads, Error *error) {
     return true;
 }
 
-bool reads_only_record(const Reads *reads, const Chunk **chunk, Error *error) {
+bool reads_only_record(const Reads *reads, ReadRange *range, Error *error) {
     const Chunk *first = NULL;
     bool ended = false;
-    *chunk = NULL;
+    *range = (ReadRange){.files = 1};
     if (!chunk_stream_next(reads->streams[0], &first, &ended, error)) return false;
     if (ended || records_in(first) > 1) return true;
     if (!chunk_stream_next(reads->streams[0], &first, &ended, error)) return false;
-    if (ended) *chunk = first;
+    if (ended) *range = (ReadRange){.start = {{first, 0}}, .files = 1, .records = 1};
     return true;
 }
 
 void reads_drop_first_file(Reads *reads) {
     chunk_stream_close(reads->streams[0]);
-    *reads = (Reads){.paths = {reads->paths[1]}, .files = 1, .streams = {reads->streams[1]}};
+    *reads = (Reads){.names = {reads->names[1]}, .files = 1, .streams = {reads->streams[1]}};
 }
 
 /* Moves a cursor at the end of its chunk to the next, and tells how many records lie ahead there. */
@@ -71,8 +93,7 @@ static bool records_ahead(Reads *reads, int file, size_t *records, Error *error)
 static bool fail_on_lengths(const Reads *reads, int shorter, Error *error) {
     return fail(error, STATUS_BAD_INPUT,
                 "%s: record %" PRIu64 ": the file ends, but %s goes on; the two must have as many records",
-                source_name(reads->paths[shorter]), reads->next_record + 1,
-                source_name(reads->paths[1 - shorter]));
+                reads->names[shorter], reads->next_record + 1, reads->names[1 - shorter]);
 }
 
 /* Finds how many records can be taken without leaving a chunk of either file. */
@@ -86,20 +107,35 @@ static bool next_step(Reads *reads, size_t *step, Error *error) {
     return true;
 }
 
+static size_t bases_at(const Chunk *chunk, size_t i) {
+    return larger(larger(start_at(chunk, i).bases, LEAST_RECORD_BASES),
+                  extent_size(extent_at(chunk, i)) / MOST_BYTES_PER_BASE);
+}
+
+/* Adds up to `step` records to the range, and stops once it has enough bases. */
+static void take_step(Reads *reads, size_t step, size_t bases, ReadRange *range) {
+    const ReadCursor *next = reads->next;
+    size_t taken = 0, sum = range->bases;
+    for (bool awaits_mate = false; taken < step && (sum < bases || awaits_mate); taken++) {
+        for (int file = 0; file < reads->files; file++)
+            sum += bases_at(next[file].chunk, next[file].index + taken);
+        awaits_mate = start_at(next[0].chunk, next[0].index + taken).starts_pair;
+    }
+    for (int file = 0; file < reads->files; file++) reads->next[file].index += taken;
+    reads->next_record += taken;
+    range->records += taken;
+    range->bases = sum;
+    range->share_read = next[reads->files - 1].chunk->share_read;
+}
+
 /* An error that follows good records is met again by the next call, so that errors come in order. */
 bool reads_take(Reads *reads, size_t bases, ReadRange *range, Error *error) {
     size_t step = 0;
     if (!next_step(reads, &step, error)) return false;
-    *range = (ReadRange){.start = {reads->next[0], reads->next[1]}, .first_record = reads->next_record};
+    *range = (ReadRange){
+        .start = {reads->next[0], reads->next[1]}, .files = reads->files, .first_record = reads->next_record};
     for (Error later; step > 0;) {
-        for (int file = 0; file < reads->files; file++) {
-            ReadCursor *cursor = &reads->next[file];
-            range->bases += cursor->chunk->bases * step / records_in(cursor->chunk);
-            range->share_read = cursor->chunk->share_read;
-            cursor->index += step;
-        }
-        range->records += step;
-        reads->next_record += step;
+        take_step(reads, step, bases, range);
         if (range->bases >= bases || !next_step(reads, &step, &later)) break;
     }
     return true;

@@ -10,17 +10,18 @@ typedef struct {
     size_t index;
 } ReadCursor;
 
-/* Consecutive records, the same ones in each file, that are not yet parsed. */
+/* Consecutive records, the same ones in each file, that are not yet parsed. It never parts two mates. */
 typedef struct {
     ReadCursor start[2];
+    int files;
     uint64_t first_record; /* counts from 0 */
-    size_t records;
-    size_t bases;      /* about how many bases they have, counted as in chunker.h */
-    double share_read; /* how much of the input had been read at the range's end, from 0 to 1 */
+    size_t records;        /* of each file */
+    size_t bases;          /* about; a record of few bases or many bytes counts as more */
+    double share_read;     /* how much of the input had been read at the range's end, from 0 to 1 */
 } ReadRange;
 
 typedef struct {
-    const char *paths[2];
+    const char *names[2]; /* of the files, for messages */
     int files;
     bool interleaved;
     bool in_genome_order; /* the file is BAM or CRAM sorted by position, so mates lie apart */
@@ -30,36 +31,37 @@ typedef struct {
     uint64_t next_record;
 } Reads;
 
-/* Returns a range's next record, and steps over it. The cursor is then in that record's chunk. */
-static inline const RecordBounds *take_record(ReadCursor *cursor) {
-    if (cursor->index == records_in(cursor->chunk)) *cursor = (ReadCursor){cursor->chunk->next, 0};
-    return bounds_at(cursor->chunk, cursor->index++);
-}
-
-/* `second` may be NULL. `chunking` gives the fewest bases that reads_take() will be asked for.
- * Close the reads even if this fails. */
+/* `second` may be NULL. Close the reads even if this fails. */
 MUST_CHECK bool reads_open(Reads *reads, const char *path, const char *second, Chunking chunking,
                            Error *error);
+
+/* The same for a source that may have been peeked at. The reads own it. */
+MUST_CHECK bool reads_open_source(Reads *reads, Source *source, const char *name, Chunking chunking,
+                                  Error *error);
 void reads_close(Reads *reads);
+
+/* About the most device memory that reading ahead takes. */
+size_t reads_memory(const Reads *reads);
 
 /* Waits for each file's start, to learn its format. A single BAM or CRAM file is then taken as interleaved.
  * Call this before any reads are taken. */
 MUST_CHECK bool reads_recognise(Reads *reads, Error *error);
 
-/* Gives the first file's chunk if that file has just one record, else NULL. Call this before any reads are
+/* Gives the first file's record if it has just one, and else an empty range. Call this before any reads are
  * taken. */
-MUST_CHECK bool reads_only_record(const Reads *reads, const Chunk **chunk, Error *error);
+MUST_CHECK bool reads_only_record(const Reads *reads, ReadRange *range, Error *error);
 
 /* Goes on with the second file alone. */
 void reads_drop_first_file(Reads *reads);
 
-/* Takes about `bases` bases. The range is empty at the end. */
+/* Takes records until they have `bases` bases. The range has fewer only before an error or the end, and is
+ * empty at the end. */
 MUST_CHECK bool reads_take(Reads *reads, size_t bases, ReadRange *range, Error *error);
 
 /* Frees the text before this range. Ranges must be given in order. */
 void reads_release(const Reads *reads, const ReadRange *range);
 
-/* Makes reads_take() fail rather than wait. Any thread may call this. */
+/* Stops the reading, and makes reads_take() fail. Any thread may call this. */
 void reads_interrupt(const Reads *reads);
 
 /* Goes back to the first record. Nothing may have been released. */

@@ -4,11 +4,9 @@
 #include <emmintrin.h>
 #endif
 
-static bool is_space(char c) { return is_line_end(c) || is_blank(c); }
-static bool is_letter(char c) { return (unsigned char)((c | 0x20) - 'a') < 26; }
+#include "kernels/reads/letters.h"
 
-/* These signs count as letters: a gap in an alignment, an uncalled base, and a protein's stop. */
-static bool is_sign(char c) { return c == '-' || c == '.' || c == '*'; }
+static bool is_space(char c) { return is_line_end(c) || is_blank(c); }
 
 /* Copies the letters that the text starts with, and returns how many they are. */
 static inline size_t copy_letters(char *to, Text text) {
@@ -23,7 +21,7 @@ static inline size_t copy_letters(char *to, Text text) {
         if (others) return count + (size_t)__builtin_ctz((unsigned)others);
     }
 #endif
-    for (; count < text.size && is_letter(text.data[count]); count++) to[count] = text.data[count];
+    for (; count < text.size && is_latin_letter(text.data[count]); count++) to[count] = text.data[count];
     return count;
 }
 
@@ -36,7 +34,7 @@ static void gather_lines(SequenceLetters *gathered, Text text, size_t following)
         to += count;
         at += count;
         if (at == text.size || is_space(text.data[at])) continue;
-        if (!is_sign(text.data[at])) {
+        if (!is_sequence_sign(text.data[at])) {
             gathered->bad_byte = (unsigned char)text.data[at];
             break;
         }
@@ -62,12 +60,6 @@ static bool start_part(SequenceLetters *gathered, Text name, Error *error) {
     const RecordPart part = {gathered->length, gathered->names.size, name.size};
     return buffer_append(&gathered->parts, &part, sizeof part, error) &&
            buffer_append(&gathered->names, name.data, name.size, error);
-}
-
-bool gather_record(SequenceLetters *gathered, Text name, Text lines, Error *error) {
-    if (!start_part(gathered, name, error)) return false;
-    gather_lines(gathered, lines, 0);
-    return true;
 }
 
 static bool lengthen_name(SequenceLetters *gathered, Text more, Error *error) {

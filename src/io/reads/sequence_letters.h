@@ -46,9 +46,6 @@ static inline Text part_name(const SequenceLetters *gathered, size_t i) {
 void sequence_letters_start(SequenceLetters *gathered, char *letters, FastaState state);
 void sequence_letters_free(SequenceLetters *gathered);
 
-/* Adds a whole record. Its lines may have white space in them. */
-MUST_CHECK bool gather_record(SequenceLetters *gathered, Text name, Text lines, Error *error);
-
 /* Adds the next part of a FASTA file. Entry 0 always continues the record that was open before the first
  * part. It may have no letters and no name. */
 MUST_CHECK bool gather_fasta(SequenceLetters *gathered, Text part, Error *error);

@@ -4,17 +4,13 @@
 
 static bool is_graphic(char c) { return c >= '!' && c <= '~'; }
 
-static bool illegal_in_read_name(char c) { return !is_graphic(c) | (c == '@'); }
-
 bool check_read_name(Text name, Error *error) {
     if (name.size == 0) return fail(error, STATUS_BAD_INPUT, "the read has no name");
     if (name.size > MAX_READ_NAME)
         return fail(error, STATUS_BAD_INPUT, "the name has %zu characters; SAM allows %d", name.size,
                     MAX_READ_NAME);
-    unsigned char illegal = 0;
-    for (size_t i = 0; i < name.size; i++) illegal |= illegal_in_read_name(name.data[i]);
-    for (size_t i = 0; illegal; i++)
-        if (illegal_in_read_name(name.data[i]))
+    for (size_t i = 0; i < name.size; i++)
+        if (is_illegal_in_read_name((uint8_t)name.data[i]))
             return fail_on_byte(error, "the name", name.data[i], ", which SAM does not allow");
     return true;
 }

@@ -4,8 +4,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
-
-enum { MAX_READ_NAME = 254 };
+#include "kernels/reads/names.h"
 
 MUST_CHECK bool check_read_name(Text name, Error *error);
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "io/sam/cram_writer.h"
+#include "kernels/core/bam_layout.h"
 
 bool sam_file_pack(const SamFile *file, Buffer *batch, Buffer *spare, Error *error) {
     if (file->options.format != SAM_BAM) return true;
@@ -36,8 +37,9 @@ static bool encode_header(SamFormat format, sam_hdr_t *header, Buffer *out, Erro
     if (format == SAM_TEXT) return buffer_append(out, text, size, error);
     if (size > INT32_MAX)
         return fail(error, STATUS_BAD_INPUT, "the header is over 2 GiB, which BAM cannot hold; write SAM");
-    bool encoded = buffer_append(out, "BAM\1", 4, error) && append_count(out, (int64_t)size, error) &&
-                   buffer_append(out, text, size, error) && append_count(out, sam_hdr_nref(header), error);
+    bool encoded = buffer_append(out, BAM_MAGIC, strlen(BAM_MAGIC), error) &&
+                   append_count(out, (int64_t)size, error) && buffer_append(out, text, size, error) &&
+                   append_count(out, sam_hdr_nref(header), error);
     for (int i = 0; encoded && i < sam_hdr_nref(header); i++) {
         const char *name = sam_hdr_tid2name(header, i);
         encoded = append_count(out, (int64_t)strlen(name) + 1, error) &&

@@ -1,0 +1,86 @@
+/* Checks a record's bases or qualities, and copies them without their white space. */
+#ifndef KERNELS_READS_LETTERS_H
+#define KERNELS_READS_LETTERS_H
+
+#include "kernels/reads/bam.h"
+
+typedef enum {
+    TO_BASES,     /* A, C, G, T and N: any case, U as T, and other IUPAC codes, X and '.' as N */
+    TO_QUALITIES, /* Phred scores */
+    TO_LETTERS,   /* of any sequence, as they are */
+} Conversion;
+
+enum { BAD_LETTER = -1 };
+
+KERNEL_FUNCTION bool is_latin_letter(int c) { return (uint8_t)((c | 0x20) - 'a') < 26; }
+
+/* These signs count as letters: a gap in an alignment, an uncalled base, and a protein's stop. */
+KERNEL_FUNCTION bool is_sequence_sign(int c) { return c == '-' || c == '.' || c == '*'; }
+
+/* Whether the byte is one that files usually have. The compiler vectorises this test. */
+KERNEL_FUNCTION bool is_usual(Conversion conversion, uint8_t c) {
+    return conversion == TO_BASES       ? (c == 'A') | (c == 'C') | (c == 'G') | (c == 'T') | (c == 'N')
+           : conversion == TO_QUALITIES ? (uint8_t)(c - '!') <= HIGHEST_QUALITY
+                                        : is_latin_letter(c);
+}
+
+KERNEL_FUNCTION uint8_t converted_usual(Conversion conversion, uint8_t c) {
+    return (uint8_t)(conversion == TO_QUALITIES ? c - '!' : c);
+}
+
+KERNEL_FUNCTION int32_t converted(Conversion conversion, uint8_t c) {
+    if (is_usual(conversion, c)) return converted_usual(conversion, c);
+    if (conversion != TO_BASES) return conversion == TO_LETTERS && is_sequence_sign(c) ? c : BAD_LETTER;
+    const int32_t base = is_latin_letter(c) ? "ANCN  GN  N NN   NNTTNNNN "[(c | 0x20) - 'a']
+                         : c == '.'         ? 'N'
+                                            : ' ';
+    return base == ' ' ? BAD_LETTER : base;
+}
+
+typedef struct {
+    uint32_t length;
+    int32_t bad_byte; /* the first, or BAD_LETTER if there is none */
+} Converted;
+
+KERNEL_FUNCTION Converted convert_with_care(Team team, Conversion conversion, ByteView from, ByteView to) {
+    uint32_t length = 0;
+    FOR_ROUNDS (team, i, (int32_t)from.length) {
+        const uint8_t c = i < (int32_t)from.length ? AT(from, i) : (uint8_t)' ';
+        const int32_t letter = converted(conversion, c);
+        LaneSet bad = team_ballot(team, !is_white(c) && letter == BAD_LETTER);
+        const int bad_lane = take_first_lane(team, &bad);
+        if (bad_lane >= 0) return (Converted){length, (int32_t)team_broadcast(team, c, bad_lane)};
+        const LaneSet kept = team_ballot(team, !is_white(c));
+        const uint32_t position = length + (uint32_t)count_lanes_before(team, kept);
+        if (!is_white(c) && position < to.length) AT(to, position) = (uint8_t)letter;
+        length += (uint32_t)count_lanes(team, kept);
+    }
+    return (Converted){length, BAD_LETTER};
+}
+
+/* Writes only as much as `to` has room for. */
+KERNEL_FUNCTION Converted convert_text(Team team, Conversion conversion, ByteView from, ByteView to) {
+    uint8_t unusual = 0;
+    FOR_LANES (team, i, 0, (int32_t)from.length) unusual |= !is_usual(conversion, AT(from, i));
+    if (team_any(team, unusual)) return convert_with_care(team, conversion, from, to);
+    FOR_LANES (team, i, 0, (int32_t)min64((int64_t)from.length, (int64_t)to.length))
+        AT(to, i) = converted_usual(conversion, AT(from, i));
+    return (Converted){(uint32_t)from.length, BAD_LETTER};
+}
+
+/* Converts the record's qualities for TO_QUALITIES, and else its bases. */
+KERNEL_FUNCTION Converted convert_field(Team team, Conversion conversion, ByteView text, ReadsFormat format,
+                                        const RecordFields *fields, ByteView to) {
+    if (format != READS_BAM)
+        return convert_text(team, conversion,
+                            bytes_in(text, conversion == TO_QUALITIES ? fields->qualities : fields->bases),
+                            to);
+    const uint32_t length = extent_size(fields->qualities);
+    FOR_LANES (team, i, 0, (int32_t)min64(length, (int64_t)to.length))
+        AT(to, i) = conversion == TO_QUALITIES
+                        ? bam_quality(text, fields, (uint32_t)i)
+                        : (uint8_t)converted(conversion, bam_letter(text, fields, (uint32_t)i));
+    return (Converted){length, BAD_LETTER};
+}
+
+#endif
