@@ -55,6 +55,11 @@ static bool map_read_sets(AlignJob *job, AlignReport *report, double *clock, Err
     return true;
 }
 
+static void leave_memory_to_merge(AlignJob *job) {
+    workers_stop(&job->workers);
+    read_input_close(&job->input);
+}
+
 static bool run_job(AlignJob *job, const AlignOptions *options, DeviceSet *devices, Output *output,
                     AlignReport *report, Error *error) {
     IndexedGenome indexed[MOST_DEVICES];
@@ -67,7 +72,7 @@ static bool run_job(AlignJob *job, const AlignOptions *options, DeviceSet *devic
         !workers_start(&job->workers, options, devices, indexed, &job->file, error) ||
         !map_read_sets(job, report, &clock, error))
         return false;
-    if (options->style.sorted) workers_stop(&job->workers); /* which leaves their memory to the merge */
+    if (options->style.sorted) leave_memory_to_merge(job);
     if (!alignment_file_finish(&job->file, report->counts.reads, &report->sort, error)) return false;
     if (!options->style.sorted) report->times.mapping += lap(&clock); /* the sort reports its own times */
     return true;

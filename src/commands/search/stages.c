@@ -53,19 +53,27 @@ static bool start_reads(Search *search, size_t batch_size, Error *error) {
                                  batch_size, search->options, &search->reads[search->file], error);
 }
 
+/* Reads are on the device with their names and qualities, both in the batch and in the file's chunks. */
+static size_t batch_size_for(const Search *search, const PatternSet *patterns) {
+    enum { MEMORY_PER_READ_BASE = 40 };
+    if (stops_early(search->options)) return FIRST_HIT_BATCH;
+    size_t suited = SIZE_MAX;
+    for (int i = 0; i < search->devices->count; i++)
+        suited = smaller(suited, matcher_batch_size(&patterns->matchers[i]));
+    const size_t size = choose_batch_size(search->options->batch_size, suited);
+    return search->text.cut == CUT_AT_RECORDS
+               ? fit_batch(&search->devices->traits, size, MEMORY_PER_READ_BASE)
+               : size;
+}
+
 static bool cut_from_file(Search *search, SearchBatch *batch, Error *error) {
-    const SearchOptions *options = search->options;
     if ((!search->text.path && !open_next_text(search, error)) ||
         !pattern_set_upload(&search->sets[search->text.kind], search->devices, error)) {
         search->file = search->end_file - 1; /* no later file is tried, as the patterns may be half built */
         return false;
     }
     batch->patterns = &search->sets[search->text.kind];
-    size_t suited = SIZE_MAX;
-    for (int i = 0; i < search->devices->count; i++)
-        suited = smaller(suited, matcher_batch_size(&batch->patterns->matchers[i]));
-    const size_t size =
-        stops_early(options) ? FIRST_HIT_BATCH : choose_batch_size(options->batch_size, suited);
+    const size_t size = batch_size_for(search, batch->patterns);
     return (search->text.cut != CUT_AT_RECORDS || search->text.reads || start_reads(search, size, error)) &&
            text_file_cut(&search->text, size, batch, error);
 }

@@ -18,7 +18,7 @@ struct Decompressor {
     const Codec *codec;
     void *state;
     ByteCursor in;
-    bool file_ended, inside_member;
+    bool file_ended, inside_member, ends_at_cut;
     uint8_t input[INPUT_SIZE];
 };
 
@@ -97,7 +97,11 @@ static bool run_codec(Decompressor *d, ByteCursor *out, Error *error) {
     d->inside_member = result != CODEC_MEMBER_ENDED;
     if (result == CODEC_OUT_OF_MEMORY) return fail_out_of_memory(error);
     if (result == CODEC_CORRUPT) return fail_on_corruption(d->codec, error);
-    return !d->inside_member || !starved || out->left < room || fail_on_truncation(d->codec, error);
+    if (!d->inside_member || !starved || out->left < room) return true;
+    if (!d->ends_at_cut) return fail_on_truncation(d->codec, error);
+    d->inside_member = false;
+    d->rest.last_header.needs_end_block = true;
+    return true;
 }
 
 static Text input_ahead(const Decompressor *d) { return (Text){(const char *)d->in.next, d->in.left}; }
@@ -129,6 +133,8 @@ static bool decompress_on_host(Decompressor *d, char *to, size_t size, size_t *g
     }
     return true;
 }
+
+void decompressor_end_at_cut(Decompressor *decompressor) { decompressor->ends_at_cut = true; }
 
 bool decompressor_lacks_end_block(const Decompressor *decompressor) {
     return decompressor->rest.last_header.needs_end_block;

@@ -27,6 +27,9 @@ MUST_CHECK bool decompress(Decompressor *decompressor, char *to, size_t size, si
 MUST_CHECK bool decompressor_take_inflated(Decompressor *decompressor, size_t most, ByteSpan *bytes,
                                            Error *error);
 
+/* From now on, a cut inside compressed data is no error: it ends the file, which then lacks its end block. */
+void decompressor_end_at_cut(Decompressor *decompressor);
+
 /* Whether the file is BGZF without its end block. Call this only once decompress() has reached the end. */
 bool decompressor_lacks_end_block(const Decompressor *decompressor);
 

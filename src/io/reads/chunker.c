@@ -105,7 +105,8 @@ static bool split_and_carry(void *context, Error *error) {
     if (!split_records(chunker->queue, text, &chunk->starts, &chunker->rest, error)) return false;
     chunk->size = chunker->rest.start;
     const size_t left = chunker->carried_size = filling->size - chunk->size;
-    if (left > chunker->carried.length) queue_reserve(chunker->queue, &chunker->carried, left + FIRST_CHUNK);
+    if (left > chunker->carried.length)
+        queue_reserve(chunker->queue, &chunker->carried, left + smaller(FIRST_CHUNK, chunking->chunk_size));
     queue_copy(chunker->queue, MEMORY_OF(chunker->carried),
                MEMORY_OF(SUBSPAN(Byte, chunk->memory, chunk->size, left)));
     return queue_wait(chunker->queue, error);
@@ -183,7 +184,8 @@ static bool find_records(Chunker *chunker, Chunk *chunk, Error *error) {
 }
 
 bool chunker_next(Chunker *chunker, Chunk *chunk, Error *error) {
-    if (!find_records(chunker, chunk, error)) return fail_in(error, "%s", chunker->name);
+    if (!find_records(chunker, chunk, error)) /* what has a remedy is the device's fault, not the file's */
+        return error->remedy == REMEDY_NONE && fail_in(error, "%s", chunker->name);
     chunker->records += records_in(chunk);
     chunk->format = chunker->syntax.format;
     chunk->share_read = source_share_read(chunker->source);

@@ -57,6 +57,7 @@ bool take_reads_start(Source *source, ReadsSyntax *syntax, Buffer *bam_header, E
         return fail(error, STATUS_BAD_INPUT, "this is SAM; pipe it through `samtools view -u`");
     if (syntax->format != READS_SEQ && starts_with(start, BAM_MAGIC)) {
         syntax->format = READS_BAM;
+        source_end_at_cut(source);
         return take_bam_header(source, &syntax->contigs, bam_header, error);
     }
     if (!check_is_text(start, error) ||

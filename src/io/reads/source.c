@@ -120,6 +120,10 @@ bool source_peek(Source *source, size_t size, Text *ahead, Error *error) {
 
 void source_defer_end_check(Source *source) { source->defers_end_check = true; }
 
+void source_end_at_cut(Source *source) {
+    if (source->decompressor) decompressor_end_at_cut(source->decompressor);
+}
+
 bool source_lacks_end_block(const Source *source) {
     return source->decompressor && decompressor_lacks_end_block(source->decompressor);
 }

@@ -56,7 +56,10 @@ MUST_CHECK bool source_take_inflated(Source *source, const Device *device, size_
 void source_defer_end_check(Source *source);
 bool source_lacks_end_block(const Source *source);
 
-/* Sets the error for such a file, of which `format` names the kind. Returns false. */
+/* As decompressor_end_at_cut(). It is for BAM, whose reader can then name the record that was cut. */
+void source_end_at_cut(Source *source);
+
+/* Sets the error for a file without its end block, of which `format` names the kind. Returns false. */
 bool fail_on_missing_end_block(const char *format, Error *error);
 
 /* Returns the descriptor if the bytes come undecoded from a regular file, and so can be read at any offset;
