@@ -61,6 +61,44 @@ test_long_reads_equal_the_cpu() {
     valid
 }
 
+# Wrapped records make the guesses at a segment's first record go wrong.
+test_every_format_of_reads_equals_the_cpu() {
+    local file
+    head -n 800 easy1.fq >plain.fq
+    awk 'NR % 2 == 0 { gsub(/.{60}/, "&\r\n") } NR % 4 == 0 { gsub(/[^\r\n]/, "@") } 1' plain.fq >wrapped.fq
+    samtools import -0 plain.fq -o reads.bam
+    samtools fasta reads.bam >reads.fa
+    bases NC_001416.1:1001-1006 >pattern.txt
+    for file in plain.fq wrapped.fq reads.fa reads.bam; do
+        search -m 1 pattern.txt "$file"
+        "$BUILD/wfagpu" search -m 1 --format bed --device cpu pattern.txt plain.fq | cmp - out.sam
+    done
+    test -s out.sam
+    head -n 40 plain.fq | samtools import -0 - -o few.bam
+    expected lambda.fa few.bam >expected.sam
+    align lambda.fa few.bam
+    gives_same expected.sam
+}
+
+# Each file has 400 bytes overwritten in its middle, or ends there.
+test_damaged_files_get_the_cpus_message() {
+    local file middle damaged status
+    head -n 800 easy1.fq | tee reads.fq | gzip >reads.fq.gz
+    samtools import -0 reads.fq -O bam | gzip -dc >reads.bam
+    echo ACGTACGTACGT >pattern.txt
+    for file in reads.fq reads.fq.gz reads.bam; do
+        middle=$(($(wc -c <$file) / 2))
+        head -c $middle $file >short
+        { cat short && printf '\377%.0s' {1..400} && tail -c +$((middle + 401)) $file; } >overwritten
+        for damaged in short overwritten; do
+            status=0
+            # shellcheck disable=SC2086 # the wrapper is a command with arguments
+            ${WRAPPER:-} "$VARIANT/wfagpu" search -c --device "$DEVICE" pattern.txt - < <(cat $damaged) 2>err || status=$?
+            equal "$status $(<err)" "2 $("$BUILD/wfagpu" search -c --device cpu pattern.txt - <$damaged 2>&1 >/dev/null)"
+        done
+    done
+}
+
 # A pipe is inflated by a GPU however short it is, and so little memory makes many runs to merge.
 test_gzip_to_marked_bam_equals_the_cpu() {
     paste <(paste - - - - <easy1.fq) <(paste - - - - <easy2.fq) | sed -n '1,12p; 1,4p' | tr '\t' '\n' >both.fq
