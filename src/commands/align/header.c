@@ -41,10 +41,11 @@ static bool add_lines_of_type(sam_hdr_t *header, const Buffer *lines, size_t use
 /* Checked here, since htslib gives one answer for a bad line and a lack of memory. A contig with no bases is
  * left out, as it is from the reference. */
 static bool add_given_contig(sam_hdr_t *header, Text line, Buffer *name, Error *error) {
+    enum { MOST_DIGITS = 10 };
     const Text given = header_field(line, "SN"), length = header_field(line, "LN");
     if (same_text(length, text_of("0"))) return true;
     if (!buffer_set_string(name, given, error)) return false;
-    if (strspn(length.data, "0123456789") != length.size || length.size > CIGAR_OP_TEXT)
+    if (strspn(length.data, "0123456789") != length.size || length.size > MOST_DIGITS)
         return fail(error, STATUS_BAD_INPUT, "-H: the LN of '%s' is no length", name->data);
     if (sam_hdr_name2tid(header, name->data) >= 0)
         return fail(error, STATUS_BAD_INPUT, "-H: two @SQ lines have '%s' as SN or AN", name->data);

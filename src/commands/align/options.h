@@ -3,7 +3,7 @@
 #define COMMANDS_ALIGN_OPTIONS_H
 
 #include "engine/map/presets.h"
-#include "io/sam/sam_record.h"
+#include "io/sam/sam_file.h"
 
 /* One or two files of reads that share a read group and an insert size, such as those of one sequencing
  * lane. */

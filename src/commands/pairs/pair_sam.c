@@ -84,8 +84,7 @@ static bool add_record(PairSam *sam, AlignedPair p, int32_t target, Error *error
     SamRecord record = {.name = p.labels->query,
                         .flags = BAM_FUNMAP,
                         .letters = text_in_buffer(&sam->letters),
-                        .qualities =
-                            p.labels->qualities.size > 0 ? (const uint8_t *)sam->qualities.data : NULL};
+                        .qualities = p.labels->qualities.size > 0 ? sam->qualities.data : NULL};
     if (a->query_end <= a->query_start || a->target_end <= a->target_start)
         return sam_spool_add(sam->spool, &record, error);
 
@@ -96,8 +95,8 @@ static bool add_record(PairSam *sam, AlignedPair p, int32_t target, Error *error
     sam->ops.size = 0;
     if (!clipped_cigar(&sam->ops, p, error)) return false;
     record.flags = 0;
-    record.mapq = NO_MAPQ;
-    record.locus = (SamLocus){&(SamContig){target, p.labels->target}, (int32_t)a->target_start};
+    record.contig = target;
+    record.position = (int32_t)a->target_start;
     record.cigar = (const uint32_t *)sam->ops.data;
     record.cigar_ops = sam->ops.size / sizeof(uint32_t);
     record.tags = (Text){tags, (size_t)(end - tags)};

@@ -104,11 +104,10 @@ static bool add_hit(HitSam *sam, const PatternSet *set, const wfagpu_hit *hit, E
     sam->has_primary[hit->pattern] = true;
     if (!prepare_bases(sam, set, hit, error)) return false;
     char tag[LONGEST_NUMBER_TAG];
-    const SamContig contig = {sam->contigs - 1, text_of(sam->open.name.data)};
     const SamRecord record = {.name = name,
                               .flags = (uint16_t)flag,
-                              .mapq = NO_MAPQ,
-                              .locus = {&contig, (int32_t)hit->start},
+                              .contig = sam->contigs - 1,
+                              .position = (int32_t)hit->start,
                               .cigar = &cigar,
                               .cigar_ops = 1,
                               .letters = {sam->bases.data, length},

@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "base/resources.h"
-#include "io/sam/bam_view.h"
+#include "io/sam/bam_records.h"
 
 struct CramWriter {
     Output *output;

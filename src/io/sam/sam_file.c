@@ -5,14 +5,6 @@
 #include "io/sam/cram_writer.h"
 #include "kernels/core/bam_layout.h"
 
-bool sam_file_pack(const SamFile *file, Buffer *batch, Buffer *spare, Error *error) {
-    if (file->options.format != SAM_BAM) return true;
-    spare->size = 0;
-    if (!append_bgzf(text_in_buffer(batch), file->options.level, spare, error)) return false;
-    buffer_swap(batch, spare);
-    return true;
-}
-
 bool sam_file_pack_from_device(const SamFile *file, Queue *queue, DeviceText records, Buffer *out,
                                Error *error) {
     return file->options.format == SAM_BAM
@@ -50,11 +42,14 @@ static bool encode_header(SamFormat format, sam_hdr_t *header, Buffer *out, Erro
 }
 
 static bool write_header(SamFile *file, sam_hdr_t *header, Error *error) {
-    Buffer bytes = {0}, spare = {0};
-    const bool written = encode_header(file->options.format, header, &bytes, error) &&
-                         sam_file_pack(file, &bytes, &spare, error) && sam_file_write(file, &bytes, error);
+    Buffer bytes = {0}, blocks = {0};
+    const bool is_bam = file->options.format == SAM_BAM,
+               written =
+                   encode_header(file->options.format, header, &bytes, error) &&
+                   (!is_bam || append_bgzf(text_in_buffer(&bytes), file->options.level, &blocks, error)) &&
+                   sam_file_write(file, is_bam ? &blocks : &bytes, error);
     buffer_free(&bytes);
-    buffer_free(&spare);
+    buffer_free(&blocks);
     return written;
 }
 

@@ -3,9 +3,11 @@
 #ifndef IO_SAM_SAM_FILE_H
 #define IO_SAM_SAM_FILE_H
 
+#include <htslib/sam.h>
+
 #include "io/compress/bgzf.h"
 #include "io/file/output.h"
-#include "io/sam/sam_record.h"
+#include "kernels/records/style.h"
 
 typedef struct {
     SamFormat format;
@@ -24,9 +26,6 @@ typedef struct {
 
 /* Writes the header. The header and the output must outlast the file. */
 MUST_CHECK SamFile *sam_file_open(Output *output, sam_hdr_t *header, SamFileOptions options, Error *error);
-
-/* Compresses a batch of records if the format is BAM. The two buffers may be swapped. */
-MUST_CHECK bool sam_file_pack(const SamFile *file, Buffer *batch, Buffer *spare, Error *error);
 
 /* Appends records from a device to `out`, compressed if the format is BAM. */
 MUST_CHECK bool sam_file_pack_from_device(const SamFile *file, Queue *queue, DeviceText records, Buffer *out,

@@ -5,6 +5,18 @@
 
 #include "io/sam/sam_file.h"
 
+/* An unpaired record without a mapping quality. */
+typedef struct {
+    Text name;
+    uint16_t flags;
+    int32_t contig, position; /* count from 0, and only if the record is mapped */
+    const uint32_t *cigar;
+    size_t cigar_ops;
+    Text letters;          /* IUPAC codes */
+    const char *qualities; /* Phred scores, or NULL */
+    Text tags;             /* as in sam_tags.h */
+} SamRecord;
+
 typedef struct SamSpool SamSpool;
 
 /* A NULL folder means TMPDIR. */

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 #include "io/sam/bam_index.h"
-#include "io/sam/bam_to_sam.h"
+#include "io/sam/bam_records.h"
 
 struct SortedWriter {
     SamFile *file;
