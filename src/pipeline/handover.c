@@ -66,3 +66,7 @@ bool handover_take(Handover *handover, size_t most, ByteSpan *bytes, Error *erro
     *taken = (ByteSpan){taken->items + bytes->length, taken->length - bytes->length};
     return true;
 }
+
+void handover_put_back(Handover *handover, size_t size) {
+    if (size > 0) handover->taken = (ByteSpan){handover->taken.items - size, handover->taken.length + size};
+}

@@ -36,4 +36,7 @@ MUST_CHECK bool handover_put(Handover *handover, ByteSpan bytes, Error *error);
  * its error is returned once the bytes that it put before have been taken. */
 MUST_CHECK bool handover_take(Handover *handover, size_t most, ByteSpan *bytes, Error *error);
 
+/* Puts back the last `size` of the bytes that were taken last. */
+void handover_put_back(Handover *handover, size_t size);
+
 #endif

@@ -90,6 +90,18 @@ test_unaligned_reads_keep_their_groups_and_tags() {
 # unaligned NAME FLAGS BASES [QUALITIES]
 unaligned() { printf '%s\t%s\t*\t0\t0\t*\t*\t0\t0\t%s\t%s\n' "$1" "$2" "$3" "${4:-${3//?/I}}"; }
 
+# They take 150 MB, and a record may have 64 MiB.
+test_a_read_in_bam_may_have_any_number_of_secondary_records() {
+    local read
+    read=$(bases NC_001416.1:1-10000)
+    {
+        unaligned first 4 "${read:0:100}"
+        head -n 10000 < <(yes "$(unaligned first 260 "$read")")
+        unaligned second 4 "${read:100:100}"
+    } | samtools view -u | align ref.fa -
+    equal "$(columns 1,4)" "first 1,second 101,"
+}
+
 test_flags_pair_unaligned_reads() {
     local left right
     left=$(bases NC_001416.1:101-160) right=$(minus NC_001416.1:301-360)

@@ -6,6 +6,7 @@
 #include <zlib.h>
 
 #include "check.h"
+#include "device/device_text.h"
 #include "io/compress/device_gunzip.h"
 #include "io/reads/source.h"
 
@@ -125,6 +126,29 @@ static void any_gzip_file_in_any_pieces_gives_its_text(void) {
         sample_free(&sample);
     }
     buffer_free(&text);
+}
+
+static void text_stays_on_the_device_after_a_peek(void) {
+    enum { PEEKED = 100, SIZE = 20000 };
+    Buffer text = {0}, file = {0}, read = {0};
+    for (int i = 0; i < SIZE; i++) append_byte(&text, (uint8_t) "ACGT"[random_below(4)]);
+    z_stream stream = {0};
+    CHECK(deflateInit2(&stream, 1, Z_DEFLATED, MAX_WBITS + GZIP_WRAPPER, 8, Z_DEFAULT_STRATEGY) == Z_OK);
+    deflate_into(&file, &stream, text_in_buffer(&text), Z_FINISH);
+    deflateEnd(&stream);
+    Source *source = source_open(temporary_file(text_in_buffer(&file)), DECODE_COMPRESSION, &test_error);
+    CHECK(source);
+    source_speed_up(source, (GunzipDevice){test_device(), 5 * SIZE}, 1);
+    ByteSpan rest;
+    bool ended = false;
+    CHECK(source_read(source, &read, PEEKED, &ended, &test_error) &&
+          source_take_inflated(source, test_device(), SIZE, &rest, &test_error) &&
+          queue_append(test_queue(), MEMORY_OF(rest), &read, &test_error));
+    CHECK(same_text(text_in_buffer(&read), text_in_buffer(&text)));
+    source_close(source);
+    buffer_free(&text);
+    buffer_free(&file);
+    buffer_free(&read);
 }
 
 /* Both readers give the same message for truncation, and for data after the last member. They may notice a
@@ -291,6 +315,7 @@ static void quick_bgzf_blocks_do_not_depend_on_addresses(void) {
 
 static const Test TESTS[] = {
     TEST(any_gzip_file_in_any_pieces_gives_its_text),
+    TEST(text_stays_on_the_device_after_a_peek),
     TEST(a_device_and_its_thread_refuse_the_damaged_gzip_that_the_host_refuses),
     TEST(zeros_may_pad_a_gzip_file_but_only_at_its_end),
     TEST(the_device_inflates_all_of_an_ordinary_file),

@@ -91,7 +91,7 @@ static void skip_answered_files(Search *search) {
     while (search->file < search->end_file && is_answered(search, search->file)) leave_file(search);
 }
 
-/* A read from a pipe cannot be cancelled. So with -l or -q, it waits until all earlier batches prove to have
+/* A pipe's writer may never go on. So with -l or -q, reading it waits until all earlier batches prove to have
  * no hit. */
 static bool cut_batch(void *job, int slot, bool *ended, Error *error) {
     Search *search = job;

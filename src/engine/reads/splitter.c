@@ -39,7 +39,7 @@ bool split_records(Queue *queue, Unsplit chunk, Buffer *starts, SplitRest *rest,
     args.starts = BORROW(RecordStart, queue, size / USUAL_LEAST_RECORD + MATES_LOOK_AHEAD + 1);
     const Walk *last = find_starts(queue, &args, error);
     if (!last) return false;
-    *rest = (SplitRest){last->end, last->next, (char)last->next_byte};
+    *rest = (SplitRest){last->end, last->end, last->next, (char)last->next_byte};
 
     const size_t found = args.starts.length = last->records_before + last->records;
     const bool seeks_mates = chunk.mate_rule != MATES_NOT_SOUGHT;

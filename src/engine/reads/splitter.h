@@ -16,6 +16,7 @@ typedef struct {
 /* What follows the records that were found. */
 typedef struct {
     uint32_t start;
+    uint32_t unsplit;   /* starts later if whole records are held back, which may pair with what follows */
     SplitResult result; /* SPLIT_FOUND if there is no more text, or it was left for lack of room */
     char first_byte;
 } SplitRest;

@@ -49,7 +49,8 @@ MUST_CHECK const uint32_t *scan_for_marks(Scan *scan, Error *error);
 /* A sink returns false, with or without setting an error, to end the scan. */
 typedef bool HitSink(void *context, const wfagpu_hit *hit, Error *error);
 
-/* Passes the hits to the sink in order, using bounded memory. Their `end` is not set. */
+/* Passes the hits to the sink in order, using bounded memory. Their `end` is not set. Host memory that the
+ * sink borrows from the queue keeps its contents, as long as it does so only once. */
 MUST_CHECK bool scan_for_hits(Scan *scan, HitSink *sink, void *context, Error *error);
 
 #endif

@@ -184,8 +184,9 @@ void device_gunzip_close(DeviceGunzip *gunzip) {
 }
 
 bool device_gunzip_take(DeviceGunzip *gunzip, size_t most, ByteSpan *bytes, Error *error) {
-    *bytes = (ByteSpan){0};
-    return gunzip->fetched.size > 0 || handover_take(&gunzip->handover, most, bytes, error);
+    handover_put_back(&gunzip->handover, gunzip->fetched.size);
+    gunzip->fetched.size = 0;
+    return handover_take(&gunzip->handover, most, bytes, error);
 }
 
 static bool fetch_more(DeviceGunzip *g, Error *error) {

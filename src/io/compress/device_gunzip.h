@@ -30,8 +30,7 @@ void device_gunzip_close(DeviceGunzip *gunzip);
 /* Gives fewer than `size` bytes only where the device has stopped. */
 MUST_CHECK bool device_gunzip_read(DeviceGunzip *gunzip, char *to, size_t size, size_t *got, Error *error);
 
-/* Takes up to `most` bytes where they lie, until the next call. Takes none if the device has stopped, or the
- * next bytes have already been fetched for device_gunzip_read(). */
+/* Takes up to `most` bytes where they lie, until the next call. Takes none if the device has stopped. */
 MUST_CHECK bool device_gunzip_take(DeviceGunzip *gunzip, size_t most, ByteSpan *bytes, Error *error);
 
 /* What the host goes on with. */

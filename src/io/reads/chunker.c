@@ -17,6 +17,7 @@ enum {
     CHUNK_GROWTH = 8,            /* each size costs an allocation, which stalls a GPU */
     LEAST_READ_AHEAD = 32 << 20, /* a program that writes two FIFOs gets less than this ahead on either */
     CHUNKS_READ_AHEAD = 4,
+    MOST_CARRIED = 1000 << 20, /* with a read's secondary alignments in BAM; twice this is under 2 GiB */
     /* While one FIFO's chunk is awaited, the other must have room for mates this many times as long. */
     READ_AHEAD_PER_WAIT = 32,
 };
@@ -153,7 +154,7 @@ static bool check_end_block(const Chunker *chunker, Error *error) {
 static size_t size_after(const Filling *filling) {
     const size_t size = filling->size >= filling->wanted
                             ? CHUNK_GROWTH * filling->size
-                            : larger((size_t)2 << bits_for(filling->size), LEAST_CHUNK);
+                            : larger((size_t)1 << bits_for(filling->size + filling->size / 8), LEAST_CHUNK);
     return smaller(size, filling->chunker->chunking.chunk_size);
 }
 
@@ -167,6 +168,13 @@ static bool fill_chunk(Chunker *chunker, Chunk *chunk, bool is_stuck, Error *err
     return queue_attempt(chunker->queue, split_and_carry, &filling, error);
 }
 
+/* Of carried text that has given no record. */
+static bool is_too_long(const Chunker *chunker) {
+    return chunker->carried_size - (chunker->rest.unsplit - chunker->rest.start) >
+               chunker->chunking.max_record_size ||
+           chunker->carried_size > MOST_CARRIED;
+}
+
 static bool find_records(Chunker *chunker, Chunk *chunk, Error *error) {
     if (chunker->next_size == 0) {
         if (!take_reads_start(chunker->source, &chunker->syntax, &chunker->bam_header, error)) return false;
@@ -177,8 +185,7 @@ static bool find_records(Chunker *chunker, Chunk *chunk, Error *error) {
         if (is_fault(chunker->rest.result)) return fail_on_record(chunker, error);
         if (chunker->syntax.ended && chunker->carried_size == 0) return check_end_block(chunker, error);
         if (!fill_chunk(chunker, chunk, is_stuck, error)) return false;
-        if (records_in(chunk) == 0 && chunker->carried_size > chunker->chunking.max_record_size)
-            return fail_on_record(chunker, error);
+        if (records_in(chunk) == 0 && is_too_long(chunker)) return fail_on_record(chunker, error);
     }
     return true;
 }

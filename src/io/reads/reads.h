@@ -58,7 +58,7 @@ void reads_drop_first_file(Reads *reads);
  * empty at the end. */
 MUST_CHECK bool reads_take(Reads *reads, size_t bases, ReadRange *range, Error *error);
 
-/* Frees the text before this range. Ranges must be given in order. */
+/* Lets the memory of the text before this range be used again. Ranges must be given in order. */
 void reads_release(const Reads *reads, const ReadRange *range);
 
 /* Stops the reading, and makes reads_take() fail. Any thread may call this. */
