@@ -55,6 +55,7 @@ KERNEL_FUNCTION uint64_t mix64(uint64_t x) {
 
 KERNEL_FUNCTION int count_ones(uint64_t x) { return __popcll(x); }
 KERNEL_FUNCTION int leading_zeros(uint64_t x) { return __clzll((long long)x); }
+KERNEL_FUNCTION int leading_zeros32(uint32_t x) { return __clz((int)x); }
 KERNEL_FUNCTION int trailing_zeros(uint64_t x) { return __clzll((long long)__brevll(x)); }
 KERNEL_FUNCTION uint64_t reverse_bits(uint64_t x) { return __brevll(x); }
 
@@ -73,6 +74,7 @@ KERNEL_FUNCTION void atomic_max64(int64_t *cell, int64_t n) { atomicMax((long lo
 
 KERNEL_FUNCTION int count_ones(uint64_t x) { return __builtin_popcountll(x); }
 KERNEL_FUNCTION int leading_zeros(uint64_t x) { return x ? __builtin_clzll(x) : 64; }
+KERNEL_FUNCTION int leading_zeros32(uint32_t x) { return x ? __builtin_clz(x) : 32; }
 KERNEL_FUNCTION int trailing_zeros(uint64_t x) { return x ? __builtin_ctzll(x) : 64; }
 
 KERNEL_FUNCTION uint64_t reverse_bits(uint64_t x) {

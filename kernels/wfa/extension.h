@@ -7,6 +7,7 @@
 #ifndef KERNELS_WFA_EXTENSION_H
 #define KERNELS_WFA_EXTENSION_H
 
+#include "kernels/wfa/look_ahead.h"
 #include "kernels/wfa/traceback.h"
 
 enum {
@@ -21,6 +22,9 @@ typedef struct {
     int32_t start_bonus, end_bonus; /* for reaching the query's start and its end: the costs of clipping */
     int32_t z_drop;                 /* give up once the score is this far below its peak */
     int32_t band;                   /* the longest net gap */
+    /* A net gap is longer than this, or a drop deeper than that, only on the way to an exact match that
+     * look_ahead() finds. */
+    int32_t core_band, unmatched_z_drop;
 } Scoring;
 
 typedef struct {
@@ -107,12 +111,12 @@ KERNEL_FUNCTION bool next_penalty_pays_for(const Wavefronts *w, Wave wave, int32
 
 /* Takes in the next diagonal on each side once the next penalty pays for a gap that long. Clearing
  * diagonals only now spares easy alignments most of the band. */
-KERNEL_FUNCTION Diagonals widen_range(Team team, const Wavefronts *w, Diagonals range, int32_t band) {
+KERNEL_FUNCTION Diagonals widen_range(Team team, const Wavefronts *w, Diagonals range, Diagonals band) {
     if ((next_penalty_pays_for(w, WAVE_I, 1 - range.lo) || next_penalty_pays_for(w, WAVE_I2, 1 - range.lo)) &&
-        -range.lo < min32(band, w->texts.query.length))
+        range.lo > band.lo)
         clear_diagonal(team, w, --range.lo - 1);
     if ((next_penalty_pays_for(w, WAVE_D, range.hi + 1) || next_penalty_pays_for(w, WAVE_D2, range.hi + 1)) &&
-        range.hi < min32(band, w->texts.target.length))
+        range.hi < band.hi)
         clear_diagonal(team, w, ++range.hi + 1);
     team_sync(team);
     return range;
@@ -158,6 +162,45 @@ KERNEL_FUNCTION bool reaches_goal(const Wavefronts *w, Diagonals range, Goal goa
     return true;
 }
 
+/* How far an extension may go for now. */
+typedef struct {
+    Diagonals band;
+    int32_t last_match; /* the offset at which the last exact match ends, or -1 before looking ahead */
+} Bounds;
+
+KERNEL_FUNCTION Diagonals band_within(const Texts *texts, int32_t band) {
+    return (Diagonals){-min32(band, texts->query.length), min32(band, texts->target.length)};
+}
+
+/* Adds the core band around these diagonals to a band. */
+KERNEL_FUNCTION Diagonals band_around(const Scoring *s, const Texts *texts, Diagonals band, Diagonals added) {
+    return hull_of(band, overlap_of(widened(added, s->core_band), band_within(texts, s->band)));
+}
+
+/* Widens the band to the exact matches beyond an offset. A goal at both ends counts as one. */
+KERNEL_FUNCTION Bounds bounds_by_matches(Team team, const Scoring *s, const Texts *texts, Goal goal,
+                                         Diagonals band, int32_t beyond) {
+    const WavefrontPoint corner = {texts->query.length, texts->target.length - texts->query.length};
+    MatchesAhead ahead = look_ahead(team, texts, beyond, band, band_within(texts, s->band));
+    if (goal == GOAL_BOTH_ENDS) ahead = with_match(ahead, corner);
+    return (Bounds){band_around(s, texts, band, ahead.diagonals), ahead.last_offset};
+}
+
+/* The least penalty with which a path leaves the core band. Most extensions end before that. */
+KERNEL_FUNCTION int32_t penalty_to_look_ahead(const Scoring *s) {
+    if (s->core_band >= s->band) return INT32_MAX;
+    return min32(gap_cost(s, CIGAR_INSERTION, s->core_band + 1),
+                 gap_cost(s, CIGAR_DELETION, s->core_band + 1));
+}
+
+/* Whether a path at this penalty has fallen too far, if it has come to `reach` or even to the last match. */
+KERNEL_FUNCTION bool has_fallen(const Scoring *s, Bounds bounds, int32_t reach, int32_t penalty,
+                                int32_t peak) {
+    return s->match * reach - penalty < peak - s->z_drop ||
+           (bounds.last_match >= 0 &&
+            s->match * max32(reach, bounds.last_match) - penalty < peak - s->unmatched_z_drop);
+}
+
 /* Advances until no later point can win, and returns the best point. Ties go to the fewest query
  * bases, then the shortest net gap. Penalties above `max_penalty` are not tried, which leaves a
  * true alignment but perhaps not the best. `matrix` is empty, or has matrix_size(). */
@@ -166,9 +209,13 @@ KERNEL_FUNCTION Extension extend_to_best_point(Team team, const Scoring *s, Text
     Wavefronts w = wavefronts_before(&team, 0, penalties_of(s), texts, columns_of(s), matrix_in(s, matrix));
     Extension best = {.penalty = 0};
     Diagonals range = {0, 0};
+    Bounds bounds = {band_around(s, &texts, range, range), -1};
+    const int32_t look_ahead_at = penalty_to_look_ahead(s);
     for (int32_t diagonal = -1; diagonal <= 1; diagonal++) clear_diagonal(team, &w, diagonal);
     for (int32_t best_with_bonus = -1, reach = 0;;) {
-        range = widen_range(team, &w, range, s->band);
+        if (bounds.last_match < 0 && w.penalty + 1 >= look_ahead_at)
+            bounds = bounds_by_matches(team, s, &texts, goal, bounds.band, best.end.offset);
+        range = widen_range(team, &w, range, bounds.band);
         wavefronts_update(team, &w, range);
         if (w.penalty == 0) wavefronts_enter(team, &w, range);
         WavefrontPoint point = extend_to_furthest(team, &w, range);
@@ -178,11 +225,14 @@ KERNEL_FUNCTION Extension extend_to_best_point(Team team, const Scoring *s, Text
             best = (Extension){point, w.penalty, score};
             best_with_bonus = with_bonus;
         }
-        reach = max32(reach, point.offset);
+        if (point.offset > reach) {
+            reach = point.offset;
+            bounds.band = band_around(s, &texts, bounds.band, (Diagonals){point.diagonal, point.diagonal});
+        }
         pass_empty_wavefronts(&w);
         const bool can_win = highest_penalty(s, texts.query.length) - (w.penalty + 1) > best_with_bonus;
-        const bool dropped = s->match * reach - w.penalty < best.score - s->z_drop;
-        if (!can_win || dropped || w.penalty >= max_penalty) return best;
+        if (!can_win || has_fallen(s, bounds, reach, w.penalty, best.score) || w.penalty >= max_penalty)
+            return best;
     }
 }
 

@@ -13,9 +13,8 @@
 #ifndef KERNELS_WFA_WAVEFRONT_H
 #define KERNELS_WFA_WAVEFRONT_H
 
-#include "kernels/core/bases.h"
 #include "kernels/core/letters.h"
-#include "kernels/core/team.h"
+#include "kernels/wfa/kmers.h"
 
 DEFINE_SPAN(Offset, int32_t);
 
@@ -34,7 +33,7 @@ typedef struct {
     int32_t mismatch;
     GapPiece first, second;
     bool two_pieces;
-    int32_t unknown; /* of a packed base that is N, in place of `mismatch` and no higher */
+    int32_t unknown; /* of a base that is N, in place of `mismatch` and no higher */
 } Penalties;
 
 typedef struct {
@@ -42,13 +41,31 @@ typedef struct {
     int32_t length;
 } Sequence;
 
-typedef enum { PACKED_BASES, LETTERS } Encoding;
+/* What the words of two texts hold: see kmers.h and letters.h. */
+typedef enum { KMERS, LETTERS } Encoding;
 
 typedef struct {
     Sequence query, target;
     Encoding encoding;
-    bool has_unknown; /* either has packed bases that are N */
+    bool has_unknown; /* either has bases that are N */
 } Texts;
+
+KERNEL_FUNCTION U32View kmers_of(Sequence text) {
+    return (U32View){(uint32_t *)text.words.items, 2 * text.words.length};
+}
+
+KERNEL_FUNCTION size_t texts_scratch_size(int32_t query_length, int32_t target_length) {
+    return SCRATCH_SIZE(U32, kmers_for(query_length) + kmers_for(target_length));
+}
+
+/* Texts in the team's scratch memory, of a read and of the reference. */
+KERNEL_FUNCTION Texts stage_texts(Team *team, Flank read, Flank reference) {
+    const Sequence query = {SCRATCH(U64, team, kmers_for(read.length) / 2), read.length};
+    const Sequence target = {SCRATCH(U64, team, kmers_for(reference.length) / 2), reference.length};
+    const bool in_query = list_kmers(*team, read, true, kmers_of(query)),
+               in_target = list_kmers(*team, reference, false, kmers_of(target));
+    return (Texts){query, target, KMERS, team_any(*team, in_query || in_target)};
+}
 
 /* From lo to hi, both included. */
 typedef struct {
@@ -128,6 +145,10 @@ KERNEL_FUNCTION Diagonals widened(Diagonals range, int32_t by) {
 }
 KERNEL_FUNCTION Diagonals overlap_of(Diagonals a, Diagonals b) {
     return (Diagonals){max32(a.lo, b.lo), min32(a.hi, b.hi)};
+}
+
+KERNEL_FUNCTION Diagonals hull_of(Diagonals a, Diagonals b) {
+    return (Diagonals){min32(a.lo, b.lo), max32(a.hi, b.hi)};
 }
 
 KERNEL_FUNCTION size_t wavefronts_scratch_size(Penalties penalties, int32_t width) {
@@ -222,8 +243,8 @@ KERNEL_FUNCTION void step_over_unknown_bases(Team team, const Wavefronts *w, Dia
                       before = AT(wavefront_at(w, WAVE_M, w->penalties.unknown), column);
         int32_t *offset = &AT(wavefront_at(w, WAVE_M, 0), column);
         if (before < max32(*offset - 1, 0) || before >= last_offset(&w->texts, k) ||
-            !is_unknown_pair(base_at(w->texts.query.words, (uint32_t)before),
-                             base_at(w->texts.target.words, (uint32_t)(before + k))))
+            !is_unknown_pair(first_base_of(AT(kmers_of(w->texts.query), before)),
+                             first_base_of(AT(kmers_of(w->texts.target), before + k))))
             continue;
         *offset = before + 1;
         if (w->matrix.bytes.length == 0) continue;
@@ -258,10 +279,10 @@ KERNEL_FUNCTION void wavefronts_enter(Team team, const Wavefronts *w, Diagonals 
 
 KERNEL_FUNCTION int32_t matches_from(const Texts *texts, WavefrontPoint point) {
     const uint32_t in_query = (uint32_t)point.offset, in_target = (uint32_t)(point.offset + point.diagonal);
-    const int32_t limit = last_offset(texts, point.diagonal) - point.offset;
-    if (texts->encoding == LETTERS)
-        return count_equal_letters(texts->query.words, in_query, texts->target.words, in_target, limit);
-    return count_matches(texts->query.words, in_query, texts->target.words, in_target, limit);
+    if (texts->encoding == KMERS)
+        return count_equal_bases(kmers_of(texts->query), in_query, kmers_of(texts->target), in_target);
+    return count_equal_letters(texts->query.words, in_query, texts->target.words, in_target,
+                               last_offset(texts, point.diagonal) - point.offset);
 }
 
 /* Moves one diagonal of the newest M along matching bases, and returns its offset. The lane that

@@ -16,7 +16,6 @@ typedef struct {
     int32_t query_length, target_length;
     Scoring scoring;
     Goal goal;
-    bool has_unknown;
     Extension extension;
     int32_t op_count;
     uint32_t ops[CASE_OPS], edits[CASE_OPS];
@@ -31,9 +30,8 @@ typedef struct {
 KERNEL_FUNCTION void extend_cases(Team team, const ExtensionArgs *args, uint32_t item) {
     ExtensionCase *c = &AT(args->cases, item);
     const size_t share = args->matrix.length / args->cases.length;
-    const Sequence query = {{c->query, CASE_WORDS}, c->query_length},
-                   target = {{c->target, CASE_WORDS}, c->target_length};
-    const Texts texts = {query, target, PACKED_BASES, c->has_unknown};
+    const Texts texts = stage_texts(&team, (Flank){{c->query, CASE_WORDS}, 0, c->query_length, false},
+                                    (Flank){{c->target, CASE_WORDS}, 0, c->target_length, false});
     const ByteView matrix = VIEW(Byte, args->matrix, item * share, share);
     const Extension extension = extend_to_best_point(team, &c->scoring, texts, c->goal, matrix, INT32_MAX);
     if (!team_leads(team)) return;

@@ -98,9 +98,28 @@ static Gap draw_gap(void) {
     return (Gap){open, 1 + (int32_t)random_below(3)};
 }
 
+/* With the whole band as its core, an extension is exact. */
+static Scoring exact_scoring(int32_t band) {
+    return (Scoring){.match = 1,
+                     .mismatch = 4,
+                     .insertion = {6, 1},
+                     .deletion = {6, 1},
+                     .start_bonus = 5,
+                     .end_bonus = 5,
+                     .z_drop = -IMPOSSIBLE,
+                     .band = band,
+                     .core_band = band};
+}
+
+static void pack_case(ExtensionCase *c, const Letters *letters) {
+    c->query_length = (int32_t)strlen(letters->query);
+    c->target_length = (int32_t)strlen(letters->target);
+    pack_letters(letters->query, c->query_length, 0, c->query);
+    pack_letters(letters->target, c->target_length, CODE_N, c->target);
+}
+
 static void draw_case(ExtensionCase *c, Letters *letters, int32_t band) {
-    *c = (ExtensionCase){.scoring = {1, 4, {6, 1}, {6, 1}, {0, 0}, 5, 5, -IMPOSSIBLE, band},
-                         .goal = (Goal)random_below(2)};
+    *c = (ExtensionCase){.scoring = exact_scoring(band), .goal = (Goal)random_below(2)};
     if (random_below(2)) {
         c->scoring.match += (int32_t)random_below(2);
         c->scoring.mismatch = 1 + (int32_t)random_below(8);
@@ -111,11 +130,35 @@ static void draw_case(ExtensionCase *c, Letters *letters, int32_t band) {
     if (c->scoring.deletion.extend > 1 && random_below(2))
         c->scoring.long_gap = (Gap){c->scoring.deletion.open + 1 + (int32_t)random_below(8), 1};
     draw_letters(letters);
-    c->query_length = (int32_t)strlen(letters->query);
-    c->target_length = (int32_t)strlen(letters->target);
-    c->has_unknown = strchr(letters->query, 'N') || strchr(letters->target, 'N');
-    pack_letters(letters->query, c->query_length, 0, c->query);
-    pack_letters(letters->target, c->target_length, CODE_N, c->target);
+    pack_case(c, letters);
+}
+
+static Scoring looking_ahead(void) {
+    Scoring s = exact_scoring(MAX_CASE_LENGTH);
+    s.core_band = 12;
+    s.unmatched_z_drop = 20;
+    return s;
+}
+
+static void append_random(char *text, uint32_t count) {
+    for (text += strlen(text); count > 0; count--) *text++ = "ACGT"[random_below(4)];
+}
+
+/* Two common flanks, and between them unrelated bases in either text or in both. Returns the score of
+ * the alignment that has those as gaps. */
+static int32_t draw_interrupted_case(ExtensionCase *c, Letters *letters) {
+    const uint32_t where = random_below(3), before = random_below(20), after = 13 + random_below(60);
+    const uint32_t inserted = where != 0 ? 1 + random_below(60) : 0,
+                   deleted = where != 1 ? 1 + random_below(60) : 0;
+    *c = (ExtensionCase){.scoring = looking_ahead()};
+    c->scoring.end_bonus = 0;
+    memset(letters, 0, sizeof *letters);
+    append_random(letters->query, before + inserted + after + random_below(8));
+    append_random(letters->target, before + deleted + after + random_below(8));
+    memcpy(letters->target, letters->query, before);
+    memcpy(letters->target + before + deleted, letters->query + before + inserted, after);
+    pack_case(c, letters);
+    return (int32_t)(before + after - inserted - deleted) - (where == 2 ? 12 : 6);
 }
 
 static const ExtensionCase *run_cases(const ExtensionCase *cases, int count) {
@@ -129,7 +172,9 @@ static const ExtensionCase *run_cases(const ExtensionCase *cases, int count) {
     ExtensionArgs args = {.cases = BORROW(ExtensionCase, test_queue(), count)};
     args.matrix = BORROW(Byte, test_queue(), matrix * (size_t)count);
     upload(MEMORY_OF(args.cases), cases);
-    launch_extend_cases(test_queue(), (Grid){(uint32_t)count, scratch}, &args);
+    launch_extend_cases(
+        test_queue(), (Grid){(uint32_t)count, scratch + texts_scratch_size(MAX_CASE_LENGTH, MAX_CASE_LENGTH)},
+        &args);
     return download(MEMORY_OF(args.cases));
 }
 
@@ -156,12 +201,55 @@ static void compare_with_dp(int total, int32_t band) {
 static void extension_equals_full_dp(void) { compare_with_dp(10000, MAX_CASE_LENGTH); }
 static void banded_extension_equals_banded_dp(void) { compare_with_dp(2000, 7); }
 
+static void looking_ahead_crosses_long_gaps(void) {
+    static ExtensionCase cases[CASES_AT_ONCE];
+    static Letters letters;
+    int32_t planted[CASES_AT_ONCE];
+    for (int left = case_count(2000); left > 0; left -= CASES_AT_ONCE) {
+        const int count = min32(left, CASES_AT_ONCE);
+        for (int i = 0; i < count; i++) planted[i] = draw_interrupted_case(&cases[i], &letters);
+        const ExtensionCase *results = run_cases(cases, count);
+        for (int i = 0; i < count; i++) CHECK(results[i].extension.score >= planted[i]);
+    }
+}
+
+/* Paths may be poorer than the best, but they must be what their scores say. */
+static void looking_ahead_gives_true_paths(void) {
+    static ExtensionCase cases[CASES_AT_ONCE];
+    static Letters letters[CASES_AT_ONCE];
+    const int count = case_count(CASES_AT_ONCE);
+    for (int i = 0; i < count; i++) {
+        draw_case(&cases[i], &letters[i], 40);
+        cases[i].scoring.core_band = (int32_t)random_below(13);
+        cases[i].scoring.unmatched_z_drop = (int32_t)random_below(40);
+    }
+    const ExtensionCase *results = run_cases(cases, count);
+    for (int i = 0; i < count; i++)
+        check_same(rescore_cigar(&results[i], &letters[i]), results[i].extension, &letters[i]);
+}
+
+/* 20 matches and 40 unknown bases, then a mismatch in every 11 bases or in every 14. Both repay the dip. */
+static void deep_dip_is_crossed_only_towards_an_exact_match(void) {
+    ExtensionCase cases[2];
+    for (int i = 0; i < 2; i++) {
+        Letters letters = {{0}, {0}};
+        append_random(letters.target, MAX_CASE_LENGTH);
+        memcpy(letters.query, letters.target, sizeof letters.query);
+        memset(letters.query + 20, 'N', 40);
+        for (int at = 70; at < MAX_CASE_LENGTH; at += i ? 14 : 11)
+            letters.query[at] = letters.query[at] == 'A' ? 'C' : 'A';
+        cases[i] = (ExtensionCase){.scoring = looking_ahead()};
+        pack_case(&cases[i], &letters);
+        CHECK(extend_by_dp(&cases[i], &letters).end.offset > 150);
+    }
+    const ExtensionCase *results = run_cases(cases, 2);
+    CHECK_EQUAL(results[0].extension.end.offset, 20);
+    CHECK(results[1].extension.end.offset > 150);
+}
+
 /* 20 matches, 48 unknown bases, 64 matches: the score dips by 48 on the way to 36. */
 static void z_drop_stops_at_a_deep_dip(void) {
-    ExtensionCase cases[2] = {{.scoring = {1, 4, {6, 1}, {6, 1}, {0, 0}, 5, 5, 100, 50},
-                               .query_length = 132,
-                               .target_length = 132,
-                               .has_unknown = true}};
+    ExtensionCase cases[2] = {{.scoring = exact_scoring(50), .query_length = 132, .target_length = 132}};
     char letters[132];
     for (int i = 0; i < 132; i++) letters[i] = (char)(i >= 20 && i < 68 ? 'N' : "ACGT"[random_below(4)]);
     pack_letters(letters, 132, 0, cases[0].query);
@@ -188,6 +276,9 @@ static void gaps_of_both_kinds_never_touch(void) {
 static const Test TESTS[] = {
     TEST(extension_equals_full_dp),
     TEST(banded_extension_equals_banded_dp),
+    TEST(looking_ahead_crosses_long_gaps),
+    TEST(looking_ahead_gives_true_paths),
+    TEST(deep_dip_is_crossed_only_towards_an_exact_match),
     TEST(z_drop_stops_at_a_deep_dip),
     TEST(gaps_of_both_kinds_never_touch),
     {0},

@@ -31,30 +31,8 @@ KERNEL_FUNCTION Trace trace_of_team(const TraceMemory *memory, uint32_t team) {
 
 KERNEL_FUNCTION size_t gapped_scratch_size(const Batch *batch) {
     const Scoring *s = &batch->mapper.scoring;
-    return SCRATCH_SIZE(U64, words_for(batch->longest_short_read)) +
-           SCRATCH_SIZE(U64, words_for(batch->longest_short_read + s->band)) + extension_scratch_size(s);
-}
-
-/* Copies the bases on one side of `origin` to scratch memory, so that they read away from it. Those to its
- * left become their reverse complement. */
-KERNEL_FUNCTION Sequence stage_side(Team *team, U64View words, int64_t origin, int32_t length,
-                                    bool leftwards) {
-    const U64View staged = SCRATCH(U64, team, words_for(length));
-    FOR_LANES (*team, w, 0, words_for(length)) {
-        const int32_t distance = min32(w * BASES_PER_WORD, length);
-        AT(staged, w) = leftwards ? bases_before(words, (uint64_t)(origin - distance))
-                                  : bases_at(words, (uint64_t)(origin + distance));
-    }
-    return (Sequence){staged, length};
-}
-
-KERNEL_FUNCTION Texts texts_of(Team team, Sequence query, Sequence target) {
-    bool unknown = false;
-    FOR_LANES (team, w, 0, words_for(query.length))
-        unknown |= has_unknown_bases(AT(query.words, w), query.length - w * BASES_PER_WORD);
-    FOR_LANES (team, w, 0, words_for(target.length))
-        unknown |= has_unknown_bases(AT(target.words, w), target.length - w * BASES_PER_WORD);
-    return (Texts){query, target, PACKED_BASES, team_any(team, unknown)};
+    return texts_scratch_size(batch->longest_short_read, batch->longest_short_read + s->band) +
+           extension_scratch_size(s);
 }
 
 /* Extends over `read_bases` at most. */
@@ -68,10 +46,9 @@ KERNEL_FUNCTION Extension extend_side(Team team, const Mapper *mapper, Sequence 
     const int64_t origin = candidate->ungapped.diagonal + pivot;
     const int32_t reference_room =
         (int32_t)min64(leftwards ? origin - contig.start : contig.end - origin, read_bases + s->band);
-    const Sequence query = stage_side(&team, read.words, pivot, read_bases, leftwards);
-    const Sequence target =
-        stage_side(&team, reference_bases(&mapper->reference), origin, reference_room, leftwards);
-    const Texts texts = texts_of(team, query, target);
+    const Texts texts =
+        stage_texts(&team, (Flank){read.words, pivot, read_bases, leftwards},
+                    (Flank){reference_bases(&mapper->reference), origin, reference_room, leftwards});
     const Extension extension =
         extend_to_best_point(team, s, texts, GOAL_QUERY_END, trace->matrix, max_penalty);
     if (trace->matrix.length > 0 && team_leads(team)) {

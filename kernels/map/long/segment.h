@@ -50,18 +50,8 @@ KERNEL_FUNCTION Scoring step_scoring(const Mapper *mapper, int32_t z_drop) {
     return s;
 }
 
-/* Beyond its ends, a weak chain may lose no more than it has. Most of the time would otherwise go to
- * extending chance matches. */
-KERNEL_FUNCTION int32_t z_drop_limit(const Scoring *s, const Segment *segment) {
-    const bool is_end = segment->kind == SEGMENT_LEFT_END || segment->kind == SEGMENT_RIGHT_END;
-    return segment->kind == SEGMENT_CLAIMED ? CLAIMED_Z_DROP * s->match
-           : is_end                         ? segment->chain_score * s->match
-                                            : s->z_drop;
-}
-
 KERNEL_FUNCTION size_t segment_scratch_size(const Scoring *s) {
-    return SCRATCH_SIZE(U64, words_for(STEP_BASES)) + SCRATCH_SIZE(U64, words_for(STEP_BASES + s->band)) +
-           extension_scratch_size(s);
+    return texts_scratch_size(STEP_BASES, STEP_BASES + s->band) + extension_scratch_size(s);
 }
 
 /* Adds to the path those of a step's operations that start before the read's base `end`. */
@@ -97,12 +87,10 @@ KERNEL_FUNCTION PathState take_step(Team team, const Scoring *s, Path *path, boo
     const int32_t sign = path->backwards ? -1 : 1, length = min32(read_left, STEP_BASES);
     const bool last = length == read_left,
                aimed = aims && last && abs64(reference_left - read_left) <= s->band - s->band / 4;
-    const Sequence query = stage_side(&team, path->read, path->origin.in_read + sign * path->now.in_read,
-                                      length, path->backwards);
-    const Sequence target =
-        stage_side(&team, path->reference, path->origin.in_reference + sign * path->now.in_reference,
-                   min32(reference_left, length + s->band), path->backwards);
-    const Texts texts = texts_of(team, query, target);
+    const Flank read = {path->read, path->origin.in_read + sign * path->now.in_read, length, path->backwards},
+                reference = {path->reference, path->origin.in_reference + sign * path->now.in_reference,
+                             min32(reference_left, length + s->band), path->backwards};
+    const Texts texts = stage_texts(&team, read, reference);
     const Extension step = extend_to_best_point(team, s, texts, aimed ? GOAL_BOTH_ENDS : GOAL_QUERY_END,
                                                 trace.matrix, INT32_MAX);
     const bool goes_on = !last && step.end.offset == length;
@@ -128,6 +116,17 @@ KERNEL_FUNCTION bool joins_two_cuts(const Segment *segment) {
     return segment->kind == SEGMENT_INNER || segment->kind == SEGMENT_GAPPED;
 }
 
+/* Beyond its ends, a weak chain may lose no more than it has. Between two cuts, a noisy read may have no
+ * exact match for hundreds of bases, and may skip many where it is poorest. */
+KERNEL_FUNCTION Scoring path_scoring(const Mapper *mapper, const Segment *segment, PathKind kind) {
+    const int32_t matches = segment->kind == SEGMENT_CLAIMED ? (int32_t)CLAIMED_Z_DROP : segment->chain_score;
+    Scoring s =
+        step_scoring(mapper, joins_two_cuts(segment) ? INT32_MAX : matches * mapper->long_scoring.match);
+    if (joins_two_cuts(segment)) s.unmatched_z_drop = s.z_drop;
+    if (kind == PATH_ACROSS) s.core_band = s.band;
+    return s;
+}
+
 /* A gapped segment's backward path may overlap the forward one, until splice_paths() cuts them. */
 KERNEL_FUNCTION bool may_overlap(const Segment *segment, PathKind kind) {
     return kind == PATH_BACKWARDS && segment->kind == SEGMENT_GAPPED;
@@ -145,7 +144,7 @@ KERNEL_FUNCTION bool needs_path(const Segment *segment, PathKind kind) {
 KERNEL_FUNCTION int32_t add_path(Team team, const LongBatch *args, Segment *segment, PathKind kind,
                                  uint32_t first_op, Trace trace) {
     const Batch *batch = &args->batch;
-    const Scoring s = step_scoring(&batch->mapper, z_drop_limit(&batch->mapper.long_scoring, segment));
+    const Scoring s = path_scoring(&batch->mapper, segment, kind);
     const Point from = may_overlap(segment, kind) ? segment->from : segment->rest_from, to = segment->rest_to;
     const bool backwards = kind == PATH_BACKWARDS;
     const int32_t read_bases = kind == PATH_ACROSS ? unaligned_in_both(segment) : to.in_read - from.in_read;

@@ -3,9 +3,13 @@
 #include "engine/map/insert_size.h"
 #include "kernels/map/long/long_batch.h"
 
+/* A warp's 32 lanes hold this band and a little drift. With 8, one in a thousand reads that are 4% from their
+ * reference gets another alignment than with the whole band. */
+enum { CORE_BAND = 12 };
+
 /* bwa's scores, band and z-drop for short reads, and minimap2's scores and z-drop for long ones, so
  * that thresholds tuned on their output carry over. A long read's band holds for one step of its
- * extension. */
+ * extension. Bases without a match that look_ahead() finds seldom repay the unmatched z-drops. */
 static const Scoring SHORT = {.match = 1,
                               .mismatch = 4,
                               .insertion = {6, 1},
@@ -13,21 +17,27 @@ static const Scoring SHORT = {.match = 1,
                               .start_bonus = 5,
                               .end_bonus = 5,
                               .z_drop = 100,
-                              .band = 100};
+                              .band = 100,
+                              .core_band = CORE_BAND,
+                              .unmatched_z_drop = 20};
 static const Scoring NOISY = {.match = 2,
                               .mismatch = 4,
                               .insertion = {4, 2},
                               .deletion = {4, 2},
                               .long_gap = {24, 1},
                               .z_drop = 400,
-                              .band = 64};
+                              .band = 64,
+                              .core_band = CORE_BAND,
+                              .unmatched_z_drop = 60};
 static const Scoring HIFI = {.match = 1,
                              .mismatch = 4,
                              .insertion = {6, 2},
                              .deletion = {6, 2},
                              .long_gap = {26, 1},
                              .z_drop = 400,
-                             .band = 64};
+                             .band = 64,
+                             .core_band = CORE_BAND,
+                             .unmatched_z_drop = 60};
 
 enum {
     /* These four count in matches. */
@@ -63,6 +73,8 @@ static Scoring with_options(Scoring s, const ScoreOptions *given, int32_t scale)
         .end_bonus = given_or(given->clip, 1, scale * s.end_bonus),
         .z_drop = scale * s.z_drop,
         .band = s.band,
+        .core_band = s.core_band,
+        .unmatched_z_drop = scale * s.unmatched_z_drop,
     };
 }
 
@@ -84,6 +96,7 @@ static Scoring asked_scoring(const MapOptions *options) {
 /* Narrows the band to what scratch memory holds. */
 static Scoring fitted(Scoring s) {
     while (s.band > 0 && extension_scratch_size(&s) > WAVEFRONT_SCRATCH) s.band--;
+    s.core_band = min32(s.core_band, s.band);
     return s;
 }
 
