@@ -11,6 +11,7 @@ KNOWN_HARD_ROWS=(tandem-{pairs,hifi,ont} vntr-hifi satellite-{pairs,hifi,ont} ar
 : "${BUILD:=build}"                              # holds wfagpu and the tools of this folder
 : "${BENCH_DIR:=$BUILD/bench}"                   # workloads are made here once; logs are kept here
 : "${PEERS=$(on_path "${KNOWN_PEERS[@]}")}"      # the programs to compare with; may be empty
+: "${REAL_DIR:=}"                                # the absolute path of the real reads that docs/performance.md lists
 : "${SEED:=1}" "${THREADS:=$(nproc)}" "${DEVICE:=auto}"
 : "${STEP_SECONDS:=1800}"                        # any one program is stopped after this long
 
@@ -34,7 +35,7 @@ KNOWN_HARD_ROWS=(tandem-{pairs,hifi,ont} vntr-hifi satellite-{pairs,hifi,ont} ar
 
 : "${TEXT_JOINS:=100}"                           # text is a dictionary of 40 MB, joined so many times
 : "${TEXT_NAMED:=11}" "${BIG_NAMED:=13}"         # how often one search names text, and big
-: "${KMER_COUNTS:=1000 100000 1000000}" "${GUIDES:=1000}"
+: "${KMER_COUNTS:=1000 100000 1000000}" "${READ_KMERS:=100000}" "${GUIDES:=1000}"
 : "${HYPERSCAN_BYTES:=1500000000}"               # Hyperscan scans only so much of big, once
 : "${LINE_JOINS:=7}"                             # the long line repeats those bytes of big so many times
 : "${NESTED_MIB:=10 20}" "${DENSE_MIB:=50 100}"  # the lengths of the runs of A in the worst cases

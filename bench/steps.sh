@@ -58,6 +58,9 @@ in_pieces() {
 }
 filter_piece() { split -n "l/$1/$THREADS" "$2" | limited "${@:3}"; }
 
+# repeated TIMES COMMAND...
+repeated() { for _ in $(seq "$1"); do "${@:2}"; done; }
+
 # calculate FORMAT EXPRESSION
 calculate() { awk "BEGIN { printf \"$1\", ($2) }"; }
 gigabytes() { calculate %.1f "$1 / 1e9"; }

@@ -6,9 +6,6 @@ BASES=$BIG-$HYPERSCAN_BYTES    # .txt has the bases alone; .fa has them as a rec
 HYPERSCAN_MOST_PATTERNS=100000 # with so many, Hyperscan already scans at only a tenth of a GB/s
 LEAST_FOUND=90                 # percent of the 25-mers: they are of chrX, and big starts with it, 2% overwritten
 
-# repeated TIMES COMMAND...
-repeated() { for _ in $(seq "$1"); do "${@:2}"; done; }
-
 # one_line TIMES: prints the bases so many times, as one FASTA line. big starts with N, so no hit spans a join.
 one_line() {
     echo '>line'
@@ -43,7 +40,8 @@ cached_patterns() { cached "$(patterns "$1" "$2")" "drawn_$1" "$2"; }
 
 make_search_workloads() {
     local count
-    make_big
+    make_speed_workloads
+    cached_patterns kmers "$READ_KMERS"
     real_data gcide.txt
     real_data wamerican.txt
     spawn cached "$TEXT" repeated "$TEXT_JOINS" cat gcide.txt
@@ -105,6 +103,17 @@ kmers_row() {
         time_hyperscan "$step" "$HITS" "$kmers" "$BASES.txt"
     fi
     counting_row "$1 25-mers" "$step" "$hits" "$whole"
+}
+
+# reads_row LABEL ENDING: the rate is of the FASTQ's bytes, of which under half are letters.
+reads_row() {
+    local step=reads$2 files bytes
+    files=("$ALL_READS"_[12]"$2")
+    bytes=$(stat -c %s "$ALL_READS"_[12].fq | awk '{ n += $1 } END { printf "%.0f", n }')
+    time_counting "$step" "$(patterns kmers "$READ_KMERS")" "${files[@]}"
+    expect "letters of $step" "$(statistic "$step" letters)" $((150 * SPEED_READS))
+    row "$READ_KMERS 25-mers in $1" "$(gigabytes "$bytes")" "$HITS" "$(calculate %.2f "$WHOLE")" "$(statistic "$step" preparing)" \
+        "$(statistic "$step" searching)" "$(calculate %.3f "$bytes / $WHOLE / 1e9")" "" "" "" "" ""
 }
 
 # case_row LABEL STEP: prints a row for the step that was timed last.
@@ -175,6 +184,8 @@ search_part() {
         "Hyperscan's text, GB" "Whole, s" "Compiling, s" "Scanning, GB/s" "wfagpu's whole rate, times this"
     for size in 100 10000; do words_row "$size"; done
     for size in $KMER_COUNTS; do kmers_row "$size"; done
+    reads_row FASTQ .fq
+    reads_row "gzip FASTQ" .fq.gz
     printf '\n%s\n' "wfagpu ran on $(statistic words-100 device). In big (synthetic) it searches both strands, and Hyperscan one."
 
     table Case "Whole, s" "Searching, s" "Host memory, GB" Device

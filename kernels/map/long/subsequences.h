@@ -3,8 +3,15 @@
 #ifndef KERNELS_MAP_LONG_SUBSEQUENCES_H
 #define KERNELS_MAP_LONG_SUBSEQUENCES_H
 
+#include "kernels/map/extend/chain.h"
 #include "kernels/map/long/long_batch.h"
 #include "kernels/map/seed/seed.h"
+
+enum {
+    LEAST_RARE_PARTS = 3, /* of ten; in a repeat, sequencing errors alone make one or two */
+    /* In matches. At 170, real HiFi reads from satellites begin to go to other copies. */
+    WELL_EXPLAINED = 200,
+};
 
 /* Whether most of the seeds that hit have more hits than a whole subsequence may follow. */
 KERNEL_FUNCTION bool is_barely_sampled(Team team, const Seeds *seeds, int32_t budget) {
@@ -32,14 +39,65 @@ KERNEL_FUNCTION int32_t unlisted_score(Team team, UngappedView listed, bool bare
     return ties > 1 && 2 * ties >= (int32_t)listed.length ? best : team_min(team, weakest);
 }
 
-/* There is no pigeonhole filter here: a suboptimal chain needs its nodes even where it is far behind. */
+/* How the parts of a subsequence hit, each by its commonest seed on either strand. */
+typedef struct {
+    int32_t rare;  /* parts whose hits can all be followed */
+    bool repeated; /* some part has more than one hit */
+} PartHits;
+
+KERNEL_FUNCTION PartHits survey_parts(Team team, const Seeds *seeds) {
+    const int32_t stride = 1 << seeds->stride_bits;
+    int32_t rare = 0;
+    bool repeated = false;
+    FOR_LANES (team, part, 0, seeds->per_strand >> seeds->stride_bits) {
+        int64_t hits = 0;
+        for (int32_t i = part * stride; i < (part + 1) * stride; i++)
+            hits =
+                max64(hits, max64(AT(seeds->all, i).count, AT(seeds->all, seed_count(seeds) - 1 - i).count));
+        rare += hits > 0 && hits <= most_hits_each(seeds);
+        repeated |= hits > 1;
+    }
+    rare = team_sum(team, rare);
+    return (PartHits){rare, team_any(team, repeated)};
+}
+
+KERNEL_FUNCTION int32_t best_chain_score(Team team, const Scoring *s, UngappedView ungapped) {
+    const LinkView links = link_ungapped(&team, s, ungapped);
+    int32_t best = 0;
+    FOR_LANES (team, i, 0, (int32_t)links.length) best = max32(best, AT(links, i).score);
+    return team_max(team, best);
+}
+
+/* Tries the pigeonhole filter's seeds, a sixth of all. They will do outside repeats, or where they explain
+ * most of the subsequence: any copy that is nearly as good shares one of the rare ones. Returns the number of
+ * ungapped extensions, or -1 if every seed is needed. */
+KERNEL_FUNCTION int32_t seed_sparsely(Team team, Shortlist *list, Seeds every_seed, UngappedView slots) {
+    const Mapper *mapper = &list->batch->mapper;
+    const Seeds seeds = end_to_end(&mapper->index, every_seed);
+    look_up_seeds(team, &mapper->index, &seeds);
+    const PartHits parts = survey_parts(team, &seeds);
+    if (parts.rare < LEAST_RARE_PARTS) return -1;
+    follow_rare_seeds(team, list, &seeds);
+    const int32_t found = shortlist_finish(team, list, slots);
+    return !parts.repeated || best_chain_score(team, &mapper->scoring, VIEW(Ungapped, slots, 0, found)) >=
+                                  mapper->scoring.match * WELL_EXPLAINED
+               ? found
+               : -1;
+}
+
+KERNEL_FUNCTION size_t subsequence_scratch_size(const Batch *subsequences) {
+    return seeding_scratch_size(subsequences) + chaining_scratch_size(&subsequences->mapper);
+}
+
 KERNEL_FUNCTION void seed_subsequences(Team team, const Batch *subsequences, uint32_t item) {
     const Read read = AT(subsequences->reads, item);
     const Seeds seeds = seeds_start(&team, subsequences, &read);
     Shortlist list = shortlist_for_seeds(&team, subsequences, &read);
-    ReadState state = {0};
-    follow_every_seed(team, &list, &seeds, &state);
-    state.ungapped = shortlist_finish(team, &list, ungapped_slots(subsequences, item));
+    ReadState state = {.ungapped = seed_sparsely(team, &list, seeds, ungapped_slots(subsequences, item))};
+    if (state.ungapped < 0) {
+        follow_every_seed(team, &list, &seeds, &state);
+        state.ungapped = shortlist_finish(team, &list, ungapped_slots(subsequences, item));
+    }
     const bool barely_sampled =
         state.repetitive_fraction > 0 && is_barely_sampled(team, &seeds, subsequences->mapper.caps.hits);
     const int32_t unlisted =

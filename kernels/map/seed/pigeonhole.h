@@ -103,6 +103,16 @@ KERNEL_FUNCTION bool is_settled(const Scoring *s, Losses losses) {
     return losses.unseen >= losses.best + s->match * (losses.in_repeat ? SURE_LEAD_IN_REPEAT : SURE_LEAD);
 }
 
+KERNEL_FUNCTION void follow_rare_seeds(Team team, Shortlist *list, const Seeds *seeds) {
+    FOR_LANES (team, i, 0, seed_count(seeds)) {
+        Seed *seed = &AT(seeds->all, i);
+        seed->hits_end = (uint16_t)(all_hits(seed) <= FILTER_ALL_HITS      ? all_hits(seed)
+                                    : seed->count <= most_hits_each(seeds) ? seed->count
+                                                                           : 0);
+    }
+    follow_hits(team, list, seeds, allot_hits(team, list, seeds), 0, 0);
+}
+
 /* Offers the filter's hits to the list. */
 KERNEL_FUNCTION Losses run_pigeonhole_filter(Team team, Shortlist *list, Seeds every_seed) {
     const Mapper *mapper = &list->batch->mapper;
@@ -110,13 +120,7 @@ KERNEL_FUNCTION Losses run_pigeonhole_filter(Team team, Shortlist *list, Seeds e
     look_up_seeds(team, &mapper->index, &seeds);
     Losses losses = {0};
     losses.unseen = least_unseen_loss(team, list, &seeds, &losses.in_repeat);
-    FOR_LANES (team, i, 0, seed_count(&seeds)) {
-        Seed *seed = &AT(seeds.all, i);
-        seed->hits_end = (uint16_t)(all_hits(seed) <= FILTER_ALL_HITS       ? all_hits(seed)
-                                    : seed->count <= most_hits_each(&seeds) ? seed->count
-                                                                            : 0);
-    }
-    follow_hits(team, list, &seeds, allot_hits(team, list, &seeds), 0, 0);
+    follow_rare_seeds(team, list, &seeds);
     losses.best = least_loss(team, list);
     if (takes_notes(team, &list->batch->notebook))
         new_note(&list->batch->notebook, list->read, NOTE_FILTER)->filter =

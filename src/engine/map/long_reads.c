@@ -46,7 +46,7 @@ static bool upload_subsequences(const MapWorker *worker, QueryBatch queries, Lon
 static void seed(Queue *queue, const Batch *subsequences) {
     const uint32_t count = (uint32_t)subsequences->reads.length;
     launch_pack_reads(queue, (Grid){count, 0}, subsequences);
-    launch_seed_subsequences(queue, (Grid){count, seeding_scratch_size(subsequences)}, subsequences);
+    launch_seed_subsequences(queue, (Grid){count, subsequence_scratch_size(subsequences)}, subsequences);
 }
 
 static bool sort_nodes(Queue *queue, LongBatch *args, Error *error) {
