@@ -53,15 +53,23 @@ KERNEL_FUNCTION TailRange tails_sharing(const Index *index, uint64_t key, int32_
     return (TailRange){(uint32_t)key & ~free_bits, (uint32_t)key | free_bits};
 }
 
-/* Narrows a range to the entries with those tails. If there are none, the empty range lies where they would
- * sort. Both ends are searched for at once, so that their loads overlap. */
-KERNEL_FUNCTION EntryRange narrow_range(const Index *index, EntryRange range, TailRange tails) {
-    EntryRange found = {range.first, range.first};
-    for (uint32_t left = range.end - range.first; left > 0; left /= 2) {
-        const uint32_t step = left - left / 2;
-        found.first += entry_tail(index, found.first + step - 1) < tails.lowest ? step : 0;
-        found.end += entry_tail(index, found.end + step - 1) <= tails.highest ? step : 0;
-    }
+/* The entries with two ranges of tails. If there are none, the empty range lies where they would sort. */
+typedef struct {
+    EntryRange wide, narrow;
+} NestedRanges;
+
+KERNEL_FUNCTION EntryRange search_step(const Index *index, EntryRange found, TailRange tails, uint32_t step) {
+    return (EntryRange){found.first + (entry_tail(index, found.first + step - 1) < tails.lowest ? step : 0),
+                        found.end + (entry_tail(index, found.end + step - 1) <= tails.highest ? step : 0)};
+}
+
+/* All four ends are searched for at once, so that their loads overlap. */
+KERNEL_FUNCTION NestedRanges search_bucket(const Index *index, EntryRange bucket, TailRange wide,
+                                           TailRange narrow) {
+    NestedRanges found = {{bucket.first, bucket.first}, {bucket.first, bucket.first}};
+    for (uint32_t left = bucket.end - bucket.first; left > 0; left /= 2)
+        found = (NestedRanges){search_step(index, found.wide, wide, left - left / 2),
+                               search_step(index, found.narrow, narrow, left - left / 2)};
     return found;
 }
 

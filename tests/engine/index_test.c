@@ -76,7 +76,10 @@ static void check_look_up(const Fixture *fixture, const Index *index, int64_t po
     if (memchr(seed, 'N', 32)) return;
     pack_letters(seed, 32, 0, words);
     const uint64_t key = key_of(index, (uint64_t)two_bit_bases(words[0]) << 32 | two_bit_bases(words[1]));
-    const EntryRange range = narrow_range(index, bucket_of(index, key), tails_sharing(index, key, length));
+    const EntryRange range =
+        search_bucket(index, bucket_of(index, key), tails_sharing(index, key, index->seed_length),
+                      tails_sharing(index, key, length))
+            .narrow;
     int64_t found = 0, expected = 0;
     for (uint32_t entry = range.first; entry < range.end; entry++) {
         const char *hit = fixture->letters + entry_position(index, entry);

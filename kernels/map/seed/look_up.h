@@ -89,8 +89,8 @@ KERNEL_FUNCTION Seed look_up_seed(const Index *index, EntryRange bucket, uint64_
     const TailRange short_tails = tails_sharing(index, key, index->seed_length),
                     long_tails = tails_sharing(index, key, length);
     if (bucket.end - bucket.first > SMALL_BUCKET) {
-        const EntryRange partial = narrow_range(index, bucket, short_tails);
-        return seed_of(partial, narrow_range(index, partial, long_tails));
+        const NestedRanges found = search_bucket(index, bucket, short_tails, long_tails);
+        return seed_of(found.wide, found.narrow);
     }
     EntryRange partial = {bucket.first, bucket.first}, full = partial;
     for (uint32_t entry = bucket.first; entry < bucket.end; entry++) {
@@ -110,7 +110,8 @@ KERNEL_FUNCTION void look_up_seeds(Team team, const Index *index, const Seeds *s
         const EntryRange bucket = bucket_of(index, seed_key(index, seeds, i));
         AT(seeds->all, i).first = bucket.first;
         AT(seeds->all, i).count = bucket.end - bucket.first;
-        if (bucket.end > bucket.first) prefetch(&AT(index->entries, bucket.first));
+        if (bucket.end > bucket.first)
+            prefetch(&AT(index->entries, bucket.first + (bucket.end - bucket.first - 1) / 2));
     }
     FOR_LANES (team, i, 0, seed_count(seeds)) {
         const EntryRange bucket = {AT(seeds->all, i).first,

@@ -32,7 +32,7 @@ KERNEL_FUNCTION Scoring ungapped_scoring(Scoring s) {
     return s;
 }
 
-/* The search for the best ungapped alignment along a diagonal, from one mismatch to the next. */
+/* The search for the best ungapped alignment along a diagonal, from one run of matches to the next. */
 typedef struct {
     Ungapped open, best;
     int32_t longest_match; /* in `open` */
@@ -55,14 +55,20 @@ KERNEL_FUNCTION void scan_matches(DiagonalScan *scan, const Scoring *s, int32_t 
     scan->best_with_clips = with_clips;
 }
 
-/* Adds the mismatch that follows, or starts afresh after it if that is no worse. */
-KERNEL_FUNCTION void scan_mismatch(DiagonalScan *scan, const Scoring *s, int32_t penalty) {
+/* Adds the mismatches up to `end`, or starts afresh after them if that is no worse. */
+KERNEL_FUNCTION void scan_mismatches(DiagonalScan *scan, const Scoring *s, int32_t end, int32_t penalty) {
     Ungapped *open = &scan->open;
     open->score = (int16_t)(open->score - penalty);
     if (open->score > (open->start == 0 ? -s->start_bonus : 0)) return;
-    open->start = open->end + 1;
+    open->start = end;
     open->score = 0;
     scan->longest_match = 0;
+}
+
+/* The column of the first match after `column`. */
+KERNEL_FUNCTION int next_match(uint64_t differ, int column) {
+    const uint64_t equal = one_bit_each(differ) ^ one_bit_each(UINT64_MAX);
+    return leading_matches(equal ^ first_bases(equal, column));
 }
 
 /* The ungapped alignment with the best score with clip penalties, exactly. */
@@ -75,14 +81,18 @@ KERNEL_FUNCTION Ungapped extend_ungapped(const Mapper *mapper, Sequence read, in
     for (int32_t at = 0; at < read.length; at += BASES_PER_WORD) {
         const uint64_t bases = AT(read.words, at / BASES_PER_WORD),
                        reference = bases_at(reference_bases(&mapper->reference), (uint64_t)(diagonal + at));
+        const bool has_unknown = has_unknown_bases(bases, read.length - at) || !all_bases_known(reference);
         for (uint64_t differ = first_bases(differing_bases(bases, reference), read.length - at);
              differ != 0;) {
-            const int column = leading_matches(differ);
+            const int column = leading_matches(differ),
+                      end = has_unknown ? column + 1 : next_match(differ, column);
             scan_matches(&scan, s, matches_from, at + column, read.length);
-            scan_mismatch(&scan, s,
-                          substitution_penalty(s, base_in(bases, column), base_in(reference, column)));
-            matches_from = at + column + 1;
-            differ ^= first_bases(differ, column + 1);
+            matches_from = at + end;
+            scan_mismatches(&scan, s, matches_from,
+                            has_unknown
+                                ? substitution_penalty(s, base_in(bases, column), base_in(reference, column))
+                                : s->mismatch * (end - column));
+            differ ^= first_bases(differ, end);
         }
         const int32_t best_possible = max32(scan.open.score, 0) + s->match * (read.length - matches_from);
         if (best_possible <= scan.best_with_clips) return scan.best;
