@@ -101,7 +101,7 @@ KERNEL_FUNCTION TracebackMatrix matrix_in(const Scoring *s, ByteView bytes) {
 }
 
 KERNEL_FUNCTION void clear_diagonal(Team team, const Wavefronts *w, int32_t diagonal) {
-    FOR_LANES (team, row, 0, all_rows(w->penalties))
+    FOR_LANES (team, row, 0, w->rings[WAVES - 1].first + w->rings[WAVES - 1].rows)
         AT(row_at(w, row), diagonal - w->first_diagonal) = NO_OFFSET;
 }
 
@@ -131,6 +131,14 @@ KERNEL_FUNCTION void pass_empty_wavefronts(Wavefronts *w) {
     if (w->penalty >= first_gap || w->texts.has_unknown) return;
     w->penalty = min32(w->penalty + w->penalties.mismatch, first_gap) - 1;
     w->rings[WAVE_M].newest = w->penalty;
+}
+
+/* With even costs, as noisy reads have but for long gaps, no odd penalty's wavefronts are ever read. */
+KERNEL_FUNCTION void pass_odd_wavefronts(Wavefronts *w) {
+    const GapPiece gaps = w->penalties.first;
+    const int32_t all_bits = w->penalty | w->penalties.mismatch | gaps.insertion.open |
+                             gaps.insertion.extend | gaps.deletion.open | gaps.deletion.extend;
+    if (all_bits % 2 == 0 && !w->penalties.two_pieces && !w->texts.has_unknown) go_to_next_penalty(w);
 }
 
 /* Extends the newest M. Returns its point with the most query bases, and among those the one with the
@@ -166,6 +174,7 @@ KERNEL_FUNCTION bool reaches_goal(const Wavefronts *w, Diagonals range, Goal goa
 typedef struct {
     Diagonals band;
     int32_t last_match; /* the offset at which the last exact match ends, or -1 before looking ahead */
+    bool has_long_gap;  /* some match lies so far off that the second piece is the cheaper way to it */
 } Bounds;
 
 KERNEL_FUNCTION Diagonals band_within(const Texts *texts, int32_t band) {
@@ -183,7 +192,9 @@ KERNEL_FUNCTION Bounds bounds_by_matches(Team team, const Scoring *s, const Text
     const WavefrontPoint corner = {texts->query.length, texts->target.length - texts->query.length};
     MatchesAhead ahead = look_ahead(team, texts, beyond, band, band_within(texts, s->band));
     if (goal == GOAL_BOTH_ENDS) ahead = with_match(ahead, corner);
-    return (Bounds){band_around(s, texts, band, ahead.diagonals), ahead.last_offset};
+    return (Bounds){band_around(s, texts, band, ahead.diagonals), ahead.last_offset,
+                    cost_of(s->long_gap, -ahead.diagonals.lo) < cost_of(s->insertion, -ahead.diagonals.lo) ||
+                        cost_of(s->long_gap, ahead.diagonals.hi) < cost_of(s->deletion, ahead.diagonals.hi)};
 }
 
 /* The least penalty with which a path leaves the core band. Most extensions end before that. */
@@ -209,12 +220,14 @@ KERNEL_FUNCTION Extension extend_to_best_point(Team team, const Scoring *s, Text
     Wavefronts w = wavefronts_before(&team, 0, penalties_of(s), texts, columns_of(s), matrix_in(s, matrix));
     Extension best = {.penalty = 0};
     Diagonals range = {0, 0};
-    Bounds bounds = {band_around(s, &texts, range, range), -1};
+    Bounds bounds = {band_around(s, &texts, range, range), -1, false};
     const int32_t look_ahead_at = penalty_to_look_ahead(s);
     for (int32_t diagonal = -1; diagonal <= 1; diagonal++) clear_diagonal(team, &w, diagonal);
     for (int32_t best_with_bonus = -1, reach = 0;;) {
-        if (bounds.last_match < 0 && w.penalty + 1 >= look_ahead_at)
+        if (bounds.last_match < 0 && w.penalty + 1 >= look_ahead_at) {
             bounds = bounds_by_matches(team, s, &texts, goal, bounds.band, best.end.offset);
+            w.penalties.two_pieces &= bounds.has_long_gap;
+        }
         range = widen_range(team, &w, range, bounds.band);
         wavefronts_update(team, &w, range);
         if (w.penalty == 0) wavefronts_enter(team, &w, range);
@@ -230,6 +243,7 @@ KERNEL_FUNCTION Extension extend_to_best_point(Team team, const Scoring *s, Text
             bounds.band = band_around(s, &texts, bounds.band, (Diagonals){point.diagonal, point.diagonal});
         }
         pass_empty_wavefronts(&w);
+        pass_odd_wavefronts(&w);
         const bool can_win = highest_penalty(s, texts.query.length) - (w.penalty + 1) > best_with_bonus;
         if (!can_win || has_fallen(s, bounds, reach, w.penalty, best.score) || w.penalty >= max_penalty)
             return best;

@@ -253,12 +253,16 @@ KERNEL_FUNCTION void step_over_unknown_bases(Team team, const Wavefronts *w, Dia
     }
 }
 
-/* The band update: computes the wavefronts of the next penalty, by the recurrence above. */
-KERNEL_FUNCTION void wavefronts_update(Team team, Wavefronts *w, Diagonals range) {
+KERNEL_FUNCTION void go_to_next_penalty(Wavefronts *w) {
     w->penalty++;
     for (int wave = 0; wave < WAVES; wave++)
         w->rings[wave].newest =
             w->rings[wave].newest + 1 < w->rings[wave].rows ? w->rings[wave].newest + 1 : 0;
+}
+
+/* The band update: computes the wavefronts of the next penalty, by the recurrence above. */
+KERNEL_FUNCTION void wavefronts_update(Team team, Wavefronts *w, Diagonals range) {
+    go_to_next_penalty(w);
     const bool traced = w->matrix.bytes.length > 0;
     if (traced && w->penalties.two_pieces) update_cells(team, w, range, true, true);
     else if (traced) update_cells(team, w, range, false, true);

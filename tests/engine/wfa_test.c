@@ -127,6 +127,11 @@ static void draw_case(ExtensionCase *c, Letters *letters, int32_t band) {
         c->scoring.insertion = random_below(2) ? c->scoring.deletion : draw_gap();
         c->scoring.end_bonus = (int32_t)random_below(20);
     }
+    if (random_below(8) == 0) { /* even costs, as noisy reads have */
+        c->scoring.match = 2;
+        c->scoring.mismatch = 4;
+        c->scoring.insertion = c->scoring.deletion = (Gap){4, 2};
+    }
     if (c->scoring.deletion.extend > 1 && random_below(2))
         c->scoring.long_gap = (Gap){c->scoring.deletion.open + 1 + (int32_t)random_below(8), 1};
     draw_letters(letters);

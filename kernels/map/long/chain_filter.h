@@ -40,7 +40,7 @@ KERNEL_FUNCTION int32_t best_chain_left(Team team, const ChainFilter *f) {
     int32_t found = -1;
     FOR_LANES (team, i, 0, (int32_t)f->chains.length) {
         const LongChain *chain = &AT(f->chains, i);
-        if (chain->score == 0) continue;
+        if (chain->score == 0 || chain->rare_score < ranked_score(best)) continue;
         const int64_t key = chain_key(f, chain);
         if (key >= best) best = key, found = i;
     }
