@@ -212,8 +212,8 @@ KERNEL_FUNCTION bool has_fallen(const Scoring *s, Bounds bounds, int32_t reach, 
             s->match * max32(reach, bounds.last_match) - penalty < peak - s->unmatched_z_drop);
 }
 
-/* Advances until no later point can win, and returns the best point. Ties go to the fewest query
- * bases, then the shortest net gap. Penalties above `max_penalty` are not tried, which leaves a
+/* Advances until no later point can win, and returns the best point. Ties go to the lowest
+ * penalty, then the shortest net gap. Penalties above `max_penalty` are not tried, which leaves a
  * true alignment but perhaps not the best. `matrix` is empty, or has matrix_size(). */
 KERNEL_FUNCTION Extension extend_to_best_point(Team team, const Scoring *s, Texts texts, Goal goal,
                                                ByteView matrix, int32_t max_penalty) {

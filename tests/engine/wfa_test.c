@@ -16,7 +16,8 @@ static int32_t pair_value(const Scoring *s, char a, char b) {
     return a == 'N' || b == 'N' ? -1 : a == b ? s->match : -s->mismatch;
 }
 
-/* Ties go to the fewest query bases, then to the shortest net gap, then to an insertion. */
+/* Ties go to the fewest query bases, then to the point without the end bonus, then to the shortest net gap,
+ * then to an insertion. */
 static Extension extend_by_dp(const ExtensionCase *c, const Letters *letters) {
     static int32_t any[MAX_CASE_LENGTH + 1][MAX_CASE_LENGTH + 1], inserting[MAX_CASE_LENGTH + 1][2];
     const Scoring *s = &c->scoring;
@@ -42,7 +43,9 @@ static Extension extend_by_dp(const ExtensionCase *c, const Letters *letters) {
             }
             const bool at_goal = i == c->query_length && (c->goal == GOAL_QUERY_END || j == c->target_length);
             const int32_t with_bonus = any[i][j] + (at_goal ? s->end_bonus : 0);
-            const bool wins_tie = i == best.end.offset && abs(j - i) < abs(best.end.diagonal);
+            const bool wins_tie =
+                i == best.end.offset &&
+                (any[i][j] != best.score ? any[i][j] > best.score : abs(j - i) < abs(best.end.diagonal));
             if (with_bonus + wins_tie <= best_with_bonus) continue;
             best = (Extension){.end = {i, j - i}, .score = any[i][j]};
             best_with_bonus = with_bonus;
