@@ -19,10 +19,24 @@ typedef struct {
 } Interval;
 DEFINE_SPAN(Interval, Interval);
 
+enum {
+    LEAST_INTRON = 20,        /* a shorter gap is a deletion, as in STAR */
+    LONGEST_INTRON = 1 << 22, /* over the longest known, of about 3.6 Mb */
+};
+
+/* An annotated intron. */
+typedef struct {
+    int64_t start;
+    int32_t length;
+    bool reverse; /* its transcript's strand */
+} Intron;
+DEFINE_SPAN(Intron, Intron);
+
 typedef struct {
     U64Span bases;
     IntervalSpan contigs;
-    ByteSpan alts; /* for each contig: whether it is an ALT contig */
+    ByteSpan alts;                               /* for each contig: whether it is an ALT contig */
+    IntronSpan introns_by_start, introns_by_end; /* the same ones, in two orders */
 } Reference;
 
 KERNEL_FUNCTION U64View reference_bases(const Reference *reference) {

@@ -21,6 +21,7 @@ typedef struct {
     bool omits_qualities;
     bool md_in_paf, unmapped_in_paf;
     bool divergence_of_short_reads; /* they get the de tag, as long reads always do */
+    bool spliced;                   /* records get NH, HI and ts, and XS is the transcript's strand */
     int cs;                         /* a CsForm */
     bool sorted; /* by position. Records are then encoded as BAM, whatever the output's format. */
 } RecordStyle;

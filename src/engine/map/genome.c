@@ -80,7 +80,15 @@ bool genome_finish(Genome *genome, Error *error) {
     return contig_count(genome) > 0 || fail(error, STATUS_BAD_INPUT, "the reference is empty");
 }
 
+bool genome_add_intron(Genome *genome, size_t contig, Interval intron, bool reverse, Error *error) {
+    const int64_t length = intron.end - intron.start;
+    if (length < LEAST_INTRON || length > LONGEST_INTRON) return true;
+    const Intron added = {contig_interval(genome, contig).start + intron.start, (int32_t)length, reverse};
+    return buffer_append(&genome->introns, &added, sizeof added, error);
+}
+
 void genome_free(Genome *genome) {
+    buffer_free(&genome->introns);
     buffer_free(&genome->contigs);
     buffer_free(&genome->alts);
     buffer_free(&genome->words);

@@ -9,6 +9,7 @@ typedef struct {
     Buffer contigs; /* of Interval */
     Buffer alts;    /* a byte for each contig: whether it is an ALT contig. Zero until the caller sets it. */
     Buffer words;   /* the packed bases */
+    Buffer introns; /* of Intron, in any order */
     int64_t length; /* in bases, counting the N between contigs */
     int64_t open_start; /* of the contig that is being added */
 } Genome;
@@ -34,6 +35,12 @@ MUST_CHECK bool genome_add_bases(Genome *genome, const uint64_t *words, size_t l
 MUST_CHECK bool genome_end_contig(Genome *genome, Error *error);
 
 MUST_CHECK bool genome_finish(Genome *genome, Error *error);
+
+/* Annotates a contig of a finished genome with an intron, given by its first base from 0 and the base after
+ * its last. It must lie inside the contig. Repeats do no harm, and one of a length that cannot be aligned is
+ * left out. */
+MUST_CHECK bool genome_add_intron(Genome *genome, size_t contig, Interval intron, bool reverse, Error *error);
+
 void genome_free(Genome *genome);
 
 #endif

@@ -10,10 +10,16 @@ typedef enum {
     PRESET_HIFI,
     PRESET_ONT,
     PRESET_PACBIO,
-    PRESET_ACCURATE_LONG
+    PRESET_ACCURATE_LONG,
+    PRESET_SPLICE,
+    PRESET_SPLICE_ACCURATE,
+    PRESET_SPLICE_SHORT,
 } Preset;
 
-static inline bool is_for_long_reads(Preset preset) { return preset > PRESET_SHORT; }
+static inline bool is_for_long_reads(Preset preset) {
+    return preset > PRESET_SHORT && preset != PRESET_SPLICE_SHORT;
+}
+static inline bool is_spliced(Preset preset) { return preset >= PRESET_SPLICE; }
 
 enum {
     MOST_MATCH_SCORE = 10, /* keeps an ungapped extension's score within 16 bits, and a pair's within 32 */
@@ -49,6 +55,7 @@ typedef struct {
      */
     bool least_holds_for_pairs, least_holds_for_long_reads;
     bool skips_rescue, skips_pairing, eqx;
+    int32_t max_intron; /* from LEAST_INTRON to LONGEST_INTRON under a spliced preset, or 0 for the default */
     bool all_secondaries;
     int secondaries;              /* the most for a read, or 0 for bwa's rule for XA */
     GivenScore most_in_xa;        /* with more suboptimal alignments than that, a read has no XA */
