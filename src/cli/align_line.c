@@ -29,8 +29,9 @@ static void declare_options(AlignLine *line) {
     const Option own[] = {
         {"preset", 'x', "NAME", parse_preset, &line->preset,
          "Preset of scores. auto chooses for each read: sr if it is paired or has up to 320 bases, else "
-         "map-ont. Reads over 1,000 bases always count as long. One of auto (default), sr, map-hifi, "
-         "map-ont, map-pb or lr:hq"},
+         "map-ont. Reads over 1,000 bases always count as long. The splice presets are for RNA: long "
+         "reads, accurate long reads, and short reads. One of auto (default), sr, map-hifi, map-ont, map-pb, "
+         "lr:hq, splice, splice:hq or splice:sr"},
         {"read-group", 'R', "LINE", parse_read_group, &line->header,
          "Read group, such as '@RG\\tID:a\\tSM:s'. If given several times, each applies to the read files "
          "after it"},
@@ -70,6 +71,8 @@ static void declare_options(AlignLine *line) {
          "File whose first column names the ALT contigs (default: REF.alt, if it exists)"},
         {"ignore-alt", 'j', NULL, parse_flag, &options->ignores_alts,
          "Treat ALT contigs as part of the primary assembly"},
+        {"max-intron", 0, "N", parse_max_intron, &options->map.max_intron,
+         "With a splice preset: the longest intron to look for (default: 1M)"},
         {"secondary", 0, "N", parse_secondaries, &line->secondaries,
          "Write up to N secondary records for a read, in place of the XA tag. They need 80% of the best "
          "score. yes means 5, and no means 0 (default), even with -a"},
@@ -142,7 +145,9 @@ static void settle_options(AlignLine *line, int format) {
     options->temp_dir = command->temp_dir;
     style->paf = format == FORMAT_PAF;
     style->format = style->paf ? SAM_TEXT : (SamFormat)format;
-    style->secondary_records = options->map.all_secondaries || options->map.secondaries > 0;
+    style->spliced = is_spliced(options->map.preset);
+    style->secondary_records = options->map.all_secondaries || options->map.secondaries > 0 ||
+                               (style->spliced && line->secondaries == NOT_GIVEN);
     style->keeps_supplementary_mapq |= style->five_prime_first;
     style->sorted |= options->marks_duplicates;
 }
@@ -159,6 +164,11 @@ static bool take_operands(AlignLine *line, Error *error) {
         (line->prefers_bwa_index || access(given, F_OK) != 0) && find_bwa_index(given, line->bwa_prefix);
     options->reference = options->reference_is_bwa_prefix ? line->bwa_prefix : given;
     return true;
+}
+
+static bool check_splicing(const AlignOptions *options, Error *error) {
+    return options->style.spliced || options->map.max_intron == 0 ||
+           fail(error, STATUS_BAD_INPUT, "--max-intron needs -x splice, splice:hq or splice:sr");
 }
 
 static bool check_format(const AlignOptions *options, Error *error) {
@@ -203,6 +213,8 @@ static void warn_of_options(const AlignLine *line, const Usage *usage) {
     for (const ReadSet *set = options->read_sets; set < options->read_sets + options->read_set_count; set++)
         if (options->interleaved && set->mates && strcmp(set->mates, "-") != 0)
             notice("warning: -p takes both mates from %s, and ignores %s", set->reads, set->mates);
+    if (options->style.spliced && options->insert_size.std_dev > 0)
+        notice("warning: -I does nothing under a splice preset, since introns may lie between mates");
     if (options->sort_memory > 0 && !options->style.sorted)
         notice("warning: --sort-memory does nothing without --sort or --mark-duplicates");
     else if (options->sort_memory > 0 && options->sort_memory < SMALL_SORT_MEMORY)
@@ -217,7 +229,7 @@ bool align_line_run(AlignLine *line, const Usage *usage, Error *error) {
     int format = 0;
     if (!command_choose_format(command, FORMATS, &format, error)) return false;
     settle_options(line, format);
-    if (!take_operands(line, error) || !check_scores(&options->map, error))
+    if (!take_operands(line, error) || !check_scores(&options->map, error) || !check_splicing(options, error))
         return fail_with_usage(usage, error);
     if (!check_format(options, error) || !open_files(line, error) || !command_open_device(command, error))
         return false;

@@ -14,8 +14,18 @@
 enum { GIVEN_STD_DEVS = 4 }; /* as in bwa */
 
 bool parse_preset(const char *text, void *value, Error *error) {
-    static const char *const PRESETS[] = {"auto", "sr", "map-hifi", "map-ont", "map-pb", "lr:hq", NULL};
+    static const char *const PRESETS[] = {"auto",  "sr",     "map-hifi",  "map-ont",   "map-pb",
+                                          "lr:hq", "splice", "splice:hq", "splice:sr", NULL};
     return parse_choice(text, PRESETS, value, error);
+}
+
+bool parse_max_intron(const char *text, void *value, Error *error) {
+    size_t bases = 0;
+    if (!parse_count(text, &bases, error) || bases < LEAST_INTRON || bases > LONGEST_INTRON)
+        return fail(error, STATUS_BAD_INPUT, "'%s' is not a length from %d to %d, such as 5000 or 200K", text,
+                    LEAST_INTRON, LONGEST_INTRON);
+    *(int32_t *)value = (int32_t)bases;
+    return true;
 }
 
 bool parse_secondaries(const char *text, void *value, Error *error) {

@@ -39,6 +39,7 @@ static inline Text read_group_id(const HeaderOptions *header, int i) {
 void header_options_free(HeaderOptions *header);
 
 OptionParser parse_preset;      /* int, a Preset */
+OptionParser parse_max_intron;  /* int32_t */
 OptionParser parse_secondaries; /* int */
 OptionParser parse_cs;          /* int, a CsForm */
 OptionParser parse_share;       /* GivenScore, with one value in percent */

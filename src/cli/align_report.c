@@ -68,7 +68,7 @@ void summarise_alignment(const Command *command, const AlignOptions *options, co
         notice("warning: %" PRIu64 " paired reads had no mate beside them, and were mapped alone; `samtools "
                "collate` brings mates together",
                counts->orphans);
-    if (!options->map.skips_pairing && counts->mapped_with_mate >= MANY_MATES &&
+    if (!options->map.skips_pairing && !options->style.spliced && counts->mapped_with_mate >= MANY_MATES &&
         4 * counts->properly_paired < 3 * counts->mapped_with_mate)
         notice("warning: only %" PRIu64 " of %" PRIu64
                " mapped mates are in proper pairs; if the leading reads' inserts are not typical, give -I",

@@ -2,9 +2,9 @@
 
 #include "io/sam/sam_tags.h"
 
-const char *written_tags(bool has_read_group) {
-    static const char NAMES[] = "RGNMMDASXSMCMQmsSAXACG";
-    return has_read_group ? NAMES : NAMES + 2;
+const char *written_tags(bool has_read_group, bool spliced) {
+    const char *names = spliced ? "RGNMMDASXSMCMQmsSAXACGNHHIts" : "RGNMMDASXSMCMQmsSAXACG";
+    return has_read_group ? names : names + 2;
 }
 
 /* Tags that, in BAM or CRAM input, describe an earlier alignment. Each entry is a name and a type, with i for

@@ -23,6 +23,6 @@ void read_labels_free(ReadLabels *labels);
 
 /* The names of the tags that records get from wfagpu, listed as in sam_tags.h. A read's own tags of these
  * names are stale. */
-const char *written_tags(bool has_read_group);
+const char *written_tags(bool has_read_group, bool spliced);
 
 #endif

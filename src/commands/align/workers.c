@@ -27,7 +27,8 @@ bool workers_start(Workers *workers, const AlignOptions *options, const DeviceSe
         if (!contigs[device].labels.items && !send_contigs(queue, &file->header, &contigs[device], error))
             return false;
         workers->each[i] = (Worker){
-            .reads = {.unwanted_tags = written_tags(options->read_sets[0].read_group.size > 0),
+            .reads = {.unwanted_tags =
+                          written_tags(options->read_sets[0].read_group.size > 0, options->style.spliced),
                       .keeps_comments = options->keeps_comments},
             .engine = map_worker(settings, &indexed[device], queue),
             .labels = {.style = &options->style, .groups = &file->read_groups, .contigs = contigs[device]}};
