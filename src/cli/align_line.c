@@ -71,6 +71,8 @@ static void declare_options(AlignLine *line) {
          "File whose first column names the ALT contigs (default: REF.alt, if it exists)"},
         {"ignore-alt", 'j', NULL, parse_flag, &options->ignores_alts,
          "Treat ALT contigs as part of the primary assembly"},
+        {"annotation", 0, "FILE", parse_path, &options->annotation,
+         "With a splice preset: the known transcripts, as GTF, GFF3 or BED12"},
         {"max-intron", 0, "N", parse_max_intron, &options->map.max_intron,
          "With a splice preset: the longest intron to look for (default: 1M)"},
         {"secondary", 0, "N", parse_secondaries, &line->secondaries,
@@ -167,8 +169,11 @@ static bool take_operands(AlignLine *line, Error *error) {
 }
 
 static bool check_splicing(const AlignOptions *options, Error *error) {
-    return options->style.spliced || options->map.max_intron == 0 ||
-           fail(error, STATUS_BAD_INPUT, "--max-intron needs -x splice, splice:hq or splice:sr");
+    const char *option = options->annotation       ? "--annotation"
+                         : options->map.max_intron ? "--max-intron"
+                                                   : NULL;
+    return options->style.spliced || !option ||
+           fail(error, STATUS_BAD_INPUT, "%s needs -x splice, splice:hq or splice:sr", option);
 }
 
 static bool check_format(const AlignOptions *options, Error *error) {
@@ -197,6 +202,7 @@ static bool open_files(const AlignLine *line, Error *error) {
     opened = opened &&
              add_inputs(&inputs, (const char *const *)line->files.items + 1, line->files.count - 1, error) &&
              add_inputs(&inputs, line->header.files, line->header.file_count, error) &&
+             add_inputs(&inputs, &options->annotation, options->annotation != NULL, error) &&
              add_inputs(&inputs, &alts, alts != NULL, error) &&
              command_open_files(line->command, (const char *const *)inputs.data,
                                 (int)(inputs.size / sizeof(char *)), error);

@@ -1,6 +1,7 @@
 #include "commands/align/align.h"
 
 #include "base/system.h"
+#include "commands/align/annotation_load.h"
 #include "commands/align/insert_pass.h"
 #include "commands/align/mapping_pass.h"
 #include "io/file/temporary.h"
@@ -9,6 +10,7 @@
 typedef struct {
     ReadInput input;
     ReferenceFile reference;
+    AnnotationLoad genes;
     AlignmentFile file;
     Workers workers;
 } AlignJob;
@@ -29,12 +31,14 @@ static bool load_reference(ReferenceFile *file, const AlignOptions *options, Gun
                                      error);
 }
 
-/* The reads are opened first, so that they are read ahead while the reference loads. */
+/* The reads and the annotation are opened first, so that they are read while the reference loads. */
 static bool open_files(AlignJob *job, const AlignOptions *options, DeviceSet *devices, Output *output,
                        Error *error) {
     return (!options->style.sorted || temporary_check(temporary_folder(options->temp_dir), error)) &&
            read_input_open(&job->input, options, devices, error) &&
+           annotation_load_start(&job->genes, options, error) &&
            load_reference(&job->reference, options, job->input.chunking.gunzip_device, error) &&
+           annotation_load_finish(&job->genes, &job->reference, error) &&
            share_device_memory(devices, job, options->threads, error) &&
            alignment_file_open(&job->file, options, output, &job->reference, &job->input.reads, error);
 }
@@ -85,6 +89,7 @@ bool align(const AlignOptions *options, DeviceSet *devices, Output *output, Alig
     const bool aligned = run_job(&job, options, devices, output, report, error);
     workers_stop(&job.workers);
     alignment_file_close(&job.file);
+    annotation_load_free(&job.genes);
     reference_file_free(&job.reference);
     read_input_close(&job.input);
     return aligned;

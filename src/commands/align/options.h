@@ -17,7 +17,9 @@ typedef struct {
     bool reference_is_bwa_prefix, reference_may_be_fastq;
     const ReadSet *read_sets;
     int read_set_count;
-    const char *alts; /* NULL for REF.alt, if there is one */
+    const char *alts;       /* NULL for REF.alt, if there is one */
+    const char *annotation; /* or NULL */
+    bool takes_bed_introns; /* there, a line of BED with under 12 columns is an intron */
     bool ignores_alts, interleaved, keeps_comments;
     bool may_lack_mates; /* nobody said that the interleaved reads are paired, so none need be */
     MapOptions map;
