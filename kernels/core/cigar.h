@@ -8,7 +8,7 @@ typedef enum {
     CIGAR_MATCH = 0,
     CIGAR_INSERTION = 1,
     CIGAR_DELETION = 2,
-    CIGAR_SKIP = 3,
+    CIGAR_SKIP = 3, /* an intron */
     CIGAR_SOFT_CLIP = 4,
     CIGAR_HARD_CLIP = 5, /* only in records */
     /* Aligned bases of which one is N; inside the mapper only, as BAM means padding by it. */
@@ -30,7 +30,7 @@ KERNEL_FUNCTION bool is_gap(uint32_t op) {
     return op_kind(op) == CIGAR_INSERTION || op_kind(op) == CIGAR_DELETION;
 }
 KERNEL_FUNCTION int32_t query_bases_in(uint32_t op) {
-    return op_kind(op) == CIGAR_DELETION ? 0 : op_length(op);
+    return op_kind(op) == CIGAR_DELETION || op_kind(op) == CIGAR_SKIP ? 0 : op_length(op);
 }
 
 KERNEL_FUNCTION int32_t target_bases_in(uint32_t op) {

@@ -8,7 +8,7 @@
  *     team_match                       the lanes whose value equals this lane's
  *     team_broadcast                   the value of one lane, which all lanes must name alike
  *     team_min, team_max, team_sum     over all lanes
- *     team_prefix_sum                  over this lane and those before it
+ *     team_prefix_sum, team_prefix_max over this lane and those before it
  *
  * All lanes must reach each collective together. A collective also makes what any lane wrote before it
  * visible to all lanes after it. */

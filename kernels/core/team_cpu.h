@@ -11,6 +11,7 @@ typedef enum {
     COLLECTIVE_MAX,
     COLLECTIVE_SUM,
     COLLECTIVE_PREFIX_SUM,
+    COLLECTIVE_PREFIX_MAX,
     COLLECTIVE_BROADCAST, /* plus the number of the lane that sends */
 } Collective;
 
@@ -56,10 +57,18 @@ KERNEL_FUNCTION int64_t team_broadcast(Team team, int64_t value, int lane) {
     return values.items[team_size(team) > 1 ? sender : 0];
 }
 
-KERNEL_FUNCTION int32_t team_max(Team team, int32_t value) {
-    const int64_t own = value, *values = team_gather(team, COLLECTIVE_MAX, &own);
-    for (int lane = 0; lane < team_size(team); lane++) value = max32(value, (int32_t)values[lane]);
+KERNEL_FUNCTION int32_t max_of_lanes(Team team, Collective collective, int32_t value, int lanes) {
+    const int64_t own = value, *values = team_gather(team, collective, &own);
+    for (int lane = 0; lane < lanes; lane++) value = max32(value, (int32_t)values[lane]);
     return value;
+}
+
+KERNEL_FUNCTION int32_t team_max(Team team, int32_t value) {
+    return max_of_lanes(team, COLLECTIVE_MAX, value, team_size(team));
+}
+
+KERNEL_FUNCTION int32_t team_prefix_max(Team team, int32_t value) {
+    return max_of_lanes(team, COLLECTIVE_PREFIX_MAX, value, team_lane(team));
 }
 
 KERNEL_FUNCTION int32_t sum_of_lanes(Team team, Collective collective, int64_t value, int lanes) {

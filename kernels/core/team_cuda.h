@@ -75,6 +75,18 @@ KERNEL_FUNCTION int32_t team_max(Team team, int32_t value) {
     return warp_max(gather_warps(team, value)[team_lane(team) % team_warps(team)]);
 }
 
+/* A lane with no lane so far before it gets its own value from the shuffle. */
+KERNEL_FUNCTION int32_t team_prefix_max(Team team, int32_t value) {
+    if (team_size(team) == TEAM_THREAD) return value;
+    team_sync(team);
+    for (int step = 1; step < TEAM_WARP; step *= 2)
+        value = max32(value, __shfl_up_sync(WHOLE_WARP, value, step));
+    if (team_size(team) == TEAM_WARP) return value;
+    const int32_t *of_warps = gather_warps(team, value);
+    for (int warp = 0; warp < team_lane(team) / TEAM_WARP; warp++) value = max32(value, of_warps[warp]);
+    return value;
+}
+
 KERNEL_FUNCTION int32_t warp_sum(int32_t value) {
 #if __CUDA_ARCH__ >= 800
     return __reduce_add_sync(WHOLE_WARP, value);

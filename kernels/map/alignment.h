@@ -37,18 +37,25 @@ typedef struct {
         hole_end; /* its longest insertion, if that is long: bases of the read that it does not explain */
 } LongCandidate;
 
+/* A short read's candidate that has introns. */
+typedef struct {
+    uint32_t first_op; /* in the batch's `spliced_cigars` */
+    int32_t ops;
+} SplicedCandidate;
+
 /* A scored alignment that competes to be reported. A short read's candidate has no CIGAR until it is
- * chosen. */
+ * chosen, unless it is spliced. */
 typedef struct {
     union {
         Ungapped ungapped; /* that a short read's candidate was extended from */
         LongCandidate of_long_read;
+        SplicedCandidate of_spliced_read;
     };
     Interval span;      /* in the reference */
     int32_t start, end; /* in the read */
     int32_t score;      /* without clip penalties */
     int32_t contig;
-    bool reverse, is_long;
+    bool reverse, is_long, is_spliced;
     bool redundant_alt; /* it is on an ALT contig, and the primary assembly explains the same bases */
 } Candidate;
 DEFINE_SPAN(Candidate, Candidate);
@@ -71,6 +78,10 @@ typedef enum {
 
 KERNEL_FUNCTION const Scoring *scoring_for(const Mapper *mapper, const Read *read) {
     return read->is_long ? &mapper->long_scoring : &mapper->scoring;
+}
+
+KERNEL_FUNCTION const IntronCosts *intron_costs_for(const Mapper *mapper, const Read *read) {
+    return read->is_long ? &mapper->long_intron_costs : &mapper->intron_costs;
 }
 
 KERNEL_FUNCTION int32_t min_score_for(const Mapper *mapper, const Read *read) {

@@ -5,6 +5,7 @@
  *     seed_reads         seeds -> ungapped extensions                         seed/seed.h
  *     extend_reads       chains of those -> scored candidates                 extend/candidates.h
  *     rescue_mates       more candidates, found near the mate's               select/rescue.h
+ *     splice_reads       under a spliced preset, candidates across introns    intron/short_reads.h
  *     choose_alignments  primary, supplementary and secondary; MAPQ           select/primary.h
  *     trace_alignments   their CIGARs                                         select/trace.h
  *     compute_tags       AS, NM and MD                                        select/tags.h
@@ -49,7 +50,7 @@ typedef struct {
     UngappedSpan ungapped; /* as many for each read as its cap allows */
     CandidateSpan candidates;
     LongAlignmentSpan long_alignments;
-    U32Span long_cigars;
+    U32Span long_cigars, spliced_cigars;
     Notebook notebook;
 } Batch;
 

@@ -20,11 +20,22 @@ typedef struct {
     int32_t low, high; /* the range of a proper pair */
 } InsertSize;
 
+/* The terms of kernels/map/intron/sites.h. */
+typedef struct {
+    int32_t open;
+    int32_t length;              /* for each factor of 4 beyond a usual length */
+    int32_t gc_ag, at_ac, other; /* for each site that is not as in GT-AG */
+    int32_t flank;               /* for one that is, but is not followed by A or G, or preceded by C or T */
+    int32_t annotated;           /* in place of all those; negative for a bonus */
+    int32_t radius;              /* of the band of diagonals around an exon */
+} IntronCosts;
+
 /* Which suboptimal alignments are reported, in XA or as secondary records. */
 typedef struct {
     int32_t most;          /* for a read */
     int32_t least_percent; /* of the score of the alignment that they are secondary to */
     bool all_or_none;      /* if there are too many, none is reported */
+    bool ties_only;        /* they must be as good as the primary, with the mate, for NH to count loci */
 } SecondaryRules;
 
 /* Caps on the work for one read. They are higher when many secondary alignments are asked for. */
@@ -38,6 +49,8 @@ typedef struct {
     Reference reference;
     Index index;
     Scoring scoring, long_scoring;
+    int32_t max_intron; /* 0 unless reads are spliced */
+    IntronCosts intron_costs, long_intron_costs;
     int32_t min_score;           /* of a mapped short read */
     int32_t min_paired_score;    /* of a short read in a proper pair */
     int32_t min_long_score;      /* of a mapped long read */

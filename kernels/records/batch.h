@@ -49,6 +49,7 @@ DEFINE_SPAN(ReadLabel, ReadLabel);
 
 typedef struct {
     RecordStyle style;
+    Reference reference;
     ContigLabels contigs;
     ReadSpan reads;
     ReadLabelSpan labels;

@@ -12,7 +12,7 @@ KERNEL_FUNCTION int32_t gap_compressed_divergence(Team team, U32View cigar, int3
     int32_t own_columns = 0, own_excess = 0;
     FOR_LANES (team, i, 0, (int32_t)cigar.length) {
         const uint32_t op = AT(cigar, i);
-        own_columns += is_gap(op) ? 1 : target_bases_in(op);
+        own_columns += is_gap(op) ? 1 : min32(query_bases_in(op), target_bases_in(op));
         own_excess += is_gap(op) ? op_length(op) - 1 : 0;
     }
     const int64_t columns = max32(team_sum(team, own_columns), 1);
@@ -103,30 +103,46 @@ KERNEL_FUNCTION void pass_gap(CsWalk *cs, uint32_t op) {
     take_md_matches(cs);
 }
 
-KERNEL_FUNCTION void print_cs(Printer *printer, const RecordRead *read, const Mapping *mapping, CsForm form) {
+/* An intron's length stands between its first and last two bases. */
+KERNEL_FUNCTION void pass_intron(CsWalk *cs, U64View reference, uint64_t start, int32_t length) {
+    end_run(cs);
+    print_char(cs->printer, '~');
+    NOT_UNROLLED for (int32_t i = 0; i < 4; i++) {
+        if (i == 2) print_unsigned(cs->printer, (uint32_t)length);
+        print_char(cs->printer,
+                   cs_letter(letter_of(base_at(reference, start + (uint64_t)(i < 2 ? i : length - 4 + i)))));
+    }
+}
+
+KERNEL_FUNCTION void print_cs(Printer *printer, const RecordBatch *batch, const RecordRead *read,
+                              const Mapping *mapping) {
     const U32View cigar = cigar_of(&read->reported, mapping);
     CsWalk cs = {.printer = printer,
                  .read = read,
                  .strand = {0, read->reported.length, mapping->reverse},
-                 .spells_matches = form == CS_LONG,
+                 .spells_matches = batch->style.cs == CS_LONG,
                  .md = md_of(&read->reported, mapping),
                  .in_read = clipped_bases(&read->reported, mapping, false)};
     print_tag_head(printer, "cs", 'Z');
     take_md_matches(&cs);
-    for (size_t i = 0; i < cigar.length; i++) {
-        if (is_gap(AT(cigar, i))) pass_gap(&cs, AT(cigar, i));
-        else pass_aligned(&cs, target_bases_in(AT(cigar, i)));
+    uint64_t position = (uint64_t)(AT(batch->reference.contigs, mapping->contig).start + mapping->start);
+    for (size_t i = 0; i < cigar.length; position += (uint64_t)target_bases_in(AT(cigar, i++))) {
+        const uint32_t op = AT(cigar, i);
+        if (op_kind(op) == CIGAR_SKIP)
+            pass_intron(&cs, reference_bases(&batch->reference), position, op_length(op));
+        else if (is_gap(op)) pass_gap(&cs, op);
+        else pass_aligned(&cs, target_bases_in(op));
     }
     end_run(&cs);
     end_text_tag(printer);
 }
 
-KERNEL_FUNCTION void print_difference_tags(Printer *printer, const RecordStyle *style, const RecordRead *read,
+KERNEL_FUNCTION void print_difference_tags(Printer *printer, const RecordBatch *batch, const RecordRead *read,
                                            const Mapping *mapping) {
-    if (mapping->is_long || style->divergence_of_short_reads)
+    if (mapping->is_long || batch->style.divergence_of_short_reads)
         print_divergence(printer, gap_compressed_divergence(printer->team, cigar_of(&read->reported, mapping),
                                                             mapping->edit_distance));
-    if (style->cs != CS_NONE) print_cs(printer, read, mapping, (CsForm)style->cs);
+    if (batch->style.cs != CS_NONE) print_cs(printer, batch, read, mapping);
 }
 
 #endif

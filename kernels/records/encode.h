@@ -48,7 +48,7 @@ KERNEL_FUNCTION void print_record(Printer *printer, const Record *record) {
         print_unmapped_paf(printer, record);
     }
     if (!style->paf) print_sam_tags(printer, record);
-    if (record->mapping) print_difference_tags(printer, style, record->read, record->mapping);
+    if (record->mapping) print_difference_tags(printer, record->batch, record->read, record->mapping);
     if (record->mapping || !style->paf) print_copied_tags(printer, record);
     if (printer->as_text) print_char(printer, '\n');
     else complete_size(printer, start);

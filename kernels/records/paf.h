@@ -4,6 +4,7 @@
 
 #include "kernels/records/printer.h"
 #include "kernels/records/record.h"
+#include "kernels/records/spliced_tags.h"
 
 KERNEL_FUNCTION void print_paf_query(Printer *printer, const Record *record) {
     print_bytes(printer, read_name(record->batch, record->read));
@@ -30,7 +31,8 @@ KERNEL_FUNCTION void print_paf_fields(Printer *printer, const Record *record) {
     const Mapping *mapping = record->mapping;
     const U32View cigar = cigar_without_clips(read, mapping);
     int32_t columns = 0;
-    FOR_LANES (printer->team, i, 0, (int32_t)cigar.length) columns += op_length(AT(cigar, i));
+    FOR_LANES (printer->team, i, 0, (int32_t)cigar.length)
+        columns += op_kind(AT(cigar, i)) == CIGAR_SKIP ? 0 : op_length(AT(cigar, i));
     columns = team_sum(printer->team, columns);
 
     print_paf_query(printer, record);
@@ -46,6 +48,7 @@ KERNEL_FUNCTION void print_paf_fields(Printer *printer, const Record *record) {
     print_field(printer, '\t', record_mapq(record));
     print_number_tag(printer, "NM", mapping->edit_distance);
     print_number_tag(printer, "AS", mapping->score);
+    print_transcript_strand(printer, mapping);
     print_tag_head(printer, "tp", 'A');
     print_char(printer, mapping->role == ROLE_SECONDARY ? 'S' : 'P');
     print_tag_head(printer, "cg", 'Z');

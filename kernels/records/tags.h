@@ -4,12 +4,15 @@
 
 #include "kernels/records/difference_tags.h"
 #include "kernels/records/record.h"
+#include "kernels/records/spliced_tags.h"
 
-KERNEL_FUNCTION void print_own_tags(Printer *printer, const Reported *read, const Mapping *mapping) {
+KERNEL_FUNCTION void print_own_tags(Printer *printer, const Record *record) {
+    const Mapping *mapping = record->mapping;
     print_number_tag(printer, "NM", mapping->edit_distance);
-    print_text_tag(printer, "MD", md_of(read, mapping));
+    print_text_tag(printer, "MD", md_of(&record->read->reported, mapping));
     print_number_tag(printer, "AS", mapping->score);
-    if (mapping->role != ROLE_SECONDARY) print_number_tag(printer, "XS", mapping->suboptimal_score);
+    if (record->batch->style.spliced) print_spliced_tags(printer, &record->read->reported, mapping);
+    else if (mapping->role != ROLE_SECONDARY) print_number_tag(printer, "XS", mapping->suboptimal_score);
 }
 
 KERNEL_FUNCTION void print_mate_tags(Printer *printer, const RecordRead *mate) {
@@ -65,7 +68,7 @@ KERNEL_FUNCTION void print_secondaries(Printer *printer, const Record *record) {
 KERNEL_FUNCTION void print_sam_tags(Printer *printer, const Record *record) {
     const RecordBatch *batch = record->batch;
     const Mapping *mapping = record->mapping;
-    if (mapping) print_own_tags(printer, &record->read->reported, mapping);
+    if (mapping) print_own_tags(printer, record);
     if (has_mate(record)) print_mate_tags(printer, record->mate);
     if (batch->read_group.size > 0) print_text_tag(printer, "RG", text_at(batch, batch->read_group));
     if (!mapping || !record->read->reported.first->next || mapping->role == ROLE_SECONDARY) return;

@@ -17,6 +17,7 @@ static void check_item(const int32_t *numbers, const NumberFacts *facts, const N
         CHECK_EQUAL(facts[i].odd_before, odd);
         CHECK_EQUAL(facts[i].repeats, repeats);
         most = max32(most, numbers[i]);
+        CHECK_EQUAL(facts[i].most_so_far, most);
         least = min32(least, numbers[i]);
         odd += numbers[i] & 1;
         has_zero |= numbers[i] == 0;

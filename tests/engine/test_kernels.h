@@ -49,7 +49,7 @@ typedef struct {
 
 /* What the collectives say of one number. */
 typedef struct {
-    int32_t sum_so_far, odd_before;
+    int32_t sum_so_far, most_so_far, odd_before;
     int32_t repeats; /* whether an earlier number is equal */
 } NumberFacts;
 DEFINE_SPAN(NumberFacts, NumberFacts);
@@ -84,6 +84,7 @@ KERNEL_FUNCTION void use_collectives(Team team, const CollectiveArgs *args, uint
         NumberFacts facts = {.sum_so_far = carried + team_prefix_sum(team, number),
                              .odd_before = all.odd + count_lanes_before(team, odd),
                              .repeats = count_lanes_before(team, equal) > 0};
+        facts.most_so_far = max32(all.most, team_prefix_max(team, number));
         for (int32_t earlier = 0; earlier < round_start; earlier++)
             facts.repeats |= AT(numbers, earlier) == number;
         AT(args->facts, item * args->count + i) = facts;

@@ -22,7 +22,7 @@ enum {
 /* An insertion beside a deletion can be optimal, but many tools reject it. So a base of each is paired up
  * between them. All aligned bases become M. */
 KERNEL_FUNCTION void append_normalised(Cigar *cigar, uint32_t op) {
-    const CigarKind kind = is_gap(op) || op_kind(op) == CIGAR_SOFT_CLIP ? op_kind(op) : CIGAR_MATCH;
+    const CigarKind kind = query_bases_in(op) == target_bases_in(op) ? CIGAR_MATCH : op_kind(op);
     int32_t length = op_length(op);
     const uint32_t last = cigar->count > 0 ? AT(cigar->ops, cigar->count - 1) : 0;
     if (length > 0 && is_gap(op) && is_gap(last) && op_kind(last) != kind) {

@@ -6,6 +6,7 @@
 #ifndef KERNELS_MAP_LONG_CHAIN_H
 #define KERNELS_MAP_LONG_CHAIN_H
 
+#include "kernels/map/intron/sites.h"
 #include "kernels/map/long/long_batch.h"
 
 enum {
@@ -81,6 +82,10 @@ KERNEL_FUNCTION ChainNode node_of(const LongBatch *args, LongRead own, uint32_t 
                       .common = common,
                       .repetitive_fraction = (int16_t)state.repetitive_fraction,
                       .reverse = ungapped.reverse,
+                      .like_poly_a =
+                          mapper->max_intron > 0 &&
+                          is_like_poly_a(reference_bases(&mapper->reference),
+                                         ungapped.diagonal + ungapped.start, ungapped.end - ungapped.start),
                       .trust = (uint8_t)trust_in(subsequences, slot),
                       .previous = -1,
                       .next = -1,
@@ -90,40 +95,48 @@ KERNEL_FUNCTION ChainNode node_of(const LongBatch *args, LongRead own, uint32_t 
     return node;
 }
 
-KERNEL_FUNCTION bool within_reach(const ChainNode *last, const ChainNode *next) {
+KERNEL_FUNCTION bool within_reach(const ChainNode *last, const ChainNode *next, int32_t max_intron) {
     return last->reverse == next->reverse && last->contig == next->contig &&
-           next->pivot.in_reference - last->pivot.in_reference <= LONGEST_INDEL + LONGEST_SKIP;
+           next->pivot.in_reference - last->pivot.in_reference <=
+               max32(LONGEST_INDEL, max_intron) + LONGEST_SKIP;
 }
 
 /* What `next` adds to a chain that ends in `last`. A gap costs far less than in an alignment, so that a
- * chain spans one that its flanks are too short to pay for. */
-KERNEL_FUNCTION int32_t chain_gain(const ChainNode *last, const ChainNode *next) {
+ * chain spans one that its flanks are too short to pay for. An intron costs half of the match that chance
+ * gives at its distance. */
+KERNEL_FUNCTION int32_t chain_gain(const ChainNode *last, const ChainNode *next, int32_t max_intron) {
     const int32_t shift = shift_between(last->pivot, next->pivot), gap = shift < 0 ? -shift : shift;
     const int32_t skip = next->start - last->end + min32(shift, 0); /* negative if they overlap */
+    const bool is_intron = max_intron > 0 && shift >= LEAST_INTRON;
+    if (is_intron && (last->like_poly_a || next->like_poly_a)) return NO_GAIN;
     if (next->pivot.in_read <= last->pivot.in_read || next->pivot.in_reference <= last->pivot.in_reference ||
-        gap > LONGEST_INDEL || skip > LONGEST_SKIP)
+        gap > (is_intron ? max_intron : (int32_t)LONGEST_INDEL) || skip > LONGEST_SKIP)
         return NO_GAIN;
+    if (is_intron)
+        return linking_score(next) + COMMON_SCORE_RATIO * (min32(skip, 0) - chance_match(shift) / 2);
     const int32_t unexplained = gap - max32(skip, 0) / DRIFT;
     const int32_t opening =
         unexplained > 0 ? min32(GAP_OPENING + unexplained / 2, MOST_GAP_OPENING) : gap > 0;
     return linking_score(next) + COMMON_SCORE_RATIO * (min32(skip, 0) - gap / DRIFT - opening);
 }
 
-KERNEL_FUNCTION bool may_follow_any(ChainNodeView nodes, int32_t i) {
+KERNEL_FUNCTION bool may_follow_any(ChainNodeView nodes, int32_t i, int32_t max_intron) {
     const ChainNode next = AT(nodes, i);
-    for (int32_t j = i - 1; j >= max32(i - LOOK_BACK, 0) && within_reach(&AT(nodes, j), &next); j--)
-        if (chain_gain(&AT(nodes, j), &next) != NO_GAIN) return true;
+    for (int32_t j = i - 1; j >= max32(i - LOOK_BACK, 0) && within_reach(&AT(nodes, j), &next, max_intron);
+         j--)
+        if (chain_gain(&AT(nodes, j), &next, max_intron) != NO_GAIN) return true;
     return false;
 }
 
 /* Links a node to its best predecessor. Ties go to the nearest. */
-KERNEL_FUNCTION void link_back(Team team, ChainNodeView nodes, int32_t i) {
+KERNEL_FUNCTION void link_back(Team team, ChainNodeView nodes, int32_t i, int32_t max_intron) {
     const ChainNode next = AT(nodes, i);
     int64_t best = 0;
     FOR_LANES (team, back, 1, min32(i, LOOK_BACK) + 1) {
         const ChainNode *last = &AT(nodes, i - back);
-        if (!within_reach(last, &next)) break;
-        best = max64(best, (int64_t)max32(last->total + chain_gain(last, &next), 0) << 32 | (i - back));
+        if (!within_reach(last, &next, max_intron)) break;
+        best = max64(best,
+                     (int64_t)max32(last->total + chain_gain(last, &next, max_intron), 0) << 32 | (i - back));
     }
     best = team_max64(team, best);
     if (team_leads(team) && best >> 32 > next.total) {
@@ -136,13 +149,13 @@ KERNEL_FUNCTION void link_back(Team team, ChainNodeView nodes, int32_t i) {
 
 /* Most nodes are isolated repeat copies with no predecessor. So each lane first tests a node of its own, and
  * the whole team then links the few that pass. */
-KERNEL_FUNCTION void link_nodes(Team team, ChainNodeView nodes) {
+KERNEL_FUNCTION void link_nodes(Team team, ChainNodeView nodes, int32_t max_intron) {
     const int32_t count = (int32_t)nodes.length;
     team_sync(team);
     FOR_ROUNDS (team, i, count) {
-        LaneSet linkable = team_ballot(team, i < count && may_follow_any(nodes, i));
+        LaneSet linkable = team_ballot(team, i < count && may_follow_any(nodes, i, max_intron));
         for (int lane; (lane = take_first_lane(team, &linkable)) >= 0;)
-            link_back(team, nodes, i - team_lane(team) + lane);
+            link_back(team, nodes, i - team_lane(team) + lane, max_intron);
     }
 }
 
@@ -180,16 +193,16 @@ KERNEL_FUNCTION LongChain chain_from(ChainNodeView nodes, int32_t i, int32_t rea
 }
 
 /* Lists the chains that are better than chance, and returns their number. */
-KERNEL_FUNCTION int32_t find_chains(Team team, const Index *index, ChainNodeView nodes, int32_t read_length,
+KERNEL_FUNCTION int32_t find_chains(Team team, const Mapper *mapper, ChainNodeView nodes, int32_t read_length,
                                     LongChainView chains) {
     const int32_t count = (int32_t)nodes.length;
     int32_t listed = 0;
-    link_nodes(team, nodes);
+    link_nodes(team, nodes, mapper->max_intron);
     if (team_leads(team)) choose_branches(nodes);
     team_sync(team);
     FOR_ROUNDS (team, i, count) {
         const LongChain chain = chain_from(nodes, min32(i, count - 1), read_length);
-        const bool good = i < count && chain.score >= index->seed_length + MIN_CHAIN_LEAD;
+        const bool good = i < count && chain.score >= mapper->index.seed_length + MIN_CHAIN_LEAD;
         const LaneSet lanes = team_ballot(team, good);
         if (good) AT(chains, listed + count_lanes_before(team, lanes)) = chain;
         listed += count_lanes(team, lanes);

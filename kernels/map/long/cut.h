@@ -200,7 +200,7 @@ KERNEL_FUNCTION void chain_long_reads(Team team, const LongBatch *args, uint32_t
                      .kept = VIEW(KeptChain, args->kept, read.first_candidate, read.candidate_slots)};
     FOR_LANES (team, i, 0, (int32_t)count)
         AT(f.nodes, i) = node_of(args, own, AT(args->order, first + (uint32_t)i));
-    f.chains.length = (size_t)find_chains(team, &args->batch.mapper.index, f.nodes, read.length, f.chains);
+    f.chains.length = (size_t)find_chains(team, &args->batch.mapper, f.nodes, read.length, f.chains);
     f.kept.length = (size_t)filter_chains(team, &f);
     const bool lost_chains = (int32_t)f.kept.length == read.candidate_slots && best_chain_left(team, &f) >= 0;
     note_kept_chains(team, &f);

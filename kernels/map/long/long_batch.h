@@ -7,6 +7,7 @@
  *                          those worth aligning                                chain_filter.h
  *                          their segments                                      cut.h
  *     align_segments       base-level alignment of each segment, by WFA        segment.h
+ *     splice_segments      under a spliced preset, its introns                 ../intron/segments.h
  *     stitch_chains        a chain's segments, joined into alignments          stitch.h
  *     collect_alignments   the best of those, as the read's candidates         collect.h
  *
@@ -56,6 +57,7 @@ typedef struct {
     int16_t repetitive_fraction; /* of its subsequence */
     bool reverse;
     bool follows_other_chain; /* the bases before it belong to another chain, as an inversion does */
+    bool like_poly_a;         /* no intron leads to it or from it */
     uint8_t trust;            /* a Trust */
     bool adrift; /* it has no rare score, and a jump parts it from all of its chain's trusted nodes */
 
@@ -115,6 +117,7 @@ typedef struct {
     int32_t chain_score;
     uint8_t kind, mapq_limit;
     bool reverse;
+    int8_t strand;     /* of the transcript, as its introns say */
     uint32_t first_op; /* where its room starts, both in `paths` and in the batch's `long_cigars` */
 
     int32_t ops[PATH_KINDS];  /* of each path; the paths lie in the room in that order */

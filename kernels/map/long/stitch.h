@@ -4,6 +4,7 @@
 #define KERNELS_MAP_LONG_STITCH_H
 
 #include "kernels/map/extend/normalise.h"
+#include "kernels/map/intron/sites.h"
 #include "kernels/map/long/segment.h"
 #include "kernels/map/overlap.h"
 
@@ -29,6 +30,9 @@ typedef struct {
     int32_t ops;
     uint32_t last_op;
     int32_t columns, differences;
+    /* The cost of its introns, which keeps a short exon at an end out. It is refunded, or a gene would lose
+     * to its processed pseudogene. */
+    int32_t intron_costs;
 } Prefix;
 
 typedef struct {
@@ -94,7 +98,8 @@ KERNEL_FUNCTION void end_alignment(Stitcher *s) {
     cigar_append(&s->cigar, CIGAR_SOFT_CLIP, s->read.length - end.at.in_read);
     const AlignedSequences sequences = {s->scoring, strand_of(s->batch, &s->read, s->first->reverse).words,
                                         reference_bases(&mapper->reference)};
-    const int32_t score = end.credit + place_gaps(&sequences, &s->cigar, s->start.in_reference),
+    const int32_t score = end.credit + end.intron_costs +
+                          place_gaps(&sequences, &s->cigar, s->start.in_reference),
                   slot = take_slot(s);
     if (score <= AT(s->slots, slot).candidate.score) return;
     const ReadRegion hole = find_hole(&s->cigar);
@@ -141,10 +146,20 @@ KERNEL_FUNCTION void count_op(const Scoring *scoring, Prefix *prefix, uint32_t o
     prefix->differences += kind == CIGAR_EQUAL ? 0 : columns;
 }
 
+KERNEL_FUNCTION void count_intron(const Mapper *mapper, Prefix *prefix, int32_t length) {
+    const int32_t cost =
+        rate_intron(&mapper->reference, &mapper->long_intron_costs, prefix->at.in_reference, length).cost;
+    prefix->at.in_reference += length;
+    prefix->score -= cost;
+    prefix->credit -= cost;
+    prefix->intron_costs += cost;
+}
+
 KERNEL_FUNCTION void stitch_op(Stitcher *s, uint32_t op) {
     if (op_length(op) == 0) return;
     if (!s->open && op_kind(op) == CIGAR_EQUAL) start_alignment(s);
-    count_op(s->scoring, &s->now, op);
+    if (op_kind(op) == CIGAR_SKIP) count_intron(&s->batch->mapper, &s->now, op_length(op));
+    else count_op(s->scoring, &s->now, op);
     if (!s->open) return;
     append_normalised(&s->cigar, op);
     s->now.credit = max32(s->now.credit, s->peak.credit - break_penalty(s->scoring));
@@ -172,12 +187,14 @@ KERNEL_FUNCTION void bridge_or_split(Stitcher *s, const Segment *segment) {
                   in_reference = (int32_t)(to.in_reference - from.in_reference);
     const int32_t in_both = unaligned_in_both(segment);
     const bool ragged = in_both <= RAGGED_BASES;
+    const bool failed_intron = s->batch->mapper.max_intron > 0 && in_reference - in_read >= LEAST_INTRON;
     const bool unknown =
-        !ragged &&
+        !ragged && !failed_intron &&
         (is_mostly_unknown(strand_of(s->batch, &s->read, segment->reverse).words, from.in_read, in_read) ||
          is_mostly_unknown(reference_bases(&s->batch->mapper.reference), from.in_reference, in_reference));
-    if (!unknown &&
-        in_both > (segment->kind == SEGMENT_CLAIMED ? (int32_t)RAGGED_BASES : (int32_t)MOST_UNALIGNED)) {
+    const int32_t most_unaligned =
+        segment->kind == SEGMENT_CLAIMED ? (int32_t)RAGGED_BASES : (int32_t)MOST_UNALIGNED;
+    if (failed_intron || (!unknown && in_both > most_unaligned)) {
         end_alignment(s);
         s->now.at = to;
         return;

@@ -14,6 +14,7 @@ enum {
     REDUNDANT_ALT_SCORE = -(1 << 25), /* so low that no mate makes up for it */
     /* Of each mate beyond the other's 5' end; more than a trimmed primer or UMI explains. */
     MOST_OVERHANG = 30,
+    LONGEST_FRAGMENT = 1024, /* of a library of RNA, without its introns */
     NO_INSERT = INT32_MIN,
 };
 
@@ -25,6 +26,15 @@ typedef struct {
 
 KERNEL_FUNCTION Mate mate_at(const Batch *batch, uint32_t item) {
     return (Mate){AT(batch->reads, item), found_candidates(batch, item)};
+}
+
+KERNEL_FUNCTION Mate no_mate(const Batch *batch, uint32_t item) {
+    return (Mate){AT(batch->reads, item), candidates_of(batch, item, 0)};
+}
+
+KERNEL_FUNCTION Mate mate_of(const Batch *batch, uint32_t item) {
+    const int32_t mate = AT(batch->reads, item).mate;
+    return mate ? mate_at(batch, item + (uint32_t)mate) : no_mate(batch, item);
 }
 
 /* The score by which candidate `i` competes. */
@@ -76,7 +86,11 @@ KERNEL_FUNCTION bool is_proper(const Mapper *mapper, int32_t insert) {
 
 /* The functions from here on give scores times POINT. */
 
+/* With introns between the mates, an insert of any length is plausible. As in STAR, each doubling costs a
+ * quarter of a match. */
 KERNEL_FUNCTION int32_t insert_penalty(const Mapper *mapper, int32_t insert) {
+    if (mapper->max_intron > 0)
+        return mapper->scoring.match * POINT / 4 * (int32_t)bits_for((uint64_t)insert / LONGEST_FRAGMENT + 1);
     const int32_t z_in_16ths =
         min32((int32_t)abs64(insert - mapper->insert_size.mean) * 16 / mapper->insert_size.std_dev, 16 * 16);
     return mapper->scoring.match *

@@ -73,7 +73,7 @@ KERNEL_FUNCTION int32_t pair_mapq_limit(const Mapper *mapper, int32_t better_sco
 
 KERNEL_FUNCTION void choose_for_unpaired(Team team, const ResultArgs *args, uint32_t item) {
     const Batch *batch = &args->batch;
-    const Mate own = mate_at(batch, item), nobody = {own.read, candidates_of(batch, item, 0)};
+    const Mate own = mate_at(batch, item), nobody = no_mate(batch, item);
     const Choice choice = choose_primary(team, batch, &own, &nobody, &nobody);
     const MapqDiscounts discounts = {excess_loss_of(&batch->mapper, &own, &choice),
                                      AT(batch->states, item).repetitive_fraction};

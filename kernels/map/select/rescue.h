@@ -5,47 +5,31 @@
 #define KERNELS_MAP_SELECT_RESCUE_H
 
 #include "kernels/map/extend/candidates.h"
+#include "kernels/map/seed/read_table.h"
 #include "kernels/map/seed/seed.h"
 #include "kernels/map/select/pairing.h"
 
 enum {
-    MAX_RESCUES = 16,      /* regions searched for each mate; bounds the work on repeats */
-    RESCUE_SEED = 8,       /* bases, which make 32 bits */
-    RESCUE_STRIDE = 2,     /* halves the look-ups, and still finds any exact match of 9 bases */
-    RESCUE_TABLE_BITS = 9, /* over three slots for each seed of a 150-base read, in 2 KiB of scratch memory */
+    MAX_RESCUES = 16,       /* regions searched for each mate; bounds the work on repeats */
+    SPLICED_RESCUE = 16384, /* the longest insert that is searched across introns */
     /* In matches; a pair further behind the best barely changes its MAPQ. */
     RESCUE_MARGIN = SUBOPTIMAL_MARGIN / 2,
 };
 
 KERNEL_FUNCTION size_t rescue_scratch_size(const Batch *batch) {
-    const size_t searching =
-        SCRATCH_SIZE(U32, 1 << RESCUE_TABLE_BITS) + shortlist_scratch_size(&batch->mapper);
+    const size_t searching = table_scratch_size() + shortlist_scratch_size(&batch->mapper);
     return searching > extending_scratch_size(batch) ? searching : extending_scratch_size(batch);
-}
-
-/* The slot of the seed with which a word of bases starts. */
-KERNEL_FUNCTION uint32_t rescue_slot(uint64_t bases) {
-    return (uint32_t)(bases >> 32) * 0x9e3779b1U >> (32 - RESCUE_TABLE_BITS);
-}
-
-/* A hash table that maps a seed's slot to one more than its last position in the read, or to 0. */
-KERNEL_FUNCTION U32View tabulate_seeds(Team *team, Sequence read) {
-    const U32View table = SCRATCH(U32, team, 1 << RESCUE_TABLE_BITS);
-    FOR_LANES (*team, slot, 0, 1 << RESCUE_TABLE_BITS) AT(table, slot) = 0;
-    team_sync(*team);
-    FOR_LANES (*team, i, 0, read.length - RESCUE_SEED + 1)
-        atomic_max(&AT(table, rescue_slot(bases_at(read.words, (uint32_t)i))), (uint32_t)i + 1);
-    team_sync(*team);
-    return table;
 }
 
 /* Where the mate must lie to make a proper pair with the candidate. */
 KERNEL_FUNCTION Interval mate_region(const Mapper *mapper, const Candidate *candidate, int32_t mate_length) {
-    const InsertSize *size = &mapper->insert_size;
+    const int32_t low = mapper->insert_size.low, high = mapper->max_intron > 0
+                                                            ? min32(mapper->insert_size.high, SPLICED_RESCUE)
+                                                            : mapper->insert_size.high;
     const Interval contig = AT(mapper->reference.contigs, candidate->contig);
-    const int64_t start = candidate->reverse ? candidate->span.end - size->high
-                                             : candidate->span.start + size->low - mate_length;
-    const int64_t end = start + size->high - size->low + mate_length;
+    const int64_t start =
+        candidate->reverse ? candidate->span.end - high : candidate->span.start + low - mate_length;
+    const int64_t end = start + high - low + mate_length;
     return (Interval){max64(start, contig.start), min64(end, contig.end)};
 }
 
@@ -53,16 +37,14 @@ KERNEL_FUNCTION Interval mate_region(const Mapper *mapper, const Candidate *cand
 KERNEL_FUNCTION int32_t search_region(Team team, const Batch *batch, const Read *read, Interval region,
                                       bool reverse, UngappedView ungapped) {
     const Sequence strand = strand_of(batch, read, reverse);
-    const U32View table = tabulate_seeds(&team, strand);
+    const U32View table = tabulate_seeds(&team, strand.words, (ReadRegion){0, strand.length});
     Shortlist list = shortlist_start(&team, batch, read, CHANCE_NEAR_MATE * batch->mapper.scoring.match);
-    const int32_t seeds = (int32_t)(region.end - region.start - RESCUE_SEED + RESCUE_STRIDE) / RESCUE_STRIDE;
+    const int32_t seeds = table_seeds_in(region);
     FOR_ROUNDS (team, i, seeds) {
-        const int64_t position = region.start + (int64_t)min32(i, seeds - 1) * RESCUE_STRIDE;
-        const uint64_t bases = bases_at(reference_bases(&batch->mapper.reference), (uint64_t)position);
-        const uint32_t entry = AT(table, rescue_slot(bases));
-        const bool hit =
-            entry > 0 && match_for(differing_bases(bases_at(strand.words, entry - 1), bases), RESCUE_SEED);
-        shortlist_offer(team, &list, hit ? locus_of(position - (entry - 1), reverse) : -1);
+        const int64_t position = region.start + (int64_t)min32(i, seeds - 1) * TABLE_STRIDE;
+        const int32_t in_read = find_seed(
+            table, strand.words, bases_at(reference_bases(&batch->mapper.reference), (uint64_t)position));
+        shortlist_offer(team, &list, in_read >= 0 ? locus_of(position - in_read, reverse) : -1);
     }
     const int32_t found = shortlist_finish(team, &list, ungapped);
     if (takes_notes(team, &batch->notebook))

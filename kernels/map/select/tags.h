@@ -4,6 +4,7 @@
 #define KERNELS_MAP_SELECT_TAGS_H
 
 #include "kernels/core/cigar.h"
+#include "kernels/map/intron/sites.h"
 #include "kernels/map/results.h"
 
 typedef struct {
@@ -105,6 +106,9 @@ KERNEL_FUNCTION void tag_mapping(const ResultArgs *args, Mapping *mapping) {
     Tags blank = {.eqx = mapper->eqx};
     const Tags tags = tag_alignment(scoring_for(mapper, &read), start, cigar, blank);
     const uint32_t md_words = (uint32_t)(tags.md_length + 3) / 4, words = (uint32_t)tags.op_count + md_words;
+    if (mapper->max_intron > 0)
+        mapping->transcript_strand = strand_by(strand_votes(
+            &mapper->reference, intron_costs_for(mapper, &read), cigar, (int64_t)start.in_reference));
     mapping->score = tags.score;
     mapping->edit_distance = tags.edit_distance;
     mapping->cigar_ops = tags.op_count;

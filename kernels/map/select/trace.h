@@ -71,14 +71,19 @@ KERNEL_FUNCTION void trace_mapping(Team team, const ResultArgs *args, Mapping *m
     const Candidate *chosen = &AT(found_candidates(batch, mapping->read), mapping->candidate);
     Candidate candidate = *chosen;
     const Sequence strand = strand_of(batch, &read, candidate.reverse);
-    const bool ungapped =
-        !read.is_long && needs_no_gap(&mapper->scoring, &candidate, read.length, (Role)mapping->role);
-    if (!read.is_long && !ungapped)
+    const bool has_cigar = read.is_long || candidate.is_spliced,
+               ungapped =
+                   !has_cigar && needs_no_gap(&mapper->scoring, &candidate, read.length, (Role)mapping->role);
+    if (!has_cigar && !ungapped)
         candidate = extend_gapped(team, mapper, strand, room_to_extend(args, mapping, chosen, read.length),
                                   candidate, -both_bonuses(&mapper->scoring), &trace);
     if (!team_leads(team)) return;
 
     if (ungapped) cigar_append(&trace.cigar, CIGAR_MATCH, read.length);
+    if (candidate.is_spliced) {
+        const SplicedCandidate spliced = candidate.of_spliced_read;
+        trace.cigar = (Cigar){VIEW(U32, batch->spliced_cigars, spliced.first_op, spliced.ops), spliced.ops};
+    }
     if (read.is_long) {
         mapping->first_op = AT(batch->long_alignments, candidate.of_long_read.alignment).first_op;
         mapping->cigar_ops = AT(batch->long_alignments, candidate.of_long_read.alignment).ops;

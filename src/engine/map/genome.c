@@ -1,5 +1,7 @@
 #include "engine/map/genome.h"
 
+#include <stdlib.h>
+
 #include "engine/map/pack_bases.h"
 
 static bool append_bases(Genome *genome, const uint64_t *words, size_t length, Error *error) {
@@ -87,7 +89,38 @@ bool genome_add_intron(Genome *genome, size_t contig, Interval intron, bool reve
     return buffer_append(&genome->introns, &added, sizeof added, error);
 }
 
+static int compare(int64_t a, int64_t b) { return (a > b) - (a < b); }
+
+static int by_start(const void *first, const void *second) {
+    const Intron *a = first, *b = second;
+    return a->start != b->start ? compare(a->start, b->start)
+                                : compare(2 * a->length + a->reverse, 2 * b->length + b->reverse);
+}
+
+static int by_end(const void *first, const void *second) {
+    const Intron *a = first, *b = second;
+    const int order = compare(a->start + a->length, b->start + b->length);
+    return order != 0 ? order : by_start(a, b);
+}
+
+bool genome_sort_introns(Genome *genome, Error *error) {
+    Intron *introns = (Intron *)genome->introns.data;
+    const size_t count = genome->introns.size / sizeof *introns;
+    if (count == 0) return true;
+    qsort(introns, count, sizeof *introns, by_start);
+    size_t kept = 1;
+    for (size_t i = 1; i < count; i++)
+        if (introns[i].start != introns[kept - 1].start || introns[i].length != introns[kept - 1].length)
+            introns[kept++] = introns[i];
+    genome->introns.size = kept * sizeof *introns;
+    genome->introns_by_end.size = 0;
+    if (!buffer_append(&genome->introns_by_end, introns, genome->introns.size, error)) return false;
+    qsort(genome->introns_by_end.data, kept, sizeof *introns, by_end);
+    return true;
+}
+
 void genome_free(Genome *genome) {
+    buffer_free(&genome->introns_by_end);
     buffer_free(&genome->introns);
     buffer_free(&genome->contigs);
     buffer_free(&genome->alts);

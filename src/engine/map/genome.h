@@ -9,9 +9,9 @@ typedef struct {
     Buffer contigs; /* of Interval */
     Buffer alts;    /* a byte for each contig: whether it is an ALT contig. Zero until the caller sets it. */
     Buffer words;   /* the packed bases */
-    Buffer introns; /* of Intron, in any order */
-    int64_t length; /* in bases, counting the N between contigs */
-    int64_t open_start; /* of the contig that is being added */
+    Buffer introns, introns_by_end; /* of Intron; in any order, and empty, until genome_sort_introns() */
+    int64_t length;                 /* in bases, counting the N between contigs */
+    int64_t open_start;             /* of the contig that is being added */
 } Genome;
 
 static inline size_t contig_count(const Genome *genome) { return genome->contigs.size / sizeof(Interval); }
@@ -40,6 +40,9 @@ MUST_CHECK bool genome_finish(Genome *genome, Error *error);
  * its last. It must lie inside the contig. Repeats do no harm, and one of a length that cannot be aligned is
  * left out. */
 MUST_CHECK bool genome_add_intron(Genome *genome, size_t contig, Interval intron, bool reverse, Error *error);
+
+/* Drops repeated introns, and puts the rest in both orders. index_genome() does this. */
+MUST_CHECK bool genome_sort_introns(Genome *genome, Error *error);
 
 void genome_free(Genome *genome);
 

@@ -44,7 +44,8 @@ size_t index_memory(const Genome *genome) {
     const Index index = plan_index(genome->length);
     const size_t samples = (size_t)(genome->length / index.stride),
                  counts = ((size_t)1 << index.prefix_bits) + divide_up(samples, SLAB_SAMPLES) * PARTITIONS;
-    return genome->words.size + genome->contigs.size + samples * sizeof(U64Item) + counts * sizeof(U32Item);
+    return genome->words.size + genome->contigs.size + 2 * genome->introns.size + samples * sizeof(U64Item) +
+           counts * sizeof(U32Item);
 }
 
 static bool finish(Queue *queue, Error *error) {
@@ -82,7 +83,13 @@ static bool upload_reference(void *indexers, size_t device, int worker, Error *e
     reference->bases = ALLOCATE(U64, indexer->queues.queues[0], genome->words.size / sizeof(uint64_t));
     reference->contigs = ALLOCATE(Interval, indexer->queues.queues[0], contig_count(genome));
     reference->alts = ALLOCATE(Byte, indexer->queues.queues[0], genome->alts.size);
-    return upload(indexer, MEMORY_OF(reference->alts), &genome->alts, error) &&
+    reference->introns_by_start =
+        ALLOCATE(Intron, indexer->queues.queues[0], genome->introns.size / sizeof(Intron));
+    reference->introns_by_end =
+        ALLOCATE(Intron, indexer->queues.queues[0], reference->introns_by_start.length);
+    return upload(indexer, MEMORY_OF(reference->introns_by_start), &genome->introns, error) &&
+           upload(indexer, MEMORY_OF(reference->introns_by_end), &genome->introns_by_end, error) &&
+           upload(indexer, MEMORY_OF(reference->alts), &genome->alts, error) &&
            upload(indexer, MEMORY_OF(reference->bases), &genome->words, error) &&
            upload(indexer, MEMORY_OF(reference->contigs), &genome->contigs, error);
 }
@@ -166,7 +173,8 @@ bool index_genome(const DeviceSet *devices, Genome *genome, IndexedGenome *index
     const int count = devices->count;
     Indexer indexers[MOST_DEVICES];
     for (int i = 0; i < count; i++) indexers[i] = (Indexer){.device = devices->devices[i], .genome = genome};
-    const bool uploaded = pipeline_for_each((size_t)count, count, upload_reference, indexers, error);
+    const bool uploaded = genome_sort_introns(genome, error) &&
+                          pipeline_for_each((size_t)count, count, upload_reference, indexers, error);
     buffer_free(&genome->words);
     const bool built = uploaded && pipeline_for_each((size_t)count, count, build_index, indexers, error);
     for (int i = 0; i < count; i++) {

@@ -2,6 +2,7 @@
 
 #include "engine/map/long_kernels.h"
 #include "engine/map/short_kernels.h"
+#include "engine/map/splice_kernels.h"
 
 static Grid each_long_read(const LongBatch *args, size_t scratch_size) {
     return (Grid){(uint32_t)args->long_reads.length, scratch_size};
@@ -86,11 +87,22 @@ static bool chain(Queue *queue, LongBatch *args, Error *error) {
     return true;
 }
 
+static void splice(Queue *queue, const LongBatch *args) {
+    const Mapper *mapper = &args->batch.mapper;
+    const size_t matrix = spliced_matrix_size(&mapper->long_intron_costs, MOST_SPLICED_BASES);
+    const SegmentArgs splicing = {
+        *args, borrow_trace_memory(queue, args->segments.length, matrix, MOST_SPLICED_BASES)};
+    const Grid grid = {splicing.memory.teams, segment_splicing_scratch_size(mapper)};
+    launch_splice_segments(queue, grid, &splicing);
+    launch_splice_outvoted_segments(queue, grid, &splicing);
+}
+
 static void align(Queue *queue, const LongBatch *args) {
     const Scoring scoring = step_scoring(&args->batch.mapper, INT32_MAX);
-    const SegmentArgs aligning = {*args,
-                                  borrow_trace_memory(queue, args->segments.length, &scoring, STEP_BASES)};
+    const SegmentArgs aligning = {*args, borrow_trace_memory(queue, args->segments.length,
+                                                             matrix_size(&scoring, STEP_BASES), STEP_BASES)};
     launch_align_segments(queue, (Grid){aligning.memory.teams, segment_scratch_size(&scoring)}, &aligning);
+    if (args->batch.mapper.max_intron > 0) splice(queue, args);
     launch_stitch_chains(queue, (Grid){(uint32_t)args->segments.length, 0}, args);
     launch_collect_alignments(queue, each_long_read(args, collecting_scratch_size(&args->batch)), args);
 }

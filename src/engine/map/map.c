@@ -2,6 +2,7 @@
 
 #include "engine/map/long_reads.h"
 #include "engine/map/short_kernels.h"
+#include "engine/map/splice_kernels.h"
 
 /* A first guess at the pools of the results, which nearly all batches stay under. */
 enum { READS_PER_NON_PRIMARY = 2, OPS_PER_READ = 8, BASES_PER_DETAIL = 8 };
@@ -23,9 +24,20 @@ static bool find_candidates(const MapWorker *worker, QueryBatch queries, Noteboo
     return find_long_candidates(worker, queries, batch, error);
 }
 
-static void rescue_if_asked(const MapWorker *worker, const Batch *batch) {
+static void splice_short_reads(Queue *queue, Batch *batch) {
+    const int32_t length = batch->longest_short_read;
+    batch->spliced_cigars = BORROW(U32, queue, batch->reads.length * (size_t)spliced_ops_for(length));
+    const SpliceArgs args = {
+        *batch, borrow_trace_memory(queue, batch->reads.length / 2 + 1,
+                                    spliced_matrix_size(&batch->mapper.intron_costs, length), length)};
+    launch_splice_reads(queue, (Grid){args.memory.teams, splicing_scratch_size(batch)}, &args);
+}
+
+static void improve_candidates(const MapWorker *worker, Batch *batch) {
     if (worker->mapper.rescues_mates)
         launch_rescue_mates(worker->queue, each_read(batch, rescue_scratch_size(batch)), batch);
+    if (worker->mapper.max_intron > 0 && batch->longest_short_read > 0)
+        splice_short_reads(worker->queue, batch);
 }
 
 static ResultArgs choose(const MapWorker *worker, const Batch *batch) {
@@ -42,8 +54,10 @@ static ResultArgs choose(const MapWorker *worker, const Batch *batch) {
 
 static void trace_and_tag(const MapWorker *worker, const ResultArgs *args) {
     const Batch *batch = &args->batch;
-    const TraceArgs trace = {*args, borrow_trace_memory(worker->queue, batch->reads.length,
-                                                        &batch->mapper.scoring, batch->longest_short_read)};
+    const TraceArgs trace = {
+        *args, borrow_trace_memory(worker->queue, batch->reads.length,
+                                   matrix_size(&batch->mapper.scoring, batch->longest_short_read),
+                                   batch->longest_short_read)};
     const bool mostly_long = batch->long_alignments.length > batch->reads.length;
     const TagArgs tags = {*args, mostly_long ? TEAM_WARP : 1};
     launch_trace_alignments(worker->queue, (Grid){trace.memory.teams, gapped_scratch_size(batch)}, &trace);
@@ -68,7 +82,7 @@ bool map_on_device(MapWorker *worker, QueryBatch queries, ResultArgs *results, E
     PoolUse *room = &worker->room;
     Batch batch;
     if (!find_candidates(worker, queries, (Notebook){0}, &batch, error)) return false;
-    rescue_if_asked(worker, &batch);
+    improve_candidates(worker, &batch);
     make_room(&room->non_primary_mappings, batch.reads.length / READS_PER_NON_PRIMARY);
     make_room(&room->cigar_ops, OPS_PER_READ * batch.reads.length);
     make_room(&room->details, bases_in(queries) / BASES_PER_DETAIL);
@@ -119,7 +133,7 @@ bool explain_mapping(MapWorker *worker, QueryBatch queries, Explanation *explana
         notebook.count = BORROW(U32, queue, 1);
         queue_clear(queue, MEMORY_OF(notebook.count));
         if (!find_candidates(worker, queries, notebook, &batch, error)) return false;
-        rescue_if_asked(worker, &batch);
+        improve_candidates(worker, &batch);
         choose(worker, &batch);
         const uint32_t *count = queue_fetch(queue, MEMORY_OF(notebook.count), error);
         if (!count) return false;

@@ -39,7 +39,34 @@ static const Scoring HIFI = {.match = 1,
                              .core_band = CORE_BAND,
                              .unmatched_z_drop = 60};
 
+/* minimap2's scores for its presets `splice` and `splice:hq`. */
+static const Scoring NOISY_CDNA = {.match = 1,
+                                   .mismatch = 2,
+                                   .insertion = {2, 1},
+                                   .deletion = {2, 1},
+                                   .z_drop = 200,
+                                   .band = 64,
+                                   .core_band = CORE_BAND,
+                                   .unmatched_z_drop = 30};
+static const Scoring ACCURATE_CDNA = {.match = 1,
+                                      .mismatch = 4,
+                                      .insertion = {6, 1},
+                                      .deletion = {6, 1},
+                                      .z_drop = 200,
+                                      .band = 64,
+                                      .core_band = CORE_BAND,
+                                      .unmatched_z_drop = 30};
+
+/* In matches. A short read's intron costs less than a mismatch, so that a gene wins over its processed
+ * pseudogene; the search for exons keeps chance matches out. A long read's errors let more of those through,
+ * so its intron costs more. */
+static const IntronCosts SHORT_INTRONS = {
+    .open = 1, .length = 1, .gc_ag = 5, .at_ac = 8, .other = 16, .flank = 1, .annotated = -2, .radius = 3};
+static const IntronCosts LONG_INTRONS = {
+    .open = 20, .length = 1, .gc_ag = 4, .at_ac = 9, .other = 15, .flank = 2, .annotated = 6, .radius = 10};
+
 enum {
+    USUAL_MAX_INTRON = 1000000, /* a handful of human introns are longer */
     /* These four count in matches. */
     SHORTEST_SEED = 19, /* bwa's -k, under which it reports nothing whatever the least score */
     /* A mate vouches for a shorter alignment, since it narrows the search to an insert. */
@@ -54,6 +81,9 @@ enum {
 /* As in bwa. */
 static const SecondaryRules IN_XA = {.most = 5, .least_percent = 80},
                             ALL = {.most = MAX_CANDIDATES, .least_percent = 50};
+
+/* With the primary, as many loci as STAR reports. */
+static const SecondaryRules TIES = {.most = 9, .ties_only = true};
 
 static int32_t given_or(GivenScore given, int which, int32_t usual) {
     return given.count > 0 ? given.values[which] : usual;
@@ -79,6 +109,7 @@ static Scoring with_options(Scoring s, const ScoreOptions *given, int32_t scale)
 }
 
 static Scoring usual_long_scoring(const MapOptions *options) {
+    if (is_spliced(options->preset)) return options->preset == PRESET_SPLICE ? NOISY_CDNA : ACCURATE_CDNA;
     return options->preset == PRESET_HIFI ? HIFI : NOISY;
 }
 
@@ -118,6 +149,9 @@ Caps usual_caps(void) {
 
 static SecondaryRules secondary_rules(const MapOptions *options) {
     if (options->all_secondaries) return ALL;
+    if (is_spliced(options->preset) && options->secondary_percent.count == 0)
+        return options->secondaries > 0 ? (SecondaryRules){.most = options->secondaries, .ties_only = true}
+                                        : TIES;
     return (SecondaryRules){.most = options->secondaries > 0 ? options->secondaries
                                                              : given_or(options->most_in_xa, 0, IN_XA.most),
                             .least_percent = given_or(options->secondary_percent, 0, IN_XA.least_percent),
@@ -136,8 +170,32 @@ static Caps caps_for(const MapOptions *options) {
 /* A noisy preset vouches for an error rate of a fifth. Under `auto`, a read without qualities is taken as a
  * recent one. */
 static int32_t error_rate_of(Preset preset, bool has_qualities) {
-    if (preset == PRESET_ONT || preset == PRESET_PACBIO) return FRACTION_ONE / 5;
+    if (preset == PRESET_ONT || preset == PRESET_PACBIO || preset == PRESET_SPLICE) return FRACTION_ONE / 5;
     return has_qualities ? 0 : is_for_long_reads(preset) ? FRACTION_ONE / 100 : FRACTION_ONE * 3 / 100;
+}
+
+static IntronCosts times(IntronCosts costs, int32_t match) {
+    return (IntronCosts){.open = match * costs.open,
+                         .length = match * costs.length,
+                         .gc_ag = match * costs.gc_ag,
+                         .at_ac = match * costs.at_ac,
+                         .other = match * costs.other,
+                         .flank = match * costs.flank,
+                         .annotated = match * costs.annotated,
+                         .radius = costs.radius};
+}
+
+static int32_t max_intron_for(const MapOptions *options) {
+    return !is_spliced(options->preset) ? 0
+           : options->max_intron > 0    ? options->max_intron
+                                        : USUAL_MAX_INTRON;
+}
+
+/* Introns may lie both within and between spliced mates. */
+static InsertSize first_insert_size(int32_t max_intron) {
+    InsertSize size = DEFAULT_INSERT_SIZE;
+    size.high += 2 * max_intron;
+    return size;
 }
 
 Mapper mapper_for(const MapOptions *options) {
@@ -156,6 +214,9 @@ Mapper mapper_for(const MapOptions *options) {
     return (Mapper){
         .scoring = scoring,
         .long_scoring = long_scoring,
+        .max_intron = max_intron_for(options),
+        .intron_costs = times(SHORT_INTRONS, scoring.match),
+        .long_intron_costs = times(LONG_INTRONS, long_scoring.match),
         .min_score = min_score,
         .min_paired_score =
             options->least_holds_for_pairs ? min_score : min32(min_score, MIN_PAIRED_MATCHES * scoring.match),
@@ -167,7 +228,7 @@ Mapper mapper_for(const MapOptions *options) {
         .least_error_rate = error_rate_of(options->preset, true),
         .unknown_error_rate = error_rate_of(options->preset, false),
         .unpaired_penalty = given_or(options->scores.unpaired, 0, UNPAIRED_PENALTY * scoring.match),
-        .insert_size = DEFAULT_INSERT_SIZE,
+        .insert_size = first_insert_size(max_intron_for(options)),
         .rescues_mates = !options->skips_rescue,
         .pairs_mates = !options->skips_pairing,
         .secondaries = secondary_rules(options),

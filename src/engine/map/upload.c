@@ -61,8 +61,8 @@ bool upload_queries(const MapWorker *worker, QueryBatch queries, Batch *batch, E
 }
 
 /* On each side of its pivot, a CIGAR has a match before each edit and after the last, and a clip. */
-TraceMemory borrow_trace_memory(Queue *queue, size_t pieces_of_work, const Scoring *scoring, int32_t length) {
-    const size_t matrix = matrix_size(scoring, length), edits = (size_t)most_edits(length);
+TraceMemory borrow_trace_memory(Queue *queue, size_t pieces_of_work, size_t matrix, int32_t length) {
+    const size_t edits = (size_t)most_edits(length);
     const DeviceTraits *traits = queue_traits(queue);
     const size_t affordable = fit_batch(traits, MAX_TRACE_MEMORY, TRACE_MEMORY_RATIO) / matrix + 1;
     TraceMemory memory = {.teams = (uint32_t)smaller(smaller(traits->teams, pieces_of_work), affordable)};

@@ -27,6 +27,6 @@ MUST_CHECK bool upload_queries(const MapWorker *worker, QueryBatch queries, Batc
 
 /* Borrows for as many teams as there are pieces of work, within limits. `length` is that of the longest
  * extension. */
-TraceMemory borrow_trace_memory(Queue *queue, size_t pieces_of_work, const Scoring *scoring, int32_t length);
+TraceMemory borrow_trace_memory(Queue *queue, size_t pieces_of_work, size_t matrix, int32_t length);
 
 #endif

@@ -5,6 +5,7 @@
 static bool upload_input(Queue *queue, const ResultArgs *results, const RecordInput *input,
                          RecordBatch *batch, Error *error) {
     *batch = (RecordBatch){.style = *input->style,
+                           .reference = results->batch.mapper.reference,
                            .contigs = input->contigs,
                            .reads = results->batch.reads,
                            .letters = results->batch.letters,
