@@ -17,6 +17,7 @@ static const char EXAMPLES[] =
     "      -R '@RG\\tID:2\\tSM:s' lane2_[12].fq.gz\n"
     "  wfagpu align -o out.cram ref.fa unaligned.bam\n"
     "  wfagpu align -o out.paf ref.fa nanopore.fq.gz\n"
+    "  wfagpu align -x splice:sr --annotation genes.gtf -o rna.bam ref.fa r1.fq.gz r2.fq.gz\n"
     "  wfagpu align -5SP ref.fa hic_1.fq hic_2.fq > out.sam\n";
 
 static const char BWAS_OTHER_LETTERS[] = "kwdrcDWmUVXuzGNQs1f";

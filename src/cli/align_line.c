@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "cli/align_report.h"
+#include "cli/align_rna.h"
 #include "cli/align_scores.h"
 #include "cli/messages.h"
 #include "cli/read_sets.h"
@@ -75,9 +76,16 @@ static void declare_options(AlignLine *line) {
          "With a splice preset: the known transcripts, as GTF, GFF3 or BED12"},
         {"max-intron", 0, "N", parse_max_intron, &options->map.max_intron,
          "With a splice preset: the longest intron to look for (default: 1M)"},
+        {"junctions", 0, "FILE", parse_path, &command->sides[JUNCTIONS_OUTPUT].path,
+         "With a splice preset: write the splice junctions and their read counts, as STAR's SJ.out.tab"},
+        {"gene-counts", 0, "FILE", parse_path, &command->sides[GENE_COUNTS_OUTPUT].path,
+         "With --annotation: write the reads per gene for each strandedness, as STAR's ReadsPerGene.out.tab"},
+        {"transcriptome", 0, "FILE", parse_path, &command->sides[TRANSCRIPTOME_OUTPUT].path,
+         "With --annotation: write the alignments to transcripts as BAM, for RSEM or Salmon"},
         {"secondary", 0, "N", parse_secondaries, &line->secondaries,
          "Write up to N secondary records for a read, in place of the XA tag. They need 80% of the best "
-         "score. yes means 5, and no means 0 (default), even with -a"},
+         "score. yes means 5, and no means 0 (default), even with -a. The splice presets write those as good "
+         "as the primary, and up to 10 by default"},
         {"all", 0, NULL, parse_flag, &options->map.all_secondaries,
          "Write a secondary record for every alignment found with at least half the best score"},
         {"all-if-short", 'a', NULL, parse_flag, &line->letter_a,
@@ -125,6 +133,7 @@ void align_line_start(AlignLine *line, Command *command) {
                                     .sort_progress = show_records_done},
                         .secondaries = NOT_GIVEN,
                         .header.operands = &line->files};
+    name_rna_outputs(command);
     declare_options(line);
 }
 
@@ -166,14 +175,6 @@ static bool take_operands(AlignLine *line, Error *error) {
         (line->prefers_bwa_index || access(given, F_OK) != 0) && find_bwa_index(given, line->bwa_prefix);
     options->reference = options->reference_is_bwa_prefix ? line->bwa_prefix : given;
     return true;
-}
-
-static bool check_splicing(const AlignOptions *options, Error *error) {
-    const char *option = options->annotation       ? "--annotation"
-                         : options->map.max_intron ? "--max-intron"
-                                                   : NULL;
-    return options->style.spliced || !option ||
-           fail(error, STATUS_BAD_INPUT, "%s needs -x splice, splice:hq or splice:sr", option);
 }
 
 static bool check_format(const AlignOptions *options, Error *error) {
@@ -235,10 +236,12 @@ bool align_line_run(AlignLine *line, const Usage *usage, Error *error) {
     int format = 0;
     if (!command_choose_format(command, FORMATS, &format, error)) return false;
     settle_options(line, format);
-    if (!take_operands(line, error) || !check_scores(&options->map, error) || !check_splicing(options, error))
+    if (!take_operands(line, error) || !check_scores(&options->map, error) ||
+        !check_rna_options(command, options, error))
         return fail_with_usage(usage, error);
     if (!check_format(options, error) || !open_files(line, error) || !command_open_device(command, error))
         return false;
+    line->options.rna = rna_outputs_of(command);
     warn_of_options(line, usage);
     warn_of_scores(&options->map);
     if (!align(options, command->devices, command->output, &report, error) ||

@@ -88,17 +88,18 @@ static bool is_among(const char *word, const char *const *names) {
     return parse_choice(word, names, &choice, &unused);
 }
 
-/* Returns "" if the output has none. */
-static const char *output_extension(const Command *command) {
-    const char *dot = command->output_path ? strrchr(command->output_path, '.') : NULL;
+static const char *const COMPRESSED[] = {"gz", "bgz", "bz2", "xz", "zst", NULL};
+
+/* Returns "" if there is no path, or it has none. */
+static const char *extension_of(const char *path) {
+    const char *dot = path ? strrchr(path, '.') : NULL;
     return dot ? dot + 1 : "";
 }
 
 /* A name that promises a format which the command lacks must not get another. */
 bool command_choose_format(const Command *command, const char *const *names, int *format, Error *error) {
     static const char *const FORMATS[] = {"sam", "bam", "cram", "paf", "bed", NULL};
-    static const char *const COMPRESSED[] = {"gz", "bgz", "bz2", "xz", "zst", NULL};
-    const char *extension = output_extension(command);
+    const char *extension = extension_of(command->output_path);
     *format = 0;
     if (is_among(extension, COMPRESSED))
         return fail(error, STATUS_BAD_INPUT,
@@ -116,7 +117,8 @@ static bool check_foreign_format(const Command *command, Error *error) {
         "fq",  "fastq", "fa",  "fasta", "fna",      "faa", "fas",  "vcf",    "gvcf", "bcf",
         "gff", "gff3",  "gtf", "bedpe", "bedgraph", "wig", "bw",   "bigwig", "bb",   "bigbed",
         "maf", "psl",   "gaf", "gfa",   "bai",      "csi", "crai", "mmi",    NULL};
-    return command->format || command->copies_input || !is_among(output_extension(command), FOREIGN) ||
+    return command->format || command->copies_input ||
+           !is_among(extension_of(command->output_path), FOREIGN) ||
            fail(error, STATUS_BAD_INPUT,
                 "%s: cannot write this format; change the name, or say what to write with --format",
                 command->output_path);
@@ -146,6 +148,17 @@ bool command_open_device(Command *command, Error *error) {
     return true;
 }
 
+/* A side output has one format, whatever its name. */
+static bool open_side_output(SideOutput *side, Error *error) {
+    static const char *const FORMATS[] = {"sam", "cram", "paf", NULL};
+    const char *extension = extension_of(side->path);
+    if (is_among(extension, COMPRESSED) || is_among(extension, FORMATS))
+        return fail(error, STATUS_BAD_INPUT, "%s: %s cannot write this format; change the name", side->path,
+                    side->option);
+    side->output = output_open(side->path, error);
+    return side->output != NULL;
+}
+
 bool command_open_files(Command *command, const char *const *inputs, int input_count, Error *error) {
     set_verbosity(command->quiet ? SHOW_ERRORS : (Verbosity)command->verbosity);
     if (command->times_kernels && !command->stats_path)
@@ -153,6 +166,8 @@ bool command_open_files(Command *command, const char *const *inputs, int input_c
                     "--time-kernels needs --stats FILE, where the times are written");
     if (!check_files(command, inputs, input_count, error) || !check_foreign_format(command, error))
         return false;
+    for (SideOutput *side = command->sides; side < command->sides + MOST_SIDE_OUTPUTS; side++)
+        if (side->path && !open_side_output(side, error)) return false;
     command->output = output_open(command->output_path, error);
     if (command->output && command->stats_path) command->stats = output_open(command->stats_path, error);
     return command->output && (!command->stats_path || command->stats);
@@ -186,11 +201,18 @@ static bool write_stats(const Command *command, const char *own_lines, Error *er
                        peak_host_memory(), device_set_peak_memory(command->devices));
 }
 
+static bool for_side_outputs(const Command *command, bool step(Output *, Error *), Error *error) {
+    for (const SideOutput *side = command->sides; side < command->sides + MOST_SIDE_OUTPUTS; side++)
+        if (side->output && !step(side->output, error)) return false;
+    return true;
+}
+
 /* A signal between two renames could leave a file with another's index. */
 static bool commit_outputs(const Command *command, Error *error) {
     hold_signals();
-    const bool committed =
-        (!command->stats || output_commit(command->stats, error)) && output_commit(command->output, error);
+    const bool committed = (!command->stats || output_commit(command->stats, error)) &&
+                           for_side_outputs(command, output_commit, error) &&
+                           output_commit(command->output, error);
     release_signals();
     return committed;
 }
@@ -203,12 +225,14 @@ bool command_commit(const Command *command, Error *error, const char *stats, ...
     va_end(values);
     return (!command->stats ||
             (write_stats(command, own_lines, error) && output_finish(command->stats, error))) &&
-           output_finish(command->output, error) && commit_outputs(command, error);
+           for_side_outputs(command, output_finish, error) && output_finish(command->output, error) &&
+           commit_outputs(command, error);
 }
 
 void command_end(Command *command) {
     end_progress();
     output_close(command->output);
     output_close(command->stats);
+    for (int i = 0; i < MOST_SIDE_OUTPUTS; i++) output_close(command->sides[i].output);
     device_set_close(&command->device_set);
 }

@@ -7,7 +7,14 @@
 #include "io/file/output.h"
 #include "wfagpu.h"
 
-enum { COMMON_OPTION_COUNT = 11 };
+enum { COMMON_OPTION_COUNT = 11, MOST_SIDE_OUTPUTS = 3 };
+
+/* A file that a command's own option asks for beside -o. It is checked, opened and committed with -o. */
+typedef struct {
+    const char *option; /* as typed, for messages */
+    const char *path;   /* NULL unless it is asked for */
+    Output *output;
+} SideOutput;
 
 /* What a pipeline records as the version of bwa or minimap2. It must be one word. */
 #define VERSION_AS_PEER WFAGPU_VERSION "-wfagpu"
@@ -26,6 +33,7 @@ typedef struct {
     bool copies_input; /* to the output, which may then be of any format */
     bool writes_index; /* beside the output */
     Output *output, *stats;
+    SideOutput sides[MOST_SIDE_OUTPUTS];
     DeviceSet device_set;
     DeviceSet *devices; /* that set, once it is open */
     bool found_nothing; /* makes the exit status 1 */

@@ -3,14 +3,15 @@
 #include <strings.h>
 
 #include "cli/align_line.h"
+#include "cli/align_rna.h"
 #include "cli/align_scores.h"
 #include "cli/minimap2_options.h"
 
 static const char PURPOSE[] =
     "Maps reads as `wfagpu align` does, with the options of minimap2. TARGET is FASTA, FASTQ or an .mmi\n"
-    "file, of which only the sequences are read. Under -x sr two QUERY files are mates; otherwise each\n"
-    "is mapped in turn. The output is PAF, or with -a SAM. The long options of `wfagpu align` work\n"
-    "here too. Options that only tune minimap2's heuristics or memory are ignored.";
+    "file, of which only the sequences are read. Under -x sr and splice:sr two QUERY files are mates;\n"
+    "otherwise each is mapped in turn. The output is PAF, or with -a SAM. The long options of\n"
+    "`wfagpu align` work here too. Options that only tune minimap2's heuristics or memory are ignored.";
 
 static const char EXAMPLES[] = "  wfagpu minimap2 -ax map-ont ref.mmi reads.fq.gz > out.sam\n"
                                "  wfagpu minimap2 --cs -x map-hifi ref.fa reads.fq.gz > out.paf\n"
@@ -32,21 +33,23 @@ typedef struct {
     bool sam, shows_version, secondary_bases, always_so;
     int most_secondaries;
     int secondaries, fragments; /* each an Answer */
+    const char *junction_bed;
     GivenScore least_matches;
     GivenScore open, extend; /* of the first gap piece, and of the second */
 } Minimap2Line;
 
 static bool parse_minimap2_preset(const char *text, void *value, Error *error) {
-    static const char *const NAMES[] = {"map-ont", "lr",    "map-pb", "map10k", "map-hifi",
-                                        "map-ccs", "lr:hq", "sr",     "short",  NULL};
-    static const Preset PRESETS[] = {PRESET_ONT,           PRESET_ONT,   PRESET_PACBIO,
-                                     PRESET_PACBIO,        PRESET_HIFI,  PRESET_HIFI,
-                                     PRESET_ACCURATE_LONG, PRESET_SHORT, PRESET_SHORT};
+    static const char *const NAMES[] = {"map-ont", "lr",        "map-pb",    "map10k", "map-hifi",
+                                        "map-ccs", "lr:hq",     "sr",        "short",  "splice",
+                                        "cdna",    "splice:hq", "splice:sr", NULL};
+    static const Preset PRESETS[] = {PRESET_ONT,           PRESET_ONT,    PRESET_PACBIO,
+                                     PRESET_PACBIO,        PRESET_HIFI,   PRESET_HIFI,
+                                     PRESET_ACCURATE_LONG, PRESET_SHORT,  PRESET_SHORT,
+                                     PRESET_SPLICE,        PRESET_SPLICE, PRESET_SPLICE_ACCURATE,
+                                     PRESET_SPLICE_SHORT};
     static const struct {
         const char *start, *purpose;
-    } LACKING[] = {{"splice", "spliced alignment"},
-                   {"cdna", "spliced alignment"},
-                   {"asm", "assemblies"},
+    } LACKING[] = {{"asm", "assemblies"},
                    {"lr:hqae", "assemblies"},
                    {"ava-", "all-against-all overlaps"},
                    {"map-iclr", "Illumina's long reads"}};
@@ -88,7 +91,8 @@ static GivenScore first_of(GivenScore given) {
 }
 static GivenScore or_else(GivenScore given, GivenScore usual) { return given.count > 0 ? given : usual; }
 
-/* One value of -O or -E is for both gap pieces. Short reads have only the first. */
+/* One value of -O or -E is for both gap pieces. Short reads have only the first, and under the splice presets
+ * minimap2's second is the intron. */
 static void settle_scores(Minimap2Line *own) {
     ScoreOptions *scores = &own->line.options.map.scores;
     const Preset preset = (Preset)own->line.preset;
@@ -96,6 +100,7 @@ static void settle_scores(Minimap2Line *own) {
     scores->extend = or_else(first_of(own->extend), scores->extend);
     own->line.options.map.least_holds_for_pairs = own->line.options.map.least_holds_for_long_reads =
         scores->least.count > 0;
+    if (is_spliced(preset)) return;
     if (!is_for_long_reads(preset)) {
         *scores = (ScoreOptions){.match = or_else(scores->match, SHORT_READ_SCORES.match),
                                  .mismatch = or_else(scores->mismatch, SHORT_READ_SCORES.mismatch),
@@ -137,8 +142,23 @@ static void settle_secondaries(Minimap2Line *own) {
     own->line.secondaries = own->most_secondaries != NOT_GIVEN ? own->most_secondaries
                             : for_long                         ? MINIMAP2_SECONDARIES
                                                                : MOST_UNDER_SR;
-    if (!for_long)
+    if (own->line.preset == PRESET_SHORT)
         map->secondary_percent = or_else(map->secondary_percent, (GivenScore){1, {PERCENT_UNDER_SR}});
+}
+
+static bool settle_splicing(Minimap2Line *own, Error *error) {
+    enum { USUAL_MAX_INTRON = 200000 }; /* minimap2's -G */
+    AlignOptions *options = &own->line.options;
+    if (!is_spliced((Preset)own->line.preset))
+        return (!own->junction_bed && options->map.max_intron == 0) ||
+               fail_without_splicing(own->junction_bed ? "--junc-bed" : "-G", error);
+    if (options->map.max_intron == 0) options->map.max_intron = USUAL_MAX_INTRON;
+    if (!own->junction_bed) return true;
+    if (options->annotation)
+        return fail(error, STATUS_BAD_INPUT, "give --junc-bed or --annotation, not both");
+    options->annotation = own->junction_bed;
+    options->takes_bed_introns = true;
+    return true;
 }
 
 /* With -a, the output's name may still ask for BAM or CRAM. */
@@ -160,8 +180,8 @@ static bool settle_output(Minimap2Line *own, Error *error) {
 static bool add_queries(Minimap2Line *own, Error *error) {
     AlignLine *line = &own->line;
     const int queries = line->files.count - 1;
-    const bool in_fragments =
-        own->fragments == ANSWER_NONE ? line->preset == PRESET_SHORT : own->fragments == ANSWER_YES;
+    const bool in_fragments = own->fragments == ANSWER_NONE ? !is_for_long_reads((Preset)line->preset)
+                                                            : own->fragments == ANSWER_YES;
     if (queries < 1 || (in_fragments && queries > 2))
         return fail(error, STATUS_BAD_INPUT, "minimap2 takes a target and %s files of reads",
                     in_fragments ? "one or two" : "one or more");
@@ -187,7 +207,8 @@ static bool map_queries(Minimap2Line *own, const Usage *usage, Error *error) {
     settle_secondaries(own);
     if (!settle_output(own, error)) return false;
     own->line.options.ignores_alts |= !own->line.options.alts;
-    return add_queries(own, error) ? align_line_run(&own->line, usage, error) : fail_with_usage(usage, error);
+    return settle_splicing(own, error) && add_queries(own, error) ? align_line_run(&own->line, usage, error)
+                                                                  : fail_with_usage(usage, error);
 }
 
 bool run_minimap2(Command *command, int argc, char **argv, Error *error) {
@@ -199,7 +220,11 @@ bool run_minimap2(Command *command, int argc, char **argv, Error *error) {
     RecordStyle *style = &own.line.options.style;
     const Option honoured[] = {
         {NULL, 'x', "NAME", parse_minimap2_preset, &own.line.preset,
-         "Preset: map-ont (default), map-pb, map-hifi, lr:hq or sr"},
+         "Preset: map-ont (default), map-pb, map-hifi, lr:hq, sr, splice, splice:hq or splice:sr"},
+        {"max-intron-len", 'G', "N", parse_max_intron, &map->max_intron,
+         "With a splice preset: the longest intron to look for (default: 200K)"},
+        {"junc-bed", 'j', "FILE", parse_path, &own.junction_bed,
+         "With a splice preset: the known transcripts as BED12, or introns as BED6"},
         {"sam", 'a', NULL, parse_flag, &own.sam,
          "Write SAM, or the BAM or CRAM that -o names, in place of PAF"},
         {NULL, 'c', NULL, parse_flag, &own.always_so, "Write the CIGAR in PAF, as is always done"},

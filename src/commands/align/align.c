@@ -12,6 +12,7 @@ typedef struct {
     ReferenceFile reference;
     AnnotationLoad genes;
     AlignmentFile file;
+    RnaFiles rna;
     Workers workers;
 } AlignJob;
 
@@ -40,6 +41,8 @@ static bool open_files(AlignJob *job, const AlignOptions *options, DeviceSet *de
            load_reference(&job->reference, options, job->input.chunking.gunzip_device, error) &&
            annotation_load_finish(&job->genes, &job->reference, error) &&
            share_device_memory(devices, job, options->threads, error) &&
+           rna_files_open(&job->rna, options, &job->genes.annotation, &job->reference.genome,
+                          devices->traits.workers, error) &&
            alignment_file_open(&job->file, options, output, &job->reference, &job->input.reads, error);
 }
 
@@ -48,6 +51,7 @@ static bool map_read_sets(AlignJob *job, AlignReport *report, double *clock, Err
                         .workers = &job->workers,
                         .genome = &job->reference.genome,
                         .file = &job->file,
+                        .rna = &job->rna,
                         .report = report};
     for (int i = 0; i < job->input.options->read_set_count; i++) {
         if (i > 0 && !read_input_advance(&job->input, report->counts.reads, error)) return false;
@@ -74,7 +78,8 @@ static bool run_job(AlignJob *job, const AlignOptions *options, DeviceSet *devic
     report->times.index = lap(&clock);
     if (!alignment_file_start_sort(&job->file, devices, error) ||
         !workers_start(&job->workers, options, devices, indexed, &job->file, error) ||
-        !map_read_sets(job, report, &clock, error))
+        !map_read_sets(job, report, &clock, error) ||
+        !rna_files_finish(&job->rna, &job->file.header, &job->workers.each[0].engine, error))
         return false;
     if (options->style.sorted) leave_memory_to_merge(job);
     if (!alignment_file_finish(&job->file, report->counts.reads, &report->sort, error)) return false;
@@ -89,6 +94,7 @@ bool align(const AlignOptions *options, DeviceSet *devices, Output *output, Alig
     const bool aligned = run_job(&job, options, devices, output, report, error);
     workers_stop(&job.workers);
     alignment_file_close(&job.file);
+    rna_files_close(&job.rna);
     annotation_load_free(&job.genes);
     reference_file_free(&job.reference);
     read_input_close(&job.input);

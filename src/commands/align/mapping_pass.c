@@ -37,6 +37,7 @@ typedef struct {
     Worker *worker;
     BatchSlot *batch;
     BatchOutput output;
+    RnaBatch fetched;
 } BatchJob;
 
 static bool map_and_count(const BatchJob *job, QueryBatch queries, ResultArgs *results, Error *error) {
@@ -79,7 +80,8 @@ static bool attempt_batch(void *context, Error *error) {
     if (!map_and_count(job, queries, &results, error)) return false;
     batch->report.times.device = lap(&clock);
     if (!encoder_start(&encoder, worker->engine.queue, &results, &input, error) ||
-        !alignment_file_add(pass->file, &encoder, &job->output, error))
+        !alignment_file_add(pass->file, &encoder, &job->output, error) ||
+        !rna_files_fetch(pass->rna, &worker->reads, &results.results, &job->fetched, error))
         return false;
     batch->report.times.encode = lap(&clock);
     return explain_if_asked(job, queries, error);
@@ -90,8 +92,14 @@ static bool map_range(void *context, int slot, int worker_number, Error *error) 
     BatchSlot *batch = &pass->workers->slots[slot];
     Worker *worker = &pass->workers->each[worker_number];
     batch->results.size = 0;
-    return queue_attempt(worker->engine.queue, attempt_batch,
-                         &(BatchJob){pass, worker, batch, {&batch->results, worker_number, 0}}, error);
+    BatchJob job = {
+        .pass = pass, .worker = worker, .batch = batch, .output = {&batch->results, worker_number, 0}};
+    if (!queue_attempt(worker->engine.queue, attempt_batch, &job, error)) return false;
+    double clock = now();
+    if (!rna_files_add(pass->rna, worker_number, &job.fetched, &batch->transcript_records, error))
+        return false;
+    batch->report.times.encode += lap(&clock);
+    return true;
 }
 
 static void add_report(AlignReport *total, const AlignReport *part) {
@@ -117,7 +125,9 @@ static bool write_range(void *job, int slot, Error *error) {
     BatchSlot *batch = &pass->workers->slots[slot];
     double clock = now();
     reads_release(&pass->input->reads, &batch->range);
-    if (!alignment_file_write(pass->file, &batch->results, error)) return false;
+    if (!alignment_file_write(pass->file, &batch->results, error) ||
+        !rna_files_write(pass->rna, &batch->transcript_records, error))
+        return false;
     batch->report.times.write = lap(&clock);
     add_report(pass->report, &batch->report);
     give_input_warnings(&pass->warnings, batch->warnings, options);

@@ -4,6 +4,7 @@
 
 #include "commands/align/alignment_file.h"
 #include "commands/align/read_input.h"
+#include "commands/align/rna_files.h"
 #include "commands/align/workers.h"
 
 /* One serves all read sets in turn. */
@@ -12,6 +13,7 @@ typedef struct {
     const Workers *workers;
     const Genome *genome;
     const AlignmentFile *file;
+    const RnaFiles *rna;
     AlignReport *report;    /* is added to */
     InputWarnings warnings; /* given so far */
 } MappingPass;

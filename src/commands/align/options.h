@@ -12,6 +12,11 @@ typedef struct {
     Text read_group;           /* its ID, if every record gets it. With several read sets, each has one. */
 } ReadSet;
 
+/* The files of an RNA-seq run beside its records. Each is NULL unless it is asked for. */
+typedef struct {
+    Output *junctions, *gene_counts, *transcriptome;
+} RnaOutputs;
+
 typedef struct {
     const char *reference;
     bool reference_is_bwa_prefix, reference_may_be_fastq;
@@ -25,6 +30,7 @@ typedef struct {
     MapOptions map;
     InsertSize insert_size; /* is measured if its standard deviation is 0 */
     RecordStyle style;
+    RnaOutputs rna;
     bool marks_duplicates;
     size_t sort_memory; /* 0 for half of what is free */
     Text header_lines;  /* as header_lines.h gathers them */

@@ -45,6 +45,7 @@ void workers_stop(Workers *workers) {
     }
     for (int i = 0; i < pipeline_slots(worker_count(workers)); i++) {
         buffer_free(&workers->slots[i].results);
+        buffer_free(&workers->slots[i].transcript_records);
         buffer_free(&workers->slots[i].explanation);
     }
     free(workers->each);

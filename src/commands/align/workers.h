@@ -19,7 +19,7 @@ typedef struct {
 /* A batch on its way through the pipeline. */
 typedef struct {
     ReadRange range;
-    Buffer results, explanation;
+    Buffer results, transcript_records, explanation;
     InputWarnings warnings;
     AlignReport report;
 } BatchSlot;

@@ -10,9 +10,8 @@
 
 #include "base/system.h"
 
-enum {
-    MOST_NAMED_FILES = 8
-}; /* covers the output, two indexes, --stats, and a CRAM reference with its index */
+/* Covers the output, two indexes, --stats, a CRAM reference with its index, and a command's side outputs. */
+enum { MOST_NAMED_FILES = 16 };
 
 static _Atomic(Temporary *) named_files[MOST_NAMED_FILES];
 
