@@ -15,7 +15,6 @@ static const int32_t LONGEST_INTRON_BY_FRAGMENTS[] = {0, 50000, 100000, 200000};
 typedef struct {
     Motif motif;
     bool annotated;
-    int8_t annotated_strand;
 } Traits;
 
 /* The junctions in their order, and the traits of each. */
@@ -33,7 +32,7 @@ static void mark_annotated(const Rows *rows) {
         const SpliceJunction *found =
             bsearch(&(SpliceJunction){.contig = intron->contig, .intron = intron->bases}, rows->junctions,
                     rows->count, sizeof *found, compare_junctions);
-        if (found) rows->traits[found - rows->junctions] = (Traits){MOTIF_OTHER, true, intron->strand};
+        if (found) rows->traits[found - rows->junctions].annotated = true;
     }
 }
 
@@ -82,7 +81,7 @@ static bool is_supported(const SpliceJunction *junction, Motif motif) {
 static bool append_junction(const JunctionContext *context, const SpliceJunction *junction, Traits traits,
                             Buffer *table, Error *error) {
     const TextRange name = context->contigs[junction->contig].name;
-    const int strand = traits.motif != MOTIF_OTHER ? strand_of_motif(traits.motif) : traits.annotated_strand;
+    const int strand = strand_of_motif(traits.motif);
     const uint64_t columns[] = {(uint64_t)junction->intron.start + 1,
                                 (uint64_t)junction->intron.end,
                                 strand < 0 ? 2 : (uint64_t)strand,

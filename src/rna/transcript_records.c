@@ -22,9 +22,13 @@ static const Projection *end_of(const Buffer *projections) {
     return (const Projection *)(projections->data + projections->size);
 }
 
+static int32_t five_prime_end(const Projection *read) {
+    return read->reverse ? read->bases.end : read->bases.start;
+}
+
 static bool face_each_other(const Projection *a, const Projection *b) {
-    return a->reverse != b->reverse &&
-           (a->reverse ? b->bases.start < a->bases.end : a->bases.start < b->bases.end);
+    const int32_t distance = five_prime_end(b) - five_prime_end(a);
+    return a->reverse != b->reverse && (a->reverse ? distance < 0 : distance > 0);
 }
 
 /* Both lists are sorted by target, and not empty. */
@@ -111,13 +115,11 @@ static bool prepare_record(TranscriptEncoder *encoder, const Fragment *fragment,
 }
 
 static void set_mate(bam1_core_t *core, int mate, const Projection *own, const Projection *other) {
-    const int32_t span =
-        max32(own->bases.end, other->bases.end) - min32(own->bases.start, other->bases.start);
     core->flag |= FLAG_PAIRED | FLAG_PROPER_PAIR | (mate == 0 ? FLAG_FIRST_MATE : FLAG_SECOND_MATE) |
                   (other->reverse ? FLAG_MATE_REVERSE : 0);
     core->mtid = other->target;
     core->mpos = other->bases.start;
-    core->isize = own->reverse ? -span : span;
+    core->isize = five_prime_end(other) - five_prime_end(own);
 }
 
 /* The name's hash chooses the primary placement, so that no transcript is favoured. */
