@@ -18,6 +18,7 @@ static khint_t hash_junction(SpliceJunction junction) {
 static bool same_junction(SpliceJunction a, SpliceJunction b) { return compare_junctions(&a, &b) == 0; }
 
 /* A set, so that a junction's position and its counts share a cache line. */
+/* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): an empty table grows before it is used */
 KHASH_INIT(junctions, SpliceJunction, char, false, hash_junction, same_junction)
 
 /* Returns the junction's entry, which is made if there is none, or NULL on an error. */

@@ -36,17 +36,24 @@ htslib_is_to_blame() {
     esac && rm -f out/*
 }
 
-# survives COMMAND ARGUMENTS...: INDEX is the ending of an index that it writes too.
+# Files get their names one after another, so those before a rename that fails stay, and are whole.
+remove_whole_sides() {
+    local side
+    for side in ${SIDES:-}; do ! cmp -s "$side" "out/${side#*/}" || rm "out/${side#*/}"; done
+}
+
+# survives COMMAND ARGUMENTS...: INDEX is the ending of an index that it writes too, and SIDES lists other files.
 survives() {
     local kind call status failures=0
     local run=("$BUILD/faulty-wfagpu" "$1" --device gpu --quiet -t 2 -o out/result "${@:2}")
     TMPDIR=out "${run[@]}"
     rm -rf right && mv out right && mkdir out
-    [[ $(echo right/*) == "right/result${INDEX:+ right/result.$INDEX}" ]]
+    [[ $(echo right/*) == "right/result${INDEX:+ right/result.$INDEX}${SIDES:+ $SIDES}" ]]
     for kind in ${KINDS:-allocation read write thread device}; do
         for ((call = 1; ; call++)); do
             FAULT="$kind $call" TMPDIR=out "${run[@]}" 2>err && status=0 || status=$?
             [[ -s err || $status != 0 ]] || break
+            ((status == 0)) || remove_whole_sides
             ended_well "$kind" $status && continue
             [[ $* == *'--format cram'* ]] && htslib_is_to_blame $status && continue
             echo "$kind $call of '$*': status $status, left '$(ls -A out)': $(tr '\n' ' ' <err)"
@@ -69,6 +76,13 @@ test_faults_in_align() {
 
 # Any index takes over a thousand device calls, and the format changes none of them.
 align_survives() { KINDS='allocation read write thread' survives align "$@"; }
+
+test_faults_in_align_of_rna() {
+    tiny_inputs
+    printf 'a\tx\t%s\t%s\t%s\t.\t+\t.\t%s\n' mRNA 1 900 'ID=t%31;Parent=g' exon 1 400 Parent=t1 exon 801 900 Parent=t1 >genes.gff
+    SIDES='right/result.bam right/result.genes right/result.sj' align_survives -x splice:sr --annotation genes.gff \
+        --junctions out/result.sj --gene-counts out/result.genes --transcriptome out/result.bam tiny.fa 1.fq 2.fq
+}
 
 test_faults_in_align_as_paf() {
     tiny_inputs

@@ -99,7 +99,7 @@ test_completion_of_choices() {
     equal "$(offered 'pairs --format ')" "bam paf pretty sam tsv wfa"
     equal "$(offered 'search --format ')" "bam bed sam"
     equal "$(offered 'align --device ')" "auto cpu gpu"
-    equal "$(offered 'align -x ')" "auto lr:hq map-hifi map-ont map-pb sr"
+    equal "$(offered 'align -x ')" "auto lr:hq map-hifi map-ont map-pb splice splice:hq splice:sr sr"
     equal "$(offered 'align -ax map-')" "map-hifi map-ont map-pb"
     equal "$(offered 'pairs --mode ')" "extend global infix overlap"
     equal "$(offered 'pairs --launch ')" "child cooperative host"

@@ -87,8 +87,8 @@ static Fragment fragment_of(const char *spelled) {
     char *text = (char *)spelled;
     Fragment fragment = {.batch = &batch, .name = text_of("r")};
     batch.mapping_count = batch.detail_count = 0;
-    do fragment.reads[fragment.read_count++] = take_read(&text);
-    while (*text++ == ' ');
+    fragment.reads[fragment.read_count++] = take_read(&text);
+    if (*text++ == ' ') fragment.reads[fragment.read_count++] = take_read(&text);
     return fragment;
 }
 

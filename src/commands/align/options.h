@@ -19,18 +19,18 @@ typedef struct {
 
 typedef struct {
     const char *reference;
+    const char *annotation; /* or NULL */
+    RnaOutputs rna;
     bool reference_is_bwa_prefix, reference_may_be_fastq;
+    bool takes_bed_introns; /* in the annotation, a line of BED with under 12 columns is an intron */
     const ReadSet *read_sets;
     int read_set_count;
-    const char *alts;       /* NULL for REF.alt, if there is one */
-    const char *annotation; /* or NULL */
-    bool takes_bed_introns; /* there, a line of BED with under 12 columns is an intron */
+    const char *alts; /* NULL for REF.alt, if there is one */
     bool ignores_alts, interleaved, keeps_comments;
     bool may_lack_mates; /* nobody said that the interleaved reads are paired, so none need be */
     MapOptions map;
     InsertSize insert_size; /* is measured if its standard deviation is 0 */
     RecordStyle style;
-    RnaOutputs rna;
     bool marks_duplicates;
     size_t sort_memory; /* 0 for half of what is free */
     Text header_lines;  /* as header_lines.h gathers them */
