@@ -12,14 +12,20 @@ typedef struct {
     Text read_group;           /* its ID, if every record gets it. With several read sets, each has one. */
 } ReadSet;
 
+/* The files of an RNA-seq run beside its records. Each is NULL unless it is asked for. */
+typedef struct {
+    Output *junctions, *gene_counts, *transcriptome;
+} RnaOutputs;
+
 typedef struct {
     const char *reference;
+    const char *annotation; /* or NULL */
+    RnaOutputs rna;
     bool reference_is_bwa_prefix, reference_may_be_fastq;
+    bool takes_bed_introns; /* in the annotation, a line of BED with under 12 columns is an intron */
     const ReadSet *read_sets;
     int read_set_count;
-    const char *alts;       /* NULL for REF.alt, if there is one */
-    const char *annotation; /* or NULL */
-    bool takes_bed_introns; /* there, a line of BED with under 12 columns is an intron */
+    const char *alts; /* NULL for REF.alt, if there is one */
     bool ignores_alts, interleaved, keeps_comments;
     bool may_lack_mates; /* nobody said that the interleaved reads are paired, so none need be */
     MapOptions map;
