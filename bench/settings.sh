@@ -3,10 +3,11 @@
 
 on_path() { for peer; do if command -v "$peer" >/dev/null; then echo "$peer"; fi; done; }
 MAPPERS=(bwa minibwa strobealign minimap2)
-KNOWN_PEERS=("${MAPPERS[@]}" wfa.affine.gpu align_benchmark hyperscan-count) # WFA-GPU, WFA2-lib, and from peers/
+KNOWN_PEERS=("${MAPPERS[@]}" STAR wfa.affine.gpu align_benchmark hyperscan-count) # WFA-GPU, WFA2-lib, and from peers/
 KNOWN_HARD_ROWS=(tandem-{pairs,hifi,ont} vntr-hifi satellite-{pairs,hifi,ont} array-{pairs,hifi} constructs-hifi
     segdup-{pairs,hifi,ont} n-{pairs,hifi,ont} inversion-{hifi,ont} mobile-{hifi,ont} paralog-{hifi,ont}
     concatemer{100,1000}-hifi absent-{pairs,single})
+KNOWN_SPLICED_ROWS=(pairs{50,100,150}-{0.5,3} cdna-{1,7})
 
 : "${BUILD:=build}"                              # holds wfagpu and the tools of this folder
 : "${BENCH_DIR:=$BUILD/bench}"                   # workloads are made here once; logs are kept here
@@ -29,6 +30,10 @@ KNOWN_HARD_ROWS=(tandem-{pairs,hifi,ont} vntr-hifi satellite-{pairs,hifi,ont} ar
 : "${HIFI_READS:=60000}" "${ONT_READS:=30000}"
 : "${LONG_PEER_PERCENT:=20}"                     # minimap2 maps only this share of the long reads
 : "${LONG_ACCURACY_READS:=20000}" "${CLR_READS:=2000}"
+
+: "${SPLICED_ROWS:=${KNOWN_SPLICED_ROWS[*]}}" "${SPLICED_ANNOTATIONS:=full none partial}"
+: "${SPLICED_MAPPERS:=wfagpu STAR minimap2}"     # leave wfagpu out to run the peers alone
+: "${SPLICED_READS:=40000}" "${CDNA_READS:=1500}"
 
 : "${PAIR_COUNTS:=8000000 2400000 360000 48000}" # a count for each kind of pair; 15 GB in all
 : "${HUGE_PAIR_LENGTH:=1000000}"

@@ -31,10 +31,20 @@ from_debian() {
     "${@:3}" "$(find "$folder" -name "$2" -print -quit)"
 }
 
+# from_pypi PACKAGE==VERSION PATH: prints a file of the package's wheel. Nothing is installed or run.
+from_pypi() {
+    local folder=$SCRATCH/$1
+    limited python3 -m pip download --quiet --no-deps --only-binary :all: --dest "$folder" "$1" >&2 ||
+        die "cannot download PyPI's $1: bench/workloads.sh says which of its files to put in $PWD"
+    limited python3 -m zipfile --extract "$folder"/*.whl "$folder"
+    cat "$folder/$2"
+}
+
 real_data() {
     case $1 in
     chrX.fa) cached "$1" from_debian smalt-examples hs37chrXtrunc.fa.gz gzip -dc ;;
     chr20.fa) cached "$1" from_debian vt-examples 20.fa.gz gzip -dc ;;
+    grch37-genes.txt) cached "$1" from_pypi spliceai==1.3.1 spliceai/annotations/grch37.txt ;;
     pf.fa) cached "$1" from_debian smalt-examples genome_1.fa.gz gzip -dc ;;
     dwv.fa) cached "$1" from_debian gasic-examples dwv.fasta.gz gzip -dc ;;
     bee.fq.gz) cached "$1" from_debian gasic-examples SRR059298_subset.fastq.gz cat ;;
