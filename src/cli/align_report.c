@@ -56,6 +56,15 @@ static void summarise_sort(const AlignOptions *options, const SortReport *sort) 
            sort->spills.bytes >> 20);
 }
 
+/* By chance, one break in 60 is at a donor site. In RNA about one in five is, and one read in 30 or more has
+ * one. */
+static bool look_spliced(const ReadCounts *counts) {
+    enum { LEAST_SIGNS = 20, BREAKS_PER_SIGN = 12, READS_PER_SIGN = 200 };
+    return counts->breaks_at_donors >= LEAST_SIGNS &&
+           counts->breaks_at_donors * BREAKS_PER_SIGN >= counts->breaks &&
+           counts->breaks_at_donors * READS_PER_SIGN >= counts->mapped;
+}
+
 void summarise_alignment(const Command *command, const AlignOptions *options, const AlignReport *report) {
     const ReadCounts *counts = &report->counts;
     const AlignTimes *times = &report->times;
@@ -81,6 +90,9 @@ void summarise_alignment(const Command *command, const AlignOptions *options, co
     if (options->explained && counts->explained == 0)
         notice("warning: --explain: no read is named '%s'; give the name as the QNAME column has it",
                options->explained);
+    if (options->map.preset == PRESET_AUTO && look_spliced(counts))
+        notice("warning: many alignments break at splice sites; for RNA, give -x %s",
+               2 * counts->long_reads > counts->reads ? "splice" : "splice:sr");
     if (options->map.preset == PRESET_AUTO && counts->long_reads > 0)
         notice("auto: took %" PRIu64 " reads as long, with the scores of map-ont, and %" PRIu64
                " as short, with those of sr",

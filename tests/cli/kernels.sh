@@ -107,3 +107,16 @@ test_gzip_to_marked_bam_equals_the_cpu() {
     samtools view -h --no-PG out.sam | grep -v '^@PG' | cmp - expected.sam
     (($(samtools view -c -f 1024 out.sam) > 0))
 }
+
+test_spliced_reads_equal_the_cpu() {
+    local preset
+    write_gene
+    printf 'gene\t0\t1612\tt\t0\t+\t0\t0\t0\t2\t300,300\t0,1312\n' >genes.bed
+    { fastq annotated "$(transcript 205 304)" && fastq scanned "$(transcript 513 612)" && fastq whole "$(transcript 251 650)"; } >reads.fq
+    for preset in splice:sr splice; do
+        expected -x $preset --cs --annotation genes.bed gene.fa reads.fq >expected.sam
+        align -x $preset --cs --annotation genes.bed gene.fa reads.fq
+        gives_same expected.sam
+        grep 50M1012N300M2012N50M out.sam
+    done
+}

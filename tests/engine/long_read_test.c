@@ -207,7 +207,7 @@ static int32_t best_chain_score(const ChainNode *nodes, size_t count) {
         totals[i] = linking_score(&nodes[i]);
         for (size_t j = 0; j < i; j++) {
             const int32_t gain =
-                within_reach(&nodes[j], &nodes[i]) ? chain_gain(&nodes[j], &nodes[i]) : NO_GAIN;
+                within_reach(&nodes[j], &nodes[i], 0) ? chain_gain(&nodes[j], &nodes[i], 0) : NO_GAIN;
             CHECK_EQUAL(gain != NO_GAIN, are_colinear(&nodes[j], &nodes[i]));
             totals[i] = max32(totals[i], totals[j] + gain);
         }
@@ -224,8 +224,8 @@ static void long_chains_are_colinear_disjoint_and_include_the_best(void) {
         bool taken[MOST_NODES] = {false};
         const ChainNodeView drawn = draw_nodes(nodes, i % 2);
         const int32_t expected = best_chain_score(nodes, drawn.length),
-                      count = find_chains(one_lane_team(), &index, drawn, NODES_READ_LENGTH,
-                                          (LongChainView){chains, drawn.length});
+                      count = find_chains(one_lane_team(), &(Mapper){.index = index}, drawn,
+                                          NODES_READ_LENGTH, (LongChainView){chains, drawn.length});
         int32_t best = 0;
         for (int32_t j = 0; j < count; j++) {
             int32_t score = linking_score(&nodes[chains[j].first]), common = 0;
@@ -235,7 +235,7 @@ static void long_chains_are_colinear_disjoint_and_include_the_best(void) {
                 common += nodes[node].common;
                 if (nodes[node].next < 0) continue;
                 CHECK(are_colinear(&nodes[node], &nodes[nodes[node].next]));
-                score += chain_gain(&nodes[node], &nodes[nodes[node].next]);
+                score += chain_gain(&nodes[node], &nodes[nodes[node].next], 0);
             }
             const int32_t rare = (score - common) / COMMON_SCORE_RATIO;
             CHECK_EQUAL(chains[j].score, rare + common);

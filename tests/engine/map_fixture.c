@@ -16,6 +16,11 @@ Fixture *draw_fixture(void) {
     return &fixture;
 }
 
+void annotate_intron(Fixture *fixture, int contig, Interval bases, bool reverse) {
+    CHECK(fixture->annotated_count < MOST_INTRONS);
+    fixture->annotated[fixture->annotated_count++] = (PlantedIntron){contig, bases, reverse};
+}
+
 void index_fixture(Fixture *fixture) {
     Genome genome;
     IndexedGenome indexed;
@@ -26,6 +31,9 @@ void index_fixture(Fixture *fixture) {
         fixture->starts[c] = contig_interval(&genome, c).start;
     }
     CHECK(genome_finish(&genome, &test_error));
+    for (const PlantedIntron *own = fixture->annotated; own < fixture->annotated + fixture->annotated_count;
+         own++)
+        CHECK(genome_add_intron(&genome, (size_t)own->contig, own->bases, own->reverse, &test_error));
     device_share_memory(test_device(), 1, 0);
     CHECK(index_genome(&(DeviceSet){.devices = {test_device()}, .count = 1}, &genome, &indexed, &test_error));
     genome_free(&genome);
@@ -106,8 +114,11 @@ static void check_alignment(const Fixture *fixture, const char *letters, const Q
     for (int32_t i = 0; i < mapping->cigar_ops; i++) {
         const uint32_t op = ops[i];
         const bool at_an_end = i == 0 || i == mapping->cigar_ops - 1;
+        const bool is_intron =
+            op_kind(op) == CIGAR_SKIP && op_length(op) >= LEAST_INTRON && op_length(op) <= mapper->max_intron;
         CHECK(op_length(op) > 0 && (i == 0 || op_kind(op) != op_kind(ops[i - 1])));
-        CHECK(op_kind(op) == CIGAR_MATCH || (at_an_end ? op_kind(op) == CIGAR_SOFT_CLIP : is_gap(op)));
+        CHECK(op_kind(op) == CIGAR_MATCH ||
+              (at_an_end ? op_kind(op) == CIGAR_SOFT_CLIP : is_gap(op) || is_intron));
         CHECK(in_read + query_bases_in(op) <= length && in_contig + target_bases_in(op) <= CONTIG_LENGTH);
         for (int32_t j = 0; op_kind(op) == CIGAR_MATCH && j < op_length(op); j++) {
             const bool equal = strand_letter(letters + query->first_letter, length, mapping->reverse,

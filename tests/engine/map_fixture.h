@@ -11,19 +11,29 @@ enum {
     CONTIG_LENGTH = 48000,
     READ_LENGTH = 150, /* of a short read */
     MOST_READS = 256,
+    MOST_INTRONS = 32,
     MOST_LETTERS = 1 << 20,
 };
+
+typedef struct {
+    int contig;
+    Interval bases;
+    bool reverse;
+} PlantedIntron;
 
 /* A test plants what it needs in `contigs`, and then calls index_fixture(). */
 typedef struct {
     char contigs[CONTIGS][CONTIG_LENGTH];
     bool alts[CONTIGS];
+    PlantedIntron annotated[MOST_INTRONS];
+    int annotated_count;
     int64_t starts[CONTIGS]; /* of the contigs, in the packed reference */
     MapWorker worker;
 } Fixture;
 
 /* Returns the process's one fixture, with random contigs. */
 Fixture *draw_fixture(void);
+void annotate_intron(Fixture *fixture, int contig, Interval bases, bool reverse);
 void index_fixture(Fixture *fixture);
 
 /* Replaces the default settings of an indexed fixture. */

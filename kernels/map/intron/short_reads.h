@@ -4,6 +4,7 @@
 #define KERNELS_MAP_INTRON_SHORT_READS_H
 
 #include "kernels/map/intron/exon_search.h"
+#include "kernels/map/intron/overhang.h"
 #include "kernels/map/intron/spliced_path.h"
 #include "kernels/map/select/pairing.h"
 
@@ -99,13 +100,10 @@ typedef struct {
 } OpsLeft;
 
 /* Returns the candidate as it is if introns do not help it. */
-KERNEL_FUNCTION Candidate splice_candidate(Team team, const Batch *batch, const Mate *own,
-                                           Candidate candidate, OpsLeft *left, Trace trace) {
-    const int32_t length = own->read.length;
-    SplicingTask task = task_around(&team, batch, own, &candidate);
-    find_more_exons(team, &task);
-    if (!may_have_intron(&task)) return candidate;
-    const SplicedPath path = align_across_introns(team, &task, &trace);
+KERNEL_FUNCTION Candidate across_introns(Team team, const Batch *batch, const SplicingTask *task,
+                                         Candidate candidate, OpsLeft *left, Trace trace) {
+    const int32_t length = task->read.length;
+    const SplicedPath path = align_across_introns(team, task, &trace);
     if (path.score <= score_with_clips(&batch->mapper.scoring, &candidate, length)) return candidate;
     const U32View room = VIEW(U32, batch->spliced_cigars, left->first, left->end - left->first);
     const int32_t ops =
@@ -116,8 +114,23 @@ KERNEL_FUNCTION Candidate splice_candidate(Team team, const Batch *batch, const 
     candidate.span = path.span;
     candidate.start = path.bases.start;
     candidate.end = path.bases.end;
-    candidate.score = path.score + clip_penalty(&task.scoring, candidate.start, candidate.end, length);
+    candidate.score = path.score + clip_penalty(&task->scoring, candidate.start, candidate.end, length);
     left->first += (uint32_t)ops;
+    return candidate;
+}
+
+KERNEL_FUNCTION Candidate splice_candidate(Team team, const Batch *batch, const Mate *own,
+                                           Candidate candidate, OpsLeft *left, Trace trace) {
+    SplicingTask task = task_around(&team, batch, own, &candidate);
+    if (is_like_poly_a(task.read.words, candidate.start, candidate.end - candidate.start)) return candidate;
+    find_more_exons(team, &task);
+    if (may_have_intron(&task)) candidate = across_introns(team, batch, &task, candidate, left, trace);
+    const int32_t perfect = task.scoring.match * task.read.length +
+                            clip_penalty(&task.scoring, candidate.start, candidate.end, task.read.length),
+                  credit =
+                      overhang_credit(&task, &candidate, false) + overhang_credit(&task, &candidate, true);
+    candidate.score =
+        max32(candidate.score, min32(candidate.score + credit, perfect - task.scoring.match * UNPLACED_COST));
     return candidate;
 }
 

@@ -4,7 +4,7 @@
 #define KERNELS_MAP_SELECT_TAGS_H
 
 #include "kernels/core/cigar.h"
-#include "kernels/map/intron/sites.h"
+#include "kernels/map/intron/signs.h"
 #include "kernels/map/results.h"
 
 typedef struct {
@@ -109,6 +109,8 @@ KERNEL_FUNCTION void tag_mapping(const ResultArgs *args, Mapping *mapping) {
     if (mapper->max_intron > 0)
         mapping->transcript_strand = strand_by(strand_votes(
             &mapper->reference, intron_costs_for(mapper, &read), cigar, (int64_t)start.in_reference));
+    else if (mapping->role == ROLE_PRIMARY)
+        count_breaks(&mapper->reference, cigar, (int64_t)start.in_reference, mapping);
     mapping->score = tags.score;
     mapping->edit_distance = tags.edit_distance;
     mapping->cigar_ops = tags.op_count;

@@ -21,6 +21,8 @@ static ReadCounts count_reads(const Worker *worker, QueryBatch queries, const Ma
         const Query *query = &queries.queries[i];
         counts.long_reads += is_long_read(&worker->engine.mapper, query);
         counts.mapped += is_mapped(&primaries[i]);
+        counts.breaks += primaries[i].breaks;
+        counts.breaks_at_donors += primaries[i].breaks_at_donors;
         counts.incomplete += primaries[i].lost_pieces;
         counts.paired += query->mate != 0;
         counts.properly_paired += primaries[i].proper_pair;
@@ -106,6 +108,8 @@ static void add_report(AlignReport *total, const AlignReport *part) {
     total->counts.reads += part->counts.reads;
     total->counts.long_reads += part->counts.long_reads;
     total->counts.mapped += part->counts.mapped;
+    total->counts.breaks += part->counts.breaks;
+    total->counts.breaks_at_donors += part->counts.breaks_at_donors;
     total->counts.paired += part->counts.paired;
     total->counts.properly_paired += part->counts.properly_paired;
     total->counts.mapped_with_mate += part->counts.mapped_with_mate;

@@ -7,9 +7,10 @@
 typedef struct {
     uint64_t reads, long_reads, mapped, paired, properly_paired;
     uint64_t mapped_with_mate;
-    uint64_t orphans;    /* reads that lack the mate which -p or their flags promise */
-    uint64_t incomplete; /* reads with more supplementary alignments than are reported */
-    uint64_t explained;  /* reads that have the name given to --explain */
+    uint64_t breaks, breaks_at_donors; /* as in Mapping */
+    uint64_t orphans;                  /* reads that lack the mate which -p or their flags promise */
+    uint64_t incomplete;               /* reads with more supplementary alignments than are reported */
+    uint64_t explained;                /* reads that have the name given to --explain */
 } ReadCounts;
 
 /* In seconds. */

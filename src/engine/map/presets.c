@@ -61,9 +61,9 @@ static const Scoring ACCURATE_CDNA = {.match = 1,
  * pseudogene; the search for exons keeps chance matches out. A long read's errors let more of those through,
  * so its intron costs more. */
 static const IntronCosts SHORT_INTRONS = {
-    .open = 1, .length = 1, .gc_ag = 5, .at_ac = 8, .other = 16, .flank = 1, .annotated = -2, .radius = 3};
+    .open = 1, .length = 1, .gc_ag = 5, .at_ac = 6, .other = 16, .flank = 1, .annotated = -2, .radius = 3};
 static const IntronCosts LONG_INTRONS = {
-    .open = 20, .length = 1, .gc_ag = 4, .at_ac = 9, .other = 15, .flank = 2, .annotated = 6, .radius = 10};
+    .open = 20, .length = 1, .gc_ag = 4, .at_ac = 7, .other = 15, .flank = 2, .annotated = 6, .radius = 10};
 
 enum {
     USUAL_MAX_INTRON = 1000000, /* a handful of human introns are longer */
@@ -82,8 +82,8 @@ enum {
 static const SecondaryRules IN_XA = {.most = 5, .least_percent = 80},
                             ALL = {.most = MAX_CANDIDATES, .least_percent = 50};
 
-/* With the primary, as many loci as STAR reports. */
-static const SecondaryRules TIES = {.most = 9, .ties_only = true};
+/* About as many loci as STAR reports. */
+static const SecondaryRules TIES = {.most = 10, .ties_only = true};
 
 static int32_t given_or(GivenScore given, int which, int32_t usual) {
     return given.count > 0 ? given.values[which] : usual;
