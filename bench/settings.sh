@@ -25,7 +25,7 @@ KNOWN_SPLICED_ROWS=(pairs{50,100,150}-{0.5,3} cdna-{1,7})
 : "${BIG_CONTIGS:=22}"                           # each contig of big is twice as long as chrX
 : "${SPEED_READS:=40000000}" "${WRITE_ROUNDS:=3}"
 : "${PEER_READS:=$((2 * (SPEED_READS / 10)))}"   # the peers map only so many of SPEED_READS; same-output maps as many
-: "${CPU_READS:=400000}" "${DUPLICATE_READS:=400000}"
+: "${CPU_READS:=400000}" "${FOREIGN_READS:=60000}" "${DUPLICATE_READS:=400000}"
 
 : "${HIFI_READS:=60000}" "${ONT_READS:=30000}"
 : "${LONG_PEER_PERCENT:=20}"                     # minimap2 maps only this share of the long reads

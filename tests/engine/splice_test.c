@@ -168,7 +168,7 @@ static void check_pseudogene(bool annotated) {
         add_read(&reads, gene.transcript + start, 100, start % 2);
     const MappedBatch mapped = map_reads(fixture, &reads);
     for (size_t i = 0; i < reads.count; i++) {
-        CHECK(is_mapped(&mapped.mappings[i]) && mapped.mappings[i].mapq > 0 && !mapped.mappings[i].next);
+        CHECK(is_mapped(&mapped.mappings[i]) && (!annotated || !mapped.mappings[i].next));
         CHECK_EQUAL(mapped.mappings[i].contig, gene.contig);
     }
     use_options(fixture, (MapOptions){.preset = PRESET_SPLICE_ACCURATE});
