@@ -8,6 +8,10 @@
  * done. So a warp is a block of its own. */
 #define TEAMS_PER_BLOCK(team_size) ((team_size) == TEAM_THREAD ? 128U : 1U)
 
+/* Of a block. A kernel has to ask for more than the first; no GPU from sm_75 on has less than 64 KiB to give.
+ */
+enum { USUAL_SCRATCH = 48 << 10, MOST_SCRATCH = 60 << 10 };
+
 typedef struct Stream Stream;
 
 typedef struct {

@@ -69,6 +69,9 @@ static bool clear(Stream *stream, DeviceMemory memory, Error *error) {
 }
 
 static bool launch(Stream *stream, const Kernel *kernel, Grid grid, const void *args, Error *error) {
+    if (grid.scratch_size * TEAMS_PER_BLOCK(kernel->team_size) > MOST_SCRATCH)
+        return fail(error, STATUS_SYSTEM, "%zu bytes of scratch memory are more than a GPU has",
+                    grid.scratch_size);
     if (!buffer_reserve(&stream->scratch, grid.scratch_size, error)) return false;
     return run_teams(kernel, grid.items, (ByteView){(uint8_t *)stream->scratch.data, grid.scratch_size}, args,
                      error);

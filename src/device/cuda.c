@@ -136,11 +136,18 @@ static bool wait_for(Stream *stream, Error *error) {
            succeeded(cudaEventSynchronize(stream->done), error);
 }
 
+static bool allow_scratch(const Kernel *kernel, size_t size, Error *error) {
+    return size <= USUAL_SCRATCH ||
+           succeeded(cudaFuncSetAttribute(kernel->cuda_entry(), cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                          MOST_SCRATCH),
+                     error);
+}
+
 static bool launch(Stream *stream, const Kernel *kernel, Grid grid, const void *args, Error *error) {
     const uint32_t teams = TEAMS_PER_BLOCK(kernel->team_size);
     const dim3 blocks = {(grid.items + teams - 1) / teams, 1, 1}, threads = {teams * kernel->team_size, 1, 1};
     void *parameters[] = {(void *)args, &grid};
-    if (!enter(stream, error) ||
+    if (!enter(stream, error) || !allow_scratch(kernel, grid.scratch_size * teams, error) ||
         !succeeded(cudaLaunchKernel(kernel->cuda_entry(), blocks, threads, parameters,
                                     grid.scratch_size * teams, stream->stream),
                    error))

@@ -276,3 +276,9 @@ test_a_crowd_of_near_copies_lowers_mapq() {
     equal "$(columns 3,15)" "own XS:i:140,"
     (($(columns 5 | tr -d ,) < 50))
 }
+
+test_the_longest_short_reads_fit_a_gpu_with_high_penalties() {
+    fastq long "$(bases NC_001416.1:1-500)$(bases NC_001416.1:511-1010)" >reads.fq
+    align -x sr -B 60 -O 60 -a ref.fa reads.fq
+    equal "$(columns 4,6 | tr -d '0-9 ')" "MDM,"
+}

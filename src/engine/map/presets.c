@@ -75,7 +75,7 @@ enum {
     UNPAIRED_PENALTY = 17, /* bwa's -U */
 
     MIN_ACCURATE_SCORE = 200,     /* minimap2's -s for map-hifi and lr:hq */
-    WAVEFRONT_SCRATCH = 44 << 10, /* any GPU gives a team 48 KiB */
+    WAVEFRONT_SCRATCH = 44 << 10, /* leaves 16 KiB of a team's most for the texts and the chains */
 };
 
 /* As in bwa. */
