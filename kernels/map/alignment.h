@@ -53,7 +53,7 @@ typedef struct {
     };
     Interval span;      /* in the reference */
     int32_t start, end; /* in the read */
-    int32_t score;      /* without clip penalties */
+    int32_t score;      /* without clip penalties; under a spliced preset, with intron/overhang.h's credit */
     int32_t contig;
     bool reverse, is_long, is_spliced;
     bool redundant_alt; /* it is on an ALT contig, and the primary assembly explains the same bases */

@@ -35,7 +35,7 @@ typedef struct {
     int32_t most;          /* for a read */
     int32_t least_percent; /* of the score of the alignment that they are secondary to */
     bool all_or_none;      /* if there are too many, none is reported */
-    bool ties_only;        /* they must be as good as the primary, with the mate, for NH to count loci */
+    bool ties_only;        /* in place of those two rules: see select/ties.h */
 } SecondaryRules;
 
 /* Caps on the work for one read. They are higher when many secondary alignments are asked for. */

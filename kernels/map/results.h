@@ -9,7 +9,8 @@ typedef struct {
     int32_t candidate;   /* negative if the read is unmapped; then nothing else is set */
     uint32_t read, next; /* `next` is the read's next mapping, or 0 */
     uint8_t role, mapq;
-    bool proper_pair, reverse;
+    bool proper_pair; /* on a secondary: it goes with the mate's secondary of the same number */
+    bool reverse;
     bool lost_pieces; /* on a primary: the read has more supplementary alignments than are reported */
     bool is_long;
     int8_t transcript_strand;         /* on the reference, by its introns: 1, -1, or 0 if they do not tell */

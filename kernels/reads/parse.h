@@ -61,7 +61,7 @@ KERNEL_FUNCTION void parse_names(Team team, const ParseArgs *args, uint32_t item
 }
 
 /* Whether a tag of type Z with this name starts at `i`. */
-KERNEL_FUNCTION bool is_tag_at(ByteView comment, int32_t i, char first, char second) {
+KERNEL_FUNCTION bool is_tag_at(ByteView comment, int32_t i, uint8_t first, uint8_t second) {
     return AT(comment, i) == first && AT(comment, i + 1) == second && AT(comment, i + 2) == ':' &&
            AT(comment, i + 3) == 'Z' && AT(comment, i + 4) == ':';
 }

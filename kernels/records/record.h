@@ -17,6 +17,17 @@ KERNEL_FUNCTION const Mapping *mates_primary(const Record *record) {
     return has_mate(record) ? record->mate->reported.primary : NULL;
 }
 
+/* The mate's alignment that the record names: its primary, unless the two have secondaries in pairs. */
+KERNEL_FUNCTION const Mapping *mates_mapping(const Record *record) {
+    if (!record->mapping || record->mapping->role != ROLE_SECONDARY || !record->mapping->proper_pair)
+        return mates_primary(record);
+    const Reported *read = &record->read->reported, *mate = &record->mate->reported;
+    const Mapping *other = mate->first;
+    for (const Mapping *own = read->first; own != record->mapping; own = next_mapping(read, own))
+        other = next_mapping(mate, other);
+    return other;
+}
+
 /* Methylation tags count along the whole read, so they stay true only beside all of it. */
 KERNEL_FUNCTION ShownBases bases_to_show(const RecordStyle *style, const RecordRead *read,
                                          const Mapping *mapping) {
@@ -44,7 +55,7 @@ KERNEL_FUNCTION uint8_t shown_quality(const Record *record, int32_t i) {
 
 KERNEL_FUNCTION int32_t flags_of(const Record *record) {
     const Mapping *mapping = record->mapping, *primary = record->read->reported.primary,
-                  *of_mate = mates_primary(record);
+                  *of_mate = mates_mapping(record);
     int32_t flags = !mapping ? FLAG_UNMAPPED : mapping->reverse ? FLAG_REVERSE : 0;
     flags |= record->read->label->flags & FLAG_QC_FAIL;
     if (mapping != primary)
@@ -71,13 +82,13 @@ KERNEL_FUNCTION const Mapping *own_locus(const Record *record) {
 }
 
 KERNEL_FUNCTION const Mapping *mate_locus(const Record *record) {
-    return mates_primary(record) || !has_mate(record) ? mates_primary(record)
+    return mates_primary(record) || !has_mate(record) ? mates_mapping(record)
                                                       : record->read->reported.primary;
 }
 
 /* From 5' end to 5' end, as Picard and `samtools fixmate` have it. The signs are always opposite. */
 KERNEL_FUNCTION int32_t template_length(const Record *record) {
-    const Mapping *own = record->mapping, *mate = mates_primary(record);
+    const Mapping *own = record->mapping, *mate = mates_mapping(record);
     if (!own || !mate || own->contig != mate->contig) return 0;
     return (mate->reverse ? mate->end : mate->start) - (own->reverse ? own->end : own->start);
 }

@@ -15,13 +15,14 @@ KERNEL_FUNCTION void print_own_tags(Printer *printer, const Record *record) {
     else if (mapping->role != ROLE_SECONDARY) print_number_tag(printer, "XS", mapping->suboptimal_score);
 }
 
-KERNEL_FUNCTION void print_mate_tags(Printer *printer, const RecordRead *mate) {
-    const Mapping *primary = mate->reported.primary;
-    if (primary) {
+KERNEL_FUNCTION void print_mate_tags(Printer *printer, const Record *record) {
+    const RecordRead *mate = record->mate;
+    const Mapping *mapping = mates_mapping(record);
+    if (mapping) {
         print_tag_head(printer, "MC", 'Z');
-        print_cigar_as_text(printer, cigar_of(&mate->reported, primary), false);
+        print_cigar_as_text(printer, cigar_of(&mate->reported, mapping), false);
         end_text_tag(printer);
-        print_number_tag(printer, "MQ", primary->mapq);
+        print_number_tag(printer, "MQ", mapping->mapq);
     }
     print_number_tag(printer, "ms", quality_sum(printer->team, mate->qualities));
 }
@@ -69,7 +70,7 @@ KERNEL_FUNCTION void print_sam_tags(Printer *printer, const Record *record) {
     const RecordBatch *batch = record->batch;
     const Mapping *mapping = record->mapping;
     if (mapping) print_own_tags(printer, record);
-    if (has_mate(record)) print_mate_tags(printer, record->mate);
+    if (has_mate(record)) print_mate_tags(printer, record);
     if (batch->read_group.size > 0) print_text_tag(printer, "RG", text_at(batch, batch->read_group));
     if (!mapping || !record->read->reported.first->next || mapping->role == ROLE_SECONDARY) return;
     print_other_pieces(printer, record);

@@ -282,3 +282,10 @@ test_the_longest_short_reads_fit_a_gpu_with_high_penalties() {
     align -x sr -B 60 -O 60 -a ref.fa reads.fq
     equal "$(columns 4,6 | tr -d '0-9 ')" "MDM,"
 }
+
+test_a_base_beyond_a_contigs_end_is_not_aligned_to_it() {
+    printf '>c\n%s\n' "$(bases NC_001416.1:1001-1800)" >c.fa
+    { fastq start "$(bases NC_001416.1:1000-1100)" && fastq end "$(bases NC_001416.1:1701-1801)"; } >reads.fq
+    align -L 10 c.fa reads.fq
+    equal "$(columns 4,6)" "1 1I100M,701 100M1I,"
+}

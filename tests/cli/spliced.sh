@@ -50,3 +50,37 @@ test_reads_that_look_spliced_get_a_warning_under_auto() {
         equal "$(grep -c warning err)" 0
     done
 }
+
+test_mates_across_introns_are_a_proper_pair_whatever_the_insert_size() {
+    write_gene
+    fastq p "$(transcript 101 200)" >1.fq
+    fastq p "$(minus NC_001416.1:701-800)" >2.fq
+    align -x splice:sr -I 300,10 gene.fa 1.fq 2.fq
+    equal "$(columns 2,9)" "99 3724,147 -3724,"
+}
+
+# The second contig is a copy of the first two exons.
+test_the_secondary_records_of_spliced_mates_are_pairs() {
+    write_gene
+    { cat gene.fa && echo '>copy' && sed 1d gene.fa | cut -c 1-1700; } >two.fa
+    fastq p "$(transcript 251 350)" >1.fq
+    fastq p "$(minus NC_001416.1:401-500)" >2.fq
+    align -x splice:sr two.fa 1.fq 2.fq
+    equal "$(columns 5,7,9)" "0 = 1262,0 = 1262,0 = -1262,0 = -1262,"
+    equal "$(grep -o 'NH:i:2.HI:i:.' out.sam | xargs)" "NH:i:2 HI:i:1 NH:i:2 HI:i:2 NH:i:2 HI:i:1 NH:i:2 HI:i:2"
+    equal "$(columns 3 | tr , '\n' | sort | uniq -c | xargs)" "2 copy 2 gene"
+    align -x splice:sr --alt <(echo copy) two.fa 1.fq 2.fq
+    equal "$(columns 3)" "gene,gene,"
+}
+
+test_a_poly_a_tail_gets_no_record_of_its_own() {
+    local tail preset
+    write_gene
+    tail=$(printf 'A%.0s' {1..70})
+    printf '>run\n%s\n' "$(bases NC_001416.1:9001-9100)$tail$(bases NC_001416.1:9101-9200)" >>gene.fa
+    fastq tailed "$(transcript 841 900)$tail" >reads.fq
+    for preset in splice:sr splice:hq; do
+        align -x $preset gene.fa reads.fq
+        equal "$(columns 3,4)" "gene 3865,"
+    done
+}

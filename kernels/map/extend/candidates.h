@@ -5,6 +5,7 @@
 
 #include "kernels/map/extend/gap_filter.h"
 #include "kernels/map/extend/gapped.h"
+#include "kernels/map/intron/sites.h"
 #include "kernels/map/overlap.h"
 
 enum {
@@ -98,7 +99,9 @@ KERNEL_FUNCTION void add_candidates_from(Team team, const Batch *batch, const Re
         if (takes_notes(team, &batch->notebook))
             new_note(&batch->notebook, read, NOTE_EXTENSION)->extension =
                 (ExtensionNote){chain.score, list->gapped > gapped_before, candidate};
-        if (candidate.score < batch->mapper.min_paired_score) continue;
+        if (candidate.score < batch->mapper.min_paired_score ||
+            is_poly_a_tail(&batch->mapper, candidate.span))
+            continue;
         add_candidate(team, batch, read, list, &candidate);
         if (is_alt(&batch->mapper, candidate.contig)) continue;
         list->threshold = max32(list->threshold,

@@ -103,7 +103,8 @@ KERNEL_FUNCTION bool may_hide_intron(const Batch *batch, const Segment *segment)
                min32(AT(batch->reads, segment->read).length, MAX_SHORT_READ) / WEAK_CHAIN_RATIO;
 }
 
-/* `strand` is as in SplicingTask. */
+/* `strand` is 0 in the first pass, which alone sets the segment's vote, so that the second can read all
+ * votes. */
 KERNEL_FUNCTION void splice_segment(Team team, const LongBatch *args, Segment *stored, int32_t strand,
                                     Trace trace) {
     const Segment segment = *stored;
@@ -136,8 +137,9 @@ KERNEL_FUNCTION void splice_segments(Team team, const SegmentArgs *args, uint32_
 /* The strand that most segments of a segment's chain say. */
 KERNEL_FUNCTION int32_t strand_of_chain(SegmentSpan segments, uint32_t i) {
     while (AT(segments, i).kind != SEGMENT_LEFT_END) i--;
-    int32_t votes = AT(segments, i).strand;
-    while (AT(segments, i).kind != SEGMENT_RIGHT_END) votes += AT(segments, ++i).strand;
+    int32_t votes = 0;
+    do votes += AT(segments, i).strand;
+    while (AT(segments, i++).kind != SEGMENT_RIGHT_END);
     return strand_by(votes);
 }
 

@@ -24,7 +24,7 @@ typedef struct {
 } SpliceArgs;
 
 /* Room for the CIGARs of a read's spliced candidates. */
-KERNEL_FUNCTION int32_t spliced_ops_for(int32_t length) { return 64 + length / 4; }
+KERNEL_FUNCTION int32_t spliced_ops_for(int32_t length) { return 128 + length / 2; }
 
 KERNEL_FUNCTION size_t splicing_scratch_size(const Batch *batch) {
     return SCRATCH_SIZE(Byte, batch->most_candidate_slots) + exon_search_scratch_size() +
@@ -68,7 +68,7 @@ KERNEL_FUNCTION SplicingTask task_around(Team *team, const Batch *batch, const M
     offer_candidate(*team, &task, candidate, TOP_PRIORITY);
     for (size_t i = 0; i < own->candidates.length; i++) {
         const Candidate *other = &AT(own->candidates, i);
-        if (!other->is_spliced && !is_like_poly_a(task.read.words, other->start, other->end - other->start) &&
+        if (!other->is_spliced &&
             (may_precede(mapper, candidate, other) || may_precede(mapper, other, candidate)))
             offer_candidate(*team, &task, other,
                             other->score / mapper->scoring.match -
@@ -77,21 +77,33 @@ KERNEL_FUNCTION SplicingTask task_around(Team *team, const Batch *batch, const M
     return task;
 }
 
-/* Stores a path's CIGAR with its clips, if that has an intron and there is room. Returns its operations, or
- * 0. On one lane. */
-KERNEL_FUNCTION int32_t store_spliced(const SplicedPath *path, const Cigar *traced, int32_t length,
-                                      U32View room) {
+/* A spliced path, as it is stored. */
+typedef struct {
+    int32_t ops; /* 0 if it has no intron, too few bases beyond one, or no room */
+    int32_t novel_introns;
+} StoredPath;
+
+/* Stores a path's CIGAR with its clips. On one lane. */
+KERNEL_FUNCTION StoredPath store_spliced(const SplicingTask *task, const SplicedPath *path,
+                                         const Cigar *traced, U32View room) {
     Cigar cigar = {room, 0};
-    bool has_intron = false;
-    for (int32_t i = 0; i < traced->count; i++) {
-        if (cigar.count + 4 > (int32_t)room.length) return 0;
+    int32_t introns = 0, novel = 0, aligned = 0;
+    int64_t position = path->span.start;
+    for (int32_t i = 0; i < traced->count; position += target_bases_in(AT(traced->ops, i++))) {
+        const uint32_t op = AT(traced->ops, i);
+        const bool is_intron = op_kind(op) == CIGAR_SKIP;
+        if (cigar.count + 4 > (int32_t)room.length || (is_intron && introns == 0 && aligned < LEAST_OVERHANG))
+            return (StoredPath){0, 0};
         if (i == 0) cigar_append(&cigar, CIGAR_SOFT_CLIP, path->bases.start);
-        append_normalised(&cigar, AT(traced->ops, i));
-        has_intron |= op_kind(AT(traced->ops, i)) == CIGAR_SKIP;
+        append_normalised(&cigar, op);
+        introns += is_intron;
+        novel += is_intron && rate_intron(task->reference, task->costs, position, op_length(op)).cost !=
+                                  task->costs->annotated;
+        aligned = is_intron ? 0 : aligned + min32(query_bases_in(op), target_bases_in(op));
     }
-    if (!has_intron) return 0;
-    cigar_append(&cigar, CIGAR_SOFT_CLIP, length - path->bases.end);
-    return cigar.count;
+    if (introns == 0 || aligned < LEAST_OVERHANG) return (StoredPath){0, 0};
+    cigar_append(&cigar, CIGAR_SOFT_CLIP, task->read.length - path->bases.end);
+    return (StoredPath){cigar.count, novel};
 }
 
 /* The operations of `spliced_cigars` that a read has left. */
@@ -99,22 +111,26 @@ typedef struct {
     uint32_t first, end;
 } OpsLeft;
 
-/* Returns the candidate as it is if introns do not help it. */
+/* Returns the candidate as it is if introns do not help it. The cost of opening them has kept chance exons
+ * out, and is refunded, or a gene would lose to its processed pseudogene. */
 KERNEL_FUNCTION Candidate across_introns(Team team, const Batch *batch, const SplicingTask *task,
                                          Candidate candidate, OpsLeft *left, Trace trace) {
     const int32_t length = task->read.length;
     const SplicedPath path = align_across_introns(team, task, &trace);
     if (path.score <= score_with_clips(&batch->mapper.scoring, &candidate, length)) return candidate;
     const U32View room = VIEW(U32, batch->spliced_cigars, left->first, left->end - left->first);
-    const int32_t ops =
-        team_from_leader(team, team_leads(team) ? store_spliced(&path, &trace.cigar, length, room) : 0);
+    const StoredPath stored =
+        team_leads(team) ? store_spliced(task, &path, &trace.cigar, room) : (StoredPath){0, 0};
+    const int32_t ops = team_from_leader(team, stored.ops),
+                  refund = task->costs->open * team_from_leader(team, stored.novel_introns);
     if (ops == 0) return candidate;
     candidate.of_spliced_read = (SplicedCandidate){left->first, ops};
     candidate.is_spliced = true;
     candidate.span = path.span;
     candidate.start = path.bases.start;
     candidate.end = path.bases.end;
-    candidate.score = path.score + clip_penalty(&task->scoring, candidate.start, candidate.end, length);
+    candidate.score =
+        path.score + refund + clip_penalty(&task->scoring, candidate.start, candidate.end, length);
     left->first += (uint32_t)ops;
     return candidate;
 }
@@ -122,9 +138,9 @@ KERNEL_FUNCTION Candidate across_introns(Team team, const Batch *batch, const Sp
 KERNEL_FUNCTION Candidate splice_candidate(Team team, const Batch *batch, const Mate *own,
                                            Candidate candidate, OpsLeft *left, Trace trace) {
     SplicingTask task = task_around(&team, batch, own, &candidate);
-    if (is_like_poly_a(task.read.words, candidate.start, candidate.end - candidate.start)) return candidate;
     find_more_exons(team, &task);
     if (may_have_intron(&task)) candidate = across_introns(team, batch, &task, candidate, left, trace);
+    if (candidate.score < batch->mapper.min_score) return candidate;
     const int32_t perfect = task.scoring.match * task.read.length +
                             clip_penalty(&task.scoring, candidate.start, candidate.end, task.read.length),
                   credit =
@@ -147,15 +163,17 @@ KERNEL_FUNCTION bool could_catch_up(const Scoring *s, const Candidate *c, int32_
 /* Candidates are tried in the order of the pairs that they make, so that one near the mate comes first. */
 KERNEL_FUNCTION void splice_read(Team team, const Batch *batch, uint32_t item, Trace trace) {
     const Mapper *mapper = &batch->mapper;
-    const Mate own = mate_at(batch, item), mate = mate_of(batch, item);
+    const Mate own = mate_at(batch, item),
+               mate = mapper->pairs_mates ? mate_of(batch, item) : no_mate(batch, item);
     if (own.read.is_long) return;
     const int32_t count = (int32_t)own.candidates.length, unpaired = unpaired_mate_score(team, mapper, &mate);
     const uint32_t room = (uint32_t)spliced_ops_for(batch->longest_short_read);
-    OpsLeft left = {item * room, (item + 1) * room};
+    OpsLeft left = {item * room, item * room + (uint32_t)spliced_ops_for(own.read.length)};
     const ByteView tried = SCRATCH(Byte, &team, count);
     FOR_LANES (team, i, 0, count) AT(tried, i) = false;
+    const int32_t leading =
+        best_score(team, mapper, &own); /* before splicing, so that equal copies fare alike */
     for (int32_t attempt = 0; attempt < MOST_SPLICED; attempt++) {
-        const int32_t leading = best_score(team, mapper, &own);
         int64_t best = INT64_MIN;
         FOR_LANES (team, i, 0, count) {
             if (!AT(tried, i) &&
@@ -173,6 +191,7 @@ KERNEL_FUNCTION void splice_read(Team team, const Batch *batch, uint32_t item, T
         }
         team_sync(team);
     }
+    mark_redundant_alts(team, mapper, &own.read, own.candidates);
 }
 
 /* Each team takes its share of the reads in turn. That of a pair's first read does both mates. */

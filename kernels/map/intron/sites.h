@@ -87,6 +87,12 @@ KERNEL_FUNCTION bool is_like_poly_a(U64View words, int64_t start, int32_t length
     return 4 * max32(a, t) >= 3 * length;
 }
 
+/* Whether an RNA read's match to these bases of the reference says nothing about where it is from. */
+KERNEL_FUNCTION bool is_poly_a_tail(const Mapper *mapper, Interval span) {
+    return mapper->max_intron > 0 &&
+           is_like_poly_a(reference_bases(&mapper->reference), span.start, (int32_t)(span.end - span.start));
+}
+
 typedef struct {
     int32_t cost;
     int32_t strand; /* 1 or -1, or 0 if neither annotation nor sites tell */

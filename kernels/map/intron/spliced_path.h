@@ -138,9 +138,10 @@ KERNEL_FUNCTION void start_columns(Team team, const SplicedGrid *grid) {
     FOR_LANES (team, c, 0, (int32_t)grid->columns.length) {
         Column *own = &AT(grid->columns, c);
         own->last_donor = column_from(grid->columns, own->shift - LEAST_INTRON + 1) - 1;
-        own->best = task->fixed_start && grid->first_diagonal + own->shift != task->first_diagonal
-                        ? (int32_t)NO_PATH
-                        : 0;
+        const bool may_start =
+            position_at(grid, row, c) >= task->contig.start &&
+            (!task->fixed_start || grid->first_diagonal + own->shift == task->first_diagonal);
+        own->best = may_start ? 0 : (int32_t)NO_PATH;
         own->inserted[row % 2] = NO_PATH;
         await_annotated(grid, own,
                         first_intron_from(task->reference, position_at(grid, row + LEAST_OVERHANG, c), true));
@@ -319,8 +320,8 @@ KERNEL_FUNCTION GridPoint trace_spliced(const SplicedGrid *grid, GridPoint at, C
     }
 }
 
-/* The path goes to the trace's CIGAR, in = and X and without clips. Its matrix must have
- * spliced_matrix_size(). */
+/* The path goes to the trace's CIGAR, in = and X and without clips, and its count is true on the leading lane
+ * only. Its matrix must have spliced_matrix_size(). */
 KERNEL_FUNCTION SplicedPath align_across_introns(Team team, const SplicingTask *task, Trace *trace) {
     const SplicedGrid grid = lay_out_columns(&team, task, trace->matrix);
     const int32_t first_row = task->bases.start, last_row = task->bases.end;

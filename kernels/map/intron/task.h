@@ -78,7 +78,7 @@ KERNEL_FUNCTION Exon seeded_exon(int64_t diagonal, ReadRegion bases, int32_t pri
     return (Exon){.diagonal = diagonal, .bases = bases, .priority = (int16_t)priority, .sure = true};
 }
 
-/* Whether two exons lie far enough apart for an intron. */
+/* Whether some exon lies far enough from the first for an intron. */
 KERNEL_FUNCTION bool may_have_intron(const SplicingTask *task) {
     for (int32_t i = 1; i < task->exon_count; i++)
         if (abs64(AT(task->exons, i).diagonal - AT(task->exons, 0).diagonal) >= LEAST_INTRON) return true;

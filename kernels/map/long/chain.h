@@ -68,8 +68,10 @@ KERNEL_FUNCTION ChainNode node_of(const LongBatch *args, LongRead own, uint32_t 
                                                   AT(subsequences->reads, subsequence).length
                                             : before;
     const Point pivot = {ungapped.diagonal + ungapped.pivot, offset + ungapped.pivot};
+    const bool like_poly_a = is_poly_a_tail(
+        mapper, (Interval){ungapped.diagonal + ungapped.start, ungapped.diagonal + ungapped.end});
     /* High clip penalties can lengthen an extension until it scores nothing. */
-    const int16_t score = (int16_t)max32(ungapped.score / mapper->scoring.match, 1);
+    const int16_t score = (int16_t)(like_poly_a ? 1 : max32(ungapped.score / mapper->scoring.match, 1));
     const ReadState state = AT(subsequences->states, subsequence);
     const int32_t unlisted =
         AT(subsequences->reads, subsequence).length - state.unseen_loss / mapper->scoring.match;
@@ -82,10 +84,7 @@ KERNEL_FUNCTION ChainNode node_of(const LongBatch *args, LongRead own, uint32_t 
                       .common = common,
                       .repetitive_fraction = (int16_t)state.repetitive_fraction,
                       .reverse = ungapped.reverse,
-                      .like_poly_a =
-                          mapper->max_intron > 0 &&
-                          is_like_poly_a(reference_bases(&mapper->reference),
-                                         ungapped.diagonal + ungapped.start, ungapped.end - ungapped.start),
+                      .like_poly_a = like_poly_a,
                       .trust = (uint8_t)trust_in(subsequences, slot),
                       .previous = -1,
                       .next = -1,

@@ -57,7 +57,7 @@ typedef struct {
     int16_t repetitive_fraction; /* of its subsequence */
     bool reverse;
     bool follows_other_chain; /* the bases before it belong to another chain, as an inversion does */
-    bool like_poly_a;         /* no intron leads to it or from it */
+    bool like_poly_a;         /* it scores 1, and no intron leads to it or from it */
     uint8_t trust;            /* a Trust */
     bool adrift; /* it has no rare score, and a jump parts it from all of its chain's trusted nodes */
 

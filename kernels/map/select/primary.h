@@ -6,8 +6,11 @@
 #define KERNELS_MAP_SELECT_PRIMARY_H
 
 #include "kernels/map/select/supplementary.h"
+#include "kernels/map/select/ties.h"
 
-KERNEL_FUNCTION size_t choosing_scratch_size(const Batch *batch) { return listing_scratch_size(batch); }
+KERNEL_FUNCTION size_t choosing_scratch_size(const Batch *batch) {
+    return ties_scratch_size(&batch->mapper) + listing_scratch_size(batch);
+}
 
 KERNEL_FUNCTION void note_candidates(const Batch *batch, const Mate *own, I32View pair_scores) {
     for (int32_t i = 0; i < (int32_t)own->candidates.length; i++) {
@@ -71,6 +74,15 @@ KERNEL_FUNCTION int32_t pair_mapq_limit(const Mapper *mapper, int32_t better_sco
     return max32(MAPQ_PER_MATCH * (matches - mapper->index.seed_length - CHANCE_MARGIN), 0);
 }
 
+/* For a read in no proper pair. */
+KERNEL_FUNCTION void list_alone(Team team, const ResultArgs *args, uint32_t item, const Mate *own,
+                                Mapping primary) {
+    primary = unless_too_weak(team, &args->batch, own, primary);
+    const Ties ties =
+        find_ties(&team, &args->batch.mapper, (Placed){own, primary.candidate}, (Placed){NULL, 0});
+    list_mappings(team, args, item, primary, ties.own);
+}
+
 KERNEL_FUNCTION void choose_for_unpaired(Team team, const ResultArgs *args, uint32_t item) {
     const Batch *batch = &args->batch;
     const Mate own = mate_at(batch, item), nobody = no_mate(batch, item);
@@ -78,7 +90,7 @@ KERNEL_FUNCTION void choose_for_unpaired(Team team, const ResultArgs *args, uint
     const MapqDiscounts discounts = {excess_loss_of(&batch->mapper, &own, &choice),
                                      AT(batch->states, item).repetitive_fraction};
     const Mapping primary = rate_mapping(team, batch, &own, choice.mapping, choice.suboptimal, discounts);
-    list_mappings(team, args, item, unless_too_weak(team, batch, &own, primary));
+    list_alone(team, args, item, &own, primary);
 }
 
 /* Mates in a proper pair come from one locus, so they share their losses. A read in no proper pair has lost
@@ -108,16 +120,20 @@ KERNEL_FUNCTION void choose_for_pair(Team team, const ResultArgs *args, uint32_t
                      (MapqDiscounts){excess_loss_in_pair(mapper, a.proper_pair, loss_a, loss_b), repetitive});
     b = rate_mapping(team, batch, &second, b, for_second.suboptimal,
                      (MapqDiscounts){excess_loss_in_pair(mapper, b.proper_pair, loss_b, loss_a), repetitive});
-    if (a.proper_pair) {
-        const int32_t limit = pair_mapq_limit(
-            mapper, max32(AT(first.candidates, a.candidate).score, AT(second.candidates, b.candidate).score));
-        note_cap_if(a.mapq > limit, team, &batch->notebook, &first.read, CAP_WEAK_PAIR_MAPQ, limit);
-        note_cap_if(b.mapq > limit, team, &batch->notebook, &second.read, CAP_WEAK_PAIR_MAPQ, limit);
-        a.mapq = (uint8_t)min32(a.mapq, limit);
-        b.mapq = (uint8_t)min32(b.mapq, limit);
+    if (!a.proper_pair) {
+        list_alone(team, args, item, &first, a);
+        list_alone(team, args, item + 1, &second, b);
+        return;
     }
-    list_mappings(team, args, item, unless_too_weak(team, batch, &first, a));
-    list_mappings(team, args, item + 1, unless_too_weak(team, batch, &second, b));
+    const int32_t limit = pair_mapq_limit(
+        mapper, max32(AT(first.candidates, a.candidate).score, AT(second.candidates, b.candidate).score));
+    note_cap_if(a.mapq > limit, team, &batch->notebook, &first.read, CAP_WEAK_PAIR_MAPQ, limit);
+    note_cap_if(b.mapq > limit, team, &batch->notebook, &second.read, CAP_WEAK_PAIR_MAPQ, limit);
+    a.mapq = (uint8_t)min32(a.mapq, limit);
+    b.mapq = (uint8_t)min32(b.mapq, limit);
+    const Ties ties = find_ties(&team, mapper, (Placed){&first, a.candidate}, (Placed){&second, b.candidate});
+    list_mappings(team, args, item, a, ties.own);
+    list_mappings(team, args, item + 1, b, ties.of_mate);
 }
 
 /* The item of a pair's first read does both mates. */

@@ -20,8 +20,6 @@ typedef struct {
     ByteView states; /* of each candidate */
     uint32_t last;   /* mapping in the list; true on the leading lane only */
     int32_t secondaries_left;
-    Mate mate;        /* these two serve the rule for ties alone */
-    int32_t unpaired; /* the mate's unpaired_mate_score() */
 } MappingList;
 
 KERNEL_FUNCTION size_t listing_scratch_size(const Batch *batch) {
@@ -67,19 +65,10 @@ KERNEL_FUNCTION int32_t take_best(Team team, const MappingList *list, CandidateS
     return best != INT64_MIN ? ranked_index(best) : -1;
 }
 
-/* Whether a candidate's best pair is within a match of the primary's. */
-KERNEL_FUNCTION bool ties_with(const MappingList *list, int32_t i, int32_t primary) {
-    const Mapper *mapper = &list->args->batch.mapper;
-    return primary >= 0 && pair_score(mapper, &list->own, i, &list->mate, list->unpaired) +
-                                   POINT * scoring_for(mapper, &list->own.read)->match >=
-                               pair_score(mapper, &list->own, primary, &list->mate, list->unpaired);
-}
-
 /* Takes every free candidate that explains the same bases as `parent`. Those that score at least `least`
- * become possible secondaries. Returns how many of those are not on a redundant ALT contig. `primary` is the
- * parent's number, or -1 if it is supplementary. */
+ * become possible secondaries. Returns how many of those are not on a redundant ALT contig. */
 KERNEL_FUNCTION int32_t find_secondaries(Team team, const MappingList *list, const Candidate *parent,
-                                         int32_t primary, int32_t least) {
+                                         int32_t least) {
     const Mate *own = &list->own;
     int32_t count = 0;
     FOR_LANES (team, i, 0, (int32_t)own->candidates.length) {
@@ -87,9 +76,7 @@ KERNEL_FUNCTION int32_t find_secondaries(Team team, const MappingList *list, con
         if (AT(list->states, i) == CANDIDATE_SECONDARY) AT(list->states, i) = CANDIDATE_DONE;
         if (AT(list->states, i) != CANDIDATE_FREE || !explain_same_bases(parent, candidate, own->read.length))
             continue;
-        const bool qualifies =
-            candidate->score >= least && !same_locus(parent, candidate, own->read.length) &&
-            (!list->args->batch.mapper.secondaries.ties_only || ties_with(list, i, primary));
+        const bool qualifies = candidate->score >= least && !same_locus(parent, candidate, own->read.length);
         AT(list->states, i) = qualifies ? CANDIDATE_SECONDARY : CANDIDATE_DONE;
         count += qualifies && !candidate->redundant_alt;
     }
@@ -98,16 +85,16 @@ KERNEL_FUNCTION int32_t find_secondaries(Team team, const MappingList *list, con
 
 /* If the best of them is on an ALT contig and beats the parent, it is listed whatever the rules for
  * secondaries say. */
-KERNEL_FUNCTION void list_secondaries(Team team, MappingList *list, const Candidate *parent,
-                                      int32_t primary) {
+KERNEL_FUNCTION void list_secondaries(Team team, MappingList *list, const Candidate *parent) {
     const Batch *batch = &list->args->batch;
     const SecondaryRules *rules = &batch->mapper.secondaries;
     const Mate *own = &list->own;
     const int32_t least = max32((int32_t)((int64_t)parent->score * rules->least_percent / 100),
                                 min_score_for(&batch->mapper, &own->read));
-    const bool too_many = find_secondaries(team, list, parent, primary, least) > list->secondaries_left;
+    const bool too_many = find_secondaries(team, list, parent, least) > list->secondaries_left;
     const bool lists_none = too_many && rules->all_or_none;
-    note_cap_if(too_many, team, &batch->notebook, &own->read, CAP_SECONDARIES, rules->most);
+    note_cap_if(too_many && !rules->ties_only, team, &batch->notebook, &own->read, CAP_SECONDARIES,
+                rules->most);
     for (bool first = true; first || (!lists_none && list->secondaries_left > 0); first = false) {
         const int32_t next = take_best(team, list, CANDIDATE_SECONDARY, least, true);
         if (next < 0) return;
@@ -131,15 +118,17 @@ KERNEL_FUNCTION Mapping with_clip_gaps(Team team, const Batch *batch, const Mate
     return primary;
 }
 
-/* Stores the primary, and the list that follows it. */
-KERNEL_FUNCTION void list_mappings(Team team, const ResultArgs *args, uint32_t item, Mapping primary) {
+/* Stores the primary, and the list that follows it. `ties` are its secondaries if the rules ask for ties
+ * only. */
+KERNEL_FUNCTION void list_mappings(Team team, const ResultArgs *args, uint32_t item, Mapping primary,
+                                   I32View ties) {
     const Mapper *mapper = &args->batch.mapper;
     const Mate own = mate_at(&args->batch, item);
     primary = with_clip_gaps(team, &args->batch, &own, primary);
     primary.read = item;
     primary.lost_pieces = AT(args->batch.states, item).lost_pieces;
     if (team_leads(team)) AT(args->results.mappings, item) = primary;
-    if (primary.candidate < 0 || own.candidates.length == 1) return;
+    if (primary.candidate < 0 || (own.candidates.length == 1 && ties.length == 0)) return;
     const I32View scores = SCRATCH(I32, &team, own.candidates.length);
     MappingList list = {.args = args,
                         .item = item,
@@ -147,11 +136,11 @@ KERNEL_FUNCTION void list_mappings(Team team, const ResultArgs *args, uint32_t i
                         .scores = scores,
                         .states = SCRATCH(Byte, &team, own.candidates.length),
                         .last = item,
-                        .secondaries_left = mapper->secondaries.most};
-    if (mapper->secondaries.ties_only) {
-        list.mate = mapper->pairs_mates ? mate_of(&args->batch, item) : no_mate(&args->batch, item);
-        list.unpaired = unpaired_mate_score(team, mapper, &list.mate);
-    }
+                        .secondaries_left = mapper->secondaries.ties_only ? 0 : mapper->secondaries.most};
+    for (size_t i = 0; i < ties.length; i++)
+        append_mapping(
+            team, &list,
+            (Mapping){.candidate = AT(ties, i), .role = ROLE_SECONDARY, .proper_pair = primary.proper_pair});
     team_sync(team);
     FOR_LANES (team, i, 0, (int32_t)own.candidates.length) {
         AT(scores, i) = POINT * whole_read_score(mapper, &AT(own.candidates, i), own.read.length);
@@ -160,7 +149,7 @@ KERNEL_FUNCTION void list_mappings(Team team, const ResultArgs *args, uint32_t i
     Candidate parent =
         across_clip_gaps(AT(own.candidates, primary.candidate), own.read.length, primary.clip_gaps);
     for (int32_t pieces = 1;; pieces++) {
-        list_secondaries(team, &list, &parent, pieces == 1 ? primary.candidate : -1);
+        list_secondaries(team, &list, &parent);
         const int32_t chosen =
             take_best(team, &list, CANDIDATE_FREE, min_score_for(mapper, &own.read), false);
         if (chosen < 0) return;

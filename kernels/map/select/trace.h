@@ -16,10 +16,11 @@ typedef struct {
  * secondary. */
 KERNEL_FUNCTION bool needs_no_gap(const Scoring *s, const Candidate *candidate, int32_t length, Role role) {
     const Ungapped *ungapped = &candidate->ungapped;
-    const bool is_ungapped =
-        candidate->score == ungapped->score && candidate->span.end - candidate->span.start == length;
-    return ungapped->end - ungapped->start == length && candidate->end - candidate->start == length &&
-           (s->match * length - ungapped->score < cheapest_gap(s) || (role == ROLE_SECONDARY && is_ungapped));
+    const bool spans_read = ungapped->end - ungapped->start == length &&
+                            candidate->end - candidate->start == length &&
+                            candidate->span.end - candidate->span.start == length;
+    return spans_read && (s->match * length - ungapped->score < cheapest_gap(s) ||
+                          (role == ROLE_SECONDARY && candidate->score == ungapped->score));
 }
 
 /* The bases of its strand over which a short read's alignment may be extended. A supplementary one must not

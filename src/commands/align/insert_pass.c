@@ -93,10 +93,9 @@ bool set_insert_size(ReadInput *input, const Workers *workers, Error *error) {
     const AlignOptions *options = input->options;
     const bool given = options->insert_size.std_dev > 0,
                unpaired = input->reads.files == 1 && !input->reads.interleaved;
+    if (is_spliced(options->map.preset)) return true;
     give_insert_size(workers, given ? options->insert_size : DEFAULT_INSERT_SIZE);
-    if (given || unpaired || is_spliced(options->map.preset) ||
-        (options->map.skips_rescue && options->map.skips_pairing))
-        return true;
+    if (given || unpaired || (options->map.skips_rescue && options->map.skips_pairing)) return true;
     InsertPass pass = {.input = input, .workers = workers};
     const Pipeline pipeline = {.job = &pass,
                                .workers = worker_count(workers),

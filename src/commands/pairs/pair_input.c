@@ -153,7 +153,7 @@ void pair_list_free(PairList *list) {
 
 static bool keep_target(PairInput *input, Device *device, const ReadRange *range, Error *error) {
     PairList list = {0};
-    Parts parts;
+    Parts parts = {0};
     Queue *queue = queue_open(device, error);
     const bool kept =
         queue && pair_list_load(&list, queue, range, error) &&

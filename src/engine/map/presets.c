@@ -57,11 +57,11 @@ static const Scoring ACCURATE_CDNA = {.match = 1,
                                       .core_band = CORE_BAND,
                                       .unmatched_z_drop = 30};
 
-/* In matches. A short read's intron costs less than a mismatch, so that a gene wins over its processed
- * pseudogene; the search for exons keeps chance matches out. A long read's errors let more of those through,
- * so its intron costs more. */
+/* In matches. A short read's novel intron costs more than one mismatch, and an unusual site less than an
+ * insertion of two bases beside it. A long read's errors let more chance exons and sites through, so those
+ * cost it more. */
 static const IntronCosts SHORT_INTRONS = {
-    .open = 1, .length = 1, .gc_ag = 5, .at_ac = 6, .other = 16, .flank = 1, .annotated = -2, .radius = 3};
+    .open = 6, .length = 1, .gc_ag = 3, .at_ac = 4, .other = 9, .flank = 1, .annotated = -2, .radius = 3};
 static const IntronCosts LONG_INTRONS = {
     .open = 20, .length = 1, .gc_ag = 4, .at_ac = 7, .other = 15, .flank = 2, .annotated = 6, .radius = 10};
 

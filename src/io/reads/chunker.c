@@ -121,8 +121,8 @@ static bool fail_on_record(const Chunker *chunker, Error *error) {
         [SPLIT_NO_TARGET] = "the '>' line with the target is missing",
         [SPLIT_NO_QUERY] =
             "the '<' line with the query is missing; FASTA needs two files, the targets and the queries",
-        [SPLIT_NOT_A_PAIR] = "a line starts with neither '>' nor '<'; FASTA and FASTQ need two files, the "
-                             "targets and the queries",
+        [SPLIT_NOT_A_PAIR] = ("a line starts with neither '>' nor '<'; FASTA and FASTQ need two files, the "
+                              "targets and the queries"),
     };
     const SplitResult result = chunker->rest.result;
     if (!is_fault(result))
