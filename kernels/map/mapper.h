@@ -27,6 +27,7 @@ typedef struct {
     int32_t gc_ag, at_ac, other; /* for each site that is not as in GT-AG */
     int32_t flank;               /* for one that is, but is not followed by A or G, or preceded by C or T */
     int32_t annotated;           /* in place of all those; negative for a bonus */
+    int32_t doubtful;            /* on top of that, if its sites are of no known kind */
     int32_t radius;              /* of the band of diagonals around an exon */
 } IntronCosts;
 

@@ -125,6 +125,15 @@ static void minor_splice_sites_are_found(void) {
     for (int i = 0; i < 2; i++) check_read(fixture, &genes[i], 150, 100);
 }
 
+static void a_misplaced_annotation_buys_no_mismatch(void) {
+    static Gene gene = {.count = 2, .exons = {200, 200}, .introns = {800}};
+    Fixture *fixture = draw_fixture();
+    plant_usual_gene(fixture, &gene, false);
+    annotate_intron(fixture, 0, (Interval){GENE_START + 199, GENE_START + 999}, false);
+    index_for(fixture, SHORT_RNA);
+    check_read(fixture, &gene, 150, 100);
+}
+
 static void no_intron_is_longer_than_the_limit(void) {
     static Gene gene = {.count = 2, .exons = {400, 400}, .introns = {5000}};
     Fixture *fixture = draw_fixture();
@@ -284,6 +293,7 @@ static const Test TESTS[] = {
     TEST(a_short_read_crosses_annotated_microexons),
     TEST(a_short_read_crosses_a_novel_short_exon),
     TEST(minor_splice_sites_are_found),
+    TEST(a_misplaced_annotation_buys_no_mismatch),
     TEST(no_intron_is_longer_than_the_limit),
     TEST(mates_with_an_intron_between_them_are_a_proper_pair),
     TEST(a_gene_wins_over_its_processed_pseudogene),

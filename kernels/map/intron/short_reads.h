@@ -97,8 +97,7 @@ KERNEL_FUNCTION StoredPath store_spliced(const SplicingTask *task, const Spliced
         if (i == 0) cigar_append(&cigar, CIGAR_SOFT_CLIP, path->bases.start);
         append_normalised(&cigar, op);
         introns += is_intron;
-        novel += is_intron && rate_intron(task->reference, task->costs, position, op_length(op)).cost !=
-                                  task->costs->annotated;
+        novel += is_intron && !rate_intron(task->reference, task->costs, position, op_length(op)).annotated;
         aligned = is_intron ? 0 : aligned + min32(query_bases_in(op), target_bases_in(op));
     }
     if (introns == 0 || aligned < LEAST_OVERHANG) return (StoredPath){0, 0};

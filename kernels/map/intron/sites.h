@@ -96,21 +96,40 @@ KERNEL_FUNCTION bool is_poly_a_tail(const Mapper *mapper, Interval span) {
 typedef struct {
     int32_t cost;
     int32_t strand; /* 1 or -1, or 0 if neither annotation nor sites tell */
+    bool annotated;
 } IntronRating;
+
+/* By its two sites alone. */
+KERNEL_FUNCTION IntronRating rate_sites(const IntronCosts *costs, uint32_t left, uint32_t right) {
+    const int32_t forward = left_site_cost(costs, left, false) + right_site_cost(costs, right, false),
+                  reverse = left_site_cost(costs, left, true) + right_site_cost(costs, right, true),
+                  cost = min32(forward, reverse);
+    return (IntronRating){.cost = cost,
+                          .strand = cost > costs->other || forward == reverse ? 0
+                                    : forward < reverse                       ? 1
+                                                                              : -1};
+}
+
+/* An annotated intron without a known motif may be a mistake, so it must not pay for a mismatch against a
+ * novel GT-AG. */
+KERNEL_FUNCTION int32_t annotated_intron_cost(const IntronCosts *costs, IntronRating sites) {
+    return costs->annotated + (sites.cost >= costs->other ? costs->doubtful : 0);
+}
 
 KERNEL_FUNCTION IntronRating rate_intron(const Reference *reference, const IntronCosts *costs, int64_t start,
                                          int32_t length) {
     const IntronView introns = annotated_introns(reference, false);
-    const uint32_t left = site_at(reference, start), right = site_at(reference, start + length);
-    const int32_t forward = left_site_cost(costs, left, false) + right_site_cost(costs, right, false),
-                  reverse = left_site_cost(costs, left, true) + right_site_cost(costs, right, true),
-                  sites = min32(forward, reverse);
-    const int32_t strand = sites > costs->other || forward == reverse ? 0 : forward < reverse ? 1 : -1;
+    const IntronRating sites =
+        rate_sites(costs, site_at(reference, start), site_at(reference, start + length));
     for (int32_t i = first_intron_from(reference, start, false);
          i < (int32_t)introns.length && AT(introns, i).start == start; i++)
         if (AT(introns, i).length == length)
-            return (IntronRating){costs->annotated, strand != 0 ? strand : AT(introns, i).reverse ? -1 : 1};
-    return (IntronRating){novel_intron_cost(costs, length) + sites, strand};
+            return (IntronRating){annotated_intron_cost(costs, sites),
+                                  sites.strand != 0        ? sites.strand
+                                  : AT(introns, i).reverse ? -1
+                                                           : 1,
+                                  true};
+    return (IntronRating){novel_intron_cost(costs, length) + sites.cost, sites.strand, false};
 }
 
 /* The sum of the strands of the introns in a CIGAR that starts at `position`. */

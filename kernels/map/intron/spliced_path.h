@@ -239,8 +239,11 @@ KERNEL_FUNCTION Way try_introns(const SplicedGrid *grid, int32_t row, Column *ow
     for (; own->annotated_row == row; await_annotated(grid, own, own->annotated + 1)) {
         const int32_t length = AT(task->reference->introns_by_end, own->annotated).length,
                       from = column_from(grid->columns, own->shift - length);
-        if (AT(grid->columns, from).shift == own->shift - length && length <= task->max_intron)
-            way = by_intron_if_better(way, AT(grid->columns, from).arrived - task->costs->annotated, from);
+        const Column *donor = &AT(grid->columns, from);
+        if (donor->shift != own->shift - length || length > task->max_intron) continue;
+        const int32_t cost =
+            annotated_intron_cost(task->costs, rate_sites(task->costs, donor->site, own->site));
+        way = by_intron_if_better(way, donor->arrived - cost, from);
     }
     return way;
 }

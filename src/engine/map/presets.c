@@ -60,10 +60,24 @@ static const Scoring ACCURATE_CDNA = {.match = 1,
 /* In matches. A short read's novel intron costs more than one mismatch, and an unusual site less than an
  * insertion of two bases beside it. A long read's errors let more chance exons and sites through, so those
  * cost it more. */
-static const IntronCosts SHORT_INTRONS = {
-    .open = 6, .length = 1, .gc_ag = 3, .at_ac = 4, .other = 9, .flank = 1, .annotated = -2, .radius = 3};
-static const IntronCosts LONG_INTRONS = {
-    .open = 20, .length = 1, .gc_ag = 4, .at_ac = 7, .other = 15, .flank = 2, .annotated = 6, .radius = 10};
+static const IntronCosts SHORT_INTRONS = {.open = 6,
+                                          .length = 1,
+                                          .gc_ag = 3,
+                                          .at_ac = 4,
+                                          .other = 9,
+                                          .flank = 1,
+                                          .annotated = -2,
+                                          .doubtful = 4,
+                                          .radius = 3};
+static const IntronCosts LONG_INTRONS = {.open = 20,
+                                         .length = 1,
+                                         .gc_ag = 4,
+                                         .at_ac = 7,
+                                         .other = 15,
+                                         .flank = 2,
+                                         .annotated = 6,
+                                         .doubtful = 10,
+                                         .radius = 10};
 
 enum {
     USUAL_MAX_INTRON = 1000000, /* a handful of human introns are longer */
@@ -182,6 +196,7 @@ static IntronCosts times(IntronCosts costs, int32_t match) {
                          .other = match * costs.other,
                          .flank = match * costs.flank,
                          .annotated = match * costs.annotated,
+                         .doubtful = match * costs.doubtful,
                          .radius = costs.radius};
 }
 
