@@ -20,7 +20,7 @@ typedef struct {
     int32_t low, high; /* the range of a proper pair */
 } InsertSize;
 
-/* The terms of kernels/map/intron/sites.h. */
+/* The terms of kernels/map/splice_sites.h. */
 typedef struct {
     int32_t open;
     int32_t length;              /* for each factor of 4 beyond a usual length */

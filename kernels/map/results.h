@@ -14,7 +14,7 @@ typedef struct {
     bool lost_pieces; /* on a primary: the read has more supplementary alignments than are reported */
     bool is_long;
     int8_t transcript_strand;         /* on the reference, by its introns: 1, -1, or 0 if they do not tell */
-    uint8_t breaks, breaks_at_donors; /* on a primary without introns: see intron/signs.h */
+    uint8_t breaks, breaks_at_donors; /* on a primary without introns: see select/splice_signs.h */
     int8_t clip_gaps[2]; /* on a primary: the shifts of select/clip_gap.h at its start and its end, or 0 */
 
     int32_t suboptimal_score;

@@ -5,8 +5,8 @@
 
 #include "kernels/map/extend/gap_filter.h"
 #include "kernels/map/extend/gapped.h"
-#include "kernels/map/intron/sites.h"
 #include "kernels/map/overlap.h"
+#include "kernels/map/splice_sites.h"
 
 enum {
     SUBOPTIMAL_MARGIN = 20, /* in matches; a candidate further behind the best leaves its MAPQ at 60 */

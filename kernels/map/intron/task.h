@@ -9,8 +9,8 @@
 #ifndef KERNELS_MAP_INTRON_TASK_H
 #define KERNELS_MAP_INTRON_TASK_H
 
-#include "kernels/map/intron/sites.h"
 #include "kernels/map/overlap.h"
+#include "kernels/map/splice_sites.h"
 
 enum {
     MOST_EXONS = 8,     /* each adds a band of diagonals to every row of the alignment */

@@ -6,8 +6,8 @@
 #ifndef KERNELS_MAP_LONG_CHAIN_H
 #define KERNELS_MAP_LONG_CHAIN_H
 
-#include "kernels/map/intron/sites.h"
 #include "kernels/map/long/long_batch.h"
+#include "kernels/map/splice_sites.h"
 
 enum {
     LONGEST_INDEL = 25000, /* within a chain, a little over minimap2's 20,000; a longer one splits the read */

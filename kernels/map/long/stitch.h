@@ -4,9 +4,9 @@
 #define KERNELS_MAP_LONG_STITCH_H
 
 #include "kernels/map/extend/normalise.h"
-#include "kernels/map/intron/sites.h"
 #include "kernels/map/long/segment.h"
 #include "kernels/map/overlap.h"
+#include "kernels/map/splice_sites.h"
 
 enum {
     /* Up to so many unaligned bases in both sequences become an insertion and a deletion. More are likely a

@@ -4,8 +4,8 @@
 #define KERNELS_MAP_SELECT_TAGS_H
 
 #include "kernels/core/cigar.h"
-#include "kernels/map/intron/signs.h"
 #include "kernels/map/results.h"
+#include "kernels/map/select/splice_signs.h"
 
 typedef struct {
     ResultArgs of;

@@ -2,8 +2,8 @@
  *
  * On the forward strand, 99% of introns run from GT to AG, and most others from GC to AG or from AT to AC. A
  * transcript on the reverse strand shows their reverse complements. */
-#ifndef KERNELS_MAP_INTRON_SITES_H
-#define KERNELS_MAP_INTRON_SITES_H
+#ifndef KERNELS_MAP_SPLICE_SITES_H
+#define KERNELS_MAP_SPLICE_SITES_H
 
 #include "kernels/map/mapper.h"
 

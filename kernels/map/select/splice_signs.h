@@ -1,9 +1,9 @@
 /* Looks for signs of splicing in an alignment that was made without introns, so that the user can be told. */
-#ifndef KERNELS_MAP_INTRON_SIGNS_H
-#define KERNELS_MAP_INTRON_SIGNS_H
+#ifndef KERNELS_MAP_SELECT_SPLICE_SIGNS_H
+#define KERNELS_MAP_SELECT_SPLICE_SIGNS_H
 
-#include "kernels/map/intron/sites.h"
 #include "kernels/map/results.h"
+#include "kernels/map/splice_sites.h"
 
 enum {
     LEAST_BREAKING_CLIP = 8,      /* a shorter one is as likely a sequencing error */
