@@ -28,9 +28,10 @@ static size_t text_size(const ReadRange *range) {
     return size;
 }
 
+static bool starts_pair(const Chunk *chunk, size_t i) { return start_at(chunk, i).starts_pair; }
+
 static int32_t mate_of(const Chunk *chunk, size_t i) {
-    if (start_at(chunk, i).starts_pair) return 1;
-    return i > 0 && start_at(chunk, i - 1).starts_pair != 0 ? -1 : 0;
+    return starts_pair(chunk, i) ? 1 : i > 0 && starts_pair(chunk, i - 1) ? -1 : 0;
 }
 
 /* Puts the file's text at `*size` in the list's, and adds to that. */
