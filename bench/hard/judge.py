@@ -16,7 +16,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from truth import Segment, Truth, Window, read_fasta, reverse_complement
+from sequences import read_fasta, reverse_complement
+from truth import Segment, Truth, Window
 
 UNMAPPED, REVERSE, SECOND_MATE, SECONDARY, SUPPLEMENTARY = 0x4, 0x10, 0x80, 0x100, 0x800
 PROBE_SLACK = 10  # errors shift a base by a few positions; the shortest unit of a long array is larger

@@ -14,8 +14,8 @@ from random import Random
 from typing import Callable
 
 from sequencer import PLATFORMS, READ_LENGTH, Piece, Region, Sequencer
+from sequences import read_fasta, reverse_complement
 from tandem_repeats import Repeat, microsatellites, minisatellites
-from truth import read_fasta, reverse_complement
 
 # In GRCh37's chrX: the first pseudoautosomal region; the GAGE array, and the duplications of Xp11.22.
 PAR1 = (60_000, 2_699_520)

@@ -5,7 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, field, replace
 from random import Random
 
-from truth import Segment, Truth, Window, reverse_complement
+from sequences import reverse_complement
+from truth import Segment, Truth, Window
 
 READ_LENGTH = 150
 PROBES = 20  # in a segment: enough to say where most of it was aligned

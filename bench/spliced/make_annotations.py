@@ -14,7 +14,8 @@ from dataclasses import replace
 from pathlib import Path
 from random import Random
 
-from transcripts import Transcript, numbers, read_fasta
+from sequences import read_fasta
+from transcripts import Transcript, numbers
 
 SKIPPING_SHARE = 0.4  # of the genes that have an inner exon
 HIDDEN_SHARE = 0.2

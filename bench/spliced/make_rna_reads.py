@@ -17,7 +17,8 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
-from transcripts import Transcript, read_fasta, reverse_complement
+from sequences import read_fasta, reverse_complement
+from transcripts import Transcript
 
 PAIRED, REVERSE, FIRST_MATE, SECOND_MATE = 0x1, 0x10, 0x40, 0x80
 EXPRESSION_SIGMA = 1.5  # of the logarithm: a tenth of the genes make about 60% of the molecules
