@@ -28,7 +28,7 @@ enum {
 typedef struct {
     int64_t start;
     int32_t length;
-    bool reverse; /* its transcript's strand */
+    bool reverse; /* its transcript's strand, which counts only if its sites do not tell */
 } Intron;
 DEFINE_SPAN(Intron, Intron);
 

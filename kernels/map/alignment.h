@@ -76,6 +76,9 @@ typedef enum {
     ROLE_SECONDARY,  /* to the last primary or supplementary alignment before it in the read's list */
 } Role;
 
+KERNEL_FUNCTION int64_t start_diagonal(const Candidate *c) { return c->span.start - c->start; }
+KERNEL_FUNCTION int64_t end_diagonal(const Candidate *c) { return c->span.end - c->end; }
+
 KERNEL_FUNCTION const Scoring *scoring_for(const Mapper *mapper, const Read *read) {
     return read->is_long ? &mapper->long_scoring : &mapper->scoring;
 }
@@ -123,6 +126,9 @@ KERNEL_FUNCTION int64_t ranking_key(int32_t score, const Read *read, int64_t pos
 }
 
 KERNEL_FUNCTION int32_t ranked_index(int64_t key) { return (int32_t)(key & ((1 << INDEX_BITS) - 1)); }
+KERNEL_FUNCTION int32_t ranked_tie_break(int64_t key) {
+    return (int32_t)(key >> INDEX_BITS & MOST_TIE_BREAK);
+}
 KERNEL_FUNCTION int32_t ranked_score(int64_t key) { return (int32_t)(key >> 32); }
 
 #endif

@@ -14,8 +14,7 @@ enum {
 
 /* Where the read's ends would lie if they were not clipped. */
 KERNEL_FUNCTION Interval unclipped_span(const Candidate *candidate, int32_t read_length) {
-    return (Interval){candidate->span.start - candidate->start,
-                      candidate->span.end + read_length - candidate->end};
+    return (Interval){start_diagonal(candidate), end_diagonal(candidate) + read_length};
 }
 
 /* Alignments that share an end differ only in how they explain the rest of the read. */

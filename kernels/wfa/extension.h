@@ -43,6 +43,12 @@ KERNEL_FUNCTION int32_t substitution_penalty(const Scoring *s, uint32_t read_cod
     return is_unknown_pair(read_code, reference_code) ? (int32_t)UNKNOWN_PENALTY : s->mismatch;
 }
 
+KERNEL_FUNCTION int32_t score_of_bases(const Scoring *s, uint32_t read_code, uint32_t reference_code) {
+    return differing_bases(read_code, reference_code) == 0
+               ? s->match
+               : -substitution_penalty(s, read_code, reference_code);
+}
+
 KERNEL_FUNCTION int32_t cheapest_gap(const Scoring *s) {
     return min32(gap_cost(s, CIGAR_INSERTION, 1), gap_cost(s, CIGAR_DELETION, 1));
 }

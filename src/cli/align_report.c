@@ -56,8 +56,8 @@ static void summarise_sort(const AlignOptions *options, const SortReport *sort) 
            sort->spills.bytes >> 20);
 }
 
-/* By chance, one break in 60 is at a donor site. In RNA about one in five is, and one read in 30 or more has
- * one. */
+/* By chance, one break in 60 is at a donor site. The last test keeps a few odd loci in DNA from giving the
+ * warning. */
 static bool look_spliced(const ReadCounts *counts) {
     enum { LEAST_SIGNS = 20, BREAKS_PER_SIGN = 12, READS_PER_SIGN = 200 };
     return counts->breaks_at_donors >= LEAST_SIGNS &&

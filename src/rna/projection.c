@@ -88,20 +88,10 @@ static bool project_alignment(const Transcriptome *transcriptome, const Extended
     return true;
 }
 
-/* A mate that stays where it is has the same alignment in several of its pair's loci. */
-static bool repeats_earlier(const Fragment *fragment, const Mapping *primary, const Mapping *own) {
-    for (const Mapping *other = primary; other != own; other = next_equal(fragment, other))
-        if (other->contig == own->contig && other->start == own->start && other->end == own->end &&
-            other->reverse == own->reverse)
-            return true;
-    return false;
-}
-
 bool project_read(const Transcriptome *transcriptome, ProjectionKind kind, const Fragment *fragment,
                   const Mapping *primary, Buffer *projections, Error *error) {
     projections->size = 0;
     for (const Mapping *mapping = primary; mapping; mapping = next_equal(fragment, mapping)) {
-        if (repeats_earlier(fragment, primary, mapping)) continue;
         Extended alignment = {.mapping = mapping, .blocks = blocks_of(fragment, mapping)};
         if ((kind == PROJECT_AS_ALIGNED || extend_over_clips(&alignment)) &&
             !project_alignment(transcriptome, &alignment, projections, error))

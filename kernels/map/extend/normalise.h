@@ -54,10 +54,8 @@ KERNEL_FUNCTION int32_t shift_cost(const Scoring *s, int32_t shift) {
 }
 
 KERNEL_FUNCTION int32_t column_score(const AlignedSequences *a, int32_t in_read, int64_t in_reference) {
-    const uint32_t read = base_at(a->read, (uint32_t)in_read),
-                   reference = base_at(a->reference, (uint64_t)in_reference);
-    return differing_bases(read, reference) == 0 ? a->scoring->match
-                                                 : -substitution_penalty(a->scoring, read, reference);
+    return score_of_bases(a->scoring, base_at(a->read, (uint32_t)in_read),
+                          base_at(a->reference, (uint64_t)in_reference));
 }
 
 /* The score of the aligned pair that lies `column` pairs from the gap, if it is on the gap's right side. */

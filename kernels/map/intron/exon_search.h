@@ -60,7 +60,7 @@ KERNEL_FUNCTION void cross_intron(Team team, SplicingTask *task, Exon known, Int
     }
     best = team_max64(team, best);
     const int32_t matches = ranked_score(best) / s->match, at = expected - radius + ranked_index(best),
-                  bases = (int32_t)(best >> INDEX_BITS & MOST_TIE_BREAK);
+                  bases = ranked_tie_break(best);
     if (matches < LEAST_OVERHANG) return;
     const bool fits_to_end = bases == abs64(limit - at) && matches >= bases;
     offer_exon(team, task,

@@ -26,7 +26,7 @@ KERNEL_FUNCTION int32_t overhang_credit(const SplicingTask *task, const Candidat
     const Scoring *s = &task->scoring;
     const AlignedSequences sequences = {s, task->read.words, reference_bases(task->reference)};
     const int32_t length = task->read.length, clipped = at_end ? length - c->end : c->start;
-    const int64_t diagonal = at_end ? c->span.end - c->end : c->span.start - c->start;
+    const int64_t diagonal = at_end ? end_diagonal(c) : start_diagonal(c);
     int32_t loss = clipped == 0 ? 0 : s->match * clipped + (at_end ? s->end_bonus : s->start_bonus),
             credit = 0;
     for (int32_t overhang = clipped; overhang <= LONGEST_UNPLACED; overhang++) {

@@ -31,9 +31,6 @@ KERNEL_FUNCTION size_t splicing_scratch_size(const Batch *batch) {
            spliced_path_scratch_size(&batch->mapper.intron_costs);
 }
 
-KERNEL_FUNCTION int64_t start_diagonal(const Candidate *c) { return c->span.start - c->start; }
-KERNEL_FUNCTION int64_t end_diagonal(const Candidate *c) { return c->span.end - c->end; }
-
 /* Whether an intron can lead from one candidate to the other. */
 KERNEL_FUNCTION bool may_precede(const Mapper *mapper, const Candidate *left, const Candidate *right) {
     const int64_t length = start_diagonal(right) - end_diagonal(left);

@@ -162,12 +162,9 @@ KERNEL_FUNCTION Way arrive(const SplicedGrid *grid, int32_t row, int32_t c, uint
     Column *own = &AT(grid->columns, c);
     const int64_t position = position_at(grid, row, c);
     own->site = site_at(task->reference, position);
-    const uint32_t code = base_before(own->site);
-    const int32_t aligned =
-        position <= task->contig.start || position > task->contig.end
-            ? (int32_t)NO_PATH
-            : own->best + (differing_bases(read_code, code) == 0 ? s->match
-                                                                 : -substitution_penalty(s, read_code, code));
+    const int32_t aligned = position <= task->contig.start || position > task->contig.end
+                                ? (int32_t)NO_PATH
+                                : own->best + score_of_bases(s, read_code, base_before(own->site));
     int32_t opened = NO_PATH, extended = NO_PATH;
     if (c + 1 < (int32_t)grid->columns.length && AT(grid->columns, c + 1).shift == own->shift + 1) {
         opened = AT(grid->columns, c + 1).best - cost_of(s->insertion, 1);
@@ -341,7 +338,7 @@ KERNEL_FUNCTION SplicedPath align_across_introns(Team team, const SplicingTask *
         jump_in_row(team, &grid, row);
     }
     best = team_max64(team, best);
-    GridPoint end = {last_row - (int32_t)(best >> INDEX_BITS & MOST_TIE_BREAK), ranked_index(best)};
+    GridPoint end = {last_row - ranked_tie_break(best), ranked_index(best)};
     if (task->fixed_end)
         end = (GridPoint){last_row, column_from(grid.columns, task->last_diagonal - grid.first_diagonal)};
     const int32_t score = task->fixed_end ? AT(grid.columns, end.column).best : ranked_score(best);

@@ -24,10 +24,10 @@ KERNEL_FUNCTION int32_t long_gap_cost(Gap gap, int32_t length) {
 KERNEL_FUNCTION Ungapped flank_beyond(const Candidate *candidate, int32_t read_length, bool at_end,
                                       int32_t shift) {
     const int32_t inserted = max32(-shift, 0);
-    return at_end ? (Ungapped){.diagonal = candidate->span.end - candidate->end + shift,
+    return at_end ? (Ungapped){.diagonal = end_diagonal(candidate) + shift,
                                .start = candidate->end + inserted,
                                .end = read_length}
-                  : (Ungapped){.diagonal = candidate->span.start - candidate->start - shift,
+                  : (Ungapped){.diagonal = start_diagonal(candidate) - shift,
                                .end = candidate->start - inserted};
 }
 

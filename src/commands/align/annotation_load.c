@@ -1,7 +1,6 @@
 #include "commands/align/annotation_load.h"
 
 #include "base/system.h"
-#include "rna/motif.h"
 
 static void *read_annotation(void *argument) {
     AnnotationLoad *load = argument;
@@ -26,21 +25,11 @@ static void await_reading(AnnotationLoad *load) {
     load->source = NULL;
 }
 
-/* Where the annotation gives no strand, the motif does. */
-static bool is_reverse(const Genome *genome, const AnnotatedIntron *intron) {
-    if (intron->strand != 0) return intron->strand < 0;
-    const U64View bases = {(uint64_t *)genome->words.data, genome->words.size / sizeof(uint64_t)};
-    const int64_t offset = contig_interval(genome, (size_t)intron->contig).start;
-    return strand_of_motif(
-               motif_of(bases, (Interval){offset + intron->bases.start, offset + intron->bases.end})) < 0;
-}
-
 static bool add_introns(Genome *genome, const Annotation *annotation, Error *error) {
     for (size_t i = 0; i < intron_count(annotation); i++) {
         const AnnotatedIntron *intron = intron_at(annotation, i);
         if (!genome_add_intron(genome, (size_t)intron->contig,
-                               (Interval){intron->bases.start, intron->bases.end}, is_reverse(genome, intron),
-                               error))
+                               (Interval){intron->bases.start, intron->bases.end}, intron->strand < 0, error))
             return false;
     }
     return true;

@@ -9,14 +9,9 @@ static bool fetch_bases(RnaBatch *batch, ReadBatch *reads, Error *error) {
 
 bool rna_batch_fetch(RnaBatch *batch, ReadBatch *reads, const Results *results, bool with_bases,
                      Error *error) {
-    Queue *queue = reads->text.queue;
-    *batch = (RnaBatch){.reads = reads,
-                        .mapped = {.mappings = queue_fetch(queue, MEMORY_OF(results->mappings), error),
-                                   .mapping_count = results->mappings.length,
-                                   .detail_count = results->details.length}};
-    if (batch->mapped.mappings)
-        batch->mapped.details = queue_fetch(queue, MEMORY_OF(results->details), error);
-    return batch->mapped.details && (!with_bases || fetch_bases(batch, reads, error));
+    *batch = (RnaBatch){.reads = reads};
+    return fetch_results(reads->text.queue, results, &batch->mapped, error) &&
+           (!with_bases || fetch_bases(batch, reads, error));
 }
 
 static FragmentRead read_at(const RnaBatch *batch, size_t number) {

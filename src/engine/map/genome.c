@@ -89,17 +89,15 @@ bool genome_add_intron(Genome *genome, size_t contig, Interval intron, bool reve
     return buffer_append(&genome->introns, &added, sizeof added, error);
 }
 
-static int compare(int64_t a, int64_t b) { return (a > b) - (a < b); }
-
 static int by_start(const void *first, const void *second) {
     const Intron *a = first, *b = second;
-    return a->start != b->start ? compare(a->start, b->start)
-                                : compare(2 * a->length + a->reverse, 2 * b->length + b->reverse);
+    return a->start != b->start ? order_of(a->start, b->start)
+                                : order_of(2 * a->length + a->reverse, 2 * b->length + b->reverse);
 }
 
 static int by_end(const void *first, const void *second) {
     const Intron *a = first, *b = second;
-    const int order = compare(a->start + a->length, b->start + b->length);
+    const int order = order_of(a->start + a->length, b->start + b->length);
     return order != 0 ? order : by_start(a, b);
 }
 
@@ -113,7 +111,6 @@ bool genome_sort_introns(Genome *genome, Error *error) {
         if (introns[i].start != introns[kept - 1].start || introns[i].length != introns[kept - 1].length)
             introns[kept++] = introns[i];
     genome->introns.size = kept * sizeof *introns;
-    genome->introns_by_end.size = 0;
     if (!buffer_append(&genome->introns_by_end, introns, genome->introns.size, error)) return false;
     qsort(genome->introns_by_end.data, kept, sizeof *introns, by_end);
     return true;

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/sizes.h"
+
 enum {
     LEAST_INSERTS = 20, /* with fewer, the quartiles are mostly chance */
     /* Inserts over twice the median and over this are chimeras or rearrangements. */
@@ -17,14 +19,12 @@ enum {
     LEAST_AMPLICON = 3, /* pairs; two may be duplicates of a chimera */
 };
 
-static int compare(int64_t a, int64_t b) { return (a > b) - (a < b); }
-
 static int by_insert(const void *a, const void *b) {
-    return compare(((const MeasuredPair *)a)->insert, ((const MeasuredPair *)b)->insert);
+    return order_of(((const MeasuredPair *)a)->insert, ((const MeasuredPair *)b)->insert);
 }
 
 static int by_start(const void *a, const void *b) {
-    const int order = compare(((const MeasuredPair *)a)->start, ((const MeasuredPair *)b)->start);
+    const int order = order_of(((const MeasuredPair *)a)->start, ((const MeasuredPair *)b)->start);
     return order != 0 ? order : by_insert(a, b);
 }
 

@@ -101,18 +101,19 @@ bool map_on_device(MapWorker *worker, QueryBatch queries, ResultArgs *results, E
     }
 }
 
-bool map_batch(MapWorker *worker, QueryBatch queries, MappedBatch *mapped, Error *error) {
-    Queue *queue = worker->queue;
-    ResultArgs args;
-    const Results *results = &args.results;
+bool fetch_results(Queue *queue, const Results *results, MappedBatch *mapped, Error *error) {
     HostBuffer details;
-    if (!map_on_device(worker, queries, &args, error) ||
-        !queue_borrow_host(queue, MEMORY_OF(results->details).size, &details, error))
-        return false;
+    if (!queue_borrow_host(queue, MEMORY_OF(results->details).size, &details, error)) return false;
     queue_download(queue, details, MEMORY_OF(results->details));
     *mapped = (MappedBatch){queue_fetch(queue, MEMORY_OF(results->mappings), error), details.data,
                             results->mappings.length, results->details.length};
     return mapped->mappings != NULL;
+}
+
+bool map_batch(MapWorker *worker, QueryBatch queries, MappedBatch *mapped, Error *error) {
+    ResultArgs args;
+    return map_on_device(worker, queries, &args, error) &&
+           fetch_results(worker->queue, &args.results, mapped, error);
 }
 
 const MeasuredPair *measure_batch(MapWorker *worker, QueryBatch queries, Error *error) {

@@ -66,6 +66,9 @@ MUST_CHECK bool map_batch(MapWorker *worker, QueryBatch queries, MappedBatch *ma
 /* The same, but leaves the results on the device. */
 MUST_CHECK bool map_on_device(MapWorker *worker, QueryBatch queries, ResultArgs *results, Error *error);
 
+/* Brings such results to the host. */
+MUST_CHECK bool fetch_results(Queue *queue, const Results *results, MappedBatch *mapped, Error *error);
+
 /* Returns an item for each query, as kernels/map/select/inserts.h gives them, or NULL on an error. */
 MUST_CHECK const MeasuredPair *measure_batch(MapWorker *worker, QueryBatch queries, Error *error);
 

@@ -141,7 +141,6 @@ static Scoring asked_scoring(const MapOptions *options) {
 /* Narrows the band to what scratch memory holds. */
 static Scoring fitted(Scoring s) {
     while (s.band > 0 && extension_scratch_size(&s) > WAVEFRONT_SCRATCH) s.band--;
-    s.core_band = min32(s.core_band, s.band);
     return s;
 }
 

@@ -166,22 +166,20 @@ static uint32_t shared_letters(const PatternTables *tables, const Window *a, con
                                          0, (int32_t)limit);
 }
 
-static int compare(int64_t a, int64_t b) { return (a > b) - (a < b); }
-
 /* Orders a bucket by PREFIX, and then by letters, so that neighbours have the longest common prefix. */
 static int compare_keys(const void *left, const void *right, void *context) {
     const Builder *builder = context;
     const UnsortedKey *a = left, *b = right;
-    if (a->prefix != b->prefix) return compare(a->prefix, b->prefix);
+    if (a->prefix != b->prefix) return order_of(a->prefix, b->prefix);
     const Window *windows[] = {&builder->windows[a->window], &builder->windows[b->window]};
-    if (windows[0]->offset != windows[1]->offset) return compare(windows[0]->offset, windows[1]->offset);
+    if (windows[0]->offset != windows[1]->offset) return order_of(windows[0]->offset, windows[1]->offset);
     const uint32_t shared = shared_letters(builder->tables, windows[0], windows[1]);
     int next[2];
     for (int i = 0; i < 2; i++)
         next[i] = shared < strand_length(builder->tables, windows[i]->strand)
                       ? strand_codes(builder->tables, windows[i]->strand)[shared]
                       : -1;
-    return next[0] != next[1] ? compare(next[0], next[1]) : compare(a->window, b->window);
+    return next[0] != next[1] ? order_of(next[0], next[1]) : order_of(a->window, b->window);
 }
 
 /* Two expansions of one window may hash alike. They make one key, or a hit would be found twice. */
