@@ -23,18 +23,32 @@ static const uint8_t CODES[256] = {
 };
 /* clang-format on */
 
-/* Packs 16 codes, a byte each, into one word. */
-static uint64_t join_codes(const uint8_t *codes) {
-    uint64_t word = 0;
-    for (size_t half = 0; half < 2; half++) {
-        uint64_t x = 0;
-        memcpy(&x, codes + 8 * half, sizeof x);
-        x = be64toh(x) & 0x0f0f0f0f0f0f0f0fU;
-        x = (x | x >> 4) & 0x00ff00ff00ff00ffU;
-        x = (x | x >> 8) & 0x0000ffff0000ffffU;
-        word = word << 32 | (uint32_t)(x | x >> 16);
+/* Packs codes, a byte each, into words. */
+static void join_codes(const uint8_t *restrict codes, size_t count, uint64_t *restrict words) {
+    uint8_t *bytes = (uint8_t *)words;
+    for (size_t i = 0; i < count * sizeof *words; i++)
+        bytes[i] = (uint8_t)(codes[2 * i] << BITS_PER_BASE | (codes[2 * i + 1] & CODE_N));
+    for (size_t i = 0; i < count; i++) words[i] = be64toh(words[i]);
+}
+
+static uint8_t code_if(uint8_t c, uint8_t letter) { return (uint8_t)(-(c == letter) & CODES[letter]); }
+
+/* The usual text has only A, C, G, T, N and newlines, and needs no table, so the compiler can vectorise its
+ * loop. Returns false if there is another byte. */
+static bool encode_usual(Text letters, uint8_t *restrict codes, size_t *count) {
+    uint8_t unusual = 0;
+    for (size_t i = 0; i < letters.size; i++) {
+        const uint8_t c = (uint8_t)letters.data[i], upper = c & (uint8_t) ~('a' - 'A');
+        codes[i] = code_if(upper, 'A') | code_if(upper, 'C') | code_if(upper, 'G') | code_if(upper, 'T') |
+                   code_if(upper, 'N');
+        unusual |= (codes[i] == NO_BASE) & (c != '\n');
     }
-    return word;
+    *count = 0;
+    for (size_t line = 0, size = 0; !unusual && line < letters.size; line += size + 1, *count += size) {
+        size = strnlen((const char *)codes + line, letters.size - line);
+        memmove(codes + *count, codes + line, size);
+    }
+    return !unusual;
 }
 
 /* Writes a code for each letter up to the first bad byte, and returns how many it wrote. */
@@ -42,6 +56,7 @@ static size_t encode(Text letters, WhiteSpace white_space, uint8_t *codes, Packe
     const uint8_t bad_code = white_space == WHITE_SPACE_IS_BAD ? WHITE : NO_BASE;
     size_t count = 0, i = 0;
     uint8_t seen = 0;
+    if (white_space == WHITE_SPACE_IS_SKIPPED && encode_usual(letters, codes, &count)) return count;
     for (; i < letters.size; i++) {
         const uint8_t code = CODES[(uint8_t)letters.data[i]];
         if ((code & ~bad_code) == NO_BASE) break;
@@ -65,13 +80,14 @@ bool pack_bases(Text letters, WhiteSpace white_space, Buffer *words, PackedBases
         const Text step = {letters.data + at, smaller(STEP, letters.size - at)};
         const size_t count = encode(step, white_space, codes + waiting, packed);
         const size_t whole_words = (waiting + count) / BASES_PER_WORD;
-        for (size_t w = 0; w < whole_words; w++) *to++ = join_codes(codes + w * BASES_PER_WORD);
+        join_codes(codes, whole_words, to);
+        to += whole_words;
         waiting = (waiting + count) % BASES_PER_WORD;
         memmove(codes, codes + whole_words * BASES_PER_WORD, waiting);
         packed->length += count;
     }
     memset(codes + waiting, 0, BASES_PER_WORD - waiting);
-    *to = join_codes(codes);
+    join_codes(codes, 1, to);
     words->size += (packed->length / BASES_PER_WORD + 1) * sizeof(uint64_t);
     return true;
 }
