@@ -36,8 +36,11 @@ repeated_real() {
     repeated "$1" cat "$SCRATCH/$2.once"
 }
 
+# big has contigs of the same names.
+real_contigs() { repeated_real 1 grch38.chr20_and_21_10M.fa.gz | sed 's/^>/>real_/'; }
+
 make_real_workloads() {
-    spawn cached "$BIG_REAL.fa" big_with repeated_real 1 grch38.chr20_and_21_10M.fa.gz
+    spawn cached "$BIG_REAL.fa" big_with real_contigs
     spawn cached absent_1.fq repeated_real $ABSENT_REPEATS wgs_1.fq.gz
     spawn cached absent_2.fq repeated_real $ABSENT_REPEATS wgs_2.fq.gz
     spawn cached real-hifi_1.fq repeated_real $HIFI_REPEATS hg003_hifi.fa.xz
