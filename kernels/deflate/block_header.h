@@ -112,7 +112,7 @@ KERNEL_FUNCTION int32_t read_repeats(BitReader *reader, int32_t symbol) {
 }
 
 /* The length code is kept where the distances' code will be. Bits that are no header soon overfill the two
- * codes, so that is checked after every length. */
+ * codes, so that is checked after every length. Lengths for which there is no room are only checked. */
 KERNEL_FUNCTION bool read_code_lengths(BitReader *reader, const BlockCodes *codes, int32_t litlens,
                                        int32_t count) {
     const int32_t listed = 4 + read_bits(reader, 4);
@@ -120,6 +120,7 @@ KERNEL_FUNCTION bool read_code_lengths(BitReader *reader, const BlockCodes *code
         AT(codes->lengths, listed_length_symbol(i)) = (uint8_t)(i < listed ? read_bits(reader, 3) : 0);
     }
     if (make_canonical(codes, codes->distances, 0, LENGTH_CODE_SYMBOLS) > WHOLE_CODE) return false;
+    int32_t litlen_space = 0;
     for (int32_t i = 0, length = 0, space = 0; i < count;) {
         const Decoded next = decode_slowly(codes->distances, (uint32_t)bits_at(reader->words, reader->at), 7);
         reader->at += next.length;
@@ -127,10 +128,25 @@ KERNEL_FUNCTION bool read_code_lengths(BitReader *reader, const BlockCodes *code
         if (next.symbol != REPEAT_LAST) length = next.symbol < REPEAT_LAST ? next.symbol : 0;
         const int32_t end = i + read_repeats(reader, next.symbol);
         space += (end - i) * share_of_code_space(length);
-        if (end > count || space > (end > litlens ? 2 : 1) * WHOLE_CODE) return false;
-        NOT_UNROLLED while (i < end) AT(codes->lengths, i++) = (uint8_t)length;
+        litlen_space += max32(min32(end, litlens) - i, 0) * share_of_code_space(length);
+        if (end > count || litlen_space > WHOLE_CODE || space - litlen_space > WHOLE_CODE) return false;
+        NOT_UNROLLED for (; i < min32(end, (int32_t)codes->lengths.length); i++) AT(codes->lengths, i) =
+            (uint8_t)length;
+        i = end;
     }
-    return true;
+    return litlen_space == WHOLE_CODE;
+}
+
+enum { CHECKING_SCRATCH = 2 * (2 * CODEWORD_LENGTHS + LENGTH_CODE_SYMBOLS + 1) + 32 };
+
+/* Whether the bits after a block's first three are sound for a dynamic block. It makes no codes. */
+KERNEL_FUNCTION bool is_dynamic_header(Team team, BitReader reader) {
+    BlockCodes codes;
+    codes.distances = code_in_scratch(&team, LENGTH_CODE_SYMBOLS);
+    codes.lengths = SCRATCH(Byte, &team, LENGTH_CODE_SYMBOLS);
+    codes.ranks = SCRATCH(U16, &team, CODEWORD_LENGTHS);
+    const int32_t litlens = END_OF_BLOCK + 1 + read_bits(&reader, 5);
+    return read_code_lengths(&reader, &codes, litlens, litlens + 1 + read_bits(&reader, 5));
 }
 
 KERNEL_FUNCTION void list_fixed_lengths(ByteView lengths) {

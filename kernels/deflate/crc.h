@@ -7,7 +7,8 @@
 
 /* A remainder has the coefficient of x^0 in its highest bit. */
 #define CRC_POLYNOMIAL 0xedb88320U
-#define CRC_X_TO_THE_8 (1U << (31 - 8))
+#define CRC_ONE (1U << 31)
+#define CRC_X_TO_THE_8 (CRC_ONE >> 8)
 
 enum { BYTE_VALUES = 256, CRC_SCRATCH = (BYTE_VALUES + 2) * sizeof(uint32_t) };
 

@@ -1,9 +1,9 @@
 /* Finds the pieces of a gzip stream without reading it from the start. The idea is that of pugz and
  * rapidgzip.
  *
- * A dynamic block is known by its header: find_block_starts tries every bit, and measure_pieces decodes from
- * those that pass. A few only look like a header. The host drops them, by following the pieces from one that
- * it knows. */
+ * A dynamic block is known by its header: guess_block_starts tries its first fields at every bit,
+ * check_headers reads the rest where those pass, and measure_pieces decodes from there. A few only look like
+ * a header. The host drops them, by following the pieces from one that it knows. */
 #ifndef KERNELS_DEFLATE_FIND_PIECES_H
 #define KERNELS_DEFLATE_FIND_PIECES_H
 
@@ -11,7 +11,7 @@
 #include "kernels/deflate/piece.h"
 
 typedef struct {
-    uint32_t starts, pieces; /* may be more than their lists hold */
+    uint32_t guesses, starts, pieces; /* may be more than their lists hold */
 } PieceCounts;
 DEFINE_SPAN(PieceCounts, PieceCounts);
 
@@ -19,7 +19,7 @@ typedef struct {
     GzipInput input;
     int32_t known_start;
     int32_t most_bits, most_text; /* of a piece */
-    I32Span starts;               /* the others, in no order */
+    I32Span guesses, starts;      /* of the other blocks, in no order */
     GzipPieceSpan pieces;
     PieceCountsSpan counts;
 } PieceSearch;
@@ -43,7 +43,7 @@ KERNEL_FUNCTION uint64_t counts_too_large(uint64_t bits) {
 }
 
 /* An item is 32 positions. Their first fields are tested all at once. */
-KERNEL_FUNCTION void find_block_starts(Team team, const PieceSearch *search, uint32_t item) {
+KERNEL_FUNCTION void guess_block_starts(Team team, const PieceSearch *search, uint32_t item) {
     (void)team;
     const U64View words = VIEW_ALL(U64, search->input.words);
     const uint64_t bits = bits_at(words, 32 * (int32_t)item), dynamic = ~bits >> 1 & bits >> 2;
@@ -54,9 +54,19 @@ KERNEL_FUNCTION void find_block_starts(Team team, const PieceSearch *search, uin
         if (start <= search->known_start || start >= search->input.bits ||
             !length_code_is_whole(words, start))
             continue;
-        const uint32_t slot = atomic_add(&AT(search->counts, 0).starts, 1);
-        if (slot < search->starts.length) AT(search->starts, slot) = start;
+        const uint32_t slot = atomic_add(&AT(search->counts, 0).guesses, 1);
+        if (slot < search->guesses.length) AT(search->guesses, slot) = start;
     }
+}
+
+/* A hundred guesses are wrong for each that is right, and one lane can tell. */
+KERNEL_FUNCTION void check_headers(Team team, const PieceSearch *search, uint32_t item) {
+    if (item >= AT(search->counts, 0).guesses) return;
+    const int32_t start = AT(search->guesses, item);
+    if (!is_dynamic_header(team, (BitReader){VIEW_ALL(U64, search->input.words), start + LITLEN_COUNT_AT}))
+        return;
+    const uint32_t slot = atomic_add(&AT(search->counts, 0).starts, 1);
+    if (slot < search->starts.length) AT(search->starts, slot) = start;
 }
 
 /* Item 0 is the known start. A piece that outgrows its limits ends with its last whole block. */

@@ -17,7 +17,7 @@ typedef struct {
     U16Span symbols; /* the bytes of the history come first */
     int32_t group;   /* how many pieces make one */
     ByteSpan text;
-    U32Span crcs; /* of each piece's text */
+    PieceCrcSpan crcs;
 } GunzipBatch;
 
 KERNEL_FUNCTION int32_t bound_of(const GunzipBatch *batch, int32_t piece) {
@@ -82,7 +82,7 @@ KERNEL_FUNCTION void finish_pieces(Team team, const GunzipBatch *batch, uint32_t
         AT(text, i - start) = (uint8_t)follow_symbol(batch, in_group, group_start, 0);
     }
     const uint32_t crc = team_crc(team, text);
-    if (team_leads(team)) AT(batch->crcs, item) = crc;
+    if (team_leads(team)) AT(batch->crcs, item) = (PieceCrc){crc, crc_before(CRC_ONE, (uint32_t)text.length)};
 }
 
 #endif

@@ -14,6 +14,12 @@ typedef struct {
 DEFINE_SPAN(GzipPiece, GzipPiece);
 
 typedef struct {
+    uint32_t own;    /* of the piece's text */
+    uint32_t factor; /* by which that text multiplies the CRC of what comes before: see crc.h */
+} PieceCrc;
+DEFINE_SPAN(PieceCrc, PieceCrc);
+
+typedef struct {
     U64Span words; /* with INPUT_OVERRUN bytes to spare */
     int32_t bits;
 } GzipInput;

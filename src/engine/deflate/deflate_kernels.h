@@ -12,7 +12,8 @@
     KERNEL(deflate_blocks, DeflateBatch, TEAM_BLOCK) \
     KERNEL(join_blocks, DeflateBatch, TEAM_BLOCK) \
     KERNEL(inflate_bgzf_blocks, InflateBatch, TEAM_WARP) \
-    KERNEL(find_block_starts, PieceSearch, TEAM_THREAD) \
+    KERNEL(guess_block_starts, PieceSearch, TEAM_THREAD) \
+    KERNEL(check_headers, PieceSearch, TEAM_THREAD) \
     KERNEL(measure_pieces, PieceSearch, TEAM_WARP) \
     KERNEL(inflate_pieces, GunzipBatch, TEAM_WARP) \
     KERNEL(resolve_in_groups, GunzipBatch, TEAM_BLOCK) \

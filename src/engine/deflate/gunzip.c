@@ -6,9 +6,9 @@
 #include "base/sizes.h"
 #include "engine/deflate/deflate_kernels.h"
 
-/* The bytes of input for each slot of the lists. Of random bits, one in 2,000 passes for a block's start.
- * Pieces that do not fit go unfound, which only shortens what can be inflated. */
-enum { BYTES_PER_START = 64, BYTES_PER_PIECE = 128, SPARE_SLOTS = 64 };
+/* The bytes of input for each slot of the lists. Of random bits, one in 1,000 is guessed to be a block's
+ * start. Pieces that do not fit go unfound, which only shortens what can be inflated. */
+enum { BYTES_PER_GUESS = 64, BYTES_PER_PIECE = 128, SPARE_SLOTS = 64 };
 
 static int by_start(const void *a, const void *b) {
     return ((const GzipPiece *)a)->start - ((const GzipPiece *)b)->start;
@@ -20,13 +20,15 @@ bool find_pieces(Queue *queue, HostBuffer input, PieceLimits limits, FoundPieces
                           .most_bits = limits.most_bits,
                           .most_text = limits.most_text};
     search.input.words = BORROW(U64, queue, (input.size + INPUT_OVERRUN) / 8 + 1);
-    search.starts = BORROW(I32, queue, input.size / BYTES_PER_START + SPARE_SLOTS);
+    search.guesses = BORROW(I32, queue, input.size / BYTES_PER_GUESS + SPARE_SLOTS);
+    search.starts = BORROW(I32, queue, input.size / BYTES_PER_PIECE + SPARE_SLOTS);
     search.pieces = BORROW(GzipPiece, queue, input.size / BYTES_PER_PIECE + SPARE_SLOTS);
     search.counts = BORROW(PieceCounts, queue, 1);
     queue_clear(queue, MEMORY_OF(SUBSPAN(U64, search.input.words, input.size / 8, INPUT_OVERRUN / 8 + 1)));
     queue_upload(queue, (DeviceMemory){search.input.words.items, input.size}, input);
     queue_clear(queue, MEMORY_OF(search.counts));
-    launch_find_block_starts(queue, (Grid){(uint32_t)(input.size + 3) / 4, 0}, &search);
+    launch_guess_block_starts(queue, (Grid){(uint32_t)(input.size + 3) / 4, 0}, &search);
+    launch_check_headers(queue, (Grid){(uint32_t)search.guesses.length, CHECKING_SCRATCH}, &search);
     const PieceCounts *counts = queue_fetch(queue, MEMORY_OF(search.counts), error);
     if (!counts) return false;
     launch_measure_pieces(
@@ -63,23 +65,19 @@ static bool upload_pieces(Queue *queue, ChosenPieces chosen, const GunzipBatch *
     return true;
 }
 
-bool start_gunzip(Queue *queue, const FoundPieces *found, ChosenPieces chosen, const uint32_t **crcs,
+bool start_gunzip(Queue *queue, const FoundPieces *found, ChosenPieces chosen, PieceCrcSpan *crcs,
                   Error *error) {
     const uint32_t count = (uint32_t)chosen.count, group = (uint32_t)ceil(sqrt(count));
     GunzipBatch batch = {.input = found->input, .text = chosen.text, .group = (int32_t)group};
-    HostBuffer fetched;
     batch.pieces = BORROW(GzipPiece, queue, count);
     batch.bounds = BORROW(I32, queue, count + 1);
     batch.symbols = BORROW(U16, queue, HISTORY + chosen.text.length);
-    batch.crcs = BORROW(U32, queue, count);
-    if (!upload_pieces(queue, chosen, &batch, error) ||
-        !queue_borrow_host(queue, MEMORY_OF(batch.crcs).size, &fetched, error))
-        return false;
+    batch.crcs = BORROW(PieceCrc, queue, count);
+    if (!upload_pieces(queue, chosen, &batch, error)) return false;
     launch_inflate_pieces(queue, (Grid){count, INFLATER_SCRATCH}, &batch);
     launch_resolve_in_groups(queue, (Grid){(count + group - 1) / group, 0}, &batch);
     launch_resolve_across_groups(queue, (Grid){1, 0}, &batch);
     launch_finish_pieces(queue, (Grid){count, CRC_SCRATCH}, &batch);
-    queue_download(queue, fetched, MEMORY_OF(batch.crcs));
-    *crcs = fetched.data;
+    *crcs = batch.crcs;
     return true;
 }

@@ -32,7 +32,7 @@ typedef struct {
 } ChosenPieces;
 
 /* Does not wait. Once the queue has been waited for, the text is there, and `*crcs` has each piece's CRC. */
-MUST_CHECK bool start_gunzip(Queue *queue, const FoundPieces *found, ChosenPieces chosen,
-                             const uint32_t **crcs, Error *error);
+MUST_CHECK bool start_gunzip(Queue *queue, const FoundPieces *found, ChosenPieces chosen, PieceCrcSpan *crcs,
+                             Error *error);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "base/resources.h"
 #include "base/system.h"
+#include "io/file/shared_read.h"
 #include "pipeline/handover.h"
 
 enum {
@@ -61,7 +62,9 @@ static bool fill_input(DeviceGunzip *g, Error *error) {
         size_t ready = 0, got = 0;
         if (!stored_poll(g->file, &ready, error)) return false;
         const size_t asked = smaller(ready, input_room(g) - g->input.size);
-        if (!stored_read(g->file, (char *)g->input.data + g->input.size, asked, &got, error)) return false;
+        if (!shared_read(g->file, (SharedRead){.to = (char *)g->input.data + g->input.size, .size = asked},
+                         &got, error))
+            return false;
         g->input.size += got;
         g->file_ended = got < asked;
     }
@@ -110,19 +113,23 @@ static bool inflate_round(void *context, Error *error) {
     DeviceGunzip *g = context;
     GzipPosition after;
     FoundPieces found;
-    HostBuffer tail;
-    const uint32_t *crcs = NULL;
+    HostBuffer tail, fetched;
+    PieceCrcSpan crcs;
     if (!find_chain(g, &after, &found, error)) return false;
     if (g->chain.pieces.size == 0) return true;
     if (!make_room_for_text(g, &tail, error)) return false;
     const ChosenPieces chosen = {(const GzipPiece *)g->chain.pieces.data,
                                  g->chain.pieces.size / sizeof(GzipPiece), g->history, g->text};
-    if (!start_gunzip(g->queue, &found, chosen, &crcs, error)) return false;
-    queue_download(g->queue, tail, MEMORY_OF(SUBSPAN(Byte, g->text, g->text.length - tail.size, tail.size)));
+    if (!start_gunzip(g->queue, &found, chosen, &crcs, error) ||
+        !queue_borrow_host(g->queue, MEMORY_OF(crcs).size, &fetched, error))
+        return false;
     advance_to(g, after);
-    if (!fill_input(g, error) || !queue_wait(g->queue, error)) return false;
+    if (!fill_input(g, error)) return false;
+    queue_download(g->queue, tail, MEMORY_OF(SUBSPAN(Byte, g->text, g->text.length - tail.size, tail.size)));
+    queue_download(g->queue, fetched, MEMORY_OF(crcs));
+    if (!queue_wait(g->queue, error)) return false;
     extend_history(g->history, tail);
-    return check_members(&g->chain, crcs, &g->sum, error);
+    return check_members(&g->chain, fetched.data, &g->sum, error);
 }
 
 static bool hand_over(DeviceGunzip *g, Error *error) {

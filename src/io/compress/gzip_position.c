@@ -32,11 +32,11 @@ bool follow_pieces(GzipPosition *position, Text input, const FoundPieces *found,
     }
 }
 
-bool check_members(const PieceChain *chain, const uint32_t *crcs, MemberSum *sum, Error *error) {
+bool check_members(const PieceChain *chain, const PieceCrc *crcs, MemberSum *sum, Error *error) {
     const MemberSum *stated = (const MemberSum *)chain->trailers.data;
     for (size_t i = 0; i < chain->pieces.size / sizeof(GzipPiece); i++) {
         const GzipPiece *piece = (const GzipPiece *)chain->pieces.data + i;
-        *sum = (MemberSum){(sum->crc ? crc_before(sum->crc, (uint32_t)piece->size) : 0) ^ crcs[i],
+        *sum = (MemberSum){multiply_remainders(sum->crc, crcs[i].factor) ^ crcs[i].own,
                            sum->size + (uint32_t)piece->size};
         if (!piece->ends_member) continue;
         if (sum->crc != stated->crc || sum->size != stated->size)

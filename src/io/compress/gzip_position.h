@@ -35,6 +35,6 @@ MUST_CHECK bool follow_pieces(GzipPosition *position, Text input, const FoundPie
                               PieceChain *chain, Error *error);
 
 /* Adds the pieces' text to the open member's sum. Fails if a member is not what its trailer states. */
-MUST_CHECK bool check_members(const PieceChain *chain, const uint32_t *crcs, MemberSum *sum, Error *error);
+MUST_CHECK bool check_members(const PieceChain *chain, const PieceCrc *crcs, MemberSum *sum, Error *error);
 
 #endif

@@ -1,22 +1,18 @@
-/* Reads part of a regular file on several threads, as one thread copies only 3 to 8 GB/s out of the
- * page cache. */
+/* Reads a regular file on several threads, as one thread copies only 1 to 8 GB/s out of the page cache. */
 #ifndef IO_FILE_SHARED_READ_H
 #define IO_FILE_SHARED_READ_H
 
-#include <sys/types.h>
-
-#include "base/error.h"
-
-enum { SHARED_READ_PIECE = 1 << 20 }; /* takes longer to copy than a thread takes to start */
+#include "io/file/stored_file.h"
 
 typedef struct {
-    int descriptor;
-    off_t start;
     char *to;
     size_t size;
+    /* Is told of each part of `to` once that is filled, in order and by one thread at a time. May be NULL. */
+    void (*arrived)(void *job, const char *part, size_t size);
+    void *job;
 } SharedRead;
 
-/* The bytes must all lie inside the file. */
-MUST_CHECK bool shared_read(SharedRead read, int threads, Error *error);
+/* As stored_read(), which does the work if the file is a pipe or the read is small. */
+MUST_CHECK bool shared_read(const StoredFile *file, SharedRead read, size_t *got, Error *error);
 
 #endif

@@ -26,6 +26,7 @@ bool stored_open(StoredFile *stored, const char *path, Error *error) {
     *stored = (StoredFile){.descriptor = is_standard_stream(path) ? dup(STDIN_FILENO) : open_at_once(path)};
     if (stored->descriptor < 0) return fail_with_errno(error);
     stored->size = stored_size_now(stored);
+    stored->from_start = lseek(stored->descriptor, 0, SEEK_CUR) == 0;
     if (stored->size < 0) fcntl(stored->descriptor, F_SETPIPE_SZ, PIPE_SIZE);
     stored->file = hdopen(stored->descriptor, "r");
     if (stored->file) return true;

@@ -10,8 +10,10 @@
 
 typedef struct {
     hFILE *file;
-    int descriptor; /* of the same file */
-    int64_t size;   /* when it was opened; -1 for anything but a regular file */
+    int descriptor;     /* of the same file */
+    int64_t size;       /* when it was opened; -1 for anything but a regular file */
+    bool from_start;    /* standard input may be opened part of the way in, which htslib would not know */
+    atomic_int threads; /* that a shared read may use */
     atomic_bool interrupted;
 } StoredFile;
 

@@ -6,7 +6,6 @@
 
 #include "io/compress/decompressor.h"
 #include "io/file/descriptor.h"
-#include "io/file/shared_read.h"
 #include "io/reads/cram_reads.h"
 
 /* Files in /proc and /sys claim a size of 0 or of one page, whatever they hold. */
@@ -16,10 +15,9 @@ struct Source {
     StoredFile stored;
     Decoding decoding;
     GunzipDevice gunzip_device;
-    int threads;
     Decompressor *decompressor;
     CramReads *cram;
-    bool from_start, detected, text_started, defers_end_check;
+    bool detected, text_started, defers_end_check;
     Buffer peeked;
     size_t peeked_given;
 };
@@ -29,7 +27,6 @@ Source *source_open(const char *path, Decoding decoding, Error *error) {
     if (!source) return fail_out_of_memory(error), NULL;
     if (!stored_open(&source->stored, path, error)) return free(source), NULL;
     source->decoding = decoding;
-    source->from_start = lseek(source->stored.descriptor, 0, SEEK_CUR) == 0;
     return source;
 }
 
@@ -45,7 +42,7 @@ void source_close(Source *source) {
 
 void source_speed_up(Source *source, GunzipDevice device, int threads) {
     if (!source->detected) source->gunzip_device = device;
-    source->threads = threads;
+    source->stored.threads = threads;
 }
 
 void source_interrupt(Source *source) { source->stored.interrupted = true; }
@@ -63,11 +60,10 @@ static bool detect_encoding(Source *source, Error *error) {
     return !codec || source->decompressor;
 }
 
-/* Standard input may have been opened part of the way in, which htslib would not know. A file that has
- * shrunk keeps its first size, so that reading the lost part fails. */
+/* A file that has shrunk keeps its first size, so that reading the lost part fails. */
 int source_plain_file(const Source *source, uint64_t *size) {
     const StoredFile *stored = &source->stored;
-    if (!source->from_start || source->decompressor || source->cram || stored->size <= DOUBTFUL_SIZE)
+    if (!stored->from_start || source->decompressor || source->cram || stored->size <= DOUBTFUL_SIZE)
         return -1;
     *size = (uint64_t)max64(stored->size, stored_size_now(stored));
     return stored->descriptor;
@@ -82,27 +78,20 @@ double source_share_read(const Source *source) {
     return (double)offset / (double)source->stored.size;
 }
 
-/* A long range of bytes that lies wholly inside a plain file is read by several threads. */
-static bool read_undecoded(Source *source, char *to, size_t size, size_t *got, Error *error) {
-    hFILE *file = source->stored.file;
-    uint64_t file_size = 0;
-    const int descriptor = size >= 2 * SHARED_READ_PIECE ? source_plain_file(source, &file_size) : -1;
-    const off_t start = htell(file);
-    if (descriptor < 0 || (uint64_t)start + size > file_size)
-        return stored_read(&source->stored, to, size, got, error);
-    *got = size;
-    return shared_read((SharedRead){descriptor, start, to, size}, source->threads, error) &&
-           (hseek(file, start + (off_t)size, SEEK_SET) >= 0 || fail_with_errno(error));
+static bool decode(Source *source, SharedRead read, size_t *got, Error *error) {
+    if (!source->cram && !source->decompressor) return shared_read(&source->stored, read, got, error);
+    if (!(source->cram ? cram_reads_as_bam(source->cram, read.to, read.size, got, error)
+                       : decompress(source->decompressor, read.to, read.size, got, error)))
+        return false;
+    if (read.arrived) read.arrived(read.job, read.to, *got);
+    return true;
 }
 
 /* A file that was cut between two records, or two compressed members, ends like a whole one. */
-static bool read_decoded(Source *source, char *to, size_t size, size_t *got, Error *error) {
-    if (!detect_encoding(source, error)) return false;
-    const bool read = source->cram           ? cram_reads_as_bam(source->cram, to, size, got, error)
-                      : source->decompressor ? decompress(source->decompressor, to, size, got, error)
-                                             : read_undecoded(source, to, size, got, error);
-    return read && (*got == size || stored_size_now(&source->stored) >= source->stored.size ||
-                    fail_on_shrinking(error));
+static bool read_decoded(Source *source, SharedRead read, size_t *got, Error *error) {
+    return detect_encoding(source, error) && decode(source, read, got, error) &&
+           (*got == read.size || stored_size_now(&source->stored) >= source->stored.size ||
+            fail_on_shrinking(error));
 }
 
 bool source_peek(Source *source, size_t size, Text *ahead, Error *error) {
@@ -111,7 +100,7 @@ bool source_peek(Source *source, size_t size, Text *ahead, Error *error) {
     const size_t lacking = left_of(source->peeked_given + size, peeked->size);
     size_t got = 0;
     if (!buffer_reserve(peeked, lacking, error) ||
-        !read_decoded(source, peeked->data + peeked->size, lacking, &got, error))
+        !read_decoded(source, (SharedRead){.to = peeked->data + peeked->size, .size = lacking}, &got, error))
         return false;
     peeked->size += got;
     *ahead = (Text){peeked->data + source->peeked_given, size - (lacking - got)};
@@ -132,12 +121,19 @@ bool fail_on_missing_end_block(const char *format, Error *error) {
     return fail(error, STATUS_BAD_INPUT, "truncated %s: the end block is missing", format);
 }
 
-bool source_read_into(Source *source, char *to, size_t size, size_t *got, Error *error) {
-    const size_t peeked = buffer_give(&source->peeked, &source->peeked_given, to, size);
-    if (!read_decoded(source, to + peeked, size - peeked, got, error)) return false;
+bool source_read_in_parts(Source *source, SharedRead read, size_t *got, Error *error) {
+    const size_t peeked = buffer_give(&source->peeked, &source->peeked_given, read.to, read.size);
+    if (read.arrived) read.arrived(read.job, read.to, peeked);
+    if (!read_decoded(source, (SharedRead){read.to + peeked, read.size - peeked, read.arrived, read.job}, got,
+                      error))
+        return false;
     *got += peeked;
-    return *got == size || source->defers_end_check || !source_lacks_end_block(source) ||
+    return *got == read.size || source->defers_end_check || !source_lacks_end_block(source) ||
            fail_on_missing_end_block("BGZF", error);
+}
+
+bool source_read_into(Source *source, char *to, size_t size, size_t *got, Error *error) {
+    return source_read_in_parts(source, (SharedRead){.to = to, .size = size}, got, error);
 }
 
 bool source_read(Source *source, Buffer *bytes, size_t size, bool *ended, Error *error) {

@@ -8,6 +8,7 @@
 #include "base/buffer.h"
 #include "base/text.h"
 #include "io/compress/device_gunzip.h"
+#include "io/file/shared_read.h"
 #include "io/reads/source_path.h"
 #include "io/reads/wrong_format.h"
 
@@ -38,6 +39,9 @@ MUST_CHECK bool source_peek(Source *source, size_t size, Text *ahead, Error *err
 
 /* Gives fewer than `size` bytes only at the end. */
 MUST_CHECK bool source_read_into(Source *source, char *to, size_t size, size_t *got, Error *error);
+
+/* The same, for a caller that can use the first bytes while others are being read. */
+MUST_CHECK bool source_read_in_parts(Source *source, SharedRead read, size_t *got, Error *error);
 
 /* Appends `size` bytes, or what is left. */
 MUST_CHECK bool source_read(Source *source, Buffer *bytes, size_t size, bool *ended, Error *error);

@@ -1,17 +1,35 @@
 #include "io/reads/source_upload.h"
 
-/* So much is uploaded while the next is read. It keeps all the threads of a shared read busy. */
-enum { STEP_SIZE = 16 << 20 };
+enum { LEAST_UPLOAD = 4 << 20 }; /* outweighs the call that starts it */
 
-static bool upload_in_steps(Source *source, Queue *queue, ByteSpan room, size_t *got, Error *error) {
+typedef struct {
+    Queue *queue;
+    ByteSpan room;
+    char *staging;
+    size_t uploaded;
+} Upload;
+
+static void upload_up_to(Upload *upload, size_t end) {
+    const size_t first = upload->uploaded;
+    queue_upload(upload->queue, MEMORY_OF(SUBSPAN(Byte, upload->room, first, end - first)),
+                 (HostBuffer){upload->staging + first, end - first});
+    upload->uploaded = end;
+}
+
+static void upload_part(void *job, const char *part, size_t size) {
+    Upload *upload = job;
+    const size_t end = (size_t)(part - upload->staging) + size;
+    if (end - upload->uploaded >= LEAST_UPLOAD) upload_up_to(upload, end);
+}
+
+static bool upload_while_reading(Source *source, Queue *queue, ByteSpan room, size_t *got, Error *error) {
     HostBuffer staging;
     if (!queue_borrow_host(queue, room.length, &staging, error)) return false;
-    *got = 0;
-    for (size_t part = STEP_SIZE; part == STEP_SIZE; *got += part) {
-        char *to = (char *)staging.data + *got;
-        if (!source_read_into(source, to, smaller(STEP_SIZE, room.length - *got), &part, error)) return false;
-        queue_upload(queue, (DeviceMemory){room.items + *got, part}, (HostBuffer){to, part});
-    }
+    Upload upload = {queue, room, staging.data, 0};
+    if (!source_read_in_parts(source, (SharedRead){staging.data, room.length, upload_part, &upload}, got,
+                              error))
+        return false;
+    upload_up_to(&upload, *got);
     return true;
 }
 
@@ -27,7 +45,7 @@ bool source_upload(Source *source, Queue *queue, ByteSpan room, size_t most_from
     }
     if (!source_is_regular_file(source)) room.length = smaller(room.length, most_from_pipe);
     if (!(queue_traits(queue)->is_host ? source_read_into(source, (char *)room.items, room.length, got, error)
-                                       : upload_in_steps(source, queue, room, got, error)))
+                                       : upload_while_reading(source, queue, room, got, error)))
         return false;
     *ended = *got < room.length;
     return queue_wait(queue, error);
