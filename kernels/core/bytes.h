@@ -25,6 +25,12 @@ KERNEL_FUNCTION void set_number_at(ByteView bytes, size_t at, size_t size, uint6
     memcpy(VIEW(Byte, bytes, at, size).items, &number, size);
 }
 
+KERNEL_FUNCTION int32_t digits_of(uint32_t number) {
+    int32_t digits = 1;
+    NOT_UNROLLED for (; number >= 10; number /= 10) digits++;
+    return digits;
+}
+
 /* A read's name breaks its ties through this, so a change here moves reads among equal alignments. */
 KERNEL_FUNCTION uint64_t hash_bytes(ByteView bytes) {
     uint64_t hash = 0, last = 0;

@@ -29,6 +29,14 @@
 #define NOT_UNROLLED
 #endif
 
+/* How many rounds of a loop should load their data together. A lane of a GPU waits long for each load, even
+ * one that hits the cache, where a CPU runs ahead by itself. The checked build follows the GPU. */
+#if defined(__CUDACC__) || defined(WFAGPU_CHECKED)
+#define LOADED_TOGETHER(rounds) (rounds)
+#else
+#define LOADED_TOGETHER(rounds) 1
+#endif
+
 /* For sm_90, CUDA 13.0's assembler fuses max(max(a, -b), c) into one instruction and loses the minus;
  * min likewise. Passing each result through a byte shuffle that changes nothing keeps them apart. */
 KERNEL_FUNCTION int32_t unfused(int32_t value) {
@@ -59,7 +67,7 @@ KERNEL_FUNCTION int leading_zeros32(uint32_t x) { return __clz((int)x); }
 KERNEL_FUNCTION int trailing_zeros(uint64_t x) { return __clzll((long long)__brevll(x)); }
 KERNEL_FUNCTION uint64_t reverse_bits(uint64_t x) { return __brevll(x); }
 
-/* Other warps hide a GPU's memory latency. */
+/* Prefetching gained a GPU nothing, and had it read half as much again. */
 KERNEL_FUNCTION void prefetch(const void *) {}
 
 KERNEL_FUNCTION uint32_t atomic_add(uint32_t *cell, uint32_t n) { return atomicAdd(cell, n); }
@@ -68,6 +76,7 @@ KERNEL_FUNCTION void atomic_or(uint32_t *cell, uint32_t bits) { atomicOr(cell, b
 KERNEL_FUNCTION void atomic_xor(uint32_t *cell, uint32_t bits) { atomicXor(cell, bits); }
 KERNEL_FUNCTION void atomic_count(uint64_t *cell) { atomicAdd((unsigned long long *)cell, 1ULL); }
 KERNEL_FUNCTION void atomic_max(uint32_t *cell, uint32_t n) { atomicMax(cell, n); }
+KERNEL_FUNCTION void atomic_max_signed(int32_t *cell, int32_t n) { atomicMax(cell, n); }
 KERNEL_FUNCTION void atomic_max64(int64_t *cell, int64_t n) { atomicMax((long long *)cell, (long long)n); }
 
 #else
@@ -94,6 +103,7 @@ KERNEL_FUNCTION uint32_t atomic_swap(uint32_t *cell, uint32_t n) {
 }
 KERNEL_FUNCTION uint32_t atomic_add(uint32_t *cell, uint32_t n) { return atomic_swap(cell, *cell + n); }
 KERNEL_FUNCTION void atomic_max(uint32_t *cell, uint32_t n) { *cell = *cell > n ? *cell : n; }
+KERNEL_FUNCTION void atomic_max_signed(int32_t *cell, int32_t n) { *cell = max32(*cell, n); }
 KERNEL_FUNCTION void atomic_max64(int64_t *cell, int64_t n) { *cell = max64(*cell, n); }
 KERNEL_FUNCTION void atomic_or(uint32_t *cell, uint32_t bits) { *cell |= bits; }
 KERNEL_FUNCTION void atomic_xor(uint32_t *cell, uint32_t bits) { *cell ^= bits; }

@@ -1,4 +1,7 @@
-/* A team is the lanes that work on one item: a thread, a warp or a block on the GPU, one lane on the CPU.
+/* A team is the lanes that work on one item: a thread, a subwarp, a warp or a block on the GPU, and one lane
+ * on the CPU. A subwarp's size is chosen at each launch, as a power of two up to a whole warp. It suits items
+ * that may be too small for a warp, since the teams of a warp share each instruction for as long as they go
+ * the same way.
  *
  * Every lane runs the whole kernel. Lanes combine their values through collectives, which work for every
  * team size:
@@ -25,6 +28,7 @@ enum { MOST_WARPS = TEAM_BLOCK / TEAM_WARP };
 typedef struct {
     ByteView scratch; /* not yet taken; holds garbage */
     int lane, size;
+    bool is_subwarp; /* if not, the size is a constant after inlining */
 } Team;
 
 #if defined(__CUDACC__) || defined(WFAGPU_CHECKED)
@@ -37,18 +41,42 @@ KERNEL_FUNCTION int team_size(Team team) { return (void)team, 1; }
 #endif
 
 KERNEL_FUNCTION bool team_leads(Team team) { return team_lane(team) == 0; }
-KERNEL_FUNCTION int team_warps(Team team) { return (team_size(team) + TEAM_WARP - 1) / TEAM_WARP; }
+KERNEL_FUNCTION int team_warps(Team team) {
+    return team.is_subwarp ? 1 : (team_size(team) + TEAM_WARP - 1) / TEAM_WARP;
+}
 
 /* Shares first <= i < end among the lanes. The body must not call a collective. */
 #define FOR_LANES(team, i, first, end) \
     NOT_UNROLLED for (int32_t i = (first) + team_lane(team); (i) < (end); (i) += team_size(team))
+
+/* Shares 0 <= i < end among the lanes, so many at a time for each: see LOADED_TOGETHER. */
+#define FOR_LANES_AT_ONCE(team, first, end, count) \
+    NOT_UNROLLED for (int32_t first = team_lane(team); (first) < (end); (first) += (count)*team_size(team))
+
+/* The kth i of a round of that loop. In place of one past the end, it repeats the first. */
+KERNEL_FUNCTION int32_t index_at_once(Team team, int32_t first, int32_t k, int32_t end) {
+    return k == 0 || first + k * team_size(team) < end ? first + k * team_size(team) : first;
+}
 
 /* Shares 0 <= i < end among the lanes, with every lane present in every round, for bodies that call
  * collectives. In the last round `i` may lie past the end. */
 #define FOR_ROUNDS(team, i, end) \
     for (int32_t i = team_lane(team); (i)-team_lane(team) < (end); (i) += team_size(team))
 
+/* Whether that loop is in its last round. */
+KERNEL_FUNCTION bool is_last_round(Team team, int32_t i, int32_t end) {
+    return i - team_lane(team) + team_size(team) >= end;
+}
+
 /* Scratch memory: shared memory on the GPU */
+
+/* A number in scratch memory that is counted as 16 bits. The CPU is faster with 32, and so the product gives
+ * its one lane twice the scratch memory that is asked for. */
+#if defined(__CUDACC__) || defined(WFAGPU_CHECKED)
+typedef int16_t Scratch16;
+#else
+typedef int32_t Scratch16;
+#endif
 
 KERNEL_FUNCTION size_t scratch_size(size_t count, size_t item_size) {
     return (count * item_size + 7) & ~(size_t)7;
@@ -66,7 +94,7 @@ KERNEL_FUNCTION void *scratch_take(Team *team, size_t size) {
 
 /* Sets of lanes, as team_ballot() and team_match() give them */
 
-/* A bit for each lane. The team's size is a constant after inlining, so a warp's set takes one register. */
+/* A bit for each lane. The team's warps are a constant after inlining, so a warp's set takes one register. */
 typedef struct {
     uint32_t warps[MOST_WARPS];
 } LaneSet;

@@ -2,7 +2,8 @@
  * order:
  *
  *     pack_reads         letters -> packed bases on both strands              seed/pack.h
- *     seed_reads         seeds -> ungapped extensions                         seed/seed.h
+ *     filter_reads       a few seeds -> ungapped extensions                   seed/seed.h
+ *     seed_reads         the same with every seed, if those do not settle it
  *     extend_reads       chains of those -> scored candidates                 extend/candidates.h
  *     rescue_mates       more candidates, found near the mate's               select/rescue.h
  *     splice_reads       under a spliced preset, candidates across introns    intron/short_reads.h

@@ -11,9 +11,9 @@
 enum { TRACED_WIDTH = 2 * EPOCH_STEPS + 1, LEAST_TILE_WIDTH = 3 * EPOCH_STEPS };
 
 KERNEL_FUNCTION size_t pair_scratch_size(Penalties penalties, int32_t tile_width) {
-    const size_t sweeping = wavefronts_scratch_size(penalties, tile_width);
-    const size_t tracing =
-        SCRATCH_SIZE(Byte, EPOCH_STEPS * TRACED_WIDTH) + wavefronts_scratch_size(penalties, TRACED_WIDTH + 2);
+    const size_t sweeping = wavefronts_scratch_size(penalties, LETTERS, tile_width);
+    const size_t tracing = SCRATCH_SIZE(Byte, EPOCH_STEPS * TRACED_WIDTH) +
+                           wavefronts_scratch_size(penalties, LETTERS, TRACED_WIDTH + 2);
     return sweeping > tracing ? sweeping : tracing;
 }
 

@@ -75,9 +75,10 @@ KERNEL_FUNCTION void load_tile(Team team, const Wavefronts *w, const Snapshots *
     FOR_LANES (team, column, 0, w->width) {
         const int32_t k = w->first_diagonal + column;
         for (int32_t row = 0; row < rows; row++)
-            AT(row_at(w, row), column) =
-                holds(kept, k) ? AT(snapshot_row(snapshots, rows, epoch->from, row), k - epoch->before.lo)
-                               : NO_OFFSET;
+            set_offset(w, row, column,
+                       holds(kept, k)
+                           ? AT(snapshot_row(snapshots, rows, epoch->from, row), k - epoch->before.lo)
+                           : NO_OFFSET);
     }
     team_sync(team);
 }
@@ -90,7 +91,7 @@ KERNEL_FUNCTION int64_t store_tile(Team team, const Problem *p, const Wavefronts
     FOR_LANES (team, k, own.lo, own.hi + 1) {
         WavefrontPoint point = {NO_OFFSET, k};
         for (int32_t row = 0; row < rows; row++) {
-            const int32_t offset = AT(row_at(w, row), k - w->first_diagonal);
+            const int32_t offset = offset_at(w, row, k - w->first_diagonal);
             AT(snapshot_row(snapshots, rows, epoch->to, row), k - epoch->range.lo) = offset;
             point.offset = max32(point.offset, offset);
         }

@@ -60,11 +60,19 @@ KERNEL_FUNCTION Converted convert_with_care(Team team, Conversion conversion, By
 
 /* Writes only as much as `to` has room for. */
 KERNEL_FUNCTION Converted convert_text(Team team, Conversion conversion, ByteView from, ByteView to) {
+    enum { AT_ONCE = LOADED_TOGETHER(4) };
+    const int32_t length = (int32_t)from.length, copied = (int32_t)min64(length, (int64_t)to.length);
     uint8_t unusual = 0;
-    FOR_LANES (team, i, 0, (int32_t)from.length) unusual |= !is_usual(conversion, AT(from, i));
+    FOR_LANES_AT_ONCE (team, first, length, AT_ONCE)
+        for (int32_t k = 0; k < AT_ONCE; k++)
+            unusual |= !is_usual(conversion, AT(from, index_at_once(team, first, k, length)));
     if (team_any(team, unusual)) return convert_with_care(team, conversion, from, to);
-    FOR_LANES (team, i, 0, (int32_t)min64((int64_t)from.length, (int64_t)to.length))
-        AT(to, i) = converted_usual(conversion, AT(from, i));
+    FOR_LANES_AT_ONCE (team, first, copied, AT_ONCE) {
+        uint8_t bytes[AT_ONCE];
+        for (int32_t k = 0; k < AT_ONCE; k++) bytes[k] = AT(from, index_at_once(team, first, k, copied));
+        for (int32_t k = 0; k < AT_ONCE; k++)
+            AT(to, index_at_once(team, first, k, copied)) = converted_usual(conversion, bytes[k]);
+    }
     return (Converted){(uint32_t)from.length, BAD_LETTER};
 }
 

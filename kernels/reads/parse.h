@@ -78,12 +78,15 @@ KERNEL_FUNCTION void look_for_tags(Team team, ByteView comment, ParsedRead *read
 }
 
 KERNEL_FUNCTION void find_quality_range(Team team, ByteView qualities, ParsedRead *read) {
+    enum { AT_ONCE = LOADED_TOGETHER(4) };
     uint8_t lowest = UINT8_MAX, highest = 0;
     team_sync(team);
-    FOR_LANES (team, i, 0, (int32_t)qualities.length) {
-        lowest = AT(qualities, i) < lowest ? AT(qualities, i) : lowest;
-        highest = AT(qualities, i) > highest ? AT(qualities, i) : highest;
-    }
+    FOR_LANES_AT_ONCE (team, first, (int32_t)qualities.length, AT_ONCE)
+        for (int32_t k = 0; k < AT_ONCE; k++) {
+            const uint8_t quality = AT(qualities, index_at_once(team, first, k, (int32_t)qualities.length));
+            lowest = quality < lowest ? quality : lowest;
+            highest = quality > highest ? quality : highest;
+        }
     read->lowest_quality = (uint8_t)team_min(team, lowest);
     read->highest_quality = (uint8_t)team_max(team, highest);
 }

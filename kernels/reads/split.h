@@ -126,23 +126,49 @@ KERNEL_FUNCTION bool is_last_walk(const SplitArgs *args, const Walk *walk) {
            walk->records_before + walk->records >= args->starts.length;
 }
 
+/* How far joining has come. */
+typedef struct {
+    uint32_t segment, at, records;
+} Joined;
+
+/* Each lane takes one of the next segments. Joins them up to the first that does not simply follow on. */
+KERNEL_FUNCTION Joined join_right_guesses(Team team, const SplitArgs *args, Joined joined) {
+    const uint32_t segment =
+                       (uint32_t)min64(joined.segment + (uint32_t)team_lane(team), segment_count(args) - 1),
+                   at = team_leads(team) ? joined.at : AT(args->segments, max32((int32_t)segment - 1, 0)).end;
+    Walk walk = AT(args->segments, segment);
+    const uint32_t records = joined.records + (uint32_t)team_prefix_sum(team, (int32_t)walk.records);
+    walk.records_before = records - walk.records;
+    const bool follows = segment + 1 < segment_count(args) && walk.start == at &&
+                         at < segment_extent(args, segment).end && !is_last_walk(args, &walk);
+    const int32_t count = team_min(team, follows ? team_size(team) : team_lane(team));
+    if (count == 0) return joined;
+    if (team_lane(team) < count) AT(args->segments, segment).records_before = walk.records_before;
+    return (Joined){joined.segment + (uint32_t)count, (uint32_t)team_broadcast(team, walk.end, count - 1),
+                    (uint32_t)team_broadcast(team, records, count - 1)};
+}
+
+KERNEL_FUNCTION Joined join_segment(Team team, const SplitArgs *args, Joined joined) {
+    const uint32_t end = segment_extent(args, joined.segment).end;
+    Walk walk = AT(args->segments, joined.segment);
+    if (joined.at < end) {
+        if (walk.start != joined.at) walk = walk_records(team, args, joined.at, end, NULL);
+        walk.records_before = joined.records;
+        joined.records += walk.records;
+        joined.at = is_last_walk(args, &walk) ? NO_START : walk.end;
+    } else {
+        walk.start = NO_START;
+    }
+    team_sync(team);
+    if (team_leads(team)) AT(args->segments, joined.segment) = walk;
+    joined.segment++;
+    return joined;
+}
+
 KERNEL_FUNCTION void join_segments(Team team, const SplitArgs *args, uint32_t item) {
     (void)item;
-    uint32_t at = 0, records = 0;
-    for (uint32_t segment = 0; segment < segment_count(args); segment++) {
-        const uint32_t end = segment_extent(args, segment).end;
-        Walk walk = AT(args->segments, segment);
-        if (at < end) {
-            if (walk.start != at) walk = walk_records(team, args, at, end, NULL);
-            walk.records_before = records;
-            records += walk.records;
-            at = is_last_walk(args, &walk) ? NO_START : walk.end;
-        } else {
-            walk.start = NO_START;
-        }
-        team_sync(team);
-        if (team_leads(team)) AT(args->segments, segment) = walk;
-    }
+    for (Joined joined = {0, 0, 0}; joined.segment < segment_count(args);)
+        joined = join_segment(team, args, join_right_guesses(team, args, joined));
 }
 
 KERNEL_FUNCTION void list_records(Team team, const SplitArgs *args, uint32_t segment) {

@@ -34,12 +34,6 @@ KERNEL_FUNCTION void print_char(Printer *printer, int c) {
     if (room.length > 0 && team_leads(printer->team)) AT(room, 0) = (uint8_t)c;
 }
 
-KERNEL_FUNCTION int32_t digits_of(uint32_t number) {
-    int32_t digits = 1;
-    NOT_UNROLLED for (; number >= 10; number /= 10) digits++;
-    return digits;
-}
-
 KERNEL_FUNCTION void fill_with_digits(ByteView room, uint32_t number) {
     NOT_UNROLLED for (size_t i = room.length; i > 0; number /= 10) AT(room, --i) =
         (uint8_t)('0' + number % 10);

@@ -88,7 +88,7 @@ KERNEL_FUNCTION Penalties penalties_of(const Scoring *s) {
 KERNEL_FUNCTION Diagonals columns_of(const Scoring *s) { return widened((Diagonals){0, 0}, s->band + 1); }
 
 KERNEL_FUNCTION size_t extension_scratch_size(const Scoring *s) {
-    return wavefronts_scratch_size(penalties_of(s), width_of(columns_of(s)));
+    return wavefronts_scratch_size(penalties_of(s), KMERS, width_of(columns_of(s)));
 }
 
 /* No extension of a query this long goes past this penalty. */
@@ -108,7 +108,7 @@ KERNEL_FUNCTION TracebackMatrix matrix_in(const Scoring *s, ByteView bytes) {
 
 KERNEL_FUNCTION void clear_diagonal(Team team, const Wavefronts *w, int32_t diagonal) {
     FOR_LANES (team, row, 0, w->rings[WAVES - 1].first + w->rings[WAVES - 1].rows)
-        AT(row_at(w, row), diagonal - w->first_diagonal) = NO_OFFSET;
+        set_offset(w, row, diagonal - w->first_diagonal, NO_OFFSET);
 }
 
 KERNEL_FUNCTION bool next_penalty_pays_for(const Wavefronts *w, Wave wave, int32_t length) {
@@ -170,7 +170,7 @@ typedef enum { GOAL_QUERY_END, GOAL_BOTH_ENDS } Goal;
 KERNEL_FUNCTION bool reaches_goal(const Wavefronts *w, Diagonals range, Goal goal, WavefrontPoint *point) {
     const int32_t length = w->texts.query.length, corner = w->texts.target.length - length;
     if (point->offset < length || goal == GOAL_QUERY_END) return point->offset == length;
-    if (!holds(range, corner) || AT(wavefront_at(w, WAVE_M, 0), corner - w->first_diagonal) < length)
+    if (!holds(range, corner) || offset_at(w, row_of(w, WAVE_M, 0), corner - w->first_diagonal) < length)
         return false;
     point->diagonal = corner;
     return true;

@@ -18,7 +18,11 @@
 
 DEFINE_SPAN(Offset, int32_t);
 
-enum { NO_OFFSET = -(1 << 20) };
+/* For texts of KMERS, which are short. The smaller wavefronts let a third more warps share a multiprocessor.
+ */
+DEFINE_SPAN(ShortOffset, Scratch16);
+
+enum { NO_OFFSET = INT16_MIN };
 
 /* A gap of k bases costs open + k * extend, and extend is positive. */
 typedef struct {
@@ -110,7 +114,8 @@ typedef struct {
     Penalties penalties;
     Texts texts;
     TracebackMatrix matrix;
-    OffsetView cells;
+    OffsetView cells;              /* for LETTERS */
+    ShortOffsetView short_cells;   /* for KMERS */
     int32_t first_diagonal, width; /* of each row */
     int32_t penalty;               /* of the newest wavefronts */
     Ring rings[WAVES];
@@ -151,37 +156,49 @@ KERNEL_FUNCTION Diagonals hull_of(Diagonals a, Diagonals b) {
     return (Diagonals){min32(a.lo, b.lo), max32(a.hi, b.hi)};
 }
 
-KERNEL_FUNCTION size_t wavefronts_scratch_size(Penalties penalties, int32_t width) {
-    return SCRATCH_SIZE(Offset, all_rows(penalties) * width);
+KERNEL_FUNCTION size_t wavefronts_scratch_size(Penalties penalties, Encoding encoding, int32_t width) {
+    const int32_t cells = all_rows(penalties) * width;
+    return encoding == KMERS ? scratch_size((size_t)cells, sizeof(int16_t)) : SCRATCH_SIZE(Offset, cells);
 }
 
 /* Wavefronts in the team's scratch memory, whose next update gives `penalty`. No cell is set. */
 KERNEL_FUNCTION Wavefronts wavefronts_before(Team *team, int32_t penalty, Penalties penalties, Texts texts,
                                              Diagonals columns, TracebackMatrix matrix) {
-    const OffsetView cells = SCRATCH(Offset, team, all_rows(penalties) * width_of(columns));
+    const int32_t count = all_rows(penalties) * width_of(columns);
+    const OffsetView cells = SCRATCH(Offset, team, texts.encoding == KMERS ? 0 : count);
+    const ShortOffsetView short_cells = SCRATCH(ShortOffset, team, texts.encoding == KMERS ? count : 0);
     Wavefronts w = {.penalties = penalties,
                     .texts = texts,
                     .matrix = matrix,
                     .cells = cells,
+                    .short_cells = short_cells,
                     .first_diagonal = columns.lo,
                     .width = width_of(columns),
                     .penalty = penalty - 1};
     for (int wave = 0, first = 0; wave < WAVES; wave++) {
         const int32_t rows = ring_rows(penalties, (Wave)wave);
-        w.rings[wave] = (Ring){first, rows, rows > 0 ? (penalty + rows - 1) % rows : 0};
+        w.rings[wave] = (Ring){first, rows, rows == 0 ? 0 : penalty == 0 ? rows - 1 : (penalty - 1) % rows};
         first += rows;
     }
     return w;
 }
 
-KERNEL_FUNCTION OffsetView row_at(const Wavefronts *w, int32_t row) {
-    return VIEW(Offset, w->cells, row * w->width, w->width);
+KERNEL_FUNCTION int32_t offset_at(const Wavefronts *w, int32_t row, int32_t column) {
+    return w->texts.encoding == KMERS
+               ? AT(VIEW(ShortOffset, w->short_cells, row * w->width, w->width), column)
+               : AT(VIEW(Offset, w->cells, row * w->width, w->width), column);
 }
 
-/* The wavefront whose penalty is `back` less than the newest. */
-KERNEL_FUNCTION OffsetView wavefront_at(const Wavefronts *w, Wave wave, int32_t back) {
+KERNEL_FUNCTION void set_offset(const Wavefronts *w, int32_t row, int32_t column, int32_t offset) {
+    if (w->texts.encoding == KMERS)
+        AT(VIEW(ShortOffset, w->short_cells, row * w->width, w->width), column) = (ShortOffsetItem)offset;
+    else AT(VIEW(Offset, w->cells, row * w->width, w->width), column) = offset;
+}
+
+/* The row of the wavefront whose penalty is `back` less than the newest. */
+KERNEL_FUNCTION int32_t row_of(const Wavefronts *w, Wave wave, int32_t back) {
     const Ring ring = w->rings[wave];
-    return row_at(w, ring.first + ring.newest - back + (ring.newest < back ? ring.rows : 0));
+    return ring.first + ring.newest - back + (back > 0 && ring.newest < back ? ring.rows : 0);
 }
 
 KERNEL_FUNCTION uint8_t *matrix_cell(const TracebackMatrix *matrix, int32_t penalty, int32_t diagonal) {
@@ -212,10 +229,10 @@ typedef struct {
 KERNEL_FUNCTION Cell try_gap(const Wavefronts *w, Wave wave, int32_t column, int32_t last, Cell cell) {
     const Gap gap = gap_of(w->penalties, wave);
     const int32_t beside = inserts(wave) ? column + 1 : column - 1;
-    const int32_t opened = AT(wavefront_at(w, WAVE_M, gap.open + gap.extend), beside);
-    const int32_t extended = AT(wavefront_at(w, wave, gap.extend), beside);
+    const int32_t opened = offset_at(w, row_of(w, WAVE_M, gap.open + gap.extend), beside);
+    const int32_t extended = offset_at(w, row_of(w, wave, gap.extend), beside);
     const int32_t offset = offset_or_null(further(opened, extended) + inserts(wave), last);
-    AT(wavefront_at(w, wave, 0), column) = offset;
+    set_offset(w, row_of(w, wave, 0), column, offset);
     return (Cell){further(offset, cell.offset), offset > cell.offset ? (int32_t)wave : cell.from,
                   cell.extends | (extended >= opened ? extends_bit(wave) : 0)};
 }
@@ -226,11 +243,11 @@ KERNEL_FUNCTION void update_cells(Team team, const Wavefronts *w, Diagonals rang
     INDEPENDENT_ITERATIONS
     FOR_LANES (team, k, range.lo, range.hi + 1) {
         const int32_t column = k - w->first_diagonal, last = last_offset(&w->texts, k);
-        Cell cell = {offset_or_null(AT(wavefront_at(w, WAVE_M, w->penalties.mismatch), column) + 1, last),
+        Cell cell = {offset_or_null(offset_at(w, row_of(w, WAVE_M, w->penalties.mismatch), column) + 1, last),
                      WAVE_M, 0};
         cell = try_gap(w, WAVE_I, column, last, try_gap(w, WAVE_D, column, last, cell));
         if (two_pieces) cell = try_gap(w, WAVE_I2, column, last, try_gap(w, WAVE_D2, column, last, cell));
-        AT(wavefront_at(w, WAVE_M, 0), column) = cell.offset;
+        set_offset(w, row_of(w, WAVE_M, 0), column, cell.offset);
         if (traced) *matrix_cell(&w->matrix, w->penalty, k) = (uint8_t)(cell.from | cell.extends);
     }
 }
@@ -240,13 +257,13 @@ KERNEL_FUNCTION void update_cells(Team team, const Wavefronts *w, Diagonals rang
 KERNEL_FUNCTION void step_over_unknown_bases(Team team, const Wavefronts *w, Diagonals range) {
     FOR_LANES (team, k, range.lo, range.hi + 1) {
         const int32_t column = k - w->first_diagonal,
-                      before = AT(wavefront_at(w, WAVE_M, w->penalties.unknown), column);
-        int32_t *offset = &AT(wavefront_at(w, WAVE_M, 0), column);
-        if (before < max32(*offset - 1, 0) || before >= last_offset(&w->texts, k) ||
+                      before = offset_at(w, row_of(w, WAVE_M, w->penalties.unknown), column);
+        if (before < max32(offset_at(w, row_of(w, WAVE_M, 0), column) - 1, 0) ||
+            before >= last_offset(&w->texts, k) ||
             !is_unknown_pair(first_base_of(AT(kmers_of(w->texts.query), before)),
                              first_base_of(AT(kmers_of(w->texts.target), before + k))))
             continue;
-        *offset = before + 1;
+        set_offset(w, row_of(w, WAVE_M, 0), column, before + 1);
         if (w->matrix.bytes.length == 0) continue;
         uint8_t *cell = matrix_cell(&w->matrix, w->penalty, k);
         *cell = (uint8_t)((*cell & ~FROM_MASK) | FROM_UNKNOWN);
@@ -275,7 +292,7 @@ KERNEL_FUNCTION void wavefronts_update(Team team, Wavefronts *w, Diagonals range
 KERNEL_FUNCTION void wavefronts_enter(Team team, const Wavefronts *w, Diagonals starts) {
     team_sync(team);
     FOR_LANES (team, k, starts.lo, starts.hi + 1) {
-        AT(wavefront_at(w, WAVE_M, 0), k - w->first_diagonal) = max32(-k, 0);
+        set_offset(w, row_of(w, WAVE_M, 0), k - w->first_diagonal, max32(-k, 0));
         if (w->matrix.bytes.length > 0) *matrix_cell(&w->matrix, w->penalty, k) = FROM_START;
     }
     team_sync(team);
@@ -292,9 +309,12 @@ KERNEL_FUNCTION int32_t matches_from(const Texts *texts, WavefrontPoint point) {
 /* Moves one diagonal of the newest M along matching bases, and returns its offset. The lane that
  * updated the diagonal needs no sync before this. */
 KERNEL_FUNCTION int32_t wavefronts_extend(const Wavefronts *w, int32_t diagonal) {
-    int32_t *offset = &AT(wavefront_at(w, WAVE_M, 0), diagonal - w->first_diagonal);
-    if (*offset >= 0) *offset += matches_from(&w->texts, (WavefrontPoint){*offset, diagonal});
-    return *offset;
+    const int32_t row = row_of(w, WAVE_M, 0), column = diagonal - w->first_diagonal;
+    int32_t offset = offset_at(w, row, column);
+    if (offset < 0) return offset;
+    offset += matches_from(&w->texts, (WavefrontPoint){offset, diagonal});
+    set_offset(w, row, column, offset);
+    return offset;
 }
 
 #endif

@@ -33,3 +33,8 @@ void prefer_huge_pages(void *memory, size_t size) {
     const size_t into_page = (uintptr_t)memory % (size_t)sysconf(_SC_PAGESIZE);
     if (size >= LARGE_MEMORY) madvise((char *)memory - into_page, size + into_page, MADV_HUGEPAGE);
 }
+
+void touch_pages(void *memory, size_t size) {
+    enum { LEAST_PAGE = 4096 };
+    for (size_t at = 0; at < size; at += LEAST_PAGE) ((volatile char *)memory)[at] = 0;
+}

@@ -85,6 +85,10 @@ int main(int argc, char **argv) {
     /* Without a path of its own, htslib would fetch a CRAM file's reference from the internet. */
     const char *references = getenv("REF_PATH");
     if (!references || !references[0]) setenv("REF_PATH", "/dev/null", 1);
+    /* CUDA's usual 8 channels would let no more workers' kernels run side by side. Channels for copies are
+     * slow to open. */
+    setenv("CUDA_DEVICE_MAX_CONNECTIONS", "20", 0);
+    setenv("CUDA_DEVICE_MAX_COPY_CONNECTIONS", "2", 0);
     if (run(argc, argv, &found_nothing, &error) &&
         (fflush(stdout) == 0 ||
          fail(&error, STATUS_SYSTEM, "standard output: cannot write: %s", strerror(errno))))

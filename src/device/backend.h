@@ -5,8 +5,12 @@
 #include "device/device.h"
 
 /* Reads differ a hundredfold in cost, and a CUDA block keeps its resources until its last warp is
- * done. So a warp is a block of its own. */
-#define TEAMS_PER_BLOCK(team_size) ((team_size) == TEAM_THREAD ? 128U : 1U)
+ * done. So a warp is a block of its own, whether it is one team or several. */
+#define BLOCK_THREADS(team_size) ((team_size) == TEAM_THREAD ? 128U : (uint32_t)(team_size))
+
+static inline uint32_t teams_per_block(const Kernel *kernel) {
+    return BLOCK_THREADS(kernel->team_size) / (uint32_t)kernel->lanes;
+}
 
 /* Of a block. A kernel has to ask for more than the first; no GPU from sm_75 on has less than 64 KiB to give.
  */

@@ -2,7 +2,9 @@
  * so the program also starts where there is none. */
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
+#include "base/system.h"
 #include "device/cub.h"
 
 enum {
@@ -19,6 +21,7 @@ struct Stream {
     int device;
     cudaStream_t stream;
     cudaEvent_t done; /* lets a waiting thread sleep, which leaves its core to the others */
+    bool has_kernels; /* that were launched since the last wait */
 };
 
 static bool succeeded(cudaError_t result, Error *error) {
@@ -103,9 +106,20 @@ static bool open_stream(int number, bool urgent, Stream **opened, Error *error) 
     return false;
 }
 
+/* Pinning stalls every queue, and its time goes by the page. So the pages are huge, and are touched first. */
+static cudaError_t allocate_pinned(size_t size, void **address) {
+    size = (size + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
+    if (posix_memalign(address, HUGE_PAGE, size) != 0) return cudaErrorMemoryAllocation;
+    madvise(*address, size, MADV_HUGEPAGE);
+    touch_pages(*address, size);
+    const cudaError_t result = cudaHostRegister(*address, size, cudaHostRegisterPortable);
+    if (result != cudaSuccess) free(*address);
+    return result;
+}
+
 static bool allocate(Stream *stream, bool on_host, size_t size, void **address, Error *error) {
     if (!enter(stream, error)) return false;
-    const cudaError_t result = on_host ? cudaMallocHost(address, size) : cudaMalloc(address, size);
+    const cudaError_t result = on_host ? allocate_pinned(size, address) : cudaMalloc(address, size);
     size_t free_memory = 0, total = 0;
     if (result != cudaErrorMemoryAllocation) return succeeded(result, error);
     cudaGetLastError(); /* or CUB would find it, on the next attempt */
@@ -118,12 +132,8 @@ static bool allocate(Stream *stream, bool on_host, size_t size, void **address, 
 /* A thread that has chosen no GPU would start a context on GPU 0. */
 static void release(int number, bool on_host, void *address) {
     cudaSetDevice(number);
-    (void)(on_host ? cudaFreeHost(address) : cudaFree(address));
-}
-
-static bool copy(Stream *stream, void *to, const void *from, size_t size, Error *error) {
-    return enter(stream, error) &&
-           succeeded(cudaMemcpyAsync(to, from, size, cudaMemcpyDefault, stream->stream), error);
+    (void)(on_host ? cudaHostUnregister(address) : cudaFree(address));
+    if (on_host) free(address);
 }
 
 static bool clear(Stream *stream, DeviceMemory memory, Error *error) {
@@ -132,8 +142,16 @@ static bool clear(Stream *stream, DeviceMemory memory, Error *error) {
 }
 
 static bool wait_for(Stream *stream, Error *error) {
+    stream->has_kernels = false;
     return enter(stream, error) && succeeded(cudaEventRecord(stream->done, stream->stream), error) &&
            succeeded(cudaEventSynchronize(stream->done), error);
+}
+
+/* Streams share a few channels for copies, and a copy that waited there for a long kernel would hold up other
+ * streams' copies. */
+static bool copy(Stream *stream, void *to, const void *from, size_t size, Error *error) {
+    return (stream->has_kernels ? wait_for(stream, error) : enter(stream, error)) &&
+           succeeded(cudaMemcpyAsync(to, from, size, cudaMemcpyDefault, stream->stream), error);
 }
 
 static bool allow_scratch(const Kernel *kernel, size_t size, Error *error) {
@@ -144,9 +162,11 @@ static bool allow_scratch(const Kernel *kernel, size_t size, Error *error) {
 }
 
 static bool launch(Stream *stream, const Kernel *kernel, Grid grid, const void *args, Error *error) {
-    const uint32_t teams = TEAMS_PER_BLOCK(kernel->team_size);
-    const dim3 blocks = {(grid.items + teams - 1) / teams, 1, 1}, threads = {teams * kernel->team_size, 1, 1};
+    const uint32_t teams = teams_per_block(kernel);
+    const dim3 blocks = {(grid.items + teams - 1) / teams, 1, 1},
+               threads = {(uint32_t)kernel->lanes, teams, 1};
     void *parameters[] = {(void *)args, &grid};
+    stream->has_kernels = true;
     if (!enter(stream, error) || !allow_scratch(kernel, grid.scratch_size * teams, error) ||
         !succeeded(cudaLaunchKernel(kernel->cuda_entry(), blocks, threads, parameters,
                                     grid.scratch_size * teams, stream->stream),
@@ -179,6 +199,7 @@ static bool launch_loop(Stream *stream, const Loop *loop, LoopStyle style, Grid 
     const void *entry = loop->cuda_entry(style);
     const dim3 one = {1, 1, 1}, threads = {TEAM_BLOCK, 1, 1};
     void *parameters[] = {(void *)args, &rounds};
+    stream->has_kernels = true;
     if (!enter(stream, error)) return false;
     const cudaError_t result = style == LOOP_BY_CHILD_GRIDS
                                    ? cudaLaunchKernel(entry, one, threads, parameters, 0, stream->stream)

@@ -18,7 +18,8 @@ Device *device_open(int number, Error *error) {
                        .lock = PTHREAD_MUTEX_INITIALIZER,
                        /* By default readers go first, and could keep a large batch waiting for ever. */
                        .attempts = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP,
-                       .timed_launch = PTHREAD_MUTEX_INITIALIZER};
+                       .timed_launch = PTHREAD_MUTEX_INITIALIZER,
+                       .growing = PTHREAD_MUTEX_INITIALIZER};
     if (!device->backend->open_device(number, &device->traits, error)) {
         if (number > 0) locate_error(error, "GPU %d", number);
         return device_close(device), NULL;
@@ -29,7 +30,7 @@ Device *device_open(int number, Error *error) {
 
 void device_close(Device *device) {
     if (!device) return;
-    release_lasting_memory(device);
+    release_all_blocks(device);
     free(device);
 }
 
@@ -39,7 +40,10 @@ const Device *queue_device(const Queue *queue) { return queue->device; }
 static Queue *open_queue(Device *device, bool urgent, Error *error) {
     Queue *queue = malloc(sizeof *queue);
     if (!queue) return fail_out_of_memory(error), NULL;
-    *queue = (Queue){.device = device, .backend = device->backend, .host_pool.on_host = true};
+    *queue = (Queue){.device = device,
+                     .backend = device->backend,
+                     .device_pool.kind = MEMORY_BORROWED,
+                     .host_pool.kind = MEMORY_ON_HOST};
     if (queue->backend->open_stream(device->number, urgent, &queue->stream, error)) return queue;
     free(queue);
     return NULL;

@@ -92,7 +92,8 @@ typedef struct {
     size_t size;
 } HostBuffer;
 
-/* The memory lasts until it is freed, or the device is closed. No step may still be using what is freed. */
+/* The memory lasts until it is freed, or the device is closed. No other queue may still be using what is
+ * freed. */
 DeviceMemory queue_allocate(Queue *queue, size_t size);
 void queue_free(Queue *queue, DeviceMemory memory);
 
@@ -116,10 +117,10 @@ QueueMark queue_mark(const Queue *queue);
 /* Recycles only what was borrowed after a mark. */
 void queue_recycle_since(Queue *queue, QueueMark mark);
 
-/* For blocks too large to keep: frees the device memory borrowed after a mark. Wait first. */
+/* For blocks too large to keep: waits, and frees the device memory borrowed after a mark. */
 void queue_free_since(Queue *queue, QueueMark mark);
 
-/* Frees all device memory that the queue has ever borrowed, and recycles it. Wait first. */
+/* Waits, frees all device memory that the queue has ever borrowed, and recycles it. */
 void queue_free_borrowed(Queue *queue);
 
 typedef bool Attempt(void *context, Error *error);
@@ -167,7 +168,8 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    TeamSize team_size;
+    TeamSize team_size; /* TEAM_WARP for subwarps */
+    int lanes;          /* of each team */
     void (*run_on_cpu)(Team team, const void *args, uint32_t item);
     const void *(*cuda_entry)(void);
 } Kernel;

@@ -20,29 +20,35 @@ enum { USUAL_REGISTER_BUDGET = 80 };
 #endif
 #define BUDGETED_THREADS (65536 / REGISTER_BUDGET / TEAM_SMALL_BLOCK * TEAM_SMALL_BLOCK)
 #define RESIDENT_THREADS (BUDGETED_THREADS < MOST_RESIDENT_THREADS ? BUDGETED_THREADS : MOST_RESIDENT_THREADS)
-#define BLOCK_THREADS(team_size) (TEAMS_PER_BLOCK(team_size) * (team_size))
 
 #define BOUNDS(team_size) \
     __launch_bounds__(BLOCK_THREADS(team_size), RESIDENT_THREADS / BLOCK_THREADS(team_size))
 
-KERNEL_FUNCTION uint32_t team_in_block(TeamSize size) {
-    return TEAMS_PER_BLOCK(size) > 1 ? threadIdx.x / size : 0;
+/* A block's x is the lane, and its y the team. */
+KERNEL_FUNCTION uint32_t team_in_block(TeamSize size, bool is_subwarp) {
+    return size == TEAM_THREAD || is_subwarp ? threadIdx.y : 0;
 }
 
-KERNEL_FUNCTION Team team_here(TeamSize size, size_t scratch_size) {
+KERNEL_FUNCTION Team team_here(TeamSize size, size_t scratch_size, bool is_subwarp = false) {
     extern __shared__ __align__(16) uint8_t shared[];
-    return Team{{shared + team_in_block(size) * scratch_size, scratch_size}, (int)(threadIdx.x % size), size};
+    return Team{{shared + team_in_block(size, is_subwarp) * scratch_size, scratch_size},
+                (int)(threadIdx.x % size),
+                is_subwarp ? (int)blockDim.x : size,
+                is_subwarp};
 }
 
-#define DEFINE_GLOBAL(global, name, Args, team_size) \
+#define DEFINE_GLOBAL(global, name, Args, team_size, is_subwarp) \
     static __global__ void BOUNDS(team_size) global(const __grid_constant__ Args args, const Grid grid) { \
-        const uint32_t item = blockIdx.x * TEAMS_PER_BLOCK(team_size) + team_in_block(team_size); \
-        if (item < grid.items) name(team_here(team_size, grid.scratch_size), &args, item); \
+        const uint32_t item = blockIdx.x * blockDim.y + team_in_block(team_size, is_subwarp); \
+        if (item < grid.items) name(team_here(team_size, grid.scratch_size, is_subwarp), &args, item); \
     }
 
-#define DEFINE_ENTRY(name, Args, team_size) \
-    DEFINE_GLOBAL(name##_on_gpu, name, Args, team_size) \
+#define DEFINE_GPU_ENTRY(name, Args, team_size, is_subwarp) \
+    DEFINE_GLOBAL(name##_on_gpu, name, Args, team_size, is_subwarp) \
     extern "C" const void *name##_cuda_entry(void) { return (const void *)name##_on_gpu; }
+
+#define DEFINE_ENTRY(name, Args, team_size) DEFINE_GPU_ENTRY(name, Args, team_size, false)
+#define DEFINE_SUBWARP_ENTRY(name, Args) DEFINE_GPU_ENTRY(name, Args, TEAM_WARP, true)
 
 /* See loop_entry.h. */
 #define DEFINE_LOOP(name, Args, schedule, work)
@@ -67,7 +73,9 @@ KERNEL_FUNCTION Team team_here(TeamSize size, size_t scratch_size) {
     INLINE_ALL static void name##_on_cpu(Team team, const void *args, uint32_t item) { \
         name(team, (const Args *)args, item); \
     } \
-    const Kernel name##_kernel = {#name, team_size, name##_on_cpu, CUDA_ENTRY(name)};
+    const Kernel name##_kernel = {#name, team_size, team_size, name##_on_cpu, CUDA_ENTRY(name)};
+
+#define DEFINE_SUBWARP_ENTRY(name, Args) DEFINE_ENTRY(name, Args, TEAM_WARP)
 
 #define DEFINE_LOOP(name, Args, schedule, work) \
     const void *name##_cuda_entry(LoopStyle style); \

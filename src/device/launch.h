@@ -1,8 +1,9 @@
 /* Typed launches. A family of kernels has a header that lists them as KERNEL(name, arguments, team size),
- * and its loops (kernels/core/loop.h) as LOOP(name, arguments, scheduling kernel, working kernel). Expanding
- * the lists with the macros here gives a function for each:
+ * or as SUBWARP_KERNEL(name, arguments), and its loops (kernels/core/loop.h) as LOOP(name, arguments,
+ * scheduling kernel, working kernel). Expanding the lists with the macros here gives a function for each:
  *
- *     launch_pack_reads(queue, (Grid){reads, scratch_size}, &batch);
+ *     launch_extend_reads(queue, (Grid){reads, scratch_size}, &batch);
+ *     launch_pack_reads(queue, (Grid){reads, scratch_size}, lanes, &batch);
  */
 #ifndef DEVICE_LAUNCH_H
 #define DEVICE_LAUNCH_H
@@ -14,6 +15,21 @@
     static inline void launch_##name(Queue *queue, Grid grid, const Args *args) { \
         queue_launch(queue, &name##_kernel, grid, args); \
     }
+
+#define DECLARE_SUBWARP_KERNEL(name, Args) \
+    extern const Kernel name##_kernel; \
+    static inline void launch_##name(Queue *queue, Grid grid, int lanes, const Args *args) { \
+        Kernel kernel = name##_kernel; \
+        kernel.lanes = lanes; \
+        queue_launch(queue, &kernel, grid, args); \
+    }
+
+/* The smallest subwarp in which a lane gets at most so much of an average item, or else a whole warp. */
+static inline int subwarp_for(size_t total_size, size_t items, size_t for_each_lane) {
+    int lanes = 1;
+    while (lanes < TEAM_WARP && (size_t)lanes * for_each_lane * items < total_size) lanes *= 2;
+    return lanes;
+}
 
 #define DECLARE_LOOP(name, Args, schedule, work) \
     extern const Loop name##_loop; \

@@ -28,7 +28,7 @@ static __device__ __forceinline__ void launch_children(void (*work)(Args, Grid),
 
 /* Both forms take a Grid whose items are the most rounds to run. */
 #define DEFINE_LOOP_ENTRIES(name, Args, schedule, work) \
-    DEFINE_GLOBAL(name##_child, work, Args, TEAM_BLOCK) \
+    DEFINE_GLOBAL(name##_child, work, Args, TEAM_BLOCK, false) \
     static __global__ void __launch_bounds__(TEAM_BLOCK) \
         name##_parent(const __grid_constant__ Args args, const Grid rounds) { \
         schedule(team_here(TEAM_BLOCK, 0), &args, 0); \

@@ -30,12 +30,11 @@ typedef struct {
     char stacks[][STACK_SIZE];
 } FiberTeam;
 
-static _Thread_local const Kernel *running_kernel;
+static _Thread_local Kernel running_kernel = {.name = "(none)"};
 static _Thread_local FiberTeam *running_team;
 
 void kernel_fault(const char *what, const char *file, int line) {
-    fprintf(stderr, "wfagpu: %s:%d: %s\nwfagpu: kernel %s: aborted\n", file, line, what,
-            running_kernel ? running_kernel->name : "(none)");
+    fprintf(stderr, "wfagpu: %s:%d: %s\nwfagpu: kernel %s: aborted\n", file, line, what, running_kernel.name);
     abort();
 }
 
@@ -82,7 +81,7 @@ static void run_items(Team team, uint32_t items, const void *args) {
     for (uint32_t item = 0; item < items; item++) {
         if (team_leads(team)) poison(team.scratch.items, team.scratch.length);
         team_sync(team);
-        running_kernel->run_on_cpu(team, args, item);
+        running_kernel.run_on_cpu(team, args, item);
         team_sync(team);
     }
 }
@@ -91,7 +90,7 @@ static void lane_main(void) {
     FiberTeam *team = running_team;
     const int lane = team->running;
     arrived(NULL, &team->scheduler);
-    run_items((Team){team->scratch, lane, team->size}, team->items, team->args);
+    run_items((Team){.scratch = team->scratch, .lane = lane, .size = team->size}, team->items, team->args);
     team->lanes[lane].finished = true;
     switch_fiber(&team->lanes[lane], &team->scheduler);
 }
@@ -127,14 +126,14 @@ static bool run_round(FiberTeam *team, uint64_t *seed) {
 
 bool run_teams(const Kernel *kernel, uint32_t items, ByteView scratch, const void *args, Error *error) {
     const char *seed_text = getenv("WFAGPU_LANES_SEED");
-    running_kernel = kernel;
-    if (!seed_text || kernel->team_size == TEAM_THREAD) {
-        run_items((Team){scratch, 0, 1}, items, args);
+    running_kernel = *kernel;
+    if (!seed_text || kernel->lanes == 1) {
+        run_items((Team){.scratch = scratch, .size = 1}, items, args);
         return true;
     }
-    FiberTeam *team = running_team = malloc(sizeof *team + (size_t)kernel->team_size * STACK_SIZE);
+    FiberTeam *team = running_team = malloc(sizeof *team + (size_t)kernel->lanes * STACK_SIZE);
     if (!team) return fail_out_of_memory(error);
-    *team = (FiberTeam){.items = items, .scratch = scratch, .args = args, .size = kernel->team_size};
+    *team = (FiberTeam){.items = items, .scratch = scratch, .args = args, .size = kernel->lanes};
     for (int lane = 0; lane < team->size; lane++) start_lane(team, lane);
     for (uint64_t seed = mix64(strtoull(seed_text, NULL, 10)); run_round(team, &seed);) continue;
     free(team);

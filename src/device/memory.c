@@ -1,4 +1,4 @@
-/* The memory of device.h: blocks, their pools, and keeping within what the device has. */
+/* The memory of device.h: each worker's share of it, the queues' pools of blocks, and attempts. */
 #include "device/state.h"
 
 enum { LEAST_WORKER_MEMORY = 64 << 20 }; /* with less, fewer workers do better than smaller batches */
@@ -38,30 +38,11 @@ bool device_has_room(const Device *device, size_t size, Error *error) {
                             device->ceiling ? "allowed" : "free");
 }
 
-static void return_room(Device *device, size_t size) {
-    pthread_mutex_lock(&device->lock);
-    device->memory -= size;
-    pthread_mutex_unlock(&device->lock);
-}
-
-static void release_block(Device *device, bool on_host, DeviceMemory block) {
-    if (!block.address) return;
-    device->backend->release(device->number, on_host, block.address);
-    if (!on_host) return_room(device, block.size);
-}
-
-static void release_blocks(Device *device, bool on_host, Buffer *blocks) {
-    for (size_t i = 0; i < blocks->size / sizeof(DeviceMemory); i++)
-        release_block(device, on_host, ((DeviceMemory *)blocks->data)[i]);
-    buffer_free(blocks);
-}
-
-void release_lasting_memory(Device *device) { release_blocks(device, false, &device->lasting); }
-
 static void release_pool(Device *device, Pool *pool) {
-    release_blocks(device, pool->on_host, &pool->blocks);
-    release_blocks(device, pool->on_host, &pool->outgrown);
-    pool->lent = pool->outgrown_size = 0;
+    for (size_t i = 0; i < pool->blocks.size / sizeof(DeviceMemory); i++)
+        give_back_block(device, pool->kind, ((DeviceMemory *)pool->blocks.data)[i].address);
+    buffer_free(&pool->blocks);
+    pool->lent = 0;
 }
 
 /* After this, no other thread touches the queue's pools. */
@@ -79,51 +60,19 @@ void release_pools(Queue *queue) {
     release_pool(queue->device, &queue->host_pool);
 }
 
-static bool claim_room(Device *device, size_t size, Error *error) {
-    pthread_mutex_lock(&device->lock);
-    const bool fits = device_has_room(device, device->memory + size, error);
-    if (fits) device->memory += size;
-    if (device->memory > device->peak_memory) device->peak_memory = device->memory;
-    pthread_mutex_unlock(&device->lock);
-    return fits;
-}
-
-static DeviceMemory new_block(Queue *queue, bool on_host, size_t size) {
-    DeviceMemory block = {NULL, size > 0 ? size : 1};
-    if (!healthy(queue)) return (DeviceMemory){0};
-    if (on_host || claim_room(queue->device, block.size, &queue->error)) {
-        if (queue->backend->allocate(queue->stream, on_host, block.size, &block.address, &queue->error))
-            return block;
-        if (!on_host) return_room(queue->device, block.size);
-    }
-    queue->short_of_memory = !on_host;
-    return (DeviceMemory){0};
-}
-
 DeviceMemory queue_allocate(Queue *queue, size_t size) {
-    const DeviceMemory block = new_block(queue, false, size);
-    pthread_mutex_lock(&queue->device->lock);
-    const bool kept = buffer_append(&queue->device->lasting, &block, sizeof block, &queue->error);
-    pthread_mutex_unlock(&queue->device->lock);
-    if (kept) return block;
-    release_block(queue->device, false, block);
-    return (DeviceMemory){0};
+    void *address = take_block(queue, MEMORY_LASTING, size);
+    return (DeviceMemory){address, address ? size : 0};
+}
+
+/* Another queue may get the memory at once, so even a queue that has failed must finish its steps. */
+static void finish_steps(Queue *queue) {
+    queue->backend->wait(queue->stream, healthy(queue) ? &queue->error : &(Error){0});
 }
 
 void queue_free(Queue *queue, DeviceMemory memory) {
-    Device *device = queue->device;
-    DeviceMemory freed = {0};
-    pthread_mutex_lock(&device->lock);
-    DeviceMemory *blocks = (DeviceMemory *)device->lasting.data;
-    for (size_t i = 0; i < device->lasting.size / sizeof *blocks; i++) {
-        if (blocks[i].address != memory.address) continue;
-        freed = blocks[i];
-        device->lasting.size -= sizeof *blocks;
-        blocks[i] = blocks[device->lasting.size / sizeof *blocks];
-        break;
-    }
-    pthread_mutex_unlock(&device->lock);
-    release_block(device, false, freed);
+    if (memory.address) finish_steps(queue);
+    give_back_block(queue->device, MEMORY_LASTING, memory.address);
 }
 
 void queue_reserve(Queue *queue, ByteSpan *memory, size_t size) {
@@ -133,22 +82,9 @@ void queue_reserve(Queue *queue, ByteSpan *memory, size_t size) {
     *memory = (ByteSpan){block.address, block.size};
 }
 
-/* A block under this size is made a quarter larger than asked, as the next batch may be a little larger
+/* A block under this size is made an eighth larger than asked, as the next batch may be a little larger
  * too. */
 enum { LARGE_BLOCK = 1 << 30 };
-
-/* Freeing makes a GPU finish every queue's work first, so outgrown blocks are kept, up to this many bytes. */
-enum { MOST_OUTGROWN = 64 << 20 };
-
-static void retire_block(Queue *queue, Pool *pool, DeviceMemory block) {
-    Error ignored;
-    const size_t outgrown = pool->outgrown_size + block.size;
-    if (block.address && !queue->frugal && outgrown <= MOST_OUTGROWN &&
-        outgrown <= queue->device->traits.worker_memory / 16 &&
-        buffer_append(&pool->outgrown, &block, sizeof block, &ignored))
-        pool->outgrown_size += block.size;
-    else release_block(queue->device, pool->on_host, block);
-}
 
 static void *borrow_from(Queue *queue, Pool *pool, size_t size) {
     const DeviceMemory none = {0};
@@ -158,9 +94,10 @@ static void *borrow_from(Queue *queue, Pool *pool, size_t size) {
         return NULL;
     DeviceMemory *block = (DeviceMemory *)pool->blocks.data + pool->lent++;
     if (!block->address || block->size < size) {
-        retire_block(queue, pool, *block);
-        *block =
-            new_block(queue, pool->on_host, size + (size < LARGE_BLOCK && !queue->frugal ? size / 4 : 0));
+        if (block->address) finish_steps(queue);
+        give_back_block(queue->device, pool->kind, block->address);
+        block->size = size + (size < LARGE_BLOCK && !queue->frugal ? size / 8 : 0);
+        block->address = take_block(queue, pool->kind, block->size);
     }
     return block->address;
 }
@@ -189,14 +126,16 @@ void queue_recycle_since(Queue *queue, QueueMark mark) {
 }
 
 void queue_free_since(Queue *queue, QueueMark mark) {
+    finish_steps(queue);
     for (Pool *pool = &queue->device_pool; pool->lent > mark.on_device;) {
         DeviceMemory *block = (DeviceMemory *)pool->blocks.data + --pool->lent;
-        release_block(queue->device, false, *block);
+        give_back_block(queue->device, pool->kind, block->address);
         *block = (DeviceMemory){0};
     }
 }
 
 void queue_free_borrowed(Queue *queue) {
+    finish_steps(queue);
     queue_recycle(queue);
     release_pool(queue->device, &queue->device_pool);
 }
@@ -205,9 +144,8 @@ static bool attempt_and_rest(Queue *queue, Attempt *attempt, void *context, Erro
     Device *device = queue->device;
     queue_recycle(queue);
     const bool done = attempt(context, error);
-    if (!done && queue->short_of_memory && !queue->frugal &&
-        queue->backend->wait(queue->stream, &queue->error))
-        queue->error.status = STATUS_OK;
+    if (!done && queue->short_of_memory && !queue->frugal) queue->error.status = STATUS_OK;
+    if (!done) finish_steps(queue);
     pthread_mutex_lock(&device->lock);
     queue->next_resting = device->resting;
     device->resting = queue;
@@ -223,7 +161,7 @@ static void empty_resting_pools(Device *device) {
         if (queue) {
             device->resting = queue->next_resting;
             pool = queue->device_pool;
-            queue->device_pool = (Pool){0};
+            queue->device_pool = (Pool){.kind = pool.kind};
         }
         pthread_mutex_unlock(&device->lock);
         if (!queue) return;
@@ -242,6 +180,7 @@ bool queue_attempt(Queue *queue, Attempt *attempt, void *context, Error *error) 
     error->status = STATUS_OK;
     pthread_rwlock_wrlock(&device->attempts);
     empty_resting_pools(device);
+    release_spare_slabs(device, MEMORY_BORROWED, 0);
     queue->frugal = true;
     done = attempt_and_rest(queue, attempt, context, error);
     queue->frugal = false;

@@ -6,7 +6,11 @@
 
 #include "base/buffer.h"
 #include "device/backend.h"
+#include "device/heap.h"
 #include "device/kernel_times.h"
+
+/* Each has its own slabs, so that lasting blocks cannot hold on to those of the borrowed ones. */
+typedef enum { MEMORY_LASTING, MEMORY_BORROWED, MEMORY_ON_HOST, MEMORY_KINDS } MemoryKind;
 
 struct Device {
     const Backend *backend;
@@ -19,19 +23,19 @@ struct Device {
     pthread_rwlock_t attempts; /* held shared by each attempt, and alone by one that needs the whole device */
     bool times_kernels;
     pthread_mutex_t timed_launch; /* held while a GPU runs a launch that is being timed */
+    pthread_mutex_t growing;      /* held while a slab is added that blocks will share */
 
     pthread_mutex_t lock; /* for what follows */
-    Buffer lasting;       /* of DeviceMemory */
-    Queue *resting;       /* a list of the queues that are between attempts */
+    Heap heaps[MEMORY_KINDS];
+    Queue *resting; /* a list of the queues that are between attempts */
     size_t memory, peak_memory;
     KernelTimes kernel_times;
 };
 
 typedef struct {
-    Buffer blocks;   /* of DeviceMemory */
-    Buffer outgrown; /* of DeviceMemory: blocks that larger ones have replaced, not yet freed */
-    size_t lent, outgrown_size;
-    bool on_host;
+    Buffer blocks; /* of DeviceMemory */
+    size_t lent;
+    MemoryKind kind;
 } Pool;
 
 struct Queue {
@@ -47,6 +51,10 @@ struct Queue {
 
 static inline bool healthy(const Queue *queue) { return queue->error.status == STATUS_OK; }
 
+static inline void wait_if_healthy(Queue *queue) {
+    if (healthy(queue)) queue->backend->wait(queue->stream, &queue->error);
+}
+
 /* Gives the queue's error. Returns false. */
 bool fail_as_queue_did(const Queue *queue, Error *error);
 
@@ -54,7 +62,16 @@ bool fail_as_queue_did(const Queue *queue, Error *error);
 double start_timing(Queue *queue);
 void stop_timing(Queue *queue, const char *name, double start);
 
-void release_lasting_memory(Device *device);
+/* Returns NULL, and fails the queue, if there is no memory. */
+void *take_block(Queue *queue, MemoryKind kind, size_t size);
+
+/* No step may still be using the block. The address may be NULL. */
+void give_back_block(Device *device, MemoryKind kind, const void *address);
+
+/* Releases empty slabs until they add up to `kept` bytes at most. */
+void release_spare_slabs(Device *device, MemoryKind kind, size_t kept);
+
+void release_all_blocks(Device *device);
 void release_pools(Queue *queue);
 
 #endif

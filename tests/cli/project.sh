@@ -8,7 +8,7 @@ compiles() {
 void launch(Queue *queue, ByteSpan span, ByteView scratch, HostBuffer host, uint8_t *pointer) {
     Batch batch = {0};
     batch.letters = $1;
-    launch_pack_reads(queue, (Grid){1, 0}, &batch);
+    launch_extend_reads(queue, (Grid){1, 0}, &batch);
 }
 END
     "${CC:-cc}" -std=c11 -fsyntax-only -I"$TESTS/.." -I"$TESTS/../src" launch.c 2>/dev/null && echo yes || echo no

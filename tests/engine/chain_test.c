@@ -79,7 +79,8 @@ static void best_short_chain_equals_exhaustive_search(void) {
         for (uint32_t set = 1; set < 1U << extensions.length; set++)
             best = max32(best, score_of_set(&s, extensions, set));
         const LinkView links = link_ungapped(&team, &s, extensions);
-        CHECK_EQUAL(take_best_chain(team, &(Read){.hash = (uint32_t)i}, extensions, links).score, best);
+        const ByteView order = rank_chains(&team, &(Read){.hash = (uint32_t)i}, extensions, links);
+        CHECK_EQUAL(take_chain(team, extensions, links, AT(order, 0)).score, best);
         CHECK_EQUAL(score_of_set(&s, extensions, taken_set(links)), best);
     }
 }
@@ -91,8 +92,12 @@ static void short_chains_take_each_extension_once(void) {
         const Scoring s = draw_scoring();
         const UngappedView extensions = draw_extensions(&s, room);
         const LinkView links = link_ungapped(&team, &s, extensions);
-        for (uint32_t taken = 0; taken + 1 < 1U << extensions.length; taken = taken_set(links)) {
-            const Chain chain = take_best_chain(team, &(Read){.hash = (uint32_t)i}, extensions, links);
+        const ByteView order = rank_chains(&team, &(Read){.hash = (uint32_t)i}, extensions, links);
+        for (size_t rank = 0; rank < order.length; rank++) {
+            const uint32_t taken = taken_set(links);
+            CHECK(rank == 0 || AT(links, AT(order, rank)).score <= AT(links, AT(order, rank - 1)).score);
+            if (taken >> AT(order, rank) & 1) continue;
+            const Chain chain = take_chain(team, extensions, links, AT(order, rank));
             const uint32_t members = taken_set(links) & ~taken;
             CHECK(chain.strongest >= 0 && members >> chain.strongest & 1);
             int32_t start = READ_LENGTH, end = 0;
@@ -105,7 +110,7 @@ static void short_chains_take_each_extension_once(void) {
             CHECK(chain.start == start && chain.end == end);
             CHECK(chain.score <= max32(score_of_set(&s, extensions, members), room[chain.strongest].score));
         }
-        CHECK(take_best_chain(team, &(Read){0}, extensions, links).strongest < 0);
+        CHECK_EQUAL(taken_set(links) + 1, 1U << extensions.length);
     }
 }
 

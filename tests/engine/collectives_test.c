@@ -55,6 +55,17 @@ static void collectives_work_in_a_warp(void) { check_collectives(launch_collecti
 static void collectives_work_in_a_small_block(void) { check_collectives(launch_collectives_in_small_block); }
 static void collectives_work_in_a_block(void) { check_collectives(launch_collectives_in_block); }
 
+static int subwarp_lanes;
+static void launch_in_subwarps(Queue *queue, Grid grid, const CollectiveArgs *args) {
+    launch_collectives_in_subwarp(queue, grid, subwarp_lanes, args);
+}
+
+/* The items' numbers differ, so subwarps of one warp go different ways. */
+static void collectives_work_in_every_subwarp(void) {
+    for (subwarp_lanes = 1; subwarp_lanes <= TEAM_WARP; subwarp_lanes *= 2)
+        check_collectives(launch_in_subwarps);
+}
+
 static int32_t count_lanes_with(Misuse misuse) {
     const MisuseArgs args = {BORROW(I32, test_queue(), 1), misuse};
     launch_count_block_lanes(test_queue(), (Grid){1, SCRATCH_SIZE(I32, TEAM_BLOCK)}, &args);
@@ -66,9 +77,13 @@ static void a_block_has_its_real_number_of_lanes(void) {
                 testing_on_gpu() || getenv("WFAGPU_LANES_SEED") ? TEAM_BLOCK : 1);
 }
 
-static const Test TESTS[] = {TEST(collectives_work_in_a_thread),         TEST(collectives_work_in_a_warp),
-                             TEST(collectives_work_in_a_small_block),    TEST(collectives_work_in_a_block),
-                             TEST(a_block_has_its_real_number_of_lanes), {0}};
+static const Test TESTS[] = {TEST(collectives_work_in_a_thread),
+                             TEST(collectives_work_in_every_subwarp),
+                             TEST(collectives_work_in_a_warp),
+                             TEST(collectives_work_in_a_small_block),
+                             TEST(collectives_work_in_a_block),
+                             TEST(a_block_has_its_real_number_of_lanes),
+                             {0}};
 REGISTER_TESTS(TESTS)
 
 /* tests/cli/safety.sh expects the checker to catch these. */

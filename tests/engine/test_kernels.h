@@ -108,6 +108,7 @@ KERNEL_FUNCTION void use_collectives(Team team, const CollectiveArgs *args, uint
         use_collectives(team, args, item); \
     }
 DEFINE_COLLECTIVE_KERNEL(collectives_in_thread)
+DEFINE_COLLECTIVE_KERNEL(collectives_in_subwarp)
 DEFINE_COLLECTIVE_KERNEL(collectives_in_warp)
 DEFINE_COLLECTIVE_KERNEL(collectives_in_small_block)
 DEFINE_COLLECTIVE_KERNEL(collectives_in_block)
@@ -167,9 +168,10 @@ KERNEL_FUNCTION void reverse_numbers(Team team, const ReverseArgs *args, uint32_
     FOR_LANES (team, i, 0, count) AT(numbers, i) = AT(copy, count - 1 - i);
 }
 
-#define TEST_KERNELS(KERNEL) \
+#define TEST_KERNELS(KERNEL, SUBWARP_KERNEL) \
     KERNEL(extend_cases, ExtensionArgs, TEAM_WARP) \
     KERNEL(collectives_in_thread, CollectiveArgs, TEAM_THREAD) \
+    SUBWARP_KERNEL(collectives_in_subwarp, CollectiveArgs) \
     KERNEL(collectives_in_warp, CollectiveArgs, TEAM_WARP) \
     KERNEL(collectives_in_small_block, CollectiveArgs, TEAM_SMALL_BLOCK) \
     KERNEL(collectives_in_block, CollectiveArgs, TEAM_BLOCK) \
@@ -177,6 +179,6 @@ KERNEL_FUNCTION void reverse_numbers(Team team, const ReverseArgs *args, uint32_
     KERNEL(compare_negated, NumberArgs, TEAM_THREAD) \
     KERNEL(reverse_numbers, ReverseArgs, TEAM_WARP)
 
-TEST_KERNELS(DECLARE_KERNEL)
+TEST_KERNELS(DECLARE_KERNEL, DECLARE_SUBWARP_KERNEL)
 
 #endif

@@ -15,8 +15,18 @@ enum {
     MAX_WEAK_GAPPED = 3, /* after so many, a chain that is short enough to be chance gets none */
 };
 
+/* What the lanes find out about all of a read's ungapped extensions at once, before those take their turns.
+ */
+typedef struct {
+    int32_t contig;
+    bool inside_contig, on_alt;
+    bool isolated; /* no gap joins it to another extension, and no other can lead to its locus */
+} Surroundings;
+DEFINE_SPAN(Surroundings, Surroundings);
+
 KERNEL_FUNCTION size_t extending_scratch_size(const Batch *batch) {
-    return chaining_scratch_size(&batch->mapper) + gapped_scratch_size(batch);
+    return chaining_scratch_size(&batch->mapper) + SCRATCH_SIZE(Surroundings, batch->mapper.caps.ungapped) +
+           gapped_scratch_size(batch);
 }
 
 /* A read's candidates as they are gathered. */
@@ -27,14 +37,15 @@ typedef struct {
     int32_t gapped;    /* gapped extensions so far */
 } CandidateList;
 
-/* Adds a candidate. If the list has one at the same locus already, the better of the two stays. */
+/* Adds a candidate. If one of the first so many in the list is at the same locus, the better of the two
+ * stays. */
 KERNEL_FUNCTION void add_candidate(Team team, const Batch *batch, const Read *read, CandidateList *list,
-                                   const Candidate *candidate) {
+                                   const Candidate *candidate, int32_t compared) {
     const Scoring *s = &batch->mapper.scoring;
     int32_t slot = list->count;
-    FOR_LANES (team, i, 0, list->count)
+    FOR_LANES (team, i, 0, compared)
         if (same_locus(&AT(list->slots, i), candidate, read->length)) slot = min32(slot, i);
-    slot = team_min(team, slot);
+    if (compared > 0) slot = team_min(team, slot);
     note_cap_if(slot == read->candidate_slots, team, &batch->notebook, read, CAP_CANDIDATES,
                 read->candidate_slots);
     if (slot == read->candidate_slots) return;
@@ -46,37 +57,54 @@ KERNEL_FUNCTION void add_candidate(Team team, const Batch *batch, const Read *re
     team_sync(team);
 }
 
-KERNEL_FUNCTION Candidate candidate_without_gaps(const Reference *reference, Ungapped ungapped) {
+KERNEL_FUNCTION Candidate candidate_without_gaps(Ungapped ungapped, int32_t contig) {
     return (Candidate){.ungapped = ungapped,
                        .span = {ungapped.diagonal + ungapped.start, ungapped.diagonal + ungapped.end},
                        .start = ungapped.start,
                        .end = ungapped.end,
                        .score = ungapped.score,
-                       .contig = contig_at(reference, ungapped.diagonal + ungapped.pivot),
+                       .contig = contig,
                        .reverse = ungapped.reverse};
 }
 
-KERNEL_FUNCTION bool inside_contig(const Reference *reference, const Candidate *candidate) {
-    const Interval contig = AT(reference->contigs, candidate->contig);
-    return candidate->span.start >= contig.start && candidate->span.end <= contig.end;
+/* The extensions come sorted by diagonal. */
+KERNEL_FUNCTION SurroundingsView survey_surroundings(Team *team, const Mapper *mapper, const Read *read,
+                                                     UngappedView ungapped) {
+    const int32_t count = (int32_t)ungapped.length,
+                  reach = 2 * mapper->scoring.band + read->length / SAME_LOCUS_RATIO;
+    const SurroundingsView all = SCRATCH(Surroundings, team, count);
+    FOR_LANES (*team, i, 0, count) {
+        const Ungapped own = AT(ungapped, i);
+        const int32_t contig = contig_at(&mapper->reference, own.diagonal + own.pivot);
+        const Interval bounds = AT(mapper->reference.contigs, contig);
+        AT(all, i) = (Surroundings){
+            .contig = contig,
+            .inside_contig = own.diagonal + own.start >= bounds.start && own.diagonal + own.end <= bounds.end,
+            .on_alt = is_alt(mapper, contig),
+            .isolated = (i == 0 || own.diagonal - AT(ungapped, i - 1).diagonal > reach) &&
+                        (i + 1 == count || AT(ungapped, i + 1).diagonal - own.diagonal > reach)};
+    }
+    team_sync(*team);
+    return all;
 }
 
 /* The chain's strongest ungapped extension, with gaps if they are worth looking for and help. An extension
  * that runs off its contig always gets WFA, which clips it there. */
 KERNEL_FUNCTION Candidate extend_chain(Team team, const Batch *batch, const Read *read, const Chain *chain,
-                                       UngappedView ungapped, CandidateList *list) {
+                                       UngappedView ungapped, Surroundings around, CandidateList *list) {
     const Ungapped strongest = AT(ungapped, chain->strongest);
     const Mapper *mapper = &batch->mapper;
     const Scoring *s = &mapper->scoring;
-    const Candidate plain = candidate_without_gaps(&mapper->reference, strongest);
+    const Candidate plain = candidate_without_gaps(strongest, around.contig);
     const Sequence strand = strand_of(batch, read, strongest.reverse);
-    const bool valid = inside_contig(&mapper->reference, &plain);
+    const bool valid = around.inside_contig;
     const int32_t most_gapped = chain->score < s->match * SIGNIFICANT_MATCHES ? MAX_WEAK_GAPPED : MAX_GAPPED;
     const bool affordable = list->gapped < most_gapped;
     if (valid) {
         const bool explaining = batch->notebook.notes.length > 0;
-        const bool wanted = (affordable || explaining) &&
-                            gaps_could_matter(team, mapper, strand, ungapped, chain, list->threshold);
+        const bool wanted =
+            (affordable || explaining) &&
+            gaps_could_matter(team, mapper, strand, ungapped, chain, around.isolated, list->threshold);
         note_cap_if(wanted && !affordable, team, &batch->notebook, read, CAP_GAPPED, most_gapped);
         if (!wanted || !affordable) return plain;
     }
@@ -93,17 +121,23 @@ KERNEL_FUNCTION void add_candidates_from(Team team, const Batch *batch, const Re
                                          UngappedView ungapped, CandidateList *list) {
     const Scoring *s = &batch->mapper.scoring;
     const LinkView links = link_ungapped(&team, s, ungapped);
-    for (Chain chain; (chain = take_best_chain(team, read, ungapped, links)).strongest >= 0;) {
+    const ByteView order = rank_chains(&team, read, ungapped, links);
+    const SurroundingsView surroundings = survey_surroundings(&team, &batch->mapper, read, ungapped);
+    const int32_t found_before = list->count;
+    for (uint32_t i = 0; i < (uint32_t)order.length; i++) {
+        if (AT(links, AT(order, i)).taken) continue;
+        const Chain chain = take_chain(team, ungapped, links, AT(order, i));
+        const Surroundings around = AT(surroundings, chain.strongest);
         const int32_t gapped_before = list->gapped;
-        const Candidate candidate = extend_chain(team, batch, read, &chain, ungapped, list);
+        const Candidate candidate = extend_chain(team, batch, read, &chain, ungapped, around, list);
         if (takes_notes(team, &batch->notebook))
             new_note(&batch->notebook, read, NOTE_EXTENSION)->extension =
                 (ExtensionNote){chain.score, list->gapped > gapped_before, candidate};
         if (candidate.score < batch->mapper.min_paired_score ||
             is_poly_a_tail(&batch->mapper, candidate.span))
             continue;
-        add_candidate(team, batch, read, list, &candidate);
-        if (is_alt(&batch->mapper, candidate.contig)) continue;
+        add_candidate(team, batch, read, list, &candidate, around.isolated ? found_before : list->count);
+        if (around.on_alt) continue;
         list->threshold = max32(list->threshold,
                                 score_with_clips(s, &candidate, read->length) - s->match * SUBOPTIMAL_MARGIN);
     }

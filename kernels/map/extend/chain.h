@@ -16,11 +16,12 @@ DEFINE_SPAN(Link, Link);
 typedef struct {
     int32_t score;
     int32_t start, end; /* in the read */
-    int32_t strongest;  /* of its ungapped extensions; negative when no chain is left */
+    int32_t strongest;  /* of its ungapped extensions */
 } Chain;
 
 KERNEL_FUNCTION size_t chaining_scratch_size(const Mapper *mapper) {
-    return SCRATCH_SIZE(Link, mapper->caps.ungapped);
+    const int32_t most = mapper->caps.ungapped;
+    return SCRATCH_SIZE(Link, most) + SCRATCH_SIZE(Byte, most) + SCRATCH_SIZE(I64, most);
 }
 
 /* What `next` adds to a chain that ends in `last`; not positive if it cannot follow. */
@@ -68,17 +69,27 @@ KERNEL_FUNCTION LinkView link_ungapped(Team *team, const Scoring *s, UngappedVie
     return links;
 }
 
-/* Takes out the best chain among the extensions that are left. A chain that runs into one already taken ends
- * there. */
-KERNEL_FUNCTION Chain take_best_chain(Team team, const Read *read, UngappedView ungapped, LinkView links) {
-    int64_t best = -1;
-    FOR_LANES (team, i, 0, (int32_t)links.length)
-        if (!AT(links, i).taken)
-            best = max64(best, ranking_key(AT(links, i).score, read, AT(ungapped, i).diagonal, i));
-    best = team_max64(team, best);
-    if (best < 0) return (Chain){.strongest = -1};
+/* Lists the extensions by the chains that end in them, the best first. */
+KERNEL_FUNCTION ByteView rank_chains(Team *team, const Read *read, UngappedView ungapped, LinkView links) {
+    const int32_t count = (int32_t)links.length;
+    const ByteView order = SCRATCH(Byte, team, count);
+    Team brief = *team;
+    const I64View keys = SCRATCH(I64, &brief, count);
+    FOR_LANES (*team, i, 0, count)
+        AT(keys, i) = ranking_key(AT(links, i).score, read, AT(ungapped, i).diagonal, i);
+    team_sync(*team);
+    FOR_LANES (*team, i, 0, count) {
+        int32_t better = 0;
+        NOT_UNROLLED for (int32_t j = 0; j < count; j++) better += AT(keys, j) > AT(keys, i);
+        AT(order, better) = (uint8_t)i;
+    }
+    team_sync(*team);
+    return order;
+}
 
-    const int32_t last = ranked_index(best);
+/* Takes out the chain that ends in an extension which is not yet taken. A chain that runs into one already
+ * taken ends there. */
+KERNEL_FUNCTION Chain take_chain(Team team, UngappedView ungapped, LinkView links, int32_t last) {
     Chain chain = {.score = AT(links, last).score, .end = AT(ungapped, last).end, .strongest = last};
     int32_t stop = last;
     for (; stop >= 0 && !AT(links, stop).taken; stop = AT(links, stop).previous) {

@@ -101,32 +101,48 @@ KERNEL_FUNCTION bool clips_may_hide_a_gap(Team team, const Mapper *mapper, Seque
     return gain >= max32(lacking, 1);
 }
 
+/* The most mismatches in two neighbouring words of the read, which no cluster can exceed. */
+KERNEL_FUNCTION int32_t most_in_two_words(Team team, const Mapper *mapper, Sequence read, int64_t diagonal) {
+    int32_t most = 0;
+    FOR_LANES (team, word, 0, read.length / BASES_PER_WORD) {
+        int32_t mismatches = 0;
+        NOT_UNROLLED for (int32_t at = word * BASES_PER_WORD; at < (word + 2) * BASES_PER_WORD;
+                          at += BASES_PER_WORD) mismatches +=
+            count_ones(mismatches_at(mapper, read, diagonal, at, read.length));
+        most = max32(most, mismatches);
+    }
+    return team_max(team, most);
+}
+
 /* An extension that spans the read can hide only an insertion and a deletion that cancel. The bases between
  * those show as a mismatch cluster. */
 KERNEL_FUNCTION bool cluster_may_hide_gaps(Team team, const Mapper *mapper, Sequence read,
                                            const Ungapped *ungapped, int32_t threshold) {
     const Scoring *s = &mapper->scoring;
     const int32_t each = s->match + s->mismatch;
+    const int32_t lacking = threshold + 2 * cheapest_gap(s) - ungapped->score;
     if (s->match * read.length - ungapped->score < each * LEAST_CLUSTER) return false;
-    int32_t cluster = 0;
+    int32_t cluster = most_in_two_words(team, mapper, read, ungapped->diagonal);
+    if (cluster < LEAST_CLUSTER || each * cluster < lacking) return false;
+    cluster = 0;
     FOR_LANES (team, i, 0, read.length - BASES_PER_WORD + 1) {
         const uint64_t reference = bases_at(reference_bases(&mapper->reference), ungapped->diagonal + i);
         cluster =
             max32(cluster, count_ones(one_bit_each(differing_bases(bases_at(read.words, i), reference))));
     }
     cluster = team_max(team, cluster);
-    return cluster >= LEAST_CLUSTER && ungapped->score + each * cluster - 2 * cheapest_gap(s) >= threshold;
+    return cluster >= LEAST_CLUSTER && each * cluster >= lacking;
 }
 
 /* For a chain of the read's ungapped extensions. One with under half of the threshold is not looked at. */
 KERNEL_FUNCTION bool gaps_could_matter(Team team, const Mapper *mapper, Sequence read, UngappedView ungapped,
-                                       const Chain *chain, int32_t threshold) {
+                                       const Chain *chain, bool isolated, int32_t threshold) {
     const Ungapped *strongest = &AT(ungapped, chain->strongest);
     if (2 * chain->score < threshold) return false;
     const Scoring along_strand = oriented(mapper->scoring, strongest->reverse);
     const int32_t to_beat =
         strongest->score - clip_penalty(&along_strand, strongest->start, strongest->end, read.length);
-    if (ungapped.length > 1 &&
+    if (!isolated &&
         any_junction_reaches(team, mapper, read, ungapped, strongest, max32(threshold, to_beat + 1)))
         return true;
     if (strongest->end - strongest->start == read.length)

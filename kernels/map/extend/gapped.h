@@ -18,8 +18,16 @@ typedef struct {
 typedef struct {
     ByteSpan matrices;
     U32Span edits, ops;
+    U32Span taken; /* one count of the pieces of work, zero at first */
     uint32_t teams;
 } TraceMemory;
+
+/* Pieces of work differ a hundredfold in cost, so a team takes the next so many once it is free. Returns the
+ * first. */
+KERNEL_FUNCTION uint32_t take_work(Team team, const TraceMemory *memory, uint32_t count) {
+    return (uint32_t)team_from_leader(
+        team, team_leads(team) ? (int32_t)atomic_add(&AT(memory->taken, 0), count) : 0);
+}
 
 KERNEL_FUNCTION Trace trace_of_team(const TraceMemory *memory, uint32_t team) {
     const size_t matrix = memory->matrices.length / memory->teams,

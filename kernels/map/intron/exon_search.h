@@ -3,7 +3,6 @@
 #ifndef KERNELS_MAP_INTRON_EXON_SEARCH_H
 #define KERNELS_MAP_INTRON_EXON_SEARCH_H
 
-#include "kernels/map/extend/normalise.h"
 #include "kernels/map/intron/task.h"
 #include "kernels/map/seed/read_table.h"
 
@@ -30,14 +29,27 @@ typedef struct {
 KERNEL_FUNCTION Stride best_stride(const SplicingTask *task, int64_t diagonal, int32_t from, int32_t limit,
                                    int32_t bonus) {
     const Scoring *s = &task->scoring;
-    const AlignedSequences sequences = {s, task->read.words, reference_bases(task->reference)};
-    const int32_t room = (int32_t)abs64(limit - from);
+    const bool leftwards = limit < from;
+    const int64_t origin = diagonal + from;
+    const int32_t wanted = (int32_t)abs64(limit - from),
+                  room = origin < task->contig.start || origin > task->contig.end
+                             ? 0
+                             : (int32_t)min64(wanted, leftwards ? origin - task->contig.start
+                                                                : task->contig.end - origin);
     Stride best = {0, 0};
-    for (int32_t i = 0, score = 0; i < room && score > best.score - EXON_DROP * s->mismatch; i++) {
-        const int32_t at = limit < from ? from - 1 - i : from + i;
-        if (diagonal + at < task->contig.start || diagonal + at >= task->contig.end) break;
-        score += column_score(&sequences, at, diagonal + at) + (i + 1 == room ? bonus : 0);
-        if (score > best.score) best = (Stride){i + 1, score};
+    for (Stride now = best; now.bases < room && now.score > best.score - EXON_DROP * s->mismatch;) {
+        const uint64_t read = leftwards ? bases_before(task->read.words, (uint32_t)(from - now.bases))
+                                        : bases_at(task->read.words, (uint32_t)(from + now.bases)),
+                       reference = leftwards ? bases_before(reference_bases(task->reference),
+                                                            (uint64_t)(origin - now.bases))
+                                             : bases_at(reference_bases(task->reference),
+                                                        (uint64_t)(origin + now.bases));
+        const int32_t matches = min32(leading_matches(differing_bases(read, reference)), room - now.bases);
+        now.bases += max32(matches, 1);
+        now.score += matches > 0 ? s->match * matches
+                                 : -substitution_penalty(s, base_in(read, 0), base_in(reference, 0));
+        now.score += now.bases == wanted ? bonus : 0;
+        if (now.score > best.score) best = now;
     }
     return best;
 }
@@ -119,26 +131,38 @@ KERNEL_FUNCTION Exon exon_around(const SplicingTask *task, const Hole *hole, int
                                 chance_match(distance * (region_length(hole->bases) / BASES_PER_WORD + 1)))};
 }
 
+/* Offers the exon at a position of the reference, if a seed hits there. Returns whether it fills the hole. */
+KERNEL_FUNCTION bool try_position(Team team, SplicingTask *task, const Hole *hole, U32View table,
+                                  int64_t position) {
+    const int32_t in_read =
+        find_seed(table, task->read.words, bases_at(reference_bases(task->reference), (uint64_t)position));
+    if (in_read < 0 || is_like_poly_a(task->read.words, in_read, TABLE_SEED)) return false;
+    const Exon exon = exon_around(task, hole, in_read, position);
+    if (exon.priority < LEAD_OVER_CHANCE ||
+        is_like_poly_a(task->read.words, exon.bases.start, region_length(exon.bases)))
+        return false;
+    offer_exon(team, task, exon);
+    return region_length(exon.bases) >= region_length(hole->bases) - 2 * OVERRUN;
+}
+
 /* Offers the exons in a part of a hole's region. Returns whether one of them fills the hole. */
 KERNEL_FUNCTION bool scan_part(Team team, SplicingTask *task, const Hole *hole, U32View table,
                                Interval part) {
-    const int32_t seeds = table_seeds_in(part);
+    const int32_t seeds = table_seeds_in(part), words = (seeds + SEEDS_PER_WORD - 1) / SEEDS_PER_WORD;
     bool filled = false;
-    FOR_ROUNDS (team, i, seeds) {
-        const int64_t position = part.start + (int64_t)min32(i, seeds - 1) * TABLE_STRIDE;
-        const uint64_t bases = bases_at(reference_bases(task->reference), (uint64_t)position);
-        const int32_t in_read = find_seed(table, task->read.words, bases);
-        LaneSet lanes = team_ballot(team, i < seeds && in_read >= 0 &&
-                                              !is_like_poly_a(task->read.words, in_read, TABLE_SEED));
-        for (int lane; (lane = take_first_lane(team, &lanes)) >= 0;) {
-            const Exon exon = exon_around(task, hole, (int32_t)team_broadcast(team, in_read, lane),
-                                          team_broadcast(team, position, lane));
-            if (exon.priority < LEAD_OVER_CHANCE ||
-                is_like_poly_a(task->read.words, exon.bases.start, region_length(exon.bases)))
-                continue;
-            offer_exon(team, task, exon);
-            filled |= region_length(exon.bases) >= region_length(hole->bases) - 2 * OVERRUN;
-        }
+    FOR_ROUNDS (team, word, words) {
+        const uint32_t own = word < words ? likely_seeds(table, reference_bases(task->reference),
+                                                         (uint64_t)(part.start + word * BASES_PER_WORD))
+                                          : 0;
+        LaneSet lanes = team_ballot(team, own != 0);
+        for (int lane; (lane = take_first_lane(team, &lanes)) >= 0;)
+            for (uint64_t likely = (uint64_t)team_broadcast(team, own, lane); likely != 0;
+                 likely &= likely - 1) {
+                const int32_t seed =
+                    (word - team_lane(team) + lane) * SEEDS_PER_WORD + trailing_zeros(likely);
+                filled |=
+                    seed < seeds && try_position(team, task, hole, table, part.start + seed * TABLE_STRIDE);
+            }
     }
     return filled;
 }

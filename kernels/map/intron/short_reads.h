@@ -190,10 +190,10 @@ KERNEL_FUNCTION void splice_read(Team team, const Batch *batch, uint32_t item, T
     mark_redundant_alts(team, mapper, &own.read, own.candidates);
 }
 
-/* Each team takes its share of the reads in turn. That of a pair's first read does both mates. */
+/* A team takes two reads at a time. That of a pair's first read does both mates. */
 KERNEL_FUNCTION void splice_reads(Team team, const SpliceArgs *args, uint32_t item) {
     const Batch *batch = &args->batch;
-    for (uint32_t first = 2 * item; first < batch->reads.length; first += 2 * args->memory.teams) {
+    for (uint32_t first; (first = take_work(team, &args->memory, 2)) < batch->reads.length;) {
         const uint32_t last = first + 1 < batch->reads.length ? first + 1 : first,
                        end = last + 1 + (AT(batch->reads, last).mate > 0);
         for (uint32_t i = first + (AT(batch->reads, first).mate < 0); i < end; i++)

@@ -95,9 +95,9 @@ KERNEL_FUNCTION ChainNode node_of(const LongBatch *args, LongRead own, uint32_t 
 }
 
 KERNEL_FUNCTION bool within_reach(const ChainNode *last, const ChainNode *next, int32_t max_intron) {
-    return last->reverse == next->reverse && last->contig == next->contig &&
-           next->pivot.in_reference - last->pivot.in_reference <=
-               max32(LONGEST_INDEL, max_intron) + LONGEST_SKIP;
+    return (last->reverse == next->reverse) & (last->contig == next->contig) &
+           (next->pivot.in_reference - last->pivot.in_reference <=
+            max32(LONGEST_INDEL, max_intron) + LONGEST_SKIP);
 }
 
 /* What `next` adds to a chain that ends in `last`. A gap costs far less than in an alignment, so that a
@@ -132,10 +132,10 @@ KERNEL_FUNCTION void link_back(Team team, ChainNodeView nodes, int32_t i, int32_
     const ChainNode next = AT(nodes, i);
     int64_t best = 0;
     FOR_LANES (team, back, 1, min32(i, LOOK_BACK) + 1) {
-        const ChainNode *last = &AT(nodes, i - back);
-        if (!within_reach(last, &next, max_intron)) break;
+        const ChainNode last = AT(nodes, i - back);
+        if (!within_reach(&last, &next, max_intron)) break;
         best = max64(best,
-                     (int64_t)max32(last->total + chain_gain(last, &next, max_intron), 0) << 32 | (i - back));
+                     (int64_t)max32(last.total + chain_gain(&last, &next, max_intron), 0) << 32 | (i - back));
     }
     best = team_max64(team, best);
     if (team_leads(team) && best >> 32 > next.total) {
@@ -158,21 +158,32 @@ KERNEL_FUNCTION void link_nodes(Team team, ChainNodeView nodes, int32_t max_intr
     }
 }
 
-/* The links form trees. Giving each node to the branch with the best total cuts them into chains. On one
- * lane. */
-KERNEL_FUNCTION void choose_branches(ChainNodeView nodes) {
-    for (int32_t i = (int32_t)nodes.length - 1; i >= 0; i--) {
-        ChainNode *own = &AT(nodes, i);
-        if (own->total >= own->best_total) {
-            own->next = -1;
-            own->last = i;
-            own->best_total = own->total;
+/* Gives a node's predecessor to its branch, if that has the best total so far. */
+KERNEL_FUNCTION void offer_branch(ChainNodeView nodes, int32_t i, int32_t previous) {
+    const ChainNode *own = &AT(nodes, i);
+    ChainNode *before = &AT(nodes, previous);
+    const int32_t last = own->last, best_total = own->best_total;
+    if (best_total <= before->best_total) return;
+    before->next = i;
+    before->last = last;
+    before->best_total = best_total;
+}
+
+/* The links form trees. Giving each node to the branch with the best total cuts them into chains. The lanes
+ * find the nodes that have a link, and one takes those in turn, from the last. */
+KERNEL_FUNCTION void choose_branches(Team team, ChainNodeView nodes) {
+    const int32_t count = (int32_t)nodes.length;
+    FOR_LANES (team, i, 0, count) {
+        AT(nodes, i).last = i;
+        AT(nodes, i).best_total = AT(nodes, i).total;
+    }
+    FOR_ROUNDS (team, from_end, count) {
+        const int32_t i = count - 1 - from_end, previous = i >= 0 ? AT(nodes, i).previous : -1;
+        LaneSet linked = team_ballot(team, previous >= 0);
+        for (int lane; (lane = take_first_lane(team, &linked)) >= 0;) {
+            const int32_t offered_to = (int32_t)team_broadcast(team, previous, lane);
+            if (team_leads(team)) offer_branch(nodes, i - lane, offered_to);
         }
-        if (own->previous < 0 || own->best_total <= AT(nodes, own->previous).best_total) continue;
-        ChainNode *previous = &AT(nodes, own->previous);
-        previous->next = i;
-        previous->last = own->last;
-        previous->best_total = own->best_total;
     }
 }
 
@@ -197,7 +208,7 @@ KERNEL_FUNCTION int32_t find_chains(Team team, const Mapper *mapper, ChainNodeVi
     const int32_t count = (int32_t)nodes.length;
     int32_t listed = 0;
     link_nodes(team, nodes, mapper->max_intron);
-    if (team_leads(team)) choose_branches(nodes);
+    choose_branches(team, nodes);
     team_sync(team);
     FOR_ROUNDS (team, i, count) {
         const LongChain chain = chain_from(nodes, min32(i, count - 1), read_length);

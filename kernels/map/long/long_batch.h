@@ -128,7 +128,6 @@ DEFINE_SPAN(Segment, Segment);
 typedef struct {
     uint32_t segments, ops; /* that cutting has made room for */
     uint32_t ops_overflowed;
-    uint32_t segments_taken; /* by the teams of align_segments */
 } SegmentUse;
 DEFINE_SPAN(SegmentUse, SegmentUse);
 

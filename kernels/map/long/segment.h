@@ -202,15 +202,9 @@ KERNEL_FUNCTION void align_segment(Team team, const LongBatch *args, Segment *st
     if (team_leads(team)) *stored = segment;
 }
 
-/* Segments differ a hundredfold in cost, so each team takes the next that is free. */
 KERNEL_FUNCTION void align_segments(Team team, const SegmentArgs *args, uint32_t item) {
-    const LongBatch *of = &args->of;
-    for (;;) {
-        const int64_t next =
-            team_broadcast(team, team_leads(team) ? atomic_add(&AT(of->use, 0).segments_taken, 1) : 0, 0);
-        if (next >= (int64_t)of->segments.length) return;
-        align_segment(team, of, &AT(of->segments, next), trace_of_team(&args->memory, item));
-    }
+    for (uint32_t i; (i = take_work(team, &args->memory, 1)) < args->of.segments.length;)
+        align_segment(team, &args->of, &AT(args->of.segments, i), trace_of_team(&args->memory, item));
 }
 
 #endif

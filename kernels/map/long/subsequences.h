@@ -91,7 +91,8 @@ KERNEL_FUNCTION size_t subsequence_scratch_size(const Batch *subsequences) {
 
 KERNEL_FUNCTION void seed_subsequences(Team team, const Batch *subsequences, uint32_t item) {
     const Read read = AT(subsequences->reads, item);
-    const Seeds seeds = seeds_start(&team, subsequences, &read);
+    const Seeds seeds =
+        seeds_start(&team, subsequences, &read, at_every_position(&subsequences->mapper.index, read.length));
     Shortlist list = shortlist_for_seeds(&team, subsequences, &read);
     ReadState state = {.ungapped = seed_sparsely(team, &list, seeds, ungapped_slots(subsequences, item))};
     if (state.ungapped < 0) {

@@ -22,10 +22,6 @@ typedef struct {
 } Seed;
 DEFINE_SPAN(Seed, Seed);
 
-KERNEL_FUNCTION int32_t seeds_per_strand(const Index *index, int32_t length) {
-    return max32(length - index->seed_length + 1, 0);
-}
-
 /* The seeds of the forward strand, then those of the reverse. Each strand's seeds come in sets at consecutive
  * positions, one for each phase of the index's stride. */
 typedef struct {
@@ -37,11 +33,6 @@ typedef struct {
     int32_t longest; /* bases that a full hit must match, if the key is not shorter */
 } Seeds;
 
-KERNEL_FUNCTION size_t seeds_scratch_size(const Index *index, int32_t length) {
-    return SCRATCH_SIZE(Seed, 2 * seeds_per_strand(index, length)) +
-           SCRATCH_SIZE(U32, 2 * (words_for(length) + 1));
-}
-
 KERNEL_FUNCTION int32_t seed_count(const Seeds *seeds) { return 2 * seeds->per_strand; }
 KERNEL_FUNCTION bool seed_is_reverse(const Seeds *seeds, int32_t i) { return i >= seeds->per_strand; }
 
@@ -50,23 +41,30 @@ KERNEL_FUNCTION int32_t seed_position(const Seeds *seeds, int32_t i) {
     return along + (along >> seeds->stride_bits) * seeds->skipped;
 }
 
-/* A seed at every position of both strands, not yet looked up. */
-KERNEL_FUNCTION Seeds seeds_start(Team *team, const Batch *batch, const Read *read) {
-    const Index *index = &batch->mapper.index;
-    const int32_t per_strand = seeds_per_strand(index, read->length), words = words_for(read->length);
-    const SeedView all = SCRATCH(Seed, team, 2 * per_strand);
-    const U32View two_bit = SCRATCH(U32, team, 2 * (words + 1));
+/* A seed at every position of both strands, without its scratch memory. */
+KERNEL_FUNCTION Seeds at_every_position(const Index *index, int32_t read_length) {
+    return (Seeds){.per_strand = max32(read_length - index->seed_length + 1, 0),
+                   .read_length = read_length,
+                   .stride_bits = (int32_t)bits_for((uint64_t)index->stride),
+                   .longest = read_length};
+}
+
+KERNEL_FUNCTION size_t seeds_scratch_size(Seeds seeds) {
+    return SCRATCH_SIZE(Seed, seed_count(&seeds)) + SCRATCH_SIZE(U32, 2 * (words_for(seeds.read_length) + 1));
+}
+
+/* Gives the seeds their scratch memory, and their bases. They are not yet looked up. */
+KERNEL_FUNCTION Seeds seeds_start(Team *team, const Batch *batch, const Read *read, Seeds seeds) {
+    const int32_t words = words_for(read->length);
+    seeds.all = SCRATCH(Seed, team, seed_count(&seeds));
+    seeds.two_bit = SCRATCH(U32, team, 2 * (words + 1));
     FOR_LANES (*team, i, 0, 2 * (words + 1)) {
         const int32_t word = i > words ? i - words - 1 : i;
-        AT(two_bit, i) = word < words ? two_bit_bases(AT(strand_of(batch, read, i > words).words, word)) : 0;
+        AT(seeds.two_bit, i) =
+            word < words ? two_bit_bases(AT(strand_of(batch, read, i > words).words, word)) : 0;
     }
     team_sync(*team);
-    return (Seeds){.all = all,
-                   .two_bit = two_bit,
-                   .per_strand = per_strand,
-                   .read_length = read->length,
-                   .stride_bits = (int32_t)bits_for((uint64_t)index->stride),
-                   .longest = read->length};
+    return seeds;
 }
 
 KERNEL_FUNCTION uint64_t seed_key(const Index *index, const Seeds *seeds, int32_t i) {
@@ -93,7 +91,7 @@ KERNEL_FUNCTION Seed look_up_seed(const Index *index, EntryRange bucket, uint64_
         return seed_of(found.wide, found.narrow);
     }
     EntryRange partial = {bucket.first, bucket.first}, full = partial;
-    for (uint32_t entry = bucket.first; entry < bucket.end; entry++) {
+    NOT_UNROLLED for (uint32_t entry = bucket.first; entry < bucket.end; entry++) {
         const uint32_t tail = entry_tail(index, entry);
         partial = (EntryRange){partial.first + (tail < short_tails.lowest),
                                partial.end + (tail <= short_tails.highest)};
@@ -176,8 +174,8 @@ KERNEL_FUNCTION int32_t allot_hits(Team team, const Shortlist *list, const Seeds
 KERNEL_FUNCTION int64_t locus_of_hit(const Index *index, const Seeds *seeds, int32_t hit, int32_t start,
                                      int32_t end) {
     int32_t low = 0;
-    for (int32_t left = seed_count(seeds); left > 1; left -= left / 2)
-        low += AT(seeds->all, low + left / 2 - 1).hits_end <= hit ? left / 2 : 0;
+    NOT_UNROLLED for (int32_t left = seed_count(seeds); left > 1; left -= left / 2) low +=
+        AT(seeds->all, low + left / 2 - 1).hits_end <= hit ? left / 2 : 0;
     const int32_t along_strand = seed_position(seeds, low) + index->seed_length / 2;
     const int32_t middle = seed_is_reverse(seeds, low) ? seeds->read_length - along_strand : along_strand;
     if (start < end && middle >= start && middle < end) return -1;
@@ -190,7 +188,8 @@ KERNEL_FUNCTION void follow_hits(Team team, Shortlist *list, const Seeds *seeds,
                                  int32_t end) {
     FOR_ROUNDS (team, hit, hits)
         shortlist_offer(team, list,
-                        hit < hits ? locus_of_hit(&list->batch->mapper.index, seeds, hit, start, end) : -1);
+                        hit < hits ? locus_of_hit(&list->batch->mapper.index, seeds, hit, start, end) : -1,
+                        is_last_round(team, hit, hits));
 }
 
 #endif

@@ -53,13 +53,15 @@ KERNEL_FUNCTION int32_t unseen_loss_in(const Shortlist *list, const Seeds *seeds
     const Scoring along_strand = oriented(list->batch->mapper.scoring, reverse), *s = &along_strand;
     const int32_t stride = 1 << seeds->stride_bits, part = part_length(seeds), first = set * stride;
     int32_t loss = least_loss_each(s, part);
-    for (int32_t i = first; i < first + stride; i++)
-        if (AT(seeds->all, reverse * seeds->per_strand + i).count > most_hits_each(seeds)) return 0;
-    for (int32_t at = 0; at < part; at += BASES_PER_WORD)
-        if (has_unknown_bases(
-                bases_at(strand_of(list->batch, list->read, reverse).words, (uint32_t)(set * part + at)),
-                part - at))
-            return 0;
+    NOT_UNROLLED for (int32_t i = first; i < first + stride;
+                      i++) if (AT(seeds->all, reverse * seeds->per_strand + i).count >
+                               most_hits_each(seeds)) return 0;
+    NOT_UNROLLED for (int32_t at = 0; at < part;
+                      at += BASES_PER_WORD) if (has_unknown_bases(bases_at(strand_of(list->batch, list->read,
+                                                                                     reverse)
+                                                                               .words,
+                                                                           (uint32_t)(set * part + at)),
+                                                                  part - at)) return 0;
     if (first == 0) loss = min32(loss, s->match + s->start_bonus);
     return first + stride == seeds->per_strand ? min32(loss, s->match + s->end_bonus) : loss;
 }
@@ -89,11 +91,11 @@ typedef struct {
 
 /* An alignment to an ALT contig does not count, as the read belongs to the primary assembly even where that
  * fits worse. */
-KERNEL_FUNCTION int32_t least_loss(Team team, Shortlist *list) {
+KERNEL_FUNCTION int32_t least_loss(const Shortlist *list) {
     const Mapper *mapper = &list->batch->mapper;
-    const int32_t slot = shortlist_best(team, list), perfect = mapper->scoring.match * list->read->length;
-    if (slot < 0) return perfect;
-    const Ungapped best = listed_ungapped(list, slot);
+    const int32_t perfect = mapper->scoring.match * list->read->length;
+    if (list->count == 0) return perfect;
+    const Ungapped best = listed_ungapped(list, 0);
     const Scoring along_strand = oriented(mapper->scoring, best.reverse);
     if (is_alt(mapper, contig_at(&mapper->reference, best.diagonal + best.pivot))) return perfect;
     return perfect - best.score + clip_penalty(&along_strand, best.start, best.end, list->read->length);
@@ -114,14 +116,13 @@ KERNEL_FUNCTION void follow_rare_seeds(Team team, Shortlist *list, const Seeds *
 }
 
 /* Offers the filter's hits to the list. */
-KERNEL_FUNCTION Losses run_pigeonhole_filter(Team team, Shortlist *list, Seeds every_seed) {
+KERNEL_FUNCTION Losses run_pigeonhole_filter(Team team, Shortlist *list, const Seeds *seeds) {
     const Mapper *mapper = &list->batch->mapper;
-    const Seeds seeds = end_to_end(&mapper->index, every_seed);
-    look_up_seeds(team, &mapper->index, &seeds);
+    look_up_seeds(team, &mapper->index, seeds);
     Losses losses = {0};
-    losses.unseen = least_unseen_loss(team, list, &seeds, &losses.in_repeat);
-    follow_rare_seeds(team, list, &seeds);
-    losses.best = least_loss(team, list);
+    losses.unseen = least_unseen_loss(team, list, seeds, &losses.in_repeat);
+    follow_rare_seeds(team, list, seeds);
+    losses.best = least_loss(list);
     if (takes_notes(team, &list->batch->notebook))
         new_note(&list->batch->notebook, list->read, NOTE_FILTER)->filter =
             (FilterNote){losses.best, losses.unseen, is_settled(&mapper->scoring, losses)};

@@ -16,8 +16,26 @@ enum {
     PARTIAL_HIT_RATIO = 2,  /* partial hits fill a seed up to half of its cap, as they are less often right */
 };
 
+/* The filter and the search with every seed are kernels of their own. The filter then needs half the scratch
+ * memory, which leaves a GPU more cache, and the code of each fits its instruction cache. */
+typedef struct {
+    Batch batch;
+    U32Span unsettled;       /* the reads that the filter leaves; has room for all */
+    U32Span unsettled_count; /* one number, zero at first */
+    uint32_t teams;          /* that share those reads */
+} SeedArgs;
+
+KERNEL_FUNCTION Seeds filter_seeds(const Index *index, int32_t read_length) {
+    return end_to_end(index, at_every_position(index, read_length));
+}
+
+KERNEL_FUNCTION size_t filtering_scratch_size(const Batch *batch) {
+    return seeds_scratch_size(filter_seeds(&batch->mapper.index, batch->longest_short_read)) +
+           shortlist_scratch_size(&batch->mapper);
+}
+
 KERNEL_FUNCTION size_t seeding_scratch_size(const Batch *batch) {
-    return seeds_scratch_size(&batch->mapper.index, batch->longest_short_read) +
+    return seeds_scratch_size(at_every_position(&batch->mapper.index, batch->longest_short_read)) +
            shortlist_scratch_size(&batch->mapper);
 }
 
@@ -38,8 +56,9 @@ KERNEL_FUNCTION void mark_rarest_seeds(Team team, const Index *index, const Seed
         const int32_t end = strand_start + min32(group_start + SEED_GROUP_BASES, seeds->per_strand);
         int32_t rarest = strand_start + group_start + group % phases / 2;
         if (rarest >= end) continue;
-        for (int32_t i = rarest + index->stride; i < end; i += index->stride)
-            if (frequency_of(&AT(seeds->all, i)) < frequency_of(&AT(seeds->all, rarest))) rarest = i;
+        NOT_UNROLLED for (int32_t i = rarest + index->stride; i < end;
+                          i += index->stride) if (frequency_of(&AT(seeds->all, i)) <
+                                                  frequency_of(&AT(seeds->all, rarest))) rarest = i;
         AT(seeds->all, rarest).is_rarest = true;
     }
     team_sync(team);
@@ -98,16 +117,14 @@ KERNEL_FUNCTION int32_t follow_every_seed(Team team, Shortlist *list, const Seed
  * it would not make the list. The hits outside the best extension therefore get a small list of their own. */
 KERNEL_FUNCTION void shortlist_clipped_bases(Team team, Shortlist *list, const Seeds *seeds, int32_t hits) {
     const Mapper *mapper = &list->batch->mapper;
-    const int32_t slot = shortlist_best(team, list), length = seeds->read_length,
-                  seed_length = mapper->index.seed_length;
-    if (slot < 0 || listed_score(list, slot) > mapper->scoring.match * (length - seed_length)) return;
-    const int32_t score = listed_score(list, slot);
-    const Ungapped best = listed_ungapped(list, slot);
+    const int32_t length = seeds->read_length, seed_length = mapper->index.seed_length;
+    if (list->count == 0 || listed_score(list, 0) > mapper->scoring.match * (length - seed_length)) return;
+    const Ungapped best = listed_ungapped(list, 0);
     if (max32(best.start, length - best.end) < seed_length) return;
     const int32_t start = best.reverse ? length - best.end : best.start;
     Shortlist clipped = shortlist_after(&team, list, SPLIT_READ_LOCI, mapper->min_paired_score);
     follow_hits(team, &clipped, seeds, hits, start, start + best.end - best.start);
-    shortlist_adopt(team, list, &clipped, score);
+    shortlist_adopt(team, list, &clipped);
 }
 
 /* The loss that an alignment is likely to have if every seed missed it: a difference in each span of a
@@ -128,25 +145,61 @@ KERNEL_FUNCTION void note_ungapped(Team team, const Batch *batch, const Read *re
     note_cap_if((int32_t)ungapped.length == most, team, &batch->notebook, read, CAP_UNGAPPED, most);
 }
 
-KERNEL_FUNCTION void seed_reads(Team team, const Batch *batch, uint32_t item) {
-    const Mapper *mapper = &batch->mapper;
+/* `filtered_loss` is the least loss that the filter has proved for an alignment that it did not see. */
+KERNEL_FUNCTION void finish_seeding(Team team, const Shortlist *list, uint32_t item, ReadState state,
+                                    int32_t filtered_loss) {
+    const Batch *batch = list->batch;
+    state.ungapped = shortlist_finish(team, list, ungapped_slots(batch, item));
+    if (state.ungapped == batch->mapper.caps.ungapped) /* what a full list turned away is unseen too */
+        state.unseen_loss = min32(filtered_loss, batch->mapper.scoring.match * list->read->length -
+                                                     best_turned_away(list, state.ungapped));
+    if (team_leads(team)) AT(batch->states, item) = state;
+    note_ungapped(team, batch, list->read, ungapped_of(batch, item, state.ungapped));
+}
+
+/* An unsettled read keeps its list's loci in its slots, as ungapped extensions that have only their diagonal
+ * and strand. */
+KERNEL_FUNCTION void filter_reads(Team team, const SeedArgs *args, uint32_t item) {
+    const Batch *batch = &args->batch;
     const Read read = AT(batch->reads, item);
     if (read.is_long) return;
-    const Seeds seeds = seeds_start(&team, batch, &read);
+    const Seeds seeds = seeds_start(&team, batch, &read, filter_seeds(&batch->mapper.index, read.length));
     Shortlist list = shortlist_for_seeds(&team, batch, &read);
-    const Losses losses = run_pigeonhole_filter(team, &list, seeds);
-    ReadState state = {.unseen_loss = losses.unseen};
-    if (!is_settled(&mapper->scoring, losses)) {
-        shortlist_clipped_bases(team, &list, &seeds, follow_every_seed(team, &list, &seeds, &state));
-        if (state.repetitive_fraction == 0)
-            state.unseen_loss = max32(losses.unseen, loss_to_hide_from_seeds(mapper, read.length));
+    const Losses losses = run_pigeonhole_filter(team, &list, &seeds);
+    if (is_settled(&batch->mapper.scoring, losses)) {
+        finish_seeding(team, &list, item, (ReadState){.unseen_loss = losses.unseen}, losses.unseen);
+        return;
     }
-    state.ungapped = shortlist_finish(team, &list, ungapped_slots(batch, item));
-    if (state.ungapped == mapper->caps.ungapped) /* what a full list turned away is unseen too */
-        state.unseen_loss = min32(losses.unseen, mapper->scoring.match * read.length -
-                                                     best_turned_away(&list, state.ungapped));
-    if (team_leads(team)) AT(batch->states, item) = state;
-    note_ungapped(team, batch, &read, ungapped_of(batch, item, state.ungapped));
+    FOR_LANES (team, i, 0, list.count)
+        AT(ungapped_slots(batch, item), i) =
+            (Ungapped){.diagonal = AT(list.loci, i) >> 1, .reverse = (AT(list.loci, i) & 1) != 0};
+    if (!team_leads(team)) return;
+    AT(batch->states, item) = (ReadState){.ungapped = list.count, .unseen_loss = losses.unseen};
+    AT(args->unsettled, atomic_add(&AT(args->unsettled_count, 0), 1)) = item;
+}
+
+KERNEL_FUNCTION void seed_read(Team team, const Batch *batch, uint32_t item) {
+    const Mapper *mapper = &batch->mapper;
+    const Read read = AT(batch->reads, item);
+    const ReadState filtered = AT(batch->states, item);
+    const Seeds seeds = seeds_start(&team, batch, &read, at_every_position(&mapper->index, read.length));
+    Shortlist list = shortlist_for_seeds(&team, batch, &read);
+    FOR_ROUNDS (team, i, filtered.ungapped) {
+        const Ungapped *listed = &AT(ungapped_slots(batch, item), min32(i, filtered.ungapped - 1));
+        shortlist_offer(team, &list, locus_of(listed->diagonal, listed->reverse),
+                        is_last_round(team, i, filtered.ungapped));
+    }
+    ReadState state = {.unseen_loss = filtered.unseen_loss};
+    shortlist_clipped_bases(team, &list, &seeds, follow_every_seed(team, &list, &seeds, &state));
+    if (state.repetitive_fraction == 0)
+        state.unseen_loss = max32(filtered.unseen_loss, loss_to_hide_from_seeds(mapper, read.length));
+    finish_seeding(team, &list, item, state, filtered.unseen_loss);
+    team_sync(team);
+}
+
+KERNEL_FUNCTION void seed_reads(Team team, const SeedArgs *args, uint32_t item) {
+    for (uint32_t i = item; i < AT(args->unsettled_count, 0); i += args->teams)
+        seed_read(team, &args->batch, AT(args->unsettled, i));
 }
 
 #endif

@@ -16,7 +16,6 @@ enum {
     SCORING_GROUP = TEAM_WARP,
     SPLIT_READ_LOCI = 6,  /* kept for the bases that the best locus leaves out; an eighth of the list */
     WEAK_LOCUS_RATIO = 4, /* a locus with under a quarter of the best score is dropped */
-    SLOT_RANGE = 256,     /* a rank times this leaves room for a slot's number below it */
 };
 
 typedef struct {
@@ -24,9 +23,9 @@ typedef struct {
     const Read *read;
     U32View seen;    /* a hash set of the loci offered; it forgets on a collision, and so only saves work */
     I64View waiting; /* loci not yet scored */
-    I64View loci, ranks; /* a rank is a score, and below it a hash of the locus that breaks ties */
+    I64View loci,
+        ranks; /* the best first; a rank is a score, and below it a hash of the locus that breaks ties */
     int32_t waiting_count, count;
-    int32_t worst; /* the slot to replace once the list is full */
     int64_t rank_to_beat;
     bool drops_weak; /* turns away early what shortlist_finish() would drop */
 } Shortlist;
@@ -80,31 +79,63 @@ KERNEL_FUNCTION bool first_sighting(const Shortlist *list, int64_t locus) {
     return atomic_swap(&AT(list->seen, bits >> (LOCUS_BITS - SEEN_BITS)), mark) != mark;
 }
 
-KERNEL_FUNCTION void shortlist_put(Team team, Shortlist *list, int32_t slot, int64_t locus, int64_t rank) {
+/* How many of the list's ranks are higher. */
+KERNEL_FUNCTION int32_t slot_for_rank(const Shortlist *list, int64_t rank) {
+    int32_t slot = 0;
+    NOT_UNROLLED for (int32_t left = list->count; left > 0; left /= 2) slot +=
+        AT(list->ranks, slot + left - left / 2 - 1) > rank ? left - left / 2 : 0;
+    return slot;
+}
+
+KERNEL_FUNCTION void shortlist_put(const Shortlist *list, int32_t slot, int64_t locus, int64_t rank) {
+    if (slot >= (int32_t)list->loci.length) return;
+    AT(list->ranks, slot) = rank;
+    AT(list->loci, slot) = locus;
+}
+
+/* Counts in so many loci that have been put. */
+KERNEL_FUNCTION void shortlist_grow(Team team, Shortlist *list, int32_t added) {
     const int32_t room = (int32_t)list->loci.length;
-    if (team_leads(team)) {
-        AT(list->ranks, slot) = rank;
-        AT(list->loci, slot) = locus;
+    team_sync(team);
+    list->count = min32(list->count + added, room);
+    if (list->count == room) list->rank_to_beat = max64(list->rank_to_beat, AT(list->ranks, room - 1));
+}
+
+/* Moves each locus from slot `first` on back, by one slot for each new rank that is higher than its own. */
+KERNEL_FUNCTION void shortlist_make_way(Team team, const Shortlist *list, int32_t first, I64View new_ranks) {
+    FOR_ROUNDS (team, from_end, list->count - first) {
+        const int32_t slot = max32(list->count - 1 - from_end, first);
+        const int64_t locus = AT(list->loci, slot), rank = AT(list->ranks, slot);
+        int32_t higher = 0;
+        NOT_UNROLLED for (uint32_t i = 0; i < (uint32_t)new_ranks.length; i++) higher +=
+            AT(new_ranks, i) > rank;
+        team_sync(team);
+        if (from_end < list->count - first) shortlist_put(list, slot + higher, locus, rank);
     }
     team_sync(team);
-    if (list->count < room) return;
-    int64_t worst = INT64_MAX;
-    FOR_LANES (team, i, 0, room) worst = min64(worst, AT(list->ranks, i) * SLOT_RANGE + i);
-    worst = team_min64(team, worst);
-    list->rank_to_beat = max64(list->rank_to_beat, worst / SLOT_RANGE);
-    list->worst = (int32_t)(worst % SLOT_RANGE);
 }
 
-/* A free slot, or the worst one once the list is full. */
-KERNEL_FUNCTION int32_t shortlist_slot(Shortlist *list) {
-    return list->count < (int32_t)list->loci.length ? list->count++ : list->worst;
-}
-
-KERNEL_FUNCTION void shortlist_enter(Team team, Shortlist *list, int64_t locus, int64_t rank) {
-    if (rank <= list->rank_to_beat) return;
-    bool known = false;
-    FOR_LANES (team, i, 0, list->count) known |= AT(list->ranks, i) == rank;
-    if (!team_any(team, known)) shortlist_put(team, list, shortlist_slot(list), locus, rank);
+/* Merges each lane's locus into the list, unless it ranks too low or is there. `spare` has a slot for each
+ * lane that brings one. */
+KERNEL_FUNCTION void shortlist_enter(Team team, Shortlist *list, int64_t locus, int64_t rank, I64View spare) {
+    bool is_new = rank > list->rank_to_beat;
+    if (!team_any(team, is_new)) return;
+    const int32_t slot = slot_for_rank(list, rank);
+    is_new = is_new && (slot == list->count || AT(list->ranks, slot) != rank);
+    int32_t added = 0, higher = 0;
+    for (bool uncounted = is_new;; added++) {
+        LaneSet left = team_ballot(team, uncounted);
+        const int lane = take_first_lane(team, &left);
+        if (lane < 0) break;
+        const int64_t counted = team_broadcast(team, rank, lane);
+        if (lane == team_lane(team)) AT(spare, added) = rank;
+        else is_new &= rank != counted;
+        uncounted &= rank != counted;
+        higher += counted > rank;
+    }
+    shortlist_make_way(team, list, team_min(team, is_new ? slot : list->count), VIEW(I64, spare, 0, added));
+    if (is_new) shortlist_put(list, slot + higher, locus, rank);
+    shortlist_grow(team, list, added);
 }
 
 /* Scores the newest group of waiting loci. */
@@ -124,14 +155,15 @@ KERNEL_FUNCTION void shortlist_score_group(Team team, Shortlist *list) {
         if (list->drops_weak)
             list->rank_to_beat =
                 max64(list->rank_to_beat, rank_below(team_max(team, score) / WEAK_LOCUS_RATIO));
-        LaneSet better = team_ballot(team, rank > list->rank_to_beat);
-        for (int lane; (lane = take_first_lane(team, &better)) >= 0;)
-            shortlist_enter(team, list, team_broadcast(team, locus, lane), team_broadcast(team, rank, lane));
+        const int32_t scored = i - team_lane(team);
+        shortlist_enter(team, list, locus, rank,
+                        VIEW(I64, list->waiting, list->waiting_count + scored, count - scored));
     }
 }
 
-/* Each lane offers a locus, or a negative number. */
-KERNEL_FUNCTION void shortlist_offer(Team team, Shortlist *list, int64_t locus) {
+/* Each lane offers a locus, or a negative number. Only after the last offer is the list sure to have taken in
+ * all. */
+KERNEL_FUNCTION void shortlist_offer(Team team, Shortlist *list, int64_t locus, bool is_last) {
     const bool fresh = locus >= 0 && first_sighting(list, locus);
     const LaneSet lanes = team_ballot(team, fresh);
     if (fresh) {
@@ -141,7 +173,8 @@ KERNEL_FUNCTION void shortlist_offer(Team team, Shortlist *list, int64_t locus) 
         prefetch(&AT(reference, ((locus >> 1) + list->read->length) / BASES_PER_WORD));
     }
     list->waiting_count += count_lanes(team, lanes);
-    if (list->waiting_count >= SCORING_GROUP) shortlist_score_group(team, list);
+    NOT_UNROLLED while (list->waiting_count >= (is_last ? 1 : (int32_t)SCORING_GROUP))
+        shortlist_score_group(team, list);
 }
 
 KERNEL_FUNCTION int32_t listed_score(const Shortlist *list, int32_t i) {
@@ -160,45 +193,40 @@ KERNEL_FUNCTION Ungapped listed_ungapped(const Shortlist *list, int32_t i) {
                            locus & 1);
 }
 
-/* Scores the waiting loci, and returns the slot with the highest rank, or -1 if the list is empty. */
-KERNEL_FUNCTION int32_t shortlist_best(Team team, Shortlist *list) {
-    int64_t best = -1;
-    shortlist_score_group(team, list);
-    FOR_LANES (team, i, 0, list->count) best = max64(best, AT(list->ranks, i) * SLOT_RANGE + i);
-    best = team_max64(team, best);
-    return best < 0 ? -1 : (int32_t)(best % SLOT_RANGE);
+/* Puts a locus in with a rank that is no lower than any that it has there. On one lane. Returns whether it is
+ * new. */
+KERNEL_FUNCTION bool shortlist_promote(const Shortlist *list, int64_t locus, int64_t rank) {
+    int32_t slot = 0;
+    NOT_UNROLLED while (slot < list->count && AT(list->loci, slot) != locus) slot++;
+    const bool is_new = slot == list->count;
+    NOT_UNROLLED for (; slot > 0 && AT(list->ranks, slot - 1) < rank; slot--)
+        shortlist_put(list, slot, AT(list->loci, slot - 1), AT(list->ranks, slot - 1));
+    shortlist_put(list, slot, locus, rank);
+    return is_new;
 }
 
-/* Takes in another list's loci as if they had `score`, which must be no lower than any in this list. */
-KERNEL_FUNCTION void shortlist_adopt(Team team, Shortlist *list, Shortlist *other, int32_t score) {
-    shortlist_score_group(team, other);
-    for (int32_t j = 0; j < other->count; j++) {
-        const int64_t locus = AT(other->loci, j), rank = (int64_t)score << LOCUS_BITS | shuffled(list, locus);
-        int32_t slot = -1;
-        FOR_LANES (team, i, 0, list->count)
-            if (AT(list->loci, i) == locus) slot = i;
-        slot = team_max(team, slot);
-        if (slot >= 0 || rank > list->rank_to_beat)
-            shortlist_put(team, list, slot >= 0 ? slot : shortlist_slot(list), locus, rank);
+/* Takes in another list's loci as if they had the best score in this one. */
+KERNEL_FUNCTION void shortlist_adopt(Team team, Shortlist *list, const Shortlist *other) {
+    const int64_t score = listed_score(list, 0);
+    NOT_UNROLLED for (int32_t i = 0; i < other->count; i++) {
+        const int64_t locus = AT(other->loci, i), rank = score << LOCUS_BITS | shuffled(list, locus);
+        team_sync(team);
+        shortlist_grow(team, list, team_any(team, team_leads(team) && shortlist_promote(list, locus, rank)));
     }
 }
 
 /* Writes the ungapped extensions in the order of their loci, and returns their number. */
-KERNEL_FUNCTION int32_t shortlist_finish(Team team, Shortlist *list, UngappedView ungapped) {
-    shortlist_score_group(team, list);
-    int32_t best = 0, kept = 0;
-    FOR_LANES (team, i, 0, list->count) best = max32(best, listed_score(list, i));
-    const int32_t least = team_max(team, best) / WEAK_LOCUS_RATIO;
-    FOR_LANES (team, i, 0, list->count) {
-        if (listed_score(list, i) < least) continue;
+KERNEL_FUNCTION int32_t shortlist_finish(Team team, const Shortlist *list, UngappedView ungapped) {
+    if (list->count == 0) return 0;
+    const int32_t kept = slot_for_rank(list, rank_below(listed_score(list, 0) / WEAK_LOCUS_RATIO));
+    FOR_LANES (team, i, 0, kept) {
         const int64_t locus = AT(list->loci, i);
         int32_t earlier = 0;
-        for (int32_t j = 0; j < list->count; j++)
-            earlier += AT(list->loci, j) < locus && listed_score(list, j) >= least;
+        NOT_UNROLLED for (int32_t j = 0; j < kept; j++) earlier += AT(list->loci, j) < locus;
         AT(ungapped, earlier) = listed_ungapped(list, i);
-        kept++;
     }
-    return team_sum(team, kept);
+    team_sync(team);
+    return kept;
 }
 
 #endif

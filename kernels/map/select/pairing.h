@@ -97,16 +97,23 @@ KERNEL_FUNCTION int32_t insert_penalty(const Mapper *mapper, int32_t insert) {
            min32(INSERT_PENALTY * z_in_16ths * z_in_16ths / (16 * 16), MAX_INSERT_PENALTY * POINT);
 }
 
-/* The most that the mate adds to a candidate in a proper pair with it; INT32_MIN if they make none. */
-KERNEL_FUNCTION int32_t proper_mate_score(const Mapper *mapper, const Candidate *candidate,
-                                          const Mate *mate) {
-    int32_t best = INT32_MIN;
-    for (int32_t j = 0; j < (int32_t)mate->candidates.length; j++) {
+/* The most that the mate adds to a candidate in a proper pair with it, or `least` if that is more. Only every
+ * `step`th of the mate's candidates is tried. */
+KERNEL_FUNCTION int32_t mate_score_among(const Mapper *mapper, const Candidate *candidate, const Mate *mate,
+                                         int32_t first, int32_t step, int32_t least) {
+    NOT_UNROLLED for (int32_t j = first; j < (int32_t)mate->candidates.length; j += step) {
         const int32_t insert = insert_between(candidate, &AT(mate->candidates, j));
         if (is_proper(mapper, insert))
-            best = max32(best, POINT * competing_score(mapper, mate, j) - insert_penalty(mapper, insert));
+            least = max32(least, POINT * competing_score(mapper, mate, j) - insert_penalty(mapper, insert));
     }
-    return best;
+    return least;
+}
+
+/* That for all of the mate's candidates; INT32_MIN if they make no proper pair. */
+KERNEL_FUNCTION int32_t proper_mate_score(Team team, const Mapper *mapper, const Candidate *candidate,
+                                          const Mate *mate) {
+    return team_max(team,
+                    mate_score_among(mapper, candidate, mate, team_lane(team), team_size(team), INT32_MIN));
 }
 
 /* What the mate adds without a proper pair, by going to its own best candidate, or nowhere. */
@@ -120,7 +127,29 @@ KERNEL_FUNCTION int32_t unpaired_mate_score(Team team, const Mapper *mapper, con
 KERNEL_FUNCTION int32_t pair_score(const Mapper *mapper, const Mate *own, int32_t i, const Mate *mate,
                                    int32_t unpaired) {
     return POINT * competing_score(mapper, own, i) +
-           max32(proper_mate_score(mapper, &AT(own->candidates, i), mate), unpaired);
+           mate_score_among(mapper, &AT(own->candidates, i), mate, 0, 1, unpaired);
+}
+
+/* Each candidate's pair_score(), in scratch memory. Where they are few, several lanes share the mate's
+ * candidates for each. */
+KERNEL_FUNCTION I32View score_pairs(Team *team, const Mapper *mapper, const Mate *own, const Mate *mate,
+                                    int32_t unpaired) {
+    const int32_t count = (int32_t)own->candidates.length,
+                  row_bits = min32((int32_t)bits_for((uint64_t)count),
+                                   (int32_t)bits_for((uint64_t)team_size(*team))),
+                  rows = 1 << row_bits;
+    const I32View scores = SCRATCH(I32, team, count);
+    FOR_LANES (*team, i, 0, count) AT(scores, i) = INT32_MIN;
+    team_sync(*team);
+    NOT_UNROLLED for (int32_t i = team_lane(*team) & (rows - 1); i < count; i += rows) {
+        const Candidate candidate = AT(own->candidates, i);
+        atomic_max_signed(&AT(scores, i),
+                          POINT * competing_score(mapper, own, i) +
+                              mate_score_among(mapper, &candidate, mate, team_lane(*team) >> row_bits,
+                                               team_size(*team) >> row_bits, unpaired));
+    }
+    team_sync(*team);
+    return scores;
 }
 
 #endif

@@ -44,7 +44,8 @@ KERNEL_FUNCTION int32_t search_region(Team team, const Batch *batch, const Read 
         const int64_t position = region.start + (int64_t)min32(i, seeds - 1) * TABLE_STRIDE;
         const int32_t in_read = find_seed(
             table, strand.words, bases_at(reference_bases(&batch->mapper.reference), (uint64_t)position));
-        shortlist_offer(team, &list, in_read >= 0 ? locus_of(position - in_read, reverse) : -1);
+        shortlist_offer(team, &list, in_read >= 0 ? locus_of(position - in_read, reverse) : -1,
+                        is_last_round(team, i, seeds));
     }
     const int32_t found = shortlist_finish(team, &list, ungapped);
     if (takes_notes(team, &batch->notebook))
@@ -54,10 +55,9 @@ KERNEL_FUNCTION int32_t search_region(Team team, const Batch *batch, const Read 
 }
 
 KERNEL_FUNCTION int32_t best_pair_score(Team team, const Mapper *mapper, const Mate *own, const Mate *mate) {
-    const int32_t unpaired = unpaired_mate_score(team, mapper, mate);
+    const I32View scores = score_pairs(&team, mapper, own, mate, unpaired_mate_score(team, mapper, mate));
     int32_t best = 0;
-    FOR_LANES (team, i, 0, (int32_t)own->candidates.length)
-        best = max32(best, pair_score(mapper, own, i, mate, unpaired));
+    FOR_LANES (team, i, 0, (int32_t)scores.length) best = max32(best, AT(scores, i));
     return team_max(team, best);
 }
 
@@ -80,7 +80,7 @@ KERNEL_FUNCTION void rescue_read(Team team, const Batch *batch, uint32_t item, c
         key = best_key_below(team, mapper, mate, key);
         if (ranked_score(key) < least_mate_score) break;
         const Candidate *near = &AT(mate->candidates, ranked_index(key));
-        if (proper_mate_score(mapper, near, &own) >= unpaired_mate_score(team, mapper, &own)) continue;
+        if (proper_mate_score(team, mapper, near, &own) >= unpaired_mate_score(team, mapper, &own)) continue;
         const int32_t found =
             search_region(team, batch, &own.read, mate_region(mapper, near, own.read.length), !near->reverse,
                           ungapped_slots(batch, item));

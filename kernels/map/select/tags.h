@@ -3,14 +3,10 @@
 #ifndef KERNELS_MAP_SELECT_TAGS_H
 #define KERNELS_MAP_SELECT_TAGS_H
 
+#include "kernels/core/bytes.h"
 #include "kernels/core/cigar.h"
 #include "kernels/map/results.h"
 #include "kernels/map/select/splice_signs.h"
-
-typedef struct {
-    ResultArgs of;
-    uint32_t spacing; /* only one item in so many works; long reads would hold each other up in one warp */
-} TagArgs;
 
 /* An alignment's CIGAR and tags, as they are added up. With empty views, they are only measured. */
 typedef struct {
@@ -19,6 +15,7 @@ typedef struct {
     bool eqx;
     CigarKind last_kind;
     int32_t op_count, md_length, matches_unwritten;
+    int32_t first_matches; /* the number with which MD starts, once it has */
     int32_t score, edit_distance;
 } Tags;
 
@@ -38,6 +35,7 @@ KERNEL_FUNCTION void put_md(Tags *tags, uint8_t letter) {
 }
 
 KERNEL_FUNCTION void put_md_matches(Tags *tags) {
+    if (tags->md_length == 0) tags->first_matches = tags->matches_unwritten;
     int32_t unit = 1;
     while (tags->matches_unwritten / 10 >= unit) unit *= 10;
     for (; unit > 0; unit /= 10) put_md(tags, (uint8_t)('0' + tags->matches_unwritten / unit % 10));
@@ -78,7 +76,7 @@ KERNEL_FUNCTION void tag_gap(const Scoring *s, const Cursor *at, uint32_t op, Ta
         put_md(tags, letter_of(base_at(at->reference, at->in_reference + i)));
 }
 
-KERNEL_FUNCTION Tags tag_alignment(const Scoring *s, Cursor at, U32View cigar, Tags tags) {
+KERNEL_FUNCTION Tags tag_part(const Scoring *s, Cursor at, U32View cigar, bool ends_alignment, Tags tags) {
     for (size_t i = 0; i < cigar.length; i++) {
         const uint32_t op = AT(cigar, i);
         if (op_kind(op) != CIGAR_MATCH || !tags.eqx) put_op(&tags, op_kind(op), op_length(op));
@@ -87,51 +85,110 @@ KERNEL_FUNCTION Tags tag_alignment(const Scoring *s, Cursor at, U32View cigar, T
         at.in_read += (uint64_t)query_bases_in(op);
         at.in_reference += (uint64_t)target_bases_in(op);
     }
-    put_md_matches(&tags);
+    if (ends_alignment) put_md_matches(&tags);
     return tags;
 }
 
-/* Goes over the alignment twice: to measure its CIGAR and MD, and to write them. */
-KERNEL_FUNCTION void tag_mapping(const ResultArgs *args, Mapping *mapping) {
+/* The calling lane's share of a CIGAR. */
+KERNEL_FUNCTION U32View own_part(Team team, U32View cigar) {
+    const int32_t ops = (int32_t)cigar.length, each = (ops + team_size(team) - 1) / team_size(team),
+                  first = min32(each * team_lane(team), ops);
+    return VIEW(U32, cigar, first, min32(each, ops - first));
+}
+
+KERNEL_FUNCTION int32_t sum_of_earlier(Team team, int32_t value) {
+    return team_prefix_sum(team, value) - value;
+}
+
+/* Moves from the alignment's start to that of the calling lane's part. */
+KERNEL_FUNCTION Cursor start_of_part(Team team, Cursor at, U32View part) {
+    int32_t in_read = 0, in_reference = 0;
+    for (size_t i = 0; team_size(team) > 1 && i < part.length; i++) {
+        in_read += query_bases_in(AT(part, i));
+        in_reference += target_bases_in(AT(part, i));
+    }
+    at.in_read += (uint64_t)sum_of_earlier(team, in_read);
+    at.in_reference += (uint64_t)sum_of_earlier(team, in_reference);
+    return at;
+}
+
+/* The matches that earlier lanes' parts have left for the calling lane's MD to start with. */
+KERNEL_FUNCTION int32_t matches_carried(Team team, const Tags *measured) {
+    int32_t own = 0;
+    for (int lane = 0, carried = 0; lane + 1 < team_size(team); lane++) {
+        carried = (int32_t)team_broadcast(
+            team, measured->matches_unwritten + (measured->md_length == 0 ? carried : 0), lane);
+        if (team_lane(team) == lane + 1) own = carried;
+    }
+    return own;
+}
+
+/* A part's length of MD, once its first number includes the matches that are carried. */
+KERNEL_FUNCTION int32_t md_length_with(const Tags *measured, int32_t carried) {
+    if (measured->md_length == 0) return 0;
+    return measured->md_length + digits_of((uint32_t)(measured->first_matches + carried)) -
+           digits_of((uint32_t)measured->first_matches);
+}
+
+/* What the CIGAR says of splicing. On one lane. */
+KERNEL_FUNCTION void judge_splicing(const Mapper *mapper, const Read *read, U32View cigar, int64_t position,
+                                    Mapping *mapping) {
+    if (mapper->max_intron > 0)
+        mapping->transcript_strand =
+            strand_by(strand_votes(&mapper->reference, intron_costs_for(mapper, read), cigar, position));
+    else if (mapping->role == ROLE_PRIMARY) count_breaks(&mapper->reference, cigar, position, mapping);
+}
+
+/* Each lane goes over its part of the alignment twice: to measure its CIGAR and MD, and to write them. */
+KERNEL_FUNCTION void tag_mapping(Team team, const ResultArgs *args, Mapping *stored) {
     const Batch *batch = &args->batch;
     const Results *results = &args->results;
     const Mapper *mapper = &batch->mapper;
-    const Read read = AT(batch->reads, mapping->read);
-    const U32View cigar =
-        VIEW(U32, read.is_long ? batch->long_cigars : results->cigars, mapping->first_op, mapping->cigar_ops);
-    const Cursor start = {
-        .read = strand_of(batch, &read, mapping->reverse).words,
-        .reference = reference_bases(&mapper->reference),
-        .in_reference = (uint64_t)(AT(mapper->reference.contigs, mapping->contig).start + mapping->start)};
+    Mapping mapping = *stored;
+    const Read read = AT(batch->reads, mapping.read);
+    const U32View cigar = VIEW(U32, read.is_long ? batch->long_cigars : results->cigars, mapping.first_op,
+                               mapping.cigar_ops),
+                  part = own_part(team, cigar);
+    const int64_t position = AT(mapper->reference.contigs, mapping.contig).start + mapping.start;
+    const Cursor start = start_of_part(team,
+                                       (Cursor){.read = strand_of(batch, &read, mapping.reverse).words,
+                                                .reference = reference_bases(&mapper->reference),
+                                                .in_reference = (uint64_t)position},
+                                       part);
+    const bool is_last = team_lane(team) + 1 == team_size(team);
     Tags blank = {.eqx = mapper->eqx};
-    const Tags tags = tag_alignment(scoring_for(mapper, &read), start, cigar, blank);
-    const uint32_t md_words = (uint32_t)(tags.md_length + 3) / 4, words = (uint32_t)tags.op_count + md_words;
-    if (mapper->max_intron > 0)
-        mapping->transcript_strand = strand_by(strand_votes(
-            &mapper->reference, intron_costs_for(mapper, &read), cigar, (int64_t)start.in_reference));
-    else if (mapping->role == ROLE_PRIMARY)
-        count_breaks(&mapper->reference, cigar, (int64_t)start.in_reference, mapping);
-    mapping->score = tags.score;
-    mapping->edit_distance = tags.edit_distance;
-    mapping->cigar_ops = tags.op_count;
-    mapping->md_length = tags.md_length;
-    mapping->first_op = atomic_add(&AT(results->use, 0).details, words);
-    if ((size_t)mapping->first_op + words > results->details.length) return;
+    const Tags own = tag_part(scoring_for(mapper, &read), start, part, is_last, blank);
+    blank.matches_unwritten = matches_carried(team, &own);
+    const int32_t md_length = md_length_with(&own, blank.matches_unwritten),
+                  first_op = sum_of_earlier(team, own.op_count),
+                  first_letter = sum_of_earlier(team, md_length);
+    mapping.score = team_sum(team, own.score);
+    mapping.edit_distance = team_sum(team, own.edit_distance);
+    mapping.cigar_ops = team_sum(team, own.op_count);
+    mapping.md_length = team_sum(team, md_length);
+    const uint32_t md_words = (uint32_t)(mapping.md_length + 3) / 4,
+                   words = (uint32_t)mapping.cigar_ops + md_words;
+    mapping.first_op = (uint32_t)team_from_leader(
+        team, team_leads(team) ? (int32_t)atomic_add(&AT(results->use, 0).details, words) : 0);
+    if (team_leads(team)) {
+        judge_splicing(mapper, &read, cigar, position, &mapping);
+        *stored = mapping;
+    }
+    if ((size_t)mapping.first_op + words > results->details.length) return;
 
-    const U32View details = VIEW(U32, results->details, mapping->first_op, words);
-    blank.ops = VIEW(U32, details, 0, tags.op_count);
-    blank.md = (ByteView){(uint8_t *)&AT(details, tags.op_count), (size_t)md_words * 4};
-    tag_alignment(scoring_for(mapper, &read), start, cigar, blank);
+    const U32View details = VIEW(U32, results->details, mapping.first_op, words);
+    const ByteView md = {(uint8_t *)&AT(details, mapping.cigar_ops), (size_t)md_words * 4};
+    blank.ops = VIEW(U32, details, first_op, own.op_count);
+    blank.md = VIEW(Byte, md, first_letter, md_length);
+    tag_part(scoring_for(mapper, &read), start, part, is_last, blank);
 }
 
-KERNEL_FUNCTION void compute_tags(Team team, const TagArgs *args, uint32_t item) {
-    (void)team;
-    const Results *results = &args->of.results;
+KERNEL_FUNCTION void compute_tags(Team team, const ResultArgs *args, uint32_t item) {
+    const Results *results = &args->results;
     const bool cigars_fitted = AT(results->use, 0).cigar_ops <= results->cigars.length;
-    if (item % args->spacing > 0 || item / args->spacing >= mapping_count(&args->of) || !cigars_fitted)
-        return;
-    Mapping *mapping = &AT(results->mappings, item / args->spacing);
-    if (mapping->candidate >= 0) tag_mapping(&args->of, mapping);
+    if (item >= mapping_count(args) || !cigars_fitted) return;
+    Mapping *mapping = &AT(results->mappings, item);
+    if (mapping->candidate >= 0) tag_mapping(team, args, mapping);
 }
 
 #endif

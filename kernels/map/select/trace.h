@@ -65,50 +65,77 @@ KERNEL_FUNCTION void store_cigar(const ResultArgs *args, Mapping *mapping, const
     mapping->cigar_ops = cigar.count;
 }
 
-KERNEL_FUNCTION void trace_mapping(Team team, const ResultArgs *args, Mapping *mapping, Trace trace) {
-    const Batch *batch = &args->batch;
-    const Mapper *mapper = &batch->mapper;
-    const Read read = AT(batch->reads, mapping->read);
-    const Candidate *chosen = &AT(found_candidates(batch, mapping->read), mapping->candidate);
-    Candidate candidate = *chosen;
-    const Sequence strand = strand_of(batch, &read, candidate.reverse);
-    const bool has_cigar = read.is_long || candidate.is_spliced,
-               ungapped =
-                   !has_cigar && needs_no_gap(&mapper->scoring, &candidate, read.length, (Role)mapping->role);
-    if (!has_cigar && !ungapped)
-        candidate = extend_gapped(team, mapper, strand, room_to_extend(args, mapping, chosen, read.length),
-                                  candidate, -both_bonuses(&mapper->scoring), &trace);
-    if (!team_leads(team)) return;
-
-    if (ungapped) cigar_append(&trace.cigar, CIGAR_MATCH, read.length);
-    if (candidate.is_spliced) {
-        const SplicedCandidate spliced = candidate.of_spliced_read;
-        trace.cigar = (Cigar){VIEW(U32, batch->spliced_cigars, spliced.first_op, spliced.ops), spliced.ops};
-    }
-    if (read.is_long) {
-        mapping->first_op = AT(batch->long_alignments, candidate.of_long_read.alignment).first_op;
-        mapping->cigar_ops = AT(batch->long_alignments, candidate.of_long_read.alignment).ops;
-    } else {
-        /* A clip gap holds only at the end for which it was found. */
-        if (candidate.start != chosen->start || candidate.span.start != chosen->span.start)
-            mapping->clip_gaps[0] = 0;
-        if (candidate.end != chosen->end || candidate.span.end != chosen->span.end) mapping->clip_gaps[1] = 0;
-        candidate = across_clip_gaps(candidate, read.length, mapping->clip_gaps);
-        store_cigar(args, mapping, &trace.cigar, strand, candidate.span.start);
-    }
-    const int64_t contig_start = AT(mapper->reference.contigs, candidate.contig).start;
-    mapping->is_long = read.is_long;
-    mapping->reverse = candidate.reverse;
-    mapping->contig = candidate.contig;
-    mapping->start = (int32_t)(candidate.span.start - contig_start);
-    mapping->end = (int32_t)(candidate.span.end - contig_start);
+KERNEL_FUNCTION const Candidate *candidate_of(const Batch *batch, const Mapping *mapping) {
+    return &AT(found_candidates(batch, mapping->read), mapping->candidate);
 }
 
+/* Completes a mapping from its alignment, on one lane. A long read's CIGAR stays where it is. */
+KERNEL_FUNCTION void store_alignment(const ResultArgs *args, Mapping *mapping, Candidate aligned,
+                                     const Cigar *traced) {
+    const Batch *batch = &args->batch;
+    const Read *read = &AT(batch->reads, mapping->read);
+    const Candidate *chosen = candidate_of(batch, mapping);
+    if (read->is_long) {
+        mapping->first_op = AT(batch->long_alignments, aligned.of_long_read.alignment).first_op;
+        mapping->cigar_ops = AT(batch->long_alignments, aligned.of_long_read.alignment).ops;
+    } else {
+        /* A clip gap holds only at the end for which it was found. */
+        if (aligned.start != chosen->start || aligned.span.start != chosen->span.start)
+            mapping->clip_gaps[0] = 0;
+        if (aligned.end != chosen->end || aligned.span.end != chosen->span.end) mapping->clip_gaps[1] = 0;
+        aligned = across_clip_gaps(aligned, read->length, mapping->clip_gaps);
+        store_cigar(args, mapping, traced, strand_of(batch, read, aligned.reverse), aligned.span.start);
+    }
+    const int64_t contig_start = AT(batch->mapper.reference.contigs, aligned.contig).start;
+    mapping->is_long = read->is_long;
+    mapping->reverse = aligned.reverse;
+    mapping->contig = aligned.contig;
+    mapping->start = (int32_t)(aligned.span.start - contig_start);
+    mapping->end = (int32_t)(aligned.span.end - contig_start);
+}
+
+/* Completes a mapping on one lane, unless it needs WFA. Returns whether it did. */
+KERNEL_FUNCTION bool store_if_aligned(const ResultArgs *args, Mapping *mapping) {
+    const Batch *batch = &args->batch;
+    const Candidate candidate = *candidate_of(batch, mapping);
+    const int32_t length = AT(batch->reads, mapping->read).length;
+    uint32_t whole_read = cigar_op(CIGAR_MATCH, length);
+    Cigar cigar = {{&whole_read, 1}, 1};
+    if (candidate.is_spliced) {
+        const SplicedCandidate spliced = candidate.of_spliced_read;
+        cigar = (Cigar){VIEW(U32, batch->spliced_cigars, spliced.first_op, spliced.ops), spliced.ops};
+    } else if (!candidate.is_long &&
+               !needs_no_gap(&batch->mapper.scoring, &candidate, length, (Role)mapping->role)) {
+        return false;
+    }
+    store_alignment(args, mapping, candidate, &cigar);
+    return true;
+}
+
+KERNEL_FUNCTION void trace_mapping(Team team, const ResultArgs *args, Mapping *mapping, Trace trace) {
+    const Batch *batch = &args->batch;
+    const Read read = AT(batch->reads, mapping->read);
+    const Candidate *chosen = candidate_of(batch, mapping);
+    const Candidate aligned = extend_gapped(team, &batch->mapper, strand_of(batch, &read, chosen->reverse),
+                                            room_to_extend(args, mapping, chosen, read.length), *chosen,
+                                            -both_bonuses(&batch->mapper.scoring), &trace);
+    if (team_leads(team)) store_alignment(args, mapping, aligned, &trace.cigar);
+}
+
+/* A team takes a few mappings at a time. Its lanes complete one each, and then join in tracing those that are
+ * left. */
 KERNEL_FUNCTION void trace_alignments(Team team, const TraceArgs *args, uint32_t item) {
-    for (uint32_t i = item; i < mapping_count(&args->of); i += args->memory.teams) {
-        Mapping *mapping = &AT(args->of.results.mappings, i);
-        if (mapping->candidate >= 0)
-            trace_mapping(team, &args->of, mapping, trace_of_team(&args->memory, item));
+    enum { TAKEN_AT_ONCE = 8 }; /* more would leave some teams with much to do at the end */
+    const MappingSpan mappings = args->of.results.mappings;
+    const uint32_t count = mapping_count(&args->of), lane = (uint32_t)team_lane(team),
+                   taken = (uint32_t)min32(team_size(team), TAKEN_AT_ONCE);
+    for (uint32_t first; (first = take_work(team, &args->memory, taken)) < count;) {
+        LaneSet left = team_ballot(team, lane < taken && first + lane < count &&
+                                             AT(mappings, first + lane).candidate >= 0 &&
+                                             !store_if_aligned(&args->of, &AT(mappings, first + lane)));
+        for (int next; (next = take_first_lane(team, &left)) >= 0;)
+            trace_mapping(team, &args->of, &AT(mappings, first + (uint32_t)next),
+                          trace_of_team(&args->memory, item));
     }
 }
 

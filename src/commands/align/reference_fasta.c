@@ -69,12 +69,10 @@ static bool pack_block(void *job, int slot, int worker, Error *error) {
     return true;
 }
 
-static bool touch_pages(void *job, size_t piece, int worker, Error *error) {
-    enum { PAGE = 4096 };
+static bool touch_piece(void *job, size_t piece, int worker, Error *error) {
     (void)worker, (void)error;
     const Buffer *words = job;
-    const size_t first = words->size + piece * LARGE_MEMORY;
-    for (size_t at = first; at < first + LARGE_MEMORY; at += PAGE) words->data[at] = 0;
+    touch_pages(words->data + words->size + piece * LARGE_MEMORY, LARGE_MEMORY);
     return true;
 }
 
@@ -87,7 +85,7 @@ static bool make_room_ahead(Loader *loader, Error *error) {
     genome->words.size = ((size_t)genome->length / BASES_PER_WORD + 1) * sizeof(uint64_t);
     if (!buffer_reserve(&genome->words, (pieces + 1) * LARGE_MEMORY, error)) return false;
     prefer_huge_pages(genome->words.data, genome->words.capacity);
-    return pipeline_for_each(pieces, loader->threads, touch_pages, &genome->words, error);
+    return pipeline_for_each(pieces, loader->threads, touch_piece, &genome->words, error);
 }
 
 static bool add_block(void *job, int slot, Error *error) {

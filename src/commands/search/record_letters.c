@@ -46,7 +46,7 @@ static bool join_records(Queue *queue, SearchBatch *batch, Error *error) {
     HostBuffer fault;
     queue_clear(queue, MEMORY_OF(args.offsets));
     queue_clear(queue, MEMORY_OF(args.first_fault));
-    launch_measure_letters(queue, (Grid){count, 0}, &args);
+    launch_measure_letters(queue, (Grid){count, 0}, lanes_to_parse(&args.list), &args);
     queue_scan(queue, args.offsets);
     if (!queue_borrow_host(queue, sizeof(int64_t), &fault, error)) return false;
     queue_download(queue, fault, MEMORY_OF(args.first_fault));
@@ -54,7 +54,7 @@ static bool join_records(Queue *queue, SearchBatch *batch, Error *error) {
     if (!offsets) return false;
     batch->text = borrow_search_text(queue, offsets[count] - 1);
     args.letters = bytes_of(batch->text);
-    launch_join_letters(queue, (Grid){count, 0}, &args);
+    launch_join_letters(queue, (Grid){count, 0}, lanes_to_parse(&args.list), &args);
     return list_parts(batch, offsets, *(const int64_t *)fault.data, error);
 }
 

@@ -46,7 +46,7 @@ static bool upload_subsequences(const MapWorker *worker, QueryBatch queries, Lon
 
 static void seed(Queue *queue, const Batch *subsequences) {
     const uint32_t count = (uint32_t)subsequences->reads.length;
-    launch_pack_reads(queue, (Grid){count, 0}, subsequences);
+    pack_batch(queue, subsequences);
     launch_seed_subsequences(queue, (Grid){count, subsequence_scratch_size(subsequences)}, subsequences);
 }
 
@@ -94,6 +94,7 @@ static void splice(Queue *queue, const LongBatch *args) {
         *args, borrow_trace_memory(queue, args->segments.length, matrix, MOST_SPLICED_BASES)};
     const Grid grid = {splicing.memory.teams, segment_splicing_scratch_size(mapper)};
     launch_splice_segments(queue, grid, &splicing);
+    queue_clear(queue, MEMORY_OF(splicing.memory.taken));
     launch_splice_outvoted_segments(queue, grid, &splicing);
 }
 

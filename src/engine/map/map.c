@@ -7,6 +7,9 @@
 /* A first guess at the pools of the results, which nearly all batches stay under. */
 enum { READS_PER_NON_PRIMARY = 2, OPS_PER_READ = 8, BASES_PER_DETAIL = 8 };
 
+/* Of a read's packed bases. A short read's CIGAR has too few operations to share among lanes. */
+enum { TAGGED_WORDS_PER_LANE = 48 };
+
 /* A first guess at a notebook, enough for most pairs. */
 enum { USUAL_NOTES = 1024 };
 
@@ -14,12 +17,22 @@ static Grid each_read(const Batch *batch, size_t scratch_size) {
     return (Grid){(uint32_t)batch->reads.length, scratch_size};
 }
 
+static void seed(Queue *queue, const Batch *batch) {
+    enum { READS_PER_TEAM = 4 }; /* the filter usually leaves fewer than one in so many */
+    SeedArgs args = {.batch = *batch, .teams = (uint32_t)batch->reads.length / READS_PER_TEAM + 1};
+    args.unsettled = BORROW(U32, queue, batch->reads.length);
+    args.unsettled_count = BORROW(U32, queue, 1);
+    queue_clear(queue, MEMORY_OF(args.unsettled_count));
+    launch_filter_reads(queue, each_read(batch, filtering_scratch_size(batch)), &args);
+    launch_seed_reads(queue, (Grid){args.teams, seeding_scratch_size(batch)}, &args);
+}
+
 static bool find_candidates(const MapWorker *worker, QueryBatch queries, Notebook notebook, Batch *batch,
                             Error *error) {
     if (!upload_queries(worker, queries, batch, error)) return false;
     batch->notebook = notebook;
-    launch_pack_reads(worker->queue, each_read(batch, 0), batch);
-    launch_seed_reads(worker->queue, each_read(batch, seeding_scratch_size(batch)), batch);
+    pack_batch(worker->queue, batch);
+    seed(worker->queue, batch);
     launch_extend_reads(worker->queue, each_read(batch, extending_scratch_size(batch)), batch);
     return find_long_candidates(worker, queries, batch, error);
 }
@@ -58,11 +71,9 @@ static void trace_and_tag(const MapWorker *worker, const ResultArgs *args) {
         *args, borrow_trace_memory(worker->queue, batch->reads.length,
                                    matrix_size(&batch->mapper.scoring, batch->longest_short_read),
                                    batch->longest_short_read)};
-    const bool mostly_long = batch->long_alignments.length > batch->reads.length;
-    const TagArgs tags = {*args, mostly_long ? TEAM_WARP : 1};
     launch_trace_alignments(worker->queue, (Grid){trace.memory.teams, gapped_scratch_size(batch)}, &trace);
-    launch_compute_tags(worker->queue, (Grid){(uint32_t)args->results.mappings.length * tags.spacing, 0},
-                        &tags);
+    launch_compute_tags(worker->queue, (Grid){(uint32_t)args->results.mappings.length, 0},
+                        subwarp_for(batch->bases.length, batch->reads.length, TAGGED_WORDS_PER_LANE), args);
 }
 
 /* Grows a pool, with a quarter to spare. Returns whether it was large enough already. */

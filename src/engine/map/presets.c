@@ -88,8 +88,9 @@ enum {
     MIN_LONG_MATCHES = 40, /* with map-ont's scores, minimap2's -s of 80 */
     UNPAIRED_PENALTY = 17, /* bwa's -U */
 
-    MIN_ACCURATE_SCORE = 200,     /* minimap2's -s for map-hifi and lr:hq */
-    WAVEFRONT_SCRATCH = 44 << 10, /* leaves 16 KiB of a team's most for the texts and the chains */
+    MIN_ACCURATE_SCORE = 200, /* minimap2's -s for map-hifi and lr:hq */
+    WAVEFRONT_SCRATCH =
+        22 << 10, /* keeps a team within the 48 KiB that any GPU gives, with the texts and the chains */
 };
 
 /* As in bwa. */

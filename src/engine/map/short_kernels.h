@@ -12,16 +12,23 @@
 #include "kernels/map/select/tags.h"
 #include "kernels/map/select/trace.h"
 
-#define SHORT_READ_KERNELS(KERNEL) \
-    KERNEL(pack_reads, Batch, TEAM_WARP) \
-    KERNEL(seed_reads, Batch, TEAM_WARP) \
+#define SHORT_READ_KERNELS(KERNEL, SUBWARP_KERNEL) \
+    SUBWARP_KERNEL(pack_reads, Batch) \
+    KERNEL(filter_reads, SeedArgs, TEAM_WARP) \
+    KERNEL(seed_reads, SeedArgs, TEAM_WARP) \
     KERNEL(extend_reads, Batch, TEAM_WARP) \
     KERNEL(measure_inserts, InsertArgs, TEAM_WARP) \
     KERNEL(rescue_mates, Batch, TEAM_WARP) \
     KERNEL(choose_alignments, ResultArgs, TEAM_WARP) \
     KERNEL(trace_alignments, TraceArgs, TEAM_WARP) \
-    KERNEL(compute_tags, TagArgs, TEAM_THREAD)
+    SUBWARP_KERNEL(compute_tags, ResultArgs)
 
-SHORT_READ_KERNELS(DECLARE_KERNEL)
+SHORT_READ_KERNELS(DECLARE_KERNEL, DECLARE_SUBWARP_KERNEL)
+
+static inline void pack_batch(Queue *queue, const Batch *batch) {
+    enum { WORDS_PER_LANE = 4 };
+    launch_pack_reads(queue, (Grid){(uint32_t)batch->reads.length, 0},
+                      subwarp_for(batch->bases.length, batch->reads.length, WORDS_PER_LANE), batch);
+}
 
 #endif

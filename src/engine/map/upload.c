@@ -1,7 +1,7 @@
 #include "engine/map/upload.h"
 
 enum {
-    MAX_TRACE_MEMORY = 128 << 20, /* holds a matrix for each team that an H100 runs, for reads of 150 bases */
+    MAX_TRACE_MEMORY = 72 << 20, /* holds a matrix for each team that an H100 runs, for reads of 150 bases */
     /* Traceback takes at most an eighth of a worker's memory; the batch needs the rest. */
     TRACE_MEMORY_RATIO = 8,
 };
@@ -69,5 +69,7 @@ TraceMemory borrow_trace_memory(Queue *queue, size_t pieces_of_work, size_t matr
     memory.matrices = BORROW(Byte, queue, memory.teams * matrix);
     memory.edits = BORROW(U32, queue, memory.teams * edits);
     memory.ops = BORROW(U32, queue, memory.teams * (2 * edits + 6));
+    memory.taken = BORROW(U32, queue, 1);
+    queue_clear(queue, MEMORY_OF(memory.taken));
     return memory;
 }

@@ -3,4 +3,4 @@
 
 enum { REGISTER_BUDGET = 64 }; /* lets a multiprocessor hold as many warps as it can hold blocks */
 
-READ_KERNELS(DEFINE_ENTRY)
+READ_KERNELS(DEFINE_ENTRY, DEFINE_SUBWARP_ENTRY)

@@ -7,17 +7,22 @@
 #include "kernels/reads/parse.h"
 #include "kernels/reads/split.h"
 
-#define READ_KERNELS(KERNEL) \
+#define READ_KERNELS(KERNEL, SUBWARP_KERNEL) \
     KERNEL(unify_newlines, SplitArgs, TEAM_WARP) \
     KERNEL(guess_segments, SplitArgs, TEAM_WARP) \
     KERNEL(join_segments, SplitArgs, TEAM_WARP) \
     KERNEL(list_records, SplitArgs, TEAM_WARP) \
     KERNEL(link_mates, SplitArgs, TEAM_THREAD) \
     KERNEL(parse_names, ParseArgs, TEAM_THREAD) \
-    KERNEL(parse_fields, ParseArgs, TEAM_WARP) \
-    KERNEL(measure_letters, JoinArgs, TEAM_WARP) \
-    KERNEL(join_letters, JoinArgs, TEAM_WARP)
+    SUBWARP_KERNEL(parse_fields, ParseArgs) \
+    SUBWARP_KERNEL(measure_letters, JoinArgs) \
+    SUBWARP_KERNEL(join_letters, JoinArgs)
 
-READ_KERNELS(DECLARE_KERNEL)
+READ_KERNELS(DECLARE_KERNEL, DECLARE_SUBWARP_KERNEL)
+
+static inline int lanes_to_parse(const RecordList *list) {
+    enum { BYTES_PER_LANE = 64 }; /* gives a short read eight lanes, which beat four and 32 */
+    return subwarp_for(list->text.length, list->records.length, BYTES_PER_LANE);
+}
 
 #endif

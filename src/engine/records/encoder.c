@@ -2,6 +2,14 @@
 
 #include "engine/records/record_kernels.h"
 
+/* Bytes of a read's input. All lanes work out every field, and share only what is copied, so a short read is
+ * measured by one lane and written by eight. */
+enum { MEASURED_PER_LANE = 1024, WRITTEN_PER_LANE = 64 };
+
+static int lanes_for(const Encoder *encoder, size_t for_each_lane) {
+    return subwarp_for(encoder->batch.letters.length, encoder->batch.reads.length, for_each_lane);
+}
+
 static bool upload_input(Queue *queue, const ResultArgs *results, const RecordInput *input,
                          RecordBatch *batch, Error *error) {
     *batch = (RecordBatch){.style = *input->style,
@@ -38,7 +46,7 @@ bool encoder_start(Encoder *encoder, Queue *queue, const ResultArgs *results, co
         !queue_borrow_host(queue, MEMORY_OF(encoder->offsets_on_device).size, &fetched, error))
         return false;
     const EncodeArgs args = args_for(encoder, 0, (ByteSpan){0});
-    launch_encode_reads(queue, (Grid){reads, 0}, &args);
+    launch_encode_reads(queue, (Grid){reads, 0}, lanes_for(encoder, MEASURED_PER_LANE), &args);
     queue_download(queue, fetched, MEMORY_OF(SUBSPAN(U64, args.offsets, 0, reads)));
     if (!queue_wait(queue, error)) return false;
 
@@ -66,10 +74,13 @@ ReadInterval reads_that_fit(const Encoder *encoder, uint32_t first, size_t size)
 
 void encoder_write(const Encoder *encoder, ReadInterval reads, ByteSpan out) {
     const EncodeArgs args = args_for(encoder, reads.first, out);
-    if (out.length > 0) launch_encode_reads(encoder->queue, (Grid){reads.end - reads.first, 0}, &args);
+    if (out.length > 0)
+        launch_encode_reads(encoder->queue, (Grid){reads.end - reads.first, 0},
+                            lanes_for(encoder, WRITTEN_PER_LANE), &args);
 }
 
 void encoder_sign(const Encoder *encoder, ReadInterval reads, ByteSpan out) {
     const EncodeArgs args = args_for(encoder, reads.first, out);
-    launch_sign_reads(encoder->queue, (Grid){reads.end - reads.first, 0}, &args);
+    launch_sign_reads(encoder->queue, (Grid){reads.end - reads.first, 0},
+                      lanes_for(encoder, WRITTEN_PER_LANE), &args);
 }

@@ -5,10 +5,10 @@
 #include "device/launch.h"
 #include "kernels/records/encode.h"
 
-#define RECORD_KERNELS(KERNEL) \
-    KERNEL(encode_reads, EncodeArgs, TEAM_WARP) \
-    KERNEL(sign_reads, EncodeArgs, TEAM_WARP)
+#define RECORD_KERNELS(KERNEL, SUBWARP_KERNEL) \
+    SUBWARP_KERNEL(encode_reads, EncodeArgs) \
+    SUBWARP_KERNEL(sign_reads, EncodeArgs)
 
-RECORD_KERNELS(DECLARE_KERNEL)
+RECORD_KERNELS(DECLARE_KERNEL, DECLARE_SUBWARP_KERNEL)
 
 #endif

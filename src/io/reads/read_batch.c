@@ -79,7 +79,7 @@ static bool run_kernels(ReadBatch *batch, Queue *queue, Error *error) {
     args.letters = batch->letters = BORROW(Byte, queue, args.list.text.length);
     args.qualities = batch->qualities = BORROW(Byte, queue, args.list.text.length);
     launch_parse_names(queue, (Grid){(uint32_t)batch->count, 0}, &args);
-    launch_parse_fields(queue, (Grid){(uint32_t)batch->count, 0}, &args);
+    launch_parse_fields(queue, (Grid){(uint32_t)batch->count, 0}, lanes_to_parse(&args.list), &args);
     batch->reads = (ParsedRead *)queue_fetch(queue, MEMORY_OF(args.reads), error);
     return batch->reads != NULL;
 }
