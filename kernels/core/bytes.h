@@ -27,7 +27,8 @@ KERNEL_FUNCTION void set_number_at(ByteView bytes, size_t at, size_t size, uint6
 
 KERNEL_FUNCTION int32_t digits_of(uint32_t number) {
     int32_t digits = 1;
-    NOT_UNROLLED for (; number >= 10; number /= 10) digits++;
+    NOT_UNROLLED
+    for (; number >= 10; number /= 10) digits++;
     return digits;
 }
 

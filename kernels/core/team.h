@@ -47,11 +47,13 @@ KERNEL_FUNCTION int team_warps(Team team) {
 
 /* Shares first <= i < end among the lanes. The body must not call a collective. */
 #define FOR_LANES(team, i, first, end) \
-    NOT_UNROLLED for (int32_t i = (first) + team_lane(team); (i) < (end); (i) += team_size(team))
+    NOT_UNROLLED \
+    for (int32_t i = (first) + team_lane(team); (i) < (end); (i) += team_size(team))
 
 /* Shares 0 <= i < end among the lanes, so many at a time for each: see LOADED_TOGETHER. */
 #define FOR_LANES_AT_ONCE(team, first, end, count) \
-    NOT_UNROLLED for (int32_t first = team_lane(team); (first) < (end); (first) += (count)*team_size(team))
+    NOT_UNROLLED \
+    for (int32_t first = team_lane(team); (first) < (end); (first) += (count)*team_size(team))
 
 /* The kth i of a round of that loop. In place of one past the end, it repeats the first. */
 KERNEL_FUNCTION int32_t index_at_once(Team team, int32_t first, int32_t k, int32_t end) {

@@ -69,14 +69,18 @@ KERNEL_FUNCTION int32_t make_canonical(const BlockCodes *codes, CanonicalCode co
                                        int32_t count) {
     const ByteView lengths = VIEW(Byte, codes->lengths, first, count);
     int32_t space = 0;
-    NOT_UNROLLED for (int32_t length = 0; length < CODEWORD_LENGTHS; length++) AT(code.counts, length) = 0;
-    NOT_UNROLLED for (int32_t symbol = 0; symbol < count; symbol++) AT(code.counts, AT(lengths, symbol))++;
-    NOT_UNROLLED for (int32_t length = 1, shorter = 0; length < CODEWORD_LENGTHS; length++) {
+    NOT_UNROLLED
+    for (int32_t length = 0; length < CODEWORD_LENGTHS; length++) AT(code.counts, length) = 0;
+    NOT_UNROLLED
+    for (int32_t symbol = 0; symbol < count; symbol++) AT(code.counts, AT(lengths, symbol))++;
+    NOT_UNROLLED
+    for (int32_t length = 1, shorter = 0; length < CODEWORD_LENGTHS; length++) {
         AT(codes->ranks, length) = (uint16_t)shorter;
         shorter += AT(code.counts, length);
         space += AT(code.counts, length) * share_of_code_space(length);
     }
-    NOT_UNROLLED for (int32_t symbol = 0; symbol < count; symbol++) {
+    NOT_UNROLLED
+    for (int32_t symbol = 0; symbol < count; symbol++) {
         if (AT(lengths, symbol) > 0)
             AT(code.symbols, AT(codes->ranks, AT(lengths, symbol))++) = (uint16_t)symbol;
     }
@@ -90,7 +94,8 @@ typedef struct {
 /* Decodes a codeword of up to `longest` bits, slowly but with no table. `rank` counts the codewords, and the
  * starts of longer ones, that have the present length and sort before the bits read so far. */
 KERNEL_FUNCTION Decoded decode_slowly(CanonicalCode code, uint32_t bits, int32_t longest) {
-    NOT_UNROLLED for (int32_t length = 1, rank = 0, shorter = 0; length <= longest; length++, bits >>= 1) {
+    NOT_UNROLLED
+    for (int32_t length = 1, rank = 0, shorter = 0; length <= longest; length++, bits >>= 1) {
         const int32_t codewords = AT(code.counts, length);
         rank = 2 * rank + (int32_t)(bits & 1);
         if (rank < codewords) return (Decoded){AT(code.symbols, shorter + rank), length};
@@ -116,7 +121,8 @@ KERNEL_FUNCTION int32_t read_repeats(BitReader *reader, int32_t symbol) {
 KERNEL_FUNCTION bool read_code_lengths(BitReader *reader, const BlockCodes *codes, int32_t litlens,
                                        int32_t count) {
     const int32_t listed = 4 + read_bits(reader, 4);
-    NOT_UNROLLED for (int32_t i = 0; i < LENGTH_CODE_SYMBOLS; i++) {
+    NOT_UNROLLED
+    for (int32_t i = 0; i < LENGTH_CODE_SYMBOLS; i++) {
         AT(codes->lengths, listed_length_symbol(i)) = (uint8_t)(i < listed ? read_bits(reader, 3) : 0);
     }
     if (make_canonical(codes, codes->distances, 0, LENGTH_CODE_SYMBOLS) > WHOLE_CODE) return false;
@@ -130,8 +136,8 @@ KERNEL_FUNCTION bool read_code_lengths(BitReader *reader, const BlockCodes *code
         space += (end - i) * share_of_code_space(length);
         litlen_space += max32(min32(end, litlens) - i, 0) * share_of_code_space(length);
         if (end > count || litlen_space > WHOLE_CODE || space - litlen_space > WHOLE_CODE) return false;
-        NOT_UNROLLED for (; i < min32(end, (int32_t)codes->lengths.length); i++) AT(codes->lengths, i) =
-            (uint8_t)length;
+        NOT_UNROLLED
+        for (; i < min32(end, (int32_t)codes->lengths.length); i++) AT(codes->lengths, i) = (uint8_t)length;
         i = end;
     }
     return litlen_space == WHOLE_CODE;
@@ -150,7 +156,8 @@ KERNEL_FUNCTION bool is_dynamic_header(Team team, BitReader reader) {
 }
 
 KERNEL_FUNCTION void list_fixed_lengths(ByteView lengths) {
-    NOT_UNROLLED for (int32_t i = 0; i < FIXED_LITLENS + DISTANCES; i++) {
+    NOT_UNROLLED
+    for (int32_t i = 0; i < FIXED_LITLENS + DISTANCES; i++) {
         AT(lengths, i) = i < 144 ? 8 : i < 256 ? 9 : i < 280 ? 7 : i < FIXED_LITLENS ? 8 : 5;
     }
 }

@@ -59,7 +59,8 @@ KERNEL_FUNCTION Match match_at(BlockText text, int32_t position, int32_t distanc
 /* Links seldom lead to the byte just before, so that is tried too: it continues a run of one quality. */
 KERNEL_FUNCTION Match longest_match(BlockText text, int32_t position, int32_t end) {
     Match best = position > 0 ? match_at(text, position, 1, end) : (Match){0, 0};
-    NOT_UNROLLED for (int32_t followed = 0, distance = 0; followed < LINKS_FOLLOWED; followed++) {
+    NOT_UNROLLED
+    for (int32_t followed = 0, distance = 0; followed < LINKS_FOLLOWED; followed++) {
         const int32_t link = AT(text.links, position - distance);
         distance += link;
         if (link == 0 || distance > LONGEST_DISTANCE) break;

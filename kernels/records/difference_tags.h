@@ -107,7 +107,8 @@ KERNEL_FUNCTION void pass_gap(CsWalk *cs, uint32_t op) {
 KERNEL_FUNCTION void pass_intron(CsWalk *cs, U64View reference, uint64_t start, int32_t length) {
     end_run(cs);
     print_char(cs->printer, '~');
-    NOT_UNROLLED for (int32_t i = 0; i < 4; i++) {
+    NOT_UNROLLED
+    for (int32_t i = 0; i < 4; i++) {
         if (i == 2) print_unsigned(cs->printer, (uint32_t)length);
         print_char(cs->printer,
                    cs_letter(letter_of(base_at(reference, start + (uint64_t)(i < 2 ? i : length - 4 + i)))));

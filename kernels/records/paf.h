@@ -15,7 +15,8 @@ KERNEL_FUNCTION void print_paf_query(Printer *printer, const Record *record) {
 /* The strand and the target's name are stars, and the other columns 0. */
 KERNEL_FUNCTION void print_unmapped_paf(Printer *printer, const Record *record) {
     print_paf_query(printer, record);
-    NOT_UNROLLED for (int column = 3; column <= 12; column++) {
+    NOT_UNROLLED
+    for (int column = 3; column <= 12; column++) {
         print_word(printer, '\t' | (column == 5 || column == 6 ? '*' : '0') << 8, 2);
     }
 }

@@ -35,8 +35,8 @@ KERNEL_FUNCTION void print_char(Printer *printer, int c) {
 }
 
 KERNEL_FUNCTION void fill_with_digits(ByteView room, uint32_t number) {
-    NOT_UNROLLED for (size_t i = room.length; i > 0; number /= 10) AT(room, --i) =
-        (uint8_t)('0' + number % 10);
+    NOT_UNROLLED
+    for (size_t i = room.length; i > 0; number /= 10) AT(room, --i) = (uint8_t)('0' + number % 10);
 }
 
 KERNEL_FUNCTION void print_unsigned(Printer *printer, uint32_t number) {

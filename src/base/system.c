@@ -34,6 +34,17 @@ void prefer_huge_pages(void *memory, size_t size) {
     if (size >= LARGE_MEMORY) madvise((char *)memory - into_page, size + into_page, MADV_HUGEPAGE);
 }
 
+/* A huge page must be aligned to its size, so one more is mapped, and the ends are cut off. */
+void *map_huge_pages(size_t size) {
+    char *mapped = mmap(NULL, size + HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (mapped == MAP_FAILED) return NULL;
+    const size_t before = -(uintptr_t)mapped % HUGE_PAGE;
+    if (before > 0) munmap(mapped, before);
+    munmap(mapped + before + size, HUGE_PAGE - before);
+    madvise(mapped + before, size, MADV_HUGEPAGE);
+    return mapped + before;
+}
+
 void touch_pages(void *memory, size_t size) {
     enum { LEAST_PAGE = 4096 };
     for (size_t at = 0; at < size; at += LEAST_PAGE) ((volatile char *)memory)[at] = 0;

@@ -12,9 +12,7 @@ static inline uint32_t teams_per_block(const Kernel *kernel) {
     return BLOCK_THREADS(kernel->team_size) / (uint32_t)kernel->lanes;
 }
 
-/* Of a block. A kernel has to ask for more than the first; no GPU from sm_75 on has less than 64 KiB to give.
- */
-enum { USUAL_SCRATCH = 48 << 10, MOST_SCRATCH = 60 << 10 };
+enum { MOST_SCRATCH = 48 << 10 }; /* of a block: what every GPU gives */
 
 typedef struct Stream Stream;
 
@@ -30,7 +28,7 @@ typedef struct {
     bool (*open_stream)(int number, bool urgent, Stream **stream, Error *error);
     void (*close_stream)(Stream *stream);
     bool (*allocate)(Stream *stream, bool on_host, size_t size, void **address, Error *error);
-    void (*release)(int number, bool on_host, void *address);
+    void (*release)(int number, bool on_host, DeviceMemory memory);
     bool (*copy)(Stream *stream, void *to, const void *from, size_t size, Error *error);
     bool (*clear)(Stream *stream, DeviceMemory memory, Error *error);
     bool (*launch)(Stream *stream, const Kernel *kernel, Grid grid, const void *args, Error *error);

@@ -37,7 +37,7 @@ static void return_room(Device *device, MemoryKind kind, size_t size) {
 }
 
 static void release_slab(Device *device, MemoryKind kind, DeviceMemory slab) {
-    device->backend->release(device->number, kind == MEMORY_ON_HOST, slab.address);
+    device->backend->release(device->number, kind == MEMORY_ON_HOST, slab);
     return_room(device, kind, slab.size);
 }
 
@@ -74,9 +74,9 @@ static void *take_new_slab(Queue *queue, MemoryKind kind, size_t size, size_t sl
 /* `*slab_size` gets the size for the heap's next slab. */
 static void *take_from_heap(Device *device, MemoryKind kind, size_t size, size_t *slab_size) {
     pthread_mutex_lock(&device->lock);
-    void *address = heap_take(&device->heaps[kind], size);
-    *slab_size =
-        smaller(larger(device->heaps[kind].size / 4, LEAST_SLAB), kept_size(device, kind) / KEPT_PER_SLAB);
+    const size_t largest = kept_size(device, kind) / KEPT_PER_SLAB;
+    void *address = heap_take(&device->heaps[kind], size, larger(2 * size, largest));
+    *slab_size = smaller(larger(device->heaps[kind].size / 4, LEAST_SLAB), largest);
     pthread_mutex_unlock(&device->lock);
     return address;
 }
@@ -100,8 +100,9 @@ void *take_block(Queue *queue, MemoryKind kind, size_t size) {
     size = larger(size, 1);
     void *address = take_from_heap(device, kind, size, &slab_size);
     if (address) return address;
-    address = size < slab_size / 2 && !queue->frugal ? take_from_shared_slab(queue, kind, size, &queue->error)
-                                                     : take_new_slab(queue, kind, size, size, &queue->error);
+    address = size < slab_size / 2 && (kind == MEMORY_ON_HOST || !queue->frugal)
+                  ? take_from_shared_slab(queue, kind, size, &queue->error)
+                  : take_new_slab(queue, kind, size, size, &queue->error);
     if (!address && queue->error.remedy != REMEDY_NONE) {
         release_spare_slabs(device, MEMORY_LASTING, 0);
         release_spare_slabs(device, MEMORY_BORROWED, 0);

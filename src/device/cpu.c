@@ -50,10 +50,10 @@ static bool allocate(Stream *stream, bool on_host, size_t size, void **address, 
     return true;
 }
 
-static void release(int number, bool on_host, void *address) {
+static void release(int number, bool on_host, DeviceMemory memory) {
     (void)number;
     (void)on_host;
-    free(address);
+    free(memory.address);
 }
 
 static bool copy(Stream *stream, void *to, const void *from, size_t size, Error *error) {

@@ -106,14 +106,18 @@ static bool open_stream(int number, bool urgent, Stream **opened, Error *error) 
     return false;
 }
 
-/* Pinning stalls every queue, and its time goes by the page. So the pages are huge, and are touched first. */
+static size_t in_huge_pages(size_t size) { return (size + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE; }
+
+/* Pinning stalls every queue, and its time goes by the page. So the pages are huge, and are touched first. A
+ * child process must not share them, or a write would move them away from where the GPU copies. */
 static cudaError_t allocate_pinned(size_t size, void **address) {
-    size = (size + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
-    if (posix_memalign(address, HUGE_PAGE, size) != 0) return cudaErrorMemoryAllocation;
-    madvise(*address, size, MADV_HUGEPAGE);
+    size = in_huge_pages(size);
+    *address = map_huge_pages(size);
+    if (!*address) return cudaErrorMemoryAllocation;
+    madvise(*address, size, MADV_DONTFORK);
     touch_pages(*address, size);
     const cudaError_t result = cudaHostRegister(*address, size, cudaHostRegisterPortable);
-    if (result != cudaSuccess) free(*address);
+    if (result != cudaSuccess) munmap(*address, size);
     return result;
 }
 
@@ -130,10 +134,10 @@ static bool allocate(Stream *stream, bool on_host, size_t size, void **address, 
 }
 
 /* A thread that has chosen no GPU would start a context on GPU 0. */
-static void release(int number, bool on_host, void *address) {
+static void release(int number, bool on_host, DeviceMemory memory) {
     cudaSetDevice(number);
-    (void)(on_host ? cudaHostUnregister(address) : cudaFree(address));
-    if (on_host) free(address);
+    (void)(on_host ? cudaHostUnregister(memory.address) : cudaFree(memory.address));
+    if (on_host) munmap(memory.address, in_huge_pages(memory.size));
 }
 
 static bool clear(Stream *stream, DeviceMemory memory, Error *error) {
@@ -154,20 +158,13 @@ static bool copy(Stream *stream, void *to, const void *from, size_t size, Error 
            succeeded(cudaMemcpyAsync(to, from, size, cudaMemcpyDefault, stream->stream), error);
 }
 
-static bool allow_scratch(const Kernel *kernel, size_t size, Error *error) {
-    return size <= USUAL_SCRATCH ||
-           succeeded(cudaFuncSetAttribute(kernel->cuda_entry(), cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                          MOST_SCRATCH),
-                     error);
-}
-
 static bool launch(Stream *stream, const Kernel *kernel, Grid grid, const void *args, Error *error) {
     const uint32_t teams = teams_per_block(kernel);
     const dim3 blocks = {(grid.items + teams - 1) / teams, 1, 1},
                threads = {(uint32_t)kernel->lanes, teams, 1};
     void *parameters[] = {(void *)args, &grid};
     stream->has_kernels = true;
-    if (!enter(stream, error) || !allow_scratch(kernel, grid.scratch_size * teams, error) ||
+    if (!enter(stream, error) ||
         !succeeded(cudaLaunchKernel(kernel->cuda_entry(), blocks, threads, parameters,
                                     grid.scratch_size * teams, stream->stream),
                    error))

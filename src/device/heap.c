@@ -17,6 +17,10 @@ static bool ends_slab(const Heap *heap, const Part *part) {
     return part + 1 == end_of_parts(heap) || part[1].starts_slab;
 }
 
+static bool is_empty_slab(const Heap *heap, const Part *part) {
+    return part->is_free && part->starts_slab && ends_slab(heap, part);
+}
+
 static void remove_part(Heap *heap, Part *part) {
     heap->parts.size -= sizeof *part;
     memmove(part, part + 1, (size_t)(end_of_parts(heap) - part) * sizeof *part);
@@ -44,11 +48,13 @@ bool heap_add_slab(Heap *heap, DeviceMemory slab, size_t taken, Error *error) {
     return true;
 }
 
-void *heap_take(Heap *heap, size_t size) {
+void *heap_take(Heap *heap, size_t size, size_t largest_slab) {
     Part *best = NULL;
     if (!buffer_reserve(&heap->parts, sizeof *best, &(Error){0})) return NULL;
     for (Part *part = first_part(heap); part < end_of_parts(heap); part++)
-        if (part->is_free && part->size >= size && (!best || part->size < best->size)) best = part;
+        if (part->is_free && part->size >= size && (!best || part->size < best->size) &&
+            (part->size <= largest_slab || !is_empty_slab(heap, part)))
+            best = part;
     return best ? take_start(heap, best, size) : NULL;
 }
 
@@ -78,7 +84,7 @@ DeviceMemory heap_remove_spare_slab(Heap *heap, size_t kept) {
     size_t spare = 0;
     for (size_t i = 0; i < heap->parts.size / sizeof(Part); i++) {
         Part *part = first_part(heap) + i;
-        if (!part->is_free || !part->starts_slab || !ends_slab(heap, part)) continue;
+        if (!is_empty_slab(heap, part)) continue;
         spare += part->size;
         if (!largest || part->size > largest->size) largest = part;
     }

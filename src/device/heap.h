@@ -16,8 +16,12 @@ typedef struct {
 /* The new slab's first `taken` bytes are taken. */
 MUST_CHECK bool heap_add_slab(Heap *heap, DeviceMemory slab, size_t taken, Error *error);
 
-/* Takes the start of the smallest free part that is large enough. Returns NULL if there is none. */
-void *heap_take(Heap *heap, size_t size);
+/* Takes the start of the smallest free part that is large enough. Returns NULL if there is none.
+ * An empty slab of over `largest_slab` bytes is passed over, since a small block would keep it from being
+ * removed. */
+void *heap_take(Heap *heap, size_t size, size_t largest_slab);
+
+/* The address must be one that is taken. */
 void heap_give_back(Heap *heap, const void *address);
 void heap_give_back_all(Heap *heap);
 

@@ -3,7 +3,7 @@
  * scheduling kernel, working kernel). Expanding the lists with the macros here gives a function for each:
  *
  *     launch_extend_reads(queue, (Grid){reads, scratch_size}, &batch);
- *     launch_pack_reads(queue, (Grid){reads, scratch_size}, lanes, &batch);
+ *     launch_pack_reads(queue, (Grid){reads, 0}, lanes, &batch);
  */
 #ifndef DEVICE_LAUNCH_H
 #define DEVICE_LAUNCH_H

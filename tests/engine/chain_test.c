@@ -114,6 +114,15 @@ static void short_chains_take_each_extension_once(void) {
     }
 }
 
+static void a_chain_with_a_negative_score_is_not_ranked(void) {
+    Link links[] = {{-1, -1, false}, {0, -1, false}, {7, -1, false}};
+    Ungapped extensions[3] = {0};
+    Team team = one_lane_team();
+    const ByteView order =
+        rank_chains(&team, &(Read){0}, (UngappedView){extensions, 3}, (LinkView){links, 3});
+    CHECK(order.length == 2 && AT(order, 0) == 2 && AT(order, 1) == 1);
+}
+
 /* Either flank is long enough to pay for the gap, and to be kept on the shortlist. */
 static void a_short_read_with_an_indel_becomes_one_candidate(void) {
     enum { LEAST_FLANK = 50, LONGEST_GAP = 25 };
@@ -153,6 +162,7 @@ static void a_short_read_with_an_indel_becomes_one_candidate(void) {
 
 static const Test TESTS[] = {TEST(best_short_chain_equals_exhaustive_search),
                              TEST(short_chains_take_each_extension_once),
+                             TEST(a_chain_with_a_negative_score_is_not_ranked),
                              TEST(a_short_read_with_an_indel_becomes_one_candidate),
                              {0}};
 REGISTER_TESTS(TESTS)

@@ -91,9 +91,9 @@ static bool allocate(Stream *stream, bool on_host, size_t size, void **address, 
                                        : CPU_BACKEND.allocate(stream, on_host, size, address, error)));
 }
 
-static void release(int number, bool on_host, void *address) {
-    if (!is_in_arena(on_host)) CPU_BACKEND.release(number, on_host, address);
-    else if ((size_t)((char *)address - arenas[number]) >= ARENA_SIZE) abort();
+static void release(int number, bool on_host, DeviceMemory memory) {
+    if (!is_in_arena(on_host)) CPU_BACKEND.release(number, on_host, memory);
+    else if ((size_t)((char *)memory.address - arenas[number]) >= ARENA_SIZE) abort();
 }
 
 /* Does nothing unless the address is in the arena of a GPU that is not working. */

@@ -67,7 +67,15 @@ static void a_block_fits_where_its_slab_would_not(void) {
     close_with_device(queue);
 }
 
-static const Test TESTS[] = {TEST(blocks_keep_their_bytes_and_give_back_all_their_room),
+static void a_small_block_does_not_hold_on_to_a_large_slab(void) {
+    Queue *queue = queue_with_slabs();
+    queue_free(queue, queue_allocate(queue, ROOM / 10));
+    CHECK(queue_allocate(queue, 1000).address && queue_allocate(queue, ROOM - ROOM / 50).address);
+    close_with_device(queue);
+}
+
+static const Test TESTS[] = {TEST(a_small_block_does_not_hold_on_to_a_large_slab),
+                             TEST(blocks_keep_their_bytes_and_give_back_all_their_room),
                              TEST(small_blocks_share_a_slab_and_one_that_is_freed_is_used_again),
                              TEST(a_block_fits_where_its_slab_would_not),
                              {0}};

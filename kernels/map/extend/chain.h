@@ -69,7 +69,8 @@ KERNEL_FUNCTION LinkView link_ungapped(Team *team, const Scoring *s, UngappedVie
     return links;
 }
 
-/* Lists the extensions by the chains that end in them, the best first. */
+/* Lists the extensions by the chains that end in them, the best first. High clip penalties can give one a
+ * negative score, and it is then left out. */
 KERNEL_FUNCTION ByteView rank_chains(Team *team, const Read *read, UngappedView ungapped, LinkView links) {
     const int32_t count = (int32_t)links.length;
     const ByteView order = SCRATCH(Byte, team, count);
@@ -78,13 +79,15 @@ KERNEL_FUNCTION ByteView rank_chains(Team *team, const Read *read, UngappedView 
     FOR_LANES (*team, i, 0, count)
         AT(keys, i) = ranking_key(AT(links, i).score, read, AT(ungapped, i).diagonal, i);
     team_sync(*team);
+    int32_t listed = 0;
     FOR_LANES (*team, i, 0, count) {
         int32_t better = 0;
-        NOT_UNROLLED for (int32_t j = 0; j < count; j++) better += AT(keys, j) > AT(keys, i);
+        NOT_UNROLLED
+        for (int32_t j = 0; j < count; j++) better += AT(keys, j) > AT(keys, i);
         AT(order, better) = (uint8_t)i;
+        listed += AT(links, i).score >= 0;
     }
-    team_sync(*team);
-    return order;
+    return VIEW(Byte, order, 0, team_sum(*team, listed));
 }
 
 /* Takes out the chain that ends in an extension which is not yet taken. A chain that runs into one already

@@ -106,9 +106,9 @@ KERNEL_FUNCTION int32_t most_in_two_words(Team team, const Mapper *mapper, Seque
     int32_t most = 0;
     FOR_LANES (team, word, 0, read.length / BASES_PER_WORD) {
         int32_t mismatches = 0;
-        NOT_UNROLLED for (int32_t at = word * BASES_PER_WORD; at < (word + 2) * BASES_PER_WORD;
-                          at += BASES_PER_WORD) mismatches +=
-            count_ones(mismatches_at(mapper, read, diagonal, at, read.length));
+        NOT_UNROLLED
+        for (int32_t at = word * BASES_PER_WORD; at < (word + 2) * BASES_PER_WORD; at += BASES_PER_WORD)
+            mismatches += count_ones(mismatches_at(mapper, read, diagonal, at, read.length));
         most = max32(most, mismatches);
     }
     return team_max(team, most);

@@ -91,7 +91,8 @@ KERNEL_FUNCTION Seed look_up_seed(const Index *index, EntryRange bucket, uint64_
         return seed_of(found.wide, found.narrow);
     }
     EntryRange partial = {bucket.first, bucket.first}, full = partial;
-    NOT_UNROLLED for (uint32_t entry = bucket.first; entry < bucket.end; entry++) {
+    NOT_UNROLLED
+    for (uint32_t entry = bucket.first; entry < bucket.end; entry++) {
         const uint32_t tail = entry_tail(index, entry);
         partial = (EntryRange){partial.first + (tail < short_tails.lowest),
                                partial.end + (tail <= short_tails.highest)};
@@ -174,8 +175,9 @@ KERNEL_FUNCTION int32_t allot_hits(Team team, const Shortlist *list, const Seeds
 KERNEL_FUNCTION int64_t locus_of_hit(const Index *index, const Seeds *seeds, int32_t hit, int32_t start,
                                      int32_t end) {
     int32_t low = 0;
-    NOT_UNROLLED for (int32_t left = seed_count(seeds); left > 1; left -= left / 2) low +=
-        AT(seeds->all, low + left / 2 - 1).hits_end <= hit ? left / 2 : 0;
+    NOT_UNROLLED
+    for (int32_t left = seed_count(seeds); left > 1; left -= left / 2)
+        low += AT(seeds->all, low + left / 2 - 1).hits_end <= hit ? left / 2 : 0;
     const int32_t along_strand = seed_position(seeds, low) + index->seed_length / 2;
     const int32_t middle = seed_is_reverse(seeds, low) ? seeds->read_length - along_strand : along_strand;
     if (start < end && middle >= start && middle < end) return -1;

@@ -53,15 +53,15 @@ KERNEL_FUNCTION int32_t unseen_loss_in(const Shortlist *list, const Seeds *seeds
     const Scoring along_strand = oriented(list->batch->mapper.scoring, reverse), *s = &along_strand;
     const int32_t stride = 1 << seeds->stride_bits, part = part_length(seeds), first = set * stride;
     int32_t loss = least_loss_each(s, part);
-    NOT_UNROLLED for (int32_t i = first; i < first + stride;
-                      i++) if (AT(seeds->all, reverse * seeds->per_strand + i).count >
-                               most_hits_each(seeds)) return 0;
-    NOT_UNROLLED for (int32_t at = 0; at < part;
-                      at += BASES_PER_WORD) if (has_unknown_bases(bases_at(strand_of(list->batch, list->read,
-                                                                                     reverse)
-                                                                               .words,
-                                                                           (uint32_t)(set * part + at)),
-                                                                  part - at)) return 0;
+    NOT_UNROLLED
+    for (int32_t i = first; i < first + stride; i++)
+        if (AT(seeds->all, reverse * seeds->per_strand + i).count > most_hits_each(seeds)) return 0;
+    NOT_UNROLLED
+    for (int32_t at = 0; at < part; at += BASES_PER_WORD)
+        if (has_unknown_bases(
+                bases_at(strand_of(list->batch, list->read, reverse).words, (uint32_t)(set * part + at)),
+                part - at))
+            return 0;
     if (first == 0) loss = min32(loss, s->match + s->start_bonus);
     return first + stride == seeds->per_strand ? min32(loss, s->match + s->end_bonus) : loss;
 }

@@ -3,6 +3,8 @@
 #ifndef KERNELS_MAP_SEED_READ_TABLE_H
 #define KERNELS_MAP_SEED_READ_TABLE_H
 
+#include <assert.h>
+
 #include "kernels/map/overlap.h"
 
 enum {
@@ -11,6 +13,8 @@ enum {
     TABLE_BITS = 9,   /* over three slots for each seed of a 150-base read, in 2 KiB of scratch memory */
     CHECK_BITS = 9,   /* of its hash that an entry keeps, which spare most comparisons with the read */
 };
+
+static_assert(MAX_READ_LENGTH >> (32 - CHECK_BITS) == 0, "an entry holds any position in a read");
 
 KERNEL_FUNCTION size_t table_scratch_size(void) { return SCRATCH_SIZE(U32, 1 << TABLE_BITS); }
 

@@ -56,9 +56,9 @@ KERNEL_FUNCTION void mark_rarest_seeds(Team team, const Index *index, const Seed
         const int32_t end = strand_start + min32(group_start + SEED_GROUP_BASES, seeds->per_strand);
         int32_t rarest = strand_start + group_start + group % phases / 2;
         if (rarest >= end) continue;
-        NOT_UNROLLED for (int32_t i = rarest + index->stride; i < end;
-                          i += index->stride) if (frequency_of(&AT(seeds->all, i)) <
-                                                  frequency_of(&AT(seeds->all, rarest))) rarest = i;
+        NOT_UNROLLED
+        for (int32_t i = rarest + index->stride; i < end; i += index->stride)
+            if (frequency_of(&AT(seeds->all, i)) < frequency_of(&AT(seeds->all, rarest))) rarest = i;
         AT(seeds->all, rarest).is_rarest = true;
     }
     team_sync(team);

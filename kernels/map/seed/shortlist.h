@@ -82,8 +82,9 @@ KERNEL_FUNCTION bool first_sighting(const Shortlist *list, int64_t locus) {
 /* How many of the list's ranks are higher. */
 KERNEL_FUNCTION int32_t slot_for_rank(const Shortlist *list, int64_t rank) {
     int32_t slot = 0;
-    NOT_UNROLLED for (int32_t left = list->count; left > 0; left /= 2) slot +=
-        AT(list->ranks, slot + left - left / 2 - 1) > rank ? left - left / 2 : 0;
+    NOT_UNROLLED
+    for (int32_t left = list->count; left > 0; left /= 2)
+        slot += AT(list->ranks, slot + left - left / 2 - 1) > rank ? left - left / 2 : 0;
     return slot;
 }
 
@@ -107,8 +108,8 @@ KERNEL_FUNCTION void shortlist_make_way(Team team, const Shortlist *list, int32_
         const int32_t slot = max32(list->count - 1 - from_end, first);
         const int64_t locus = AT(list->loci, slot), rank = AT(list->ranks, slot);
         int32_t higher = 0;
-        NOT_UNROLLED for (uint32_t i = 0; i < (uint32_t)new_ranks.length; i++) higher +=
-            AT(new_ranks, i) > rank;
+        NOT_UNROLLED
+        for (uint32_t i = 0; i < (uint32_t)new_ranks.length; i++) higher += AT(new_ranks, i) > rank;
         team_sync(team);
         if (from_end < list->count - first) shortlist_put(list, slot + higher, locus, rank);
     }
@@ -173,8 +174,8 @@ KERNEL_FUNCTION void shortlist_offer(Team team, Shortlist *list, int64_t locus, 
         prefetch(&AT(reference, ((locus >> 1) + list->read->length) / BASES_PER_WORD));
     }
     list->waiting_count += count_lanes(team, lanes);
-    NOT_UNROLLED while (list->waiting_count >= (is_last ? 1 : (int32_t)SCORING_GROUP))
-        shortlist_score_group(team, list);
+    NOT_UNROLLED
+    while (list->waiting_count >= (is_last ? 1 : (int32_t)SCORING_GROUP)) shortlist_score_group(team, list);
 }
 
 KERNEL_FUNCTION int32_t listed_score(const Shortlist *list, int32_t i) {
@@ -197,9 +198,11 @@ KERNEL_FUNCTION Ungapped listed_ungapped(const Shortlist *list, int32_t i) {
  * new. */
 KERNEL_FUNCTION bool shortlist_promote(const Shortlist *list, int64_t locus, int64_t rank) {
     int32_t slot = 0;
-    NOT_UNROLLED while (slot < list->count && AT(list->loci, slot) != locus) slot++;
+    NOT_UNROLLED
+    while (slot < list->count && AT(list->loci, slot) != locus) slot++;
     const bool is_new = slot == list->count;
-    NOT_UNROLLED for (; slot > 0 && AT(list->ranks, slot - 1) < rank; slot--)
+    NOT_UNROLLED
+    for (; slot > 0 && AT(list->ranks, slot - 1) < rank; slot--)
         shortlist_put(list, slot, AT(list->loci, slot - 1), AT(list->ranks, slot - 1));
     shortlist_put(list, slot, locus, rank);
     return is_new;
@@ -208,7 +211,8 @@ KERNEL_FUNCTION bool shortlist_promote(const Shortlist *list, int64_t locus, int
 /* Takes in another list's loci as if they had the best score in this one. */
 KERNEL_FUNCTION void shortlist_adopt(Team team, Shortlist *list, const Shortlist *other) {
     const int64_t score = listed_score(list, 0);
-    NOT_UNROLLED for (int32_t i = 0; i < other->count; i++) {
+    NOT_UNROLLED
+    for (int32_t i = 0; i < other->count; i++) {
         const int64_t locus = AT(other->loci, i), rank = score << LOCUS_BITS | shuffled(list, locus);
         team_sync(team);
         shortlist_grow(team, list, team_any(team, team_leads(team) && shortlist_promote(list, locus, rank)));
@@ -222,7 +226,8 @@ KERNEL_FUNCTION int32_t shortlist_finish(Team team, const Shortlist *list, Ungap
     FOR_LANES (team, i, 0, kept) {
         const int64_t locus = AT(list->loci, i);
         int32_t earlier = 0;
-        NOT_UNROLLED for (int32_t j = 0; j < kept; j++) earlier += AT(list->loci, j) < locus;
+        NOT_UNROLLED
+        for (int32_t j = 0; j < kept; j++) earlier += AT(list->loci, j) < locus;
         AT(ungapped, earlier) = listed_ungapped(list, i);
     }
     team_sync(team);

@@ -24,7 +24,8 @@ KERNEL_FUNCTION int32_t estimate_diagonal(const Mapper *mapper, Sequence read, i
     const DiagonalWords reference = words_along(mapper, read, diagonal);
     int32_t best = 0, running = 0;
     uint64_t last = AT(reference.words, 0);
-    NOT_UNROLLED for (int32_t w = 0; w < words; w++) {
+    NOT_UNROLLED
+    for (int32_t w = 0; w < words; w++) {
         const uint64_t next = AT(reference.words, w + 1),
                        differ = one_bit_each(differing_bases(AT(read.words, w),
                                                              join_words(last, next, reference.skipped_bits)));
@@ -109,7 +110,8 @@ KERNEL_FUNCTION Ungapped extend_ungapped(const Mapper *mapper, Sequence read, in
     const Ungapped empty = {.diagonal = diagonal, .reverse = reverse};
     DiagonalScan scan = {.open = empty, .best = empty, .best_with_clips = INT32_MIN, .scanned = 0};
     const DiagonalWords along = words_along(mapper, read, diagonal);
-    NOT_UNROLLED for (int32_t w = 0; w * BASES_PER_WORD < read.length; w++) {
+    NOT_UNROLLED
+    for (int32_t w = 0; w * BASES_PER_WORD < read.length; w++) {
         const uint64_t bases = AT(read.words, w),
                        reference = join_words(AT(along.words, w), AT(along.words, w + 1), along.skipped_bits);
         if (differing_bases(bases, reference) == 0) continue;

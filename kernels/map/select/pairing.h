@@ -101,7 +101,8 @@ KERNEL_FUNCTION int32_t insert_penalty(const Mapper *mapper, int32_t insert) {
  * `step`th of the mate's candidates is tried. */
 KERNEL_FUNCTION int32_t mate_score_among(const Mapper *mapper, const Candidate *candidate, const Mate *mate,
                                          int32_t first, int32_t step, int32_t least) {
-    NOT_UNROLLED for (int32_t j = first; j < (int32_t)mate->candidates.length; j += step) {
+    NOT_UNROLLED
+    for (int32_t j = first; j < (int32_t)mate->candidates.length; j += step) {
         const int32_t insert = insert_between(candidate, &AT(mate->candidates, j));
         if (is_proper(mapper, insert))
             least = max32(least, POINT * competing_score(mapper, mate, j) - insert_penalty(mapper, insert));
@@ -141,7 +142,8 @@ KERNEL_FUNCTION I32View score_pairs(Team *team, const Mapper *mapper, const Mate
     const I32View scores = SCRATCH(I32, team, count);
     FOR_LANES (*team, i, 0, count) AT(scores, i) = INT32_MIN;
     team_sync(*team);
-    NOT_UNROLLED for (int32_t i = team_lane(*team) & (rows - 1); i < count; i += rows) {
+    NOT_UNROLLED
+    for (int32_t i = team_lane(*team) & (rows - 1); i < count; i += rows) {
         const Candidate candidate = AT(own->candidates, i);
         atomic_max_signed(&AT(scores, i),
                           POINT * competing_score(mapper, own, i) +

@@ -87,7 +87,8 @@ KERNEL_FUNCTION const Candidate *chosen_in(const Batch *batch, const Fragment *f
 
 KERNEL_FUNCTION Fragment choose_primaries(Team *team, const Batch *batch, uint32_t first, uint32_t reads) {
     Fragment fragment = {first, reads, SCRATCH(Choice, team, reads), false};
-    NOT_UNROLLED for (uint32_t side = 0; side < reads; side++) {
+    NOT_UNROLLED
+    for (uint32_t side = 0; side < reads; side++) {
         const Mate own = mate_at(batch, first + side),
                    mate = reads == 2 ? mate_at(batch, first + 1 - side) : no_mate(batch, first);
         const Choice choice =
@@ -137,7 +138,8 @@ KERNEL_FUNCTION void choose_alignments(Team team, const ResultArgs *args, uint32
     const Fragment fragment = choose_primaries(&team, batch, item, 1 + (uint32_t)mate);
     Ties ties = {{NULL, 0}, {NULL, 0}};
     Team after_ties = team;
-    NOT_UNROLLED for (uint32_t side = 0; side < fragment.reads; side++) {
+    NOT_UNROLLED
+    for (uint32_t side = 0; side < fragment.reads; side++) {
         const Mapping primary = rate_primary(team, batch, &fragment, side);
         const bool shares_ties = side > 0 && fragment.is_proper;
         if (!shares_ties) {

@@ -89,7 +89,8 @@ KERNEL_FUNCTION Tags tag_part(const Scoring *s, Cursor at, U32View cigar, bool e
     return tags;
 }
 
-/* The calling lane's share of a CIGAR. */
+/* The calling lane's share of a CIGAR. No two neighbouring operations are alike, so none joins another
+ * part's. */
 KERNEL_FUNCTION U32View own_part(Team team, U32View cigar) {
     const int32_t ops = (int32_t)cigar.length, each = (ops + team_size(team) - 1) / team_size(team),
                   first = min32(each * team_lane(team), ops);

@@ -26,7 +26,7 @@ enum {
     MOST_PENALTY = 200,    /* WFA keeps a wavefront for each unit of penalty, so higher ones leave no band */
     /* Enough to forbid clipping; traceback grows with it. */
     MOST_CLIP_PENALTY = MOST_MATCH_SCORE * MOST_PENALTY,
-    MOST_SECONDARIES = 255, /* that are sought for one read; a rank holds a slot's number in 8 bits */
+    MOST_SECONDARIES = 255, /* that are sought for one read; a byte numbers a read's ungapped extensions */
     LEAST_BAND = 8,         /* with less, common indels could not be aligned */
 };
 
