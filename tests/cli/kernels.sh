@@ -81,6 +81,7 @@ test_every_format_of_reads_equals_the_cpu() {
 }
 
 # Each file has 400 bytes overwritten in its middle, or ends there.
+# A sound file comes first, since the host reads the start of the first before the device is opened.
 test_damaged_files_get_the_cpus_message() {
     local file middle damaged status
     head -n 800 easy1.fq | tee reads.fq | gzip >reads.fq.gz
@@ -93,8 +94,8 @@ test_damaged_files_get_the_cpus_message() {
         for damaged in short overwritten; do
             status=0
             # shellcheck disable=SC2086 # the wrapper is a command with arguments
-            ${WRAPPER:-} "$VARIANT/wfagpu" search -c --device "$DEVICE" pattern.txt - < <(cat $damaged) 2>err || status=$?
-            equal "$status $(<err)" "2 $("$BUILD/wfagpu" search -c --device cpu pattern.txt - <$damaged 2>&1 >/dev/null)"
+            ${WRAPPER:-} "$VARIANT/wfagpu" search -c --device "$DEVICE" pattern.txt reads.fq - < <(cat $damaged) 2>err || status=$?
+            equal "$status $(<err)" "2 $("$BUILD/wfagpu" search -c --device cpu pattern.txt reads.fq - <$damaged 2>&1 >/dev/null)"
         done
     done
 }
