@@ -18,8 +18,7 @@
 
 DEFINE_SPAN(Offset, int32_t);
 
-/* For texts of KMERS, which are short. The smaller wavefronts let a third more warps share a multiprocessor.
- */
+/* For texts of KMERS, which are short. Smaller wavefronts let more warps share a multiprocessor. */
 DEFINE_SPAN(ShortOffset, Scratch16);
 
 enum { NO_OFFSET = INT16_MIN };
