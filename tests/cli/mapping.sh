@@ -197,9 +197,6 @@ test_low_complexity_reads_in_bulk_are_never_sure() {
     equal "$(columns 5,6)" "$(repeated '0 100M,' 40)"
 }
 
-# changed POSITION...: standard input with other bases there.
-changed() { awk -v OFS= -v at="$*" 'BEGIN { FS = ""; split(at, p, " ") } { for (i in p) $p[i] = $p[i] == "A" ? "C" : "A" } 1'; }
-
 test_a_suboptimal_with_two_gaps_is_seen() {
     local read
     read=$(bases NC_001416.1:1001-1150)

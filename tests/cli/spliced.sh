@@ -9,6 +9,27 @@ test_a_spliced_read_has_n_and_the_tags_of_rna() {
         "plus 0 241 60M1012N60M NM:i:0 MD:Z:120 AS:i:120 NH:i:1 HI:i:1 ts:A:+ XS:A:+ cs:Z::60~gt1012ag:60 minus 16 241 60M1012N60M NM:i:0 MD:Z:120 AS:i:120 NH:i:1 HI:i:1 ts:A:- XS:A:+ cs:Z::60~gt1012ag:60 exon 0 1 100M NM:i:0 MD:Z:100 AS:i:100 NH:i:1 HI:i:1 cs:Z::100"
 }
 
+# The read is the first gene's, with one error that makes its last exon equal to the second gene's.
+test_a_long_read_stays_in_one_gene_of_a_tandem_family() {
+    local gene
+    write_gene
+    gene=$(sed 1d gene.fa)
+    printf '>family\n%s\n' "$gene$(bases NC_001416.1:5001-7000)$(changed 101 201 1451 3801 <<<"$gene")" >family.fa
+    fastq r "$(transcript 1 900 | changed 777)" >reads.fq
+    align -x splice:hq family.fa reads.fq
+    equal "$(columns 2,4,6)" "0 1 300M1012N300M2012N300M,"
+}
+
+test_a_long_read_takes_the_better_of_two_similar_exons() {
+    local gene
+    write_gene
+    gene=$(sed 1d gene.fa)
+    printf '>gene\n%s\n' "${gene:0:1312}$(changed 151 <<<"${gene:1312:300}")GTAAGT$(bases NC_001416.1:5001-6000)TTTCAG${gene:1312}" >twice.fa
+    { fastq first "$(transcript 1 900 | changed 451)" && fastq second "$(transcript 1 900)"; } >reads.fq
+    align -x splice:hq twice.fa reads.fq
+    equal "$(columns 1,6)" "first 300M1012N300M3324N300M,second 300M2324N300M2012N300M,"
+}
+
 test_introns_are_no_columns_of_paf() {
     write_gene
     fastq whole "$(transcript 1 900)" >reads.fq

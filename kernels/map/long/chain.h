@@ -25,6 +25,10 @@ enum {
      * for no jump to another repeat unit and back. */
     COMMON_SCORE_RATIO = 16,
     LEAST_JUMP = 8, /* in diagonal between two nodes; a smaller shift is noise */
+    /* Of a tandem repeat within an exon. A copy that is further away is another gene's, or another exon. */
+    LONGEST_EXONIC_UNIT = 500,
+    CHANGE_OF_GENE = 24, /* more than errors make one gene's exon fit better than another's */
+    NO_COPY = UINT8_MAX, /* further away than LOOK_BACK */
     NO_GAIN = INT32_MIN / 2,
 };
 
@@ -35,16 +39,17 @@ KERNEL_FUNCTION bool is_other_unit(const Ungapped *own, const Ungapped *other) {
            2 * (min32(own->end, other->end) - max32(own->start, other->start)) >= own->end - own->start;
 }
 
-/* The list is in the order of diagonals, so those within one indel's reach lie on both sides of the slot. */
+/* The list is in the order of diagonals, so those within reach lie on both sides of the slot. */
 KERNEL_FUNCTION Trust trust_in(const Batch *subsequences, uint32_t slot) {
     const Scoring *s = &subsequences->mapper.scoring;
     const UngappedView found = found_ungapped(subsequences, slot / SUBSEQUENCE_UNGAPPED);
     const int32_t number = (int32_t)(slot % SUBSEQUENCE_UNGAPPED);
     const Ungapped own = AT(found, number);
+    const int32_t reach = subsequences->mapper.max_intron > 0 ? LONGEST_EXONIC_UNIT : LONGEST_INDEL;
     int32_t best_other = 0;
     for (int32_t step = -1; step <= 1; step += 2)
-        for (int32_t i = number + step; i >= 0 && i < (int32_t)found.length &&
-                                        abs64(AT(found, i).diagonal - own.diagonal) <= LONGEST_INDEL;
+        for (int32_t i = number + step;
+             i >= 0 && i < (int32_t)found.length && abs64(AT(found, i).diagonal - own.diagonal) <= reach;
              i += step)
             if (is_other_unit(&own, &AT(found, i))) best_other = max32(best_other, AT(found, i).score);
     return 2 * best_other < own.score                         ? TRUST_UNIQUE
@@ -86,6 +91,8 @@ KERNEL_FUNCTION ChainNode node_of(const LongBatch *args, LongRead own, uint32_t 
                       .reverse = ungapped.reverse,
                       .like_poly_a = like_poly_a,
                       .trust = (uint8_t)trust_in(subsequences, slot),
+                      .copy_before = NO_COPY,
+                      .copy_after = NO_COPY,
                       .previous = -1,
                       .next = -1,
                       .last = -1};
@@ -119,6 +126,36 @@ KERNEL_FUNCTION int32_t chain_gain(const ChainNode *last, const ChainNode *next,
     return linking_score(next) + COMMON_SCORE_RATIO * (min32(skip, 0) - gap / DRIFT - opening);
 }
 
+KERNEL_FUNCTION bool is_copy_of_exon(const ChainNode *own, const ChainNode *other) {
+    const int32_t shared = min32(own->end, other->end) - max32(own->start, other->start);
+    return 2 * shared >= min32(own->end - own->start, other->end - other->start) &&
+           abs64(shift_between(other->pivot, own->pivot)) > LONGEST_EXONIC_UNIT;
+}
+
+/* How many nodes away the nearest copy of a node's exon is, in the direction of `step`. */
+KERNEL_FUNCTION uint8_t nodes_to_copy(ChainNodeView nodes, int32_t i, int32_t step, int32_t max_intron) {
+    for (int32_t away = 1, j = i + step; away < LOOK_BACK && j >= 0 && j < (int32_t)nodes.length;
+         away++, j += step) {
+        if (!within_reach(&AT(nodes, min32(i, j)), &AT(nodes, max32(i, j)), max_intron)) break;
+        if (is_copy_of_exon(&AT(nodes, i), &AT(nodes, j))) return (uint8_t)away;
+    }
+    return NO_COPY;
+}
+
+KERNEL_FUNCTION void find_copies_of_exons(Team team, ChainNodeView nodes, int32_t max_intron) {
+    team_sync(team);
+    FOR_LANES (team, i, 0, (int32_t)nodes.length) {
+        AT(nodes, i).copy_before = nodes_to_copy(nodes, i, -1, max_intron);
+        AT(nodes, i).copy_after = nodes_to_copy(nodes, i, 1, max_intron);
+    }
+}
+
+/* An intron from one gene of a tandem family into another passes over copies of the exons on both its sides.
+ * One that skips a duplicated exon passes over only one of them. */
+KERNEL_FUNCTION bool changes_gene(const ChainNode *last, const ChainNode *next, int32_t nodes_apart) {
+    return last->copy_after < nodes_apart && next->copy_before < nodes_apart;
+}
+
 KERNEL_FUNCTION bool may_follow_any(ChainNodeView nodes, int32_t i, int32_t max_intron) {
     const ChainNode next = AT(nodes, i);
     for (int32_t j = i - 1; j >= max32(i - LOOK_BACK, 0) && within_reach(&AT(nodes, j), &next, max_intron);
@@ -134,8 +171,9 @@ KERNEL_FUNCTION void link_back(Team team, ChainNodeView nodes, int32_t i, int32_
     FOR_LANES (team, back, 1, min32(i, LOOK_BACK) + 1) {
         const ChainNode last = AT(nodes, i - back);
         if (!within_reach(&last, &next, max_intron)) break;
-        best = max64(best,
-                     (int64_t)max32(last.total + chain_gain(&last, &next, max_intron), 0) << 32 | (i - back));
+        const int32_t gain = chain_gain(&last, &next, max_intron) -
+                             (changes_gene(&last, &next, back) ? COMMON_SCORE_RATIO * CHANGE_OF_GENE : 0);
+        best = max64(best, (int64_t)max32(last.total + gain, 0) << 32 | (i - back));
     }
     best = team_max64(team, best);
     if (team_leads(team) && best >> 32 > next.total) {
@@ -207,6 +245,7 @@ KERNEL_FUNCTION int32_t find_chains(Team team, const Mapper *mapper, ChainNodeVi
                                     LongChainView chains) {
     const int32_t count = (int32_t)nodes.length;
     int32_t listed = 0;
+    if (mapper->max_intron > 0) find_copies_of_exons(team, nodes, mapper->max_intron);
     link_nodes(team, nodes, mapper->max_intron);
     choose_branches(team, nodes);
     team_sync(team);
