@@ -72,7 +72,7 @@ static bool launch(Stream *stream, const Kernel *kernel, Grid grid, const void *
     if (grid.scratch_size * teams_per_block(kernel) > MOST_SCRATCH)
         return fail(error, STATUS_SYSTEM, "%zu bytes of scratch memory are more than a GPU has",
                     grid.scratch_size);
-    grid.scratch_size *= sizeof(Scratch16) / sizeof(int16_t);
+    grid.scratch_size = grid.scratch_size * sizeof(Scratch16) / sizeof(int16_t);
     if (!buffer_reserve(&stream->scratch, grid.scratch_size, error)) return false;
     return run_teams(kernel, grid.items, (ByteView){(uint8_t *)stream->scratch.data, grid.scratch_size}, args,
                      error);
