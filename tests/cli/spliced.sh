@@ -30,6 +30,35 @@ test_a_long_read_takes_the_better_of_two_similar_exons() {
     equal "$(columns 1,6)" "first 300M1012N300M3324N300M,second 300M2324N300M2012N300M,"
 }
 
+# The exons differ only between two of the reads' gaps, where no seed fits.
+test_a_noisy_long_read_takes_the_better_of_two_similar_exons() {
+    local i gene exon
+    gene=$(transcript 1 200)
+    i=2001
+    for exon in "$(transcript 301 400 | changed 77 81)" "$(transcript 301 400)"; do
+        gene+=GTAAGT$(bases NC_001416.1:$i-$((i + 987)))TTTCAG$exon
+        fastq r "$(transcript 1 200)${exon:0:70}${exon:72:12}${exon:87}$(transcript 601 800)"
+        i=$((i + 1000))
+    done >reads.fq
+    printf '>gene\n%s\n' "${gene}GTAAGT$(bases NC_001416.1:8001-8988)TTTCAG$(transcript 601 800)" >twice.fa
+    align -x splice twice.fa reads.fq
+    equal "$(columns 6 | grep -o '[0-9]*N' | xargs)" "1000N 2100N 2100N 1000N"
+}
+
+test_a_long_read_skips_exons_in_an_array_of_similar_ones() {
+    local i gene exon exons=()
+    gene=$(transcript 1 200)
+    for i in {0..3}; do
+        exon=$(transcript 301 500 | changed $((40 * i + 30)) $((40 * i + 40)))
+        exons+=("$exon")
+        gene+=GTAAGT$(bases "NC_001416.1:$((1000 * i + 2001))-$((1000 * i + 2988))")TTTCAG$exon
+    done
+    printf '>gene\n%s\n' "${gene}GTAAGT$(bases NC_001416.1:8001-8988)TTTCAG$(transcript 601 800)" >array.fa
+    fastq r "$(transcript 1 200)${exons[0]}${exons[3]}$(transcript 601 800)" >reads.fq
+    align -x splice:hq array.fa reads.fq
+    equal "$(columns 6)" "200M1000N200M3400N200M1000N200M,"
+}
+
 test_introns_are_no_columns_of_paf() {
     write_gene
     fastq whole "$(transcript 1 900)" >reads.fq

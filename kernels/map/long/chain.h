@@ -27,8 +27,9 @@ enum {
     LEAST_JUMP = 8, /* in diagonal between two nodes; a smaller shift is noise */
     /* Of a tandem repeat within an exon. A copy that is further away is another gene's, or another exon. */
     LONGEST_EXONIC_UNIT = 500,
-    CHANGE_OF_GENE = 24, /* more than errors make one gene's exon fit better than another's */
-    NO_COPY = UINT8_MAX, /* further away than LOOK_BACK */
+    /* Outweighs one error that favours another gene's exon. More would hinder skipping in an array of similar
+       exons. */
+    CHANGE_OF_GENE = 8,
     NO_GAIN = INT32_MIN / 2,
 };
 
@@ -91,8 +92,6 @@ KERNEL_FUNCTION ChainNode node_of(const LongBatch *args, LongRead own, uint32_t 
                       .reverse = ungapped.reverse,
                       .like_poly_a = like_poly_a,
                       .trust = (uint8_t)trust_in(subsequences, slot),
-                      .copy_before = NO_COPY,
-                      .copy_after = NO_COPY,
                       .previous = -1,
                       .next = -1,
                       .last = -1};
@@ -132,14 +131,14 @@ KERNEL_FUNCTION bool is_copy_of_exon(const ChainNode *own, const ChainNode *othe
            abs64(shift_between(other->pivot, own->pivot)) > LONGEST_EXONIC_UNIT;
 }
 
-/* How many nodes away the nearest copy of a node's exon is, in the direction of `step`. */
+/* How many nodes away the nearest copy of a node's exon is, in the direction of `step`, or 0. */
 KERNEL_FUNCTION uint8_t nodes_to_copy(ChainNodeView nodes, int32_t i, int32_t step, int32_t max_intron) {
     for (int32_t away = 1, j = i + step; away < LOOK_BACK && j >= 0 && j < (int32_t)nodes.length;
          away++, j += step) {
         if (!within_reach(&AT(nodes, min32(i, j)), &AT(nodes, max32(i, j)), max_intron)) break;
         if (is_copy_of_exon(&AT(nodes, i), &AT(nodes, j))) return (uint8_t)away;
     }
-    return NO_COPY;
+    return 0;
 }
 
 KERNEL_FUNCTION void find_copies_of_exons(Team team, ChainNodeView nodes, int32_t max_intron) {
@@ -150,10 +149,12 @@ KERNEL_FUNCTION void find_copies_of_exons(Team team, ChainNodeView nodes, int32_
     }
 }
 
+KERNEL_FUNCTION bool is_nearer(uint8_t copy, int32_t nodes_apart) { return copy > 0 && copy < nodes_apart; }
+
 /* An intron from one gene of a tandem family into another passes over copies of the exons on both its sides.
- * One that skips a duplicated exon passes over only one of them. */
+ * One that skips one of two similar exons passes over a copy of only one. */
 KERNEL_FUNCTION bool changes_gene(const ChainNode *last, const ChainNode *next, int32_t nodes_apart) {
-    return last->copy_after < nodes_apart && next->copy_before < nodes_apart;
+    return is_nearer(last->copy_after, nodes_apart) && is_nearer(next->copy_before, nodes_apart);
 }
 
 KERNEL_FUNCTION bool may_follow_any(ChainNodeView nodes, int32_t i, int32_t max_intron) {

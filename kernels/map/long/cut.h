@@ -13,6 +13,7 @@ enum {
     /* A segment with a net gap this long, half of the band, is aligned from both ends, and kept as short as
        can be. */
     LONG_GAP = 32,
+    NOISY_ERROR_RATE = FRACTION_ONE / 25, /* most exons then have a gap */
 };
 
 /* With no room, segments are only counted. */
@@ -87,6 +88,30 @@ KERNEL_FUNCTION void distrust_beside_jumps(ChainNodeView nodes, U32View members)
     }
 }
 
+/* The end of the members from `first` on that no intron parts. */
+KERNEL_FUNCTION size_t end_of_exon(ChainNodeView nodes, U32View members, size_t first) {
+    size_t end = first + 1;
+    while (end < members.length && shift_between(AT(nodes, AT(members, end - 1)).pivot,
+                                                 AT(nodes, AT(members, end)).pivot) < LEAST_INTRON)
+        end++;
+    return end;
+}
+
+/* Ungapped scores are too rough to choose among similar exons for a noisy read. So an exon with a copy
+ * between its neighbours is not trusted, and the alignment across introns chooses. */
+KERNEL_FUNCTION void distrust_duplicated_exons(ChainNodeView nodes, U32View members) {
+    for (size_t first = end_of_exon(nodes, members, 0), end;
+         first < members.length && (end = end_of_exon(nodes, members, first)) < members.length; first = end) {
+        bool duplicated = false;
+        for (size_t i = first; i < end; i++) {
+            const uint32_t own = AT(members, i);
+            duplicated |= is_nearer(AT(nodes, own).copy_before, (int32_t)(own - AT(members, first - 1))) ||
+                          is_nearer(AT(nodes, own).copy_after, (int32_t)(AT(members, end) - own));
+        }
+        for (size_t i = first; duplicated && i < end; i++) AT(nodes, AT(members, i)).trust = TRUST_NONE;
+    }
+}
+
 /* Whether a node lies on one diagonal with its neighbours. An untrusted node is seldom a repeat unit off with
  * both of them. */
 KERNEL_FUNCTION bool is_steady(ChainNodeView nodes, U32View members, size_t i) {
@@ -141,6 +166,8 @@ KERNEL_FUNCTION SegmentKind kind_between(Point from, const ChainNode *to) {
 KERNEL_FUNCTION void cut_chain(Cutter *cutter, const ChainFilter *f, const KeptChain *kept) {
     const ChainNodeView nodes = f->nodes;
     const U32View members = VIEW(U32, f->members, kept->first_member, kept->members);
+    if (f->batch->mapper.max_intron > 0 && f->read.error_rate >= NOISY_ERROR_RATE)
+        distrust_duplicated_exons(nodes, members);
     distrust_beside_jumps(nodes, members);
     const size_t start = first_cut(nodes, members);
     const ChainNode *first = &AT(nodes, AT(members, 0)), *last = &AT(nodes, AT(members, members.length - 1));

@@ -61,7 +61,7 @@ typedef struct {
     uint8_t trust;            /* a Trust */
     bool adrift; /* it has no rare score, and a jump parts it from all of its chain's trusted nodes */
 
-    /* Of a spliced read: how many nodes away the nearest copies of its exon are. */
+    /* Of a spliced read: how many nodes away the nearest copies of its exon are, or 0. */
     uint8_t copy_before, copy_after;
 
     /* The best chain that ends here: the node before this one, or -1, the chain's linking score, and the sum
