@@ -67,7 +67,7 @@ KERNEL_FUNCTION int leading_zeros32(uint32_t x) { return __clz((int)x); }
 KERNEL_FUNCTION int trailing_zeros(uint64_t x) { return __clzll((long long)__brevll(x)); }
 KERNEL_FUNCTION uint64_t reverse_bits(uint64_t x) { return __brevll(x); }
 
-/* Prefetching gained a GPU nothing, and had it read half as much again. */
+/* Other warps hide a GPU's memory latency, and prefetching only makes it read more. */
 KERNEL_FUNCTION void prefetch(const void *) {}
 
 KERNEL_FUNCTION uint32_t atomic_add(uint32_t *cell, uint32_t n) { return atomicAdd(cell, n); }

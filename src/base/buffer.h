@@ -16,12 +16,6 @@ typedef struct {
 
 static inline Text text_in_buffer(const Buffer *buffer) { return (Text){buffer->data, buffer->size}; }
 
-static inline void buffer_swap(Buffer *a, Buffer *b) {
-    const Buffer first = *a;
-    *a = *b;
-    *b = first;
-}
-
 MUST_CHECK bool buffer_grow(Buffer *buffer, size_t more, Error *error);
 
 /* Makes room for `more` bytes after the present ones. `data` is not NULL afterwards. */

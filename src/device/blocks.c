@@ -2,8 +2,6 @@
  *
  * A GPU's driver takes up to milliseconds for each allocation, and stalls every queue meanwhile. So a GPU's
  * blocks are cut from slabs, and some slabs that fall empty are kept. */
-#include <stdlib.h>
-
 #include "device/state.h"
 
 enum {
@@ -14,10 +12,9 @@ enum {
 };
 static const size_t MOST_KEPT = (size_t)2 << 30;
 
-/* The bytes of a heap's empty slabs that stay allocated. compute-sanitizer knows only the bounds of slabs, so
- * for it each block can be made one. */
+/* The bytes of a heap's empty slabs that stay allocated. */
 static size_t kept_size(const Device *device, MemoryKind kind) {
-    if (device->traits.is_host || getenv("WFAGPU_NO_SLABS")) return 0;
+    if (device->traits.is_host || device->shuns_slabs) return 0;
     return kind == MEMORY_ON_HOST ? MOST_KEPT_ON_HOST : smaller(device->room / ROOM_PER_KEPT, MOST_KEPT);
 }
 

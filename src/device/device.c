@@ -15,6 +15,7 @@ Device *device_open(int number, Error *error) {
     if (!device) return fail_out_of_memory(error), NULL;
     *device = (Device){.backend = number == DEVICE_CPU ? &CPU_BACKEND : cuda_backend(),
                        .number = number,
+                       .shuns_slabs = getenv("WFAGPU_NO_SLABS") != NULL,
                        .lock = PTHREAD_MUTEX_INITIALIZER,
                        /* By default readers go first, and could keep a large batch waiting for ever. */
                        .attempts = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP,

@@ -14,6 +14,10 @@ static void add_time(KernelTimes *times, KernelTime time) {
     entry->seconds += time.seconds;
 }
 
+static void wait_if_healthy(Queue *queue) {
+    if (healthy(queue)) queue->backend->wait(queue->stream, &queue->error);
+}
+
 double start_timing(Queue *queue) {
     Device *device = queue->device;
     if (!device->times_kernels) return 0;

@@ -16,6 +16,7 @@ struct Device {
     const Backend *backend;
     int number;
     bool among_others; /* so that its errors must name it */
+    bool shuns_slabs;  /* compute-sanitizer knows only the bounds of slabs, so for it each block is one */
     DeviceTraits traits;
     size_t room;               /* for all its blocks */
     size_t parts;              /* how many devices share its GPU */
@@ -50,10 +51,6 @@ struct Queue {
 };
 
 static inline bool healthy(const Queue *queue) { return queue->error.status == STATUS_OK; }
-
-static inline void wait_if_healthy(Queue *queue) {
-    if (healthy(queue)) queue->backend->wait(queue->stream, &queue->error);
-}
 
 /* Gives the queue's error. Returns false. */
 bool fail_as_queue_did(const Queue *queue, Error *error);

@@ -31,7 +31,7 @@ typedef struct {
     ByteSpan text;          /* room for exactly their text */
 } ChosenPieces;
 
-/* Does not wait. Once the queue has been waited for, the text is there, and `*crcs` has each piece's CRC. */
+/* Does not wait. The text and `*crcs`, one for each piece, stay on the device. */
 MUST_CHECK bool start_gunzip(Queue *queue, const FoundPieces *found, ChosenPieces chosen, PieceCrcSpan *crcs,
                              Error *error);
 
