@@ -18,6 +18,9 @@ enum {
     MOST_PIECES = 4,  /* that gaps are taken to cut a clip into; more would let more clips through to WFA */
     /* Mismatches within 16 bases that make a cluster. The copies of a repeat often have fewer by chance. */
     LEAST_CLUSTER = 6,
+    CHANCE_HIT = 6, /* in matches; a hit that extends less far beyond the seed length is mostly chance */
+    CHANCE_HIT_GAP =
+        16, /* the longest gap that is looked for beside such a hit; gives a warp a diagonal for each lane */
 };
 
 typedef struct {
@@ -51,6 +54,23 @@ KERNEL_FUNCTION int32_t piece_from(const Mapper *mapper, Sequence read, int32_t 
     return mapper->scoring.match * leading_matches(differ);
 }
 
+/* Whether 8 bases match along a diagonal, from some fourth position of the read on. Few diagonals pass, and
+ * this takes a third of estimate_diagonal()'s work. */
+KERNEL_FUNCTION bool has_short_match(const Mapper *mapper, Sequence read, int64_t diagonal) {
+    const DiagonalWords reference = words_along(mapper, read, diagonal);
+    uint64_t last = AT(reference.words, 0), differ = UINT64_MAX;
+    bool found = false;
+    NOT_UNROLLED
+    for (int32_t w = 0; w * BASES_PER_WORD < read.length; w++) {
+        const uint64_t next = AT(reference.words, w + 1), before = differ;
+        differ = differing_bases(AT(read.words, w), join_words(last, next, reference.skipped_bits));
+        found |= ((uint32_t)(before << 16 | differ >> 48) == 0) | ((uint32_t)(differ >> 32) == 0) |
+                 ((uint32_t)(differ >> 16) == 0) | ((uint32_t)differ == 0);
+        last = next;
+    }
+    return found;
+}
+
 /* An estimate of what gaps that cost up to `most_cost` could gain in a long clip. It finds the best piece on
  * any diagonal within reach, and supposes that the clip has MOST_PIECES as good. */
 KERNEL_FUNCTION int32_t estimate_clip_gain(Team team, const Mapper *mapper, Sequence read, int64_t diagonal,
@@ -70,8 +90,9 @@ KERNEL_FUNCTION int32_t estimate_clip_gain(Team team, const Mapper *mapper, Sequ
         const bool deletes = i % 2;
         const int32_t gap = i / 2 + 1, after_gap = read_end - outwards * (clip.bases - (deletes ? 0 : gap));
         const int64_t shifted = diagonal + outwards * (deletes ? gap : -gap);
-        const int32_t piece = max32(piece_from(mapper, read, after_gap, shifted, clip.at_end),
-                                    estimate_diagonal(mapper, words, shifted + skipped));
+        int32_t piece = piece_from(mapper, read, after_gap, shifted, clip.at_end);
+        if (has_short_match(mapper, words, shifted + skipped))
+            piece = max32(piece, estimate_diagonal(mapper, words, shifted + skipped));
         const int32_t gain = piece - cost_of(deletes ? s->deletion : s->insertion, gap);
         if (piece > s->match * CHANCE_PIECE)
             best = max32(best, (gain > 0 ? MOST_PIECES * gain : gain) + clip.bonus);
@@ -80,7 +101,8 @@ KERNEL_FUNCTION int32_t estimate_clip_gain(Team team, const Mapper *mapper, Sequ
 }
 
 /* For a clipped extension, which must lie inside a contig. A read's first chain, whose threshold is 0, passes
- * whenever its clips could pay for a gap: it is likely to win, and must be rated as it will be printed. */
+ * whenever its clips could pay for a gap, unless it may be chance: it is likely to win, and must be rated as
+ * it will be printed. */
 KERNEL_FUNCTION bool clips_may_hide_a_gap(Team team, const Mapper *mapper, Sequence read,
                                           const Ungapped *ungapped, int32_t threshold) {
     const Scoring *s = &mapper->scoring;
@@ -90,13 +112,16 @@ KERNEL_FUNCTION bool clips_may_hide_a_gap(Team team, const Mapper *mapper, Seque
                   to_spare = first.most_gain + last.most_gain - lacking;
     if (max32(first.bonus, last.bonus) > cheapest_gap(s)) return to_spare >= 0; /* see ungapped_scoring() */
     if (to_spare < cheapest_gap(s)) return false;
-    if (threshold == 0) return true;
+    const bool by_chance = ungapped->score < s->match * (mapper->index.seed_length + CHANCE_HIT);
+    if (threshold == 0 && !by_chance) return true;
+    const int32_t most_cost =
+        by_chance ? min32(to_spare, gap_cost(s, CIGAR_DELETION, CHANCE_HIT_GAP)) : to_spare;
     int32_t gain = 0;
     for (int side = 0; side < 2; side++) {
         const Clip clip = side ? last : first;
         gain += clip.bases < LONG_CLIP
                     ? max32(clip.most_gain - cheapest_gap(s), 0)
-                    : estimate_clip_gain(team, mapper, read, ungapped->diagonal, clip, to_spare);
+                    : estimate_clip_gain(team, mapper, read, ungapped->diagonal, clip, most_cost);
     }
     return gain >= max32(lacking, 1);
 }
