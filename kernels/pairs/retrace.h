@@ -1,6 +1,7 @@
-/* Traceback without a stored traceback matrix. Each epoch is computed again from the nearest snapshot, but
- * only within the cone (problem.h) of the cell that the traceback has reached. Cells in the cone come out as
- * they did in the sweep, so the path is the one that a full matrix would give. */
+/* Traceback. The narrow tier has a traceback matrix, which holds most of its pairs. For all others, each
+ * epoch is computed again from the nearest snapshot, but only within the cone (problem.h) of the cell that
+ * the traceback has reached. Cells in the cone come out as they did in the sweep, so the path is the one that
+ * a full matrix would give. */
 #ifndef KERNELS_PAIRS_RETRACE_H
 #define KERNELS_PAIRS_RETRACE_H
 
@@ -53,13 +54,18 @@ KERNEL_FUNCTION Traceback retrace(Team team, const Problem *p, const Snapshots *
                                   int32_t tile_width, U32View edits) {
     const int32_t spacing = spacing_at(snapshots->checkpoints, sweep->epoch.number);
     Traceback walk = traceback_from(sweep->penalty, sweep->end.diagonal);
+    if (sweep->is_recorded) {
+        const TracebackMatrix matrix = matrix_of(p, snapshots);
+        if (team_leads(team)) trace_edits(&walk, p->params.penalties, &matrix, edits);
+        return walk;
+    }
     for (int32_t number = sweep->epoch.number; walk.wave != FROM_START;) {
         number = kept_before(spacing, number, walk.penalty / EPOCH_STEPS);
         const Epoch epoch = epoch_towards(p, snapshots, spacing, number, &walk);
         if (epoch.to == NO_SLOT) {
             walk = walk_through_epoch(team, p, snapshots, &epoch, walk, edits);
         } else {
-            run_epoch(team, p, snapshots, &epoch, tile_width);
+            run_epoch(team, p, snapshots, &epoch, tile_width, no_traceback());
             number++;
         }
     }

@@ -26,8 +26,9 @@ typedef struct {
     OffsetSpan cells;
     DiagonalsSpan ranges; /* the diagonals that each slot holds */
     I32Span centres;      /* the band's middle diagonal in each epoch; empty without a band */
+    ByteSpan matrices;    /* for traceback, from penalty 0 on; empty without `matrix_rows` */
     uint32_t shares;
-    int32_t width, checkpoints, slots; /* of each share; the width is in diagonals */
+    int32_t width, checkpoints, slots, matrix_rows; /* of each share; the width is in diagonals */
 } SnapshotStore;
 
 /* One pair's share of a SnapshotStore. */
@@ -35,15 +36,18 @@ typedef struct {
     OffsetView cells;
     DiagonalsView ranges;
     I32View centres;
+    ByteView matrix;
     int32_t width, checkpoints;
 } Snapshots;
 
 KERNEL_FUNCTION Snapshots snapshots_of(const SnapshotStore *store, int32_t rows, uint32_t share) {
     const size_t cells = (size_t)store->slots * rows * store->width,
-                 epochs = store->centres.length / store->shares;
+                 epochs = store->centres.length / store->shares,
+                 matrix = store->matrices.length / store->shares;
     return (Snapshots){.cells = VIEW(Offset, store->cells, share * cells, cells),
                        .ranges = VIEW(Diagonals, store->ranges, share * store->slots, store->slots),
                        .centres = VIEW(I32, store->centres, share * epochs, epochs),
+                       .matrix = VIEW(Byte, store->matrices, share * matrix, matrix),
                        .width = store->width,
                        .checkpoints = store->checkpoints};
 }

@@ -17,6 +17,7 @@ typedef struct {
     int32_t penalty; /* of the best end point so far; negative until one is found */
     WavefrontPoint end;
     int32_t progress; /* the highest progress_of() so far */
+    bool is_recorded; /* every epoch so far is in the traceback matrix */
 } Sweep;
 DEFINE_SPAN(Sweep, Sweep);
 
@@ -69,7 +70,12 @@ KERNEL_FUNCTION Sweep sweep_start(const Problem *p, const Snapshots *snapshots) 
                         .centre = 0,
                         .from = NO_SLOT,
                         .to = NO_SLOT};
-    Sweep sweep = {.state = SWEEP_RUNNING, .epoch = none, .penalty = -1, .end = {0, 0}, .progress = 1};
+    Sweep sweep = {.state = SWEEP_RUNNING,
+                   .epoch = none,
+                   .penalty = -1,
+                   .end = {0, 0},
+                   .progress = 1,
+                   .is_recorded = false};
     plan_epoch(p, snapshots, &sweep, 0, starts_at(p, 0), 0);
     return sweep;
 }
@@ -95,6 +101,46 @@ KERNEL_FUNCTION void remember_centre(const Snapshots *snapshots, const Epoch *ep
     if (snapshots->centres.length > 0) AT(snapshots->centres, epoch->number) = epoch->centre;
 }
 
+KERNEL_FUNCTION TracebackMatrix matrix_of(const Problem *p, const Snapshots *snapshots) {
+    return (TracebackMatrix){snapshots->matrix, 0, max32(all_diagonals(p).lo, -snapshots->width / 2),
+                             snapshots->width};
+}
+
+KERNEL_FUNCTION bool has_room_for(const TracebackMatrix *matrix, const Epoch *epoch) {
+    return epoch->range.lo >= matrix->first_diagonal &&
+           epoch->range.hi < matrix->first_diagonal + matrix->width &&
+           (size_t)(epoch->number * EPOCH_STEPS + epoch->steps) * (size_t)matrix->width <=
+               matrix->bytes.length;
+}
+
+KERNEL_FUNCTION WavefrontPoint corner_of(const Problem *p) {
+    return (WavefrontPoint){p->texts.query.length, p->texts.target.length - p->texts.query.length};
+}
+
+/* A penalty that a global alignment seldom exceeds. It lets the rest of the pair be half as divergent again
+ * as the part so far, with a few more edits, and a gap to the end's diagonal. */
+KERNEL_FUNCTION int64_t likely_penalty(const Problem *p, const Sweep *sweep) {
+    enum { SPARE_EDITS = 4 };
+    const Penalties penalties = p->params.penalties;
+    const int64_t spent = (int64_t)sweep->epoch.number * EPOCH_STEPS,
+                  rest = spent * (progress_of(p, corner_of(p)) - sweep->progress) / sweep->progress,
+                  gap = abs64(corner_of(p).diagonal - sweep->epoch.centre) * penalties.first.deletion.extend;
+    return spent + max64(rest + rest / 2 + gap + SPARE_EDITS * ring_rows(penalties, WAVE_M), EPOCH_STEPS);
+}
+
+/* Lowers the problem's limit to the likely penalty, once that spares the next epoch some diagonals. The sweep
+ * then finds the same alignment, or none. */
+KERNEL_FUNCTION void guess_limit(Problem *p, const Snapshots *snapshots, Sweep *sweep) {
+    const Epoch next = sweep->epoch;
+    Problem guessed = *p;
+    guessed.max_penalty = (int32_t)min64(likely_penalty(p, sweep), p->max_penalty);
+    const Diagonals useful = within_reach_of_end(&guessed, (next.number + 1) * EPOCH_STEPS);
+    if (useful.lo <= next.range.lo && useful.hi >= next.range.hi) return;
+    *p = guessed;
+    sweep->epoch.to = next.from;
+    plan_epoch(p, snapshots, sweep, next.number, next.before, next.centre);
+}
+
 /* An upper bound on a sweep's width. A global sweep widens from its start and narrows again towards its
  * end. */
 KERNEL_FUNCTION int64_t greatest_width(const Problem *p) {
@@ -109,10 +155,9 @@ KERNEL_FUNCTION int64_t greatest_width(const Problem *p) {
  * divergent as the part so far. It asks for at least 1.5 times its present width, so that restarts after a
  * low estimate cost a bounded share of the work. */
 KERNEL_FUNCTION int32_t likely_width(const Problem *p, const Sweep *sweep) {
-    const WavefrontPoint corner = {p->texts.query.length, p->texts.target.length - p->texts.query.length};
     const int64_t width = width_of(sweep->epoch.range),
                   grown = min64(width, (int64_t)2 * EPOCH_STEPS * sweep->epoch.number);
-    const int64_t likely = width + grown * (progress_of(p, corner) - sweep->progress) / sweep->progress;
+    const int64_t likely = width + grown * (progress_of(p, corner_of(p)) - sweep->progress) / sweep->progress;
     return (int32_t)max64(min64(max64(likely + likely / 4, width + width / 2), greatest_width(p)), width);
 }
 

@@ -59,15 +59,33 @@ KERNEL_FUNCTION void finish_or_promote(Team team, const TierArgs *args, uint32_t
     AT(args->batch.results, pair) = result;
 }
 
-KERNEL_FUNCTION Sweep run_sweep(Team team, const Problem *p, const Snapshots *snapshots, int32_t tile_width) {
+KERNEL_FUNCTION Sweep run_sweep(Team team, Problem *p, const Snapshots *snapshots, int32_t tile_width,
+                                bool guesses_limit) {
+    const TracebackMatrix matrix = matrix_of(p, snapshots);
     Sweep sweep = sweep_start(p, snapshots);
+    sweep.is_recorded = p->params.traced;
     while (sweep.state == SWEEP_RUNNING) {
         if (team_leads(team)) remember_centre(snapshots, &sweep.epoch);
-        const BestPoints own = run_epoch(team, p, snapshots, &sweep.epoch, tile_width);
+        sweep.is_recorded &= has_room_for(&matrix, &sweep.epoch);
+        const BestPoints own = run_epoch(team, p, snapshots, &sweep.epoch, tile_width,
+                                         sweep.is_recorded ? matrix : no_traceback());
         const int64_t end = team_any(team, own.end > 0) ? team_max64(team, own.end) : 0;
         sweep_advance(p, snapshots, &sweep, (BestPoints){end, team_max64(team, own.furthest)});
+        if (guesses_limit && sweep.state != SWEEP_DONE) guess_limit(p, snapshots, &sweep);
     }
     return sweep;
+}
+
+/* A sweep that finds nothing within a limit that it has guessed starts again without. If it finds an end, the
+ * problem keeps that limit, so that the traceback stays within the sweep's diagonals. */
+KERNEL_FUNCTION Sweep find_best_end(Team team, Problem *p, const Snapshots *snapshots, int32_t tile_width,
+                                    bool guesses_limit) {
+    for (const int32_t given = p->max_penalty;; guesses_limit = false) {
+        const Sweep sweep = run_sweep(team, p, snapshots, tile_width, guesses_limit);
+        if (sweep.penalty >= 0 || p->max_penalty == given) return sweep;
+        p->max_penalty = given;
+        if (sweep.state == SWEEP_OUTGROWN) return sweep;
+    }
 }
 
 /* With an epoch's drift on each side, this band is under 100 diagonals wide, which a warp takes as one
@@ -79,16 +97,17 @@ enum { UPPER_BOUND_BAND = 16 };
 KERNEL_FUNCTION int32_t banded_upper_bound(Team team, Problem p, const Snapshots *snapshots,
                                            int32_t tile_width) {
     p.params.band = UPPER_BOUND_BAND;
-    const Sweep sweep = run_sweep(team, &p, snapshots, tile_width);
+    p.params.traced = false;
+    const Sweep sweep = run_sweep(team, &p, snapshots, tile_width, false);
     return sweep.penalty >= 0 ? sweep.penalty : p.max_penalty;
 }
 
 KERNEL_FUNCTION void align_pair(Team team, const TierArgs *args, uint32_t pair, const Snapshots *snapshots,
                                 bool bounds_penalty) {
     Problem p = problem_of(&args->batch, pair);
-    const Sweep sweep = run_sweep(team, &p, snapshots, args->tile_width);
-    if (bounds_penalty && sweep.state == SWEEP_OUTGROWN && p.params.mode == MODE_GLOBAL &&
-        p.params.band == 0) {
+    bounds_penalty &= p.params.mode == MODE_GLOBAL && p.params.band == 0;
+    const Sweep sweep = find_best_end(team, &p, snapshots, args->tile_width, bounds_penalty);
+    if (bounds_penalty && sweep.state == SWEEP_OUTGROWN) {
         p.max_penalty = banded_upper_bound(team, p, snapshots, args->tile_width);
         team_sync(team);
         if (team_leads(team)) AT(args->batch.pairs, pair).max_penalty = p.max_penalty;

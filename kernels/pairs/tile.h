@@ -101,21 +101,34 @@ KERNEL_FUNCTION int64_t store_tile(Team team, const Problem *p, const Wavefronts
     return furthest;
 }
 
+KERNEL_FUNCTION void start_alignments(Team team, const Wavefronts *w, Diagonals starts) {
+    wavefronts_enter(team, w, starts);
+    FOR_LANES (team, k, starts.lo, starts.hi + 1) wavefronts_extend(w, k);
+    team_sync(team);
+}
+
 /* Computes the wavefronts of one penalty. Returns whether an alignment has ended with the whole query, in
- * which case no later one can be better. */
+ * which case no later one can be better. A lane looks for ends only on diagonals that it has computed. */
 KERNEL_FUNCTION bool take_step(Team team, const Problem *p, Wavefronts *w, Diagonals range,
                                BestPoints *best) {
-    wavefronts_update(team, w, range);
+    wavefronts_advance(team, w, range);
     if (w->penalty == 0 || p->params.mode == MODE_OVERLAP)
-        wavefronts_enter(team, w, overlap_of(starts_at(p, w->penalty), range));
+        start_alignments(team, w, overlap_of(starts_at(p, w->penalty), range));
+    const Diagonals ends = overlap_of(end_diagonals(p), range);
     bool complete = false;
-    FOR_LANES (team, k, range.lo, range.hi + 1) {
-        const WavefrontPoint point = {wavefronts_extend(w, k), k};
+    FOR_LANES (team, k, ends.lo - (ends.lo - range.lo) % team_size(team), ends.hi + 1) {
+        const WavefrontPoint point = {offset_at(w, row_of(w, WAVE_M, 0), k - w->first_diagonal), k};
         if (!may_end_at(p, point)) continue;
         best->end = max64(best->end, end_key(p, point, w->penalty % EPOCH_STEPS));
         complete |= point.offset == p->texts.query.length;
     }
     return team_any(team, complete);
+}
+
+/* The diagonals from which an end can still be reached, if a path crosses one for each penalty. A band needs
+ * the others too, since it follows the furthest point. */
+KERNEL_FUNCTION Diagonals within_reach_of_end(const Problem *p, int32_t penalty) {
+    return p->params.band > 0 ? all_diagonals(p) : widened(end_diagonals(p), p->max_penalty - penalty + 1);
 }
 
 KERNEL_FUNCTION TracebackMatrix no_traceback(void) { return (TracebackMatrix){{NULL, 0}, 0, 0, 0}; }
@@ -133,7 +146,8 @@ KERNEL_FUNCTION BestPoints run_tile(Team team, const Problem *p, const Snapshots
     bool complete = false;
     load_tile(team, &w, snapshots, epoch);
     for (int32_t step = 0; step < epoch->steps && !complete; step++) {
-        const Diagonals reached = overlap_of(widened(epoch->before, step + 1), epoch->range);
+        const Diagonals reached = overlap_of(overlap_of(widened(epoch->before, step + 1), epoch->range),
+                                             within_reach_of_end(p, w.penalty + 1));
         complete = take_step(team, p, &w, overlap_of(reached, widened(own, EPOCH_STEPS - 1 - step)), &best);
     }
     if (!complete && epoch->to != NO_SLOT) best.furthest = store_tile(team, p, &w, snapshots, epoch, own);
@@ -143,10 +157,10 @@ KERNEL_FUNCTION BestPoints run_tile(Team team, const Problem *p, const Snapshots
 
 /* One team takes all of an epoch's tiles in turn. */
 KERNEL_FUNCTION BestPoints run_epoch(Team team, const Problem *p, const Snapshots *snapshots,
-                                     const Epoch *epoch, int32_t tile_width) {
+                                     const Epoch *epoch, int32_t tile_width, TracebackMatrix matrix) {
     BestPoints all = {0, 0};
     for (int32_t tile = 0, tiles = tiles_in(epoch->range, tile_width); tile < tiles; tile++) {
-        const BestPoints one = run_tile(team, p, snapshots, epoch, tile, tile_width, no_traceback());
+        const BestPoints one = run_tile(team, p, snapshots, epoch, tile, tile_width, matrix);
         all = (BestPoints){max64(all.end, one.end), max64(all.furthest, one.furthest)};
     }
     return all;

@@ -219,6 +219,14 @@ KERNEL_FUNCTION int32_t offset_or_null(int32_t offset, int32_t last) {
     return (uint32_t)offset <= (uint32_t)last ? offset : NO_OFFSET;
 }
 
+KERNEL_FUNCTION int32_t matches_from(const Texts *texts, WavefrontPoint point) {
+    const uint32_t in_query = (uint32_t)point.offset, in_target = (uint32_t)(point.offset + point.diagonal);
+    if (texts->encoding == KMERS)
+        return count_equal_bases(kmers_of(texts->query), in_query, kmers_of(texts->target), in_target);
+    return count_equal_letters(texts->query.words, in_query, texts->target.words, in_target,
+                               last_offset(texts, point.diagonal) - point.offset);
+}
+
 /* A cell of M, as its terms are tried. */
 typedef struct {
     int32_t offset, from, extends;
@@ -238,7 +246,7 @@ KERNEL_FUNCTION Cell try_gap(const Wavefronts *w, Wave wave, int32_t column, int
 
 /* The flags are constants at each call, so each form compiles to a loop without branches. */
 KERNEL_FUNCTION void update_cells(Team team, const Wavefronts *w, Diagonals range, bool two_pieces,
-                                  bool traced) {
+                                  bool traced, bool extends) {
     INDEPENDENT_ITERATIONS
     FOR_LANES (team, k, range.lo, range.hi + 1) {
         const int32_t column = k - w->first_diagonal, last = last_offset(&w->texts, k);
@@ -246,6 +254,8 @@ KERNEL_FUNCTION void update_cells(Team team, const Wavefronts *w, Diagonals rang
                      WAVE_M, 0};
         cell = try_gap(w, WAVE_I, column, last, try_gap(w, WAVE_D, column, last, cell));
         if (two_pieces) cell = try_gap(w, WAVE_I2, column, last, try_gap(w, WAVE_D2, column, last, cell));
+        if (extends && cell.offset >= 0)
+            cell.offset += matches_from(&w->texts, (WavefrontPoint){cell.offset, k});
         set_offset(w, row_of(w, WAVE_M, 0), column, cell.offset);
         if (traced) *matrix_cell(&w->matrix, w->penalty, k) = (uint8_t)(cell.from | cell.extends);
     }
@@ -276,14 +286,18 @@ KERNEL_FUNCTION void go_to_next_penalty(Wavefronts *w) {
             w->rings[wave].newest + 1 < w->rings[wave].rows ? w->rings[wave].newest + 1 : 0;
 }
 
-/* The band update: computes the wavefronts of the next penalty, by the recurrence above. */
-KERNEL_FUNCTION void wavefronts_update(Team team, Wavefronts *w, Diagonals range) {
+KERNEL_FUNCTION void compute_next_penalty(Team team, Wavefronts *w, Diagonals range, bool extends) {
     go_to_next_penalty(w);
     const bool traced = w->matrix.bytes.length > 0;
-    if (traced && w->penalties.two_pieces) update_cells(team, w, range, true, true);
-    else if (traced) update_cells(team, w, range, false, true);
-    else if (w->penalties.two_pieces) update_cells(team, w, range, true, false);
-    else update_cells(team, w, range, false, false);
+    if (traced && w->penalties.two_pieces) update_cells(team, w, range, true, true, extends);
+    else if (traced) update_cells(team, w, range, false, true, extends);
+    else if (w->penalties.two_pieces) update_cells(team, w, range, true, false, extends);
+    else update_cells(team, w, range, false, false, extends);
+}
+
+/* The band update: computes the wavefronts of the next penalty, by the recurrence above. */
+KERNEL_FUNCTION void wavefronts_update(Team team, Wavefronts *w, Diagonals range) {
+    compute_next_penalty(team, w, range, false);
     if (w->texts.has_unknown) step_over_unknown_bases(team, w, range);
 }
 
@@ -297,14 +311,6 @@ KERNEL_FUNCTION void wavefronts_enter(Team team, const Wavefronts *w, Diagonals 
     team_sync(team);
 }
 
-KERNEL_FUNCTION int32_t matches_from(const Texts *texts, WavefrontPoint point) {
-    const uint32_t in_query = (uint32_t)point.offset, in_target = (uint32_t)(point.offset + point.diagonal);
-    if (texts->encoding == KMERS)
-        return count_equal_bases(kmers_of(texts->query), in_query, kmers_of(texts->target), in_target);
-    return count_equal_letters(texts->query.words, in_query, texts->target.words, in_target,
-                               last_offset(texts, point.diagonal) - point.offset);
-}
-
 /* Moves one diagonal of the newest M along matching bases, and returns its offset. The lane that
  * updated the diagonal needs no sync before this. */
 KERNEL_FUNCTION int32_t wavefronts_extend(const Wavefronts *w, int32_t diagonal) {
@@ -314,6 +320,14 @@ KERNEL_FUNCTION int32_t wavefronts_extend(const Wavefronts *w, int32_t diagonal)
     offset += matches_from(&w->texts, (WavefrontPoint){offset, diagonal});
     set_offset(w, row, column, offset);
     return offset;
+}
+
+/* Updates and extends, for texts without unknown bases. Many lanes do both in one pass, and a single lane in
+ * two, so that the update is vectorised. */
+KERNEL_FUNCTION void wavefronts_advance(Team team, Wavefronts *w, Diagonals range) {
+    compute_next_penalty(team, w, range, team_size(team) > 1);
+    if (team_size(team) > 1) return;
+    for (int32_t k = range.lo; k <= range.hi; k++) wavefronts_extend(w, k);
 }
 
 #endif

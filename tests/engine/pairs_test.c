@@ -134,12 +134,12 @@ static wfagpu_pair_options draw_options(int round) {
 }
 
 /* These tiers are so small that short pairs reach each of them, with several tiles and few checkpoints. Each
- * has its width, tile width and checkpoints. BOUNDED leaves the narrow tier just room for the banded upper
- * bound. */
-static const TierShapes ONLY_NARROW = {{4096, 100, 3}, {8192, 1024, 15}, {INT32_MAX, 512, 127}};
-static const TierShapes MOSTLY_WIDE = {{1, 96, 3}, {4096, 130, 5}, {INT32_MAX, 512, 127}};
-static const TierShapes MOSTLY_HUGE = {{1, 96, 3}, {1, 96, 3}, {INT32_MAX, 96, 3}};
-static const TierShapes BOUNDED = {{100, 96, 3}, {1, 96, 3}, {INT32_MAX, 96, 3}};
+ * has its width, tile width, checkpoints and matrix rows. BOUNDED leaves the narrow tier just room for the
+ * banded upper bound. */
+static const TierShapes ONLY_NARROW = {{4096, 100, 3, 70}, {8192, 1024, 15, 0}, {INT32_MAX, 512, 127, 0}};
+static const TierShapes MOSTLY_WIDE = {{1, 96, 3, 0}, {4096, 130, 5, 0}, {INT32_MAX, 512, 127, 0}};
+static const TierShapes MOSTLY_HUGE = {{1, 96, 3, 0}, {1, 96, 3, 0}, {INT32_MAX, 96, 3, 0}};
+static const TierShapes BOUNDED = {{100, 96, 3, 0}, {1, 96, 3, 0}, {INT32_MAX, 96, 3, 0}};
 
 static wfagpu_results *align_with(const TierShapes *shapes, const wfagpu_pair_options *o,
                                   const wfagpu_pair *pairs, size_t count) {
@@ -227,6 +227,28 @@ static void score_only_and_max_penalty_change_no_result(void) {
     }
 }
 
+/* The first part of these pairs suggests a penalty that their last part exceeds. */
+static void pairs_that_diverge_late_equal_full_dp(void) {
+    enum { LENGTH = 400 };
+    for (int round = 0; round < case_count(24); round++) {
+        const wfagpu_pair_options o = draw_options(4 * round);
+        wfagpu_pair pairs[PAIRS];
+        wfagpu_work work = {0};
+        for (int i = 0; i < PAIRS; i++) {
+            pairs[i] = draw_pair(LENGTH, LENGTH, "ACGT", 0);
+            char *query = memcpy((char *)pairs[i].query, pairs[i].target, LENGTH);
+            for (int at = 0; at < LENGTH; at++)
+                if (at >= LENGTH - 10 * i || random_below(25) == 0) query[at] = 'N';
+        }
+        wfagpu_results *results = align_in_every_tier(&o, pairs, &work);
+        CHECK(o.mode == WFAGPU_GLOBAL);
+        for (size_t i = 0; i < PAIRS; i++)
+            CHECK_EQUAL(rescore(&o, &pairs[i], wfagpu_results_at(results, i)), least_cost(&o, &pairs[i]));
+        wfagpu_results_free(results);
+        free_pairs(pairs);
+    }
+}
+
 /* Aligns sequences of the lengths at which 16 bits run out against a short one, in every mode and tier. */
 static void long_pairs_equal_full_dp(void) {
     static const size_t LENGTHS[] = {32767, 32768, 65535, 65536};
@@ -289,6 +311,7 @@ static const Test TESTS[] = {
     TEST(every_tier_equals_full_dp),
     TEST(banded_alignments_are_true_and_alike_in_every_tier),
     TEST(score_only_and_max_penalty_change_no_result),
+    TEST(pairs_that_diverge_late_equal_full_dp),
     TEST(long_pairs_equal_full_dp),
     TEST(offsets_pass_16_bits_in_every_mode_and_tier),
     TEST(the_library_returns_errors_as_values),

@@ -10,7 +10,7 @@
  * to about ten tiles; past that, one pair would hold up its batch. The huge tier's tiles are small, to spread
  * a single pair over the GPU. */
 const TierShapes TIER_SHAPES = {
-    .narrow = {.width = 512, .tile_width = 256, .checkpoints = 7},
+    .narrow = {.width = 512, .tile_width = 256, .checkpoints = 3, .matrix_rows = 416},
     .wide = {.width = 8192, .tile_width = 1000, .checkpoints = 15},
     .huge = {.width = INT32_MAX, .tile_width = 512, .checkpoints = 511},
 };
@@ -59,8 +59,13 @@ static size_t cells_per_share(const TierJob *job, const SnapshotStore *store) {
     return (size_t)store->slots * (size_t)rows_of(job) * (size_t)store->width;
 }
 
+static size_t matrix_per_share(const SnapshotStore *store) {
+    return (size_t)store->matrix_rows * (size_t)store->width;
+}
+
 static size_t share_size(const TierJob *job, const SnapshotStore *store) {
-    return cells_per_share(job, store) * sizeof(OffsetItem) + centres_per_share(job) * sizeof(I32Item);
+    return matrix_per_share(store) + cells_per_share(job, store) * sizeof(OffsetItem) +
+           centres_per_share(job) * sizeof(I32Item);
 }
 
 static uint32_t shares_within(const TierJob *job, const SnapshotStore *store, size_t budget, size_t wanted) {
@@ -70,6 +75,7 @@ static uint32_t shares_within(const TierJob *job, const SnapshotStore *store, si
 static void borrow_store(const TierJob *job, SnapshotStore *store) {
     store->cells = BORROW(Offset, job->queue, store->shares * cells_per_share(job, store));
     store->ranges = BORROW(Diagonals, job->queue, (size_t)store->shares * (size_t)store->slots);
+    store->matrices = BORROW(Byte, job->queue, store->shares * matrix_per_share(store));
     store->centres = BORROW(I32, job->queue, store->shares * centres_per_share(job));
 }
 
@@ -117,6 +123,7 @@ static bool run_narrow_tier(const TierJob *job, Remaining *remaining, Error *err
     TierArgs args = begin_tier(job, remaining);
     args.tile_width = tile_width;
     args.store = plan_store(job, width, shape->checkpoints);
+    args.store.matrix_rows = job->batch.params.traced ? min32(shape->matrix_rows, job->max_penalty + 1) : 0;
     args.store.shares =
         shares_within(job, &args.store, snapshot_budget(job), smaller(job->teams, remaining->count));
     borrow_store(job, &args.store);

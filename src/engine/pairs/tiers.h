@@ -10,6 +10,7 @@ typedef struct {
     int32_t width;       /* the most diagonals that a pair may reach in the tier */
     int32_t tile_width;  /* the most diagonals in a tile; large penalties leave room for fewer */
     int32_t checkpoints; /* the most for each pair; see kernels/pairs/snapshots.h */
+    int32_t matrix_rows; /* the penalties that a pair's traceback matrix holds; 0 for none */
 } TierShape;
 
 /* Shapes decide speed and memory, never results. Tests use small ones. */
