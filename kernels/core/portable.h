@@ -70,6 +70,9 @@ KERNEL_FUNCTION uint64_t reverse_bits(uint64_t x) { return __brevll(x); }
 /* Other warps hide a GPU's memory latency, and prefetching only makes it read more. */
 KERNEL_FUNCTION void prefetch(const void *) {}
 
+/* Other teams see what the calling lane did before this ahead of what it does after. */
+KERNEL_FUNCTION void memory_fence(void) { __threadfence(); }
+
 KERNEL_FUNCTION uint32_t atomic_add(uint32_t *cell, uint32_t n) { return atomicAdd(cell, n); }
 KERNEL_FUNCTION uint32_t atomic_swap(uint32_t *cell, uint32_t n) { return atomicExch(cell, n); }
 KERNEL_FUNCTION void atomic_or(uint32_t *cell, uint32_t bits) { atomicOr(cell, bits); }
@@ -94,6 +97,8 @@ KERNEL_FUNCTION uint64_t reverse_bits(uint64_t x) {
 }
 
 KERNEL_FUNCTION void prefetch(const void *address) { __builtin_prefetch(address); }
+
+KERNEL_FUNCTION void memory_fence(void) {}
 
 /* These are atomic among the lanes and items of one launch, which the CPU runs on one thread. */
 KERNEL_FUNCTION uint32_t atomic_swap(uint32_t *cell, uint32_t n) {

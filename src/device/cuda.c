@@ -10,10 +10,10 @@
 enum {
     /* About 16,000 short reads: enough to fill an H100 several times. */
     GPU_BATCH_BASES = 2400000,
-    GPU_BATCH_BYTES = 8 << 20,     /* makes the wait for each batch a small part of the time to read it */
-    TEAMS_PER_MULTIPROCESSOR = 16, /* the blocks that a multiprocessor of every supported GPU holds at once */
-    BUSY_QUEUES = 3,               /* one can upload and one download while the third computes */
-    RUNTIME_MEMORY = 1 << 30,      /* for the context, the kernels' code and stacks, and child launches */
+    GPU_BATCH_BYTES = 8 << 20,       /* makes the wait for each batch a small part of the time to read it */
+    TEAMS_PER_MULTIPROCESSOR = 24,   /* the warps that fit in its registers, at USUAL_REGISTER_BUDGET */
+    BUSY_QUEUES = 3,                 /* one can upload and one download while the third computes */
+    RUNTIME_MEMORY = 1 << 30,        /* for the context, the kernels' code and stacks, and child launches */
     LATE_RUNTIME_MEMORY = 384 << 20, /* of that, what is taken only at a first launch */
 };
 
@@ -79,7 +79,8 @@ static bool open_device(int number, DeviceTraits *traits, Error *error) {
     traits->memory_for_runtime = RUNTIME_MEMORY;
     traits->batch_bases = GPU_BATCH_BASES;
     traits->batch_bytes = GPU_BATCH_BYTES;
-    traits->teams = properties.multiProcessorCount * TEAMS_PER_MULTIPROCESSOR;
+    traits->teams = properties.multiProcessorCount *
+                    min32(properties.maxBlocksPerMultiProcessor, TEAMS_PER_MULTIPROCESSOR);
     traits->queues = BUSY_QUEUES;
     return true;
 }

@@ -37,12 +37,12 @@ void index_fixture(Fixture *fixture) {
     device_share_memory(test_device(), 1, 0);
     CHECK(index_genome(&(DeviceSet){.devices = {test_device()}, .count = 1}, &genome, &indexed, &test_error));
     genome_free(&genome);
-    fixture->worker = map_worker(mapper_for(&(MapOptions){0}), &indexed, test_queue());
+    fixture->worker = map_worker(mapper_for(&(MapOptions){0}), &indexed, (TracePool){0}, test_queue());
 }
 
 void use_options(Fixture *fixture, MapOptions options) {
     const IndexedGenome indexed = {fixture->worker.mapper.reference, fixture->worker.mapper.index};
-    fixture->worker = map_worker(mapper_for(&options), &indexed, test_queue());
+    fixture->worker = map_worker(mapper_for(&options), &indexed, fixture->worker.trace_pool, test_queue());
 }
 
 int32_t random_between(int32_t least, int32_t most) {

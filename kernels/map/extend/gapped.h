@@ -5,37 +5,7 @@
 
 #include "kernels/map/batch.h"
 #include "kernels/map/overlap.h"
-
-/* Where a traceback is kept and where its CIGAR goes. All empty for a score alone. */
-typedef struct {
-    ByteView matrix;
-    U32View edits;
-    Cigar cigar; /* its count is true on the leading lane only */
-} Trace;
-
-/* Traceback needs more memory than scratch has. So a kernel that traces has a fixed number of teams as
- * its items. Each owns a share of these spans, and takes pieces of work in turn. */
-typedef struct {
-    ByteSpan matrices;
-    U32Span edits, ops;
-    U32Span taken; /* one count of the pieces of work, zero at first */
-    uint32_t teams;
-} TraceMemory;
-
-/* Pieces of work differ a hundredfold in cost, so a team takes the next so many once it is free. Returns the
- * first. */
-KERNEL_FUNCTION uint32_t take_work(Team team, const TraceMemory *memory, uint32_t count) {
-    return (uint32_t)team_from_leader(
-        team, team_leads(team) ? (int32_t)atomic_add(&AT(memory->taken, 0), count) : 0);
-}
-
-KERNEL_FUNCTION Trace trace_of_team(const TraceMemory *memory, uint32_t team) {
-    const size_t matrix = memory->matrices.length / memory->teams,
-                 edits = memory->edits.length / memory->teams, ops = memory->ops.length / memory->teams;
-    return (Trace){VIEW(Byte, memory->matrices, team * matrix, matrix),
-                   VIEW(U32, memory->edits, team * edits, edits),
-                   {VIEW(U32, memory->ops, team * ops, ops), 0}};
-}
+#include "kernels/map/trace_memory.h"
 
 KERNEL_FUNCTION size_t gapped_scratch_size(const Batch *batch) {
     const Scoring *s = &batch->mapper.scoring;

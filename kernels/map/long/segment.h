@@ -203,8 +203,10 @@ KERNEL_FUNCTION void align_segment(Team team, const LongBatch *args, Segment *st
 }
 
 KERNEL_FUNCTION void align_segments(Team team, const SegmentArgs *args, uint32_t item) {
-    for (uint32_t i; (i = take_work(team, &args->memory, 1)) < args->of.segments.length;)
-        align_segment(team, &args->of, &AT(args->of.segments, i), trace_of_team(&args->memory, item));
+    const int32_t slot = take_trace_slot(team, &args->memory, item);
+    for (uint32_t i; (i = take_work(team, &args->memory, slot, 1)) < args->of.segments.length;)
+        align_segment(team, &args->of, &AT(args->of.segments, i), trace_in_slot(&args->memory, slot));
+    return_trace_slot(team, &args->memory, slot);
 }
 
 #endif

@@ -17,6 +17,7 @@ bool workers_start(Workers *workers, const AlignOptions *options, const DeviceSe
     const int count = devices->traits.workers;
     const Mapper settings = mapper_for(&options->map);
     ContigLabels contigs[MOST_DEVICES] = {0};
+    TracePool pools[MOST_DEVICES];
     workers->each = calloc((size_t)count, sizeof *workers->each);
     workers->slots = calloc((size_t)pipeline_slots(count), sizeof *workers->slots);
     if (!workers->each || !workers->slots) return fail_out_of_memory(error);
@@ -24,13 +25,15 @@ bool workers_start(Workers *workers, const AlignOptions *options, const DeviceSe
     for (int i = 0; i < count; i++) {
         const int device = device_of_worker(devices, i);
         Queue *queue = workers->queues.queues[i];
-        if (!contigs[device].labels.items && !send_contigs(queue, &file->header, &contigs[device], error))
-            return false;
+        if (!contigs[device].labels.items) {
+            pools[device] = allocate_trace_pool(queue);
+            if (!send_contigs(queue, &file->header, &contigs[device], error)) return false;
+        }
         workers->each[i] = (Worker){
             .reads = {.unwanted_tags =
                           written_tags(options->read_sets[0].read_group.size > 0, options->style.spliced),
                       .keeps_comments = options->keeps_comments},
-            .engine = map_worker(settings, &indexed[device], queue),
+            .engine = map_worker(settings, &indexed[device], pools[device], queue),
             .labels = {.style = &options->style, .groups = &file->read_groups, .contigs = contigs[device]}};
     }
     return true;

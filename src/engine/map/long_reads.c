@@ -87,23 +87,23 @@ static bool chain(Queue *queue, LongBatch *args, Error *error) {
     return true;
 }
 
-static void splice(Queue *queue, const LongBatch *args) {
+static void splice(Queue *queue, TracePool pool, const LongBatch *args) {
     const Mapper *mapper = &args->batch.mapper;
     const size_t matrix = spliced_matrix_size(&mapper->long_intron_costs, MOST_SPLICED_BASES);
     const SegmentArgs splicing = {
-        *args, borrow_trace_memory(queue, args->segments.length, matrix, MOST_SPLICED_BASES)};
+        *args, borrow_trace_memory(queue, pool, args->segments.length, matrix, MOST_SPLICED_BASES)};
     const Grid grid = {splicing.memory.teams, segment_splicing_scratch_size(mapper)};
     launch_splice_segments(queue, grid, &splicing);
     queue_clear(queue, MEMORY_OF(splicing.memory.taken));
     launch_splice_outvoted_segments(queue, grid, &splicing);
 }
 
-static void align(Queue *queue, const LongBatch *args) {
+static void align(Queue *queue, TracePool pool, const LongBatch *args) {
     const Scoring scoring = step_scoring(&args->batch.mapper, INT32_MAX);
-    const SegmentArgs aligning = {*args, borrow_trace_memory(queue, args->segments.length,
+    const SegmentArgs aligning = {*args, borrow_trace_memory(queue, pool, args->segments.length,
                                                              matrix_size(&scoring, STEP_BASES), STEP_BASES)};
     launch_align_segments(queue, (Grid){aligning.memory.teams, segment_scratch_size(&scoring)}, &aligning);
-    if (args->batch.mapper.max_intron > 0) splice(queue, args);
+    if (args->batch.mapper.max_intron > 0) splice(queue, pool, args);
     launch_stitch_chains(queue, (Grid){(uint32_t)args->segments.length, 0}, args);
     launch_collect_alignments(queue, each_long_read(args, collecting_scratch_size(&args->batch)), args);
 }
@@ -116,7 +116,7 @@ bool find_long_candidates(const MapWorker *worker, QueryBatch queries, Batch *ba
     launch_estimate_error_rates(queue, each_long_read(&args, 0), &args);
     seed(queue, &args.subsequences);
     if (!sort_nodes(queue, &args, error) || !chain(queue, &args, error)) return false;
-    align(queue, &args);
+    align(queue, worker->trace_pool, &args);
     *batch = args.batch;
     return true;
 }

@@ -37,11 +37,12 @@ static bool find_candidates(const MapWorker *worker, QueryBatch queries, Noteboo
     return find_long_candidates(worker, queries, batch, error);
 }
 
-static void splice_short_reads(Queue *queue, Batch *batch) {
+static void splice_short_reads(const MapWorker *worker, Batch *batch) {
+    Queue *queue = worker->queue;
     const int32_t length = batch->longest_short_read;
     batch->spliced_cigars = BORROW(U32, queue, batch->reads.length * (size_t)spliced_ops_for(length));
     const SpliceArgs args = {
-        *batch, borrow_trace_memory(queue, batch->reads.length / 2 + 1,
+        *batch, borrow_trace_memory(queue, worker->trace_pool, batch->reads.length / 2 + 1,
                                     spliced_matrix_size(&batch->mapper.intron_costs, length), length)};
     launch_splice_reads(queue, (Grid){args.memory.teams, splicing_scratch_size(batch)}, &args);
 }
@@ -49,8 +50,7 @@ static void splice_short_reads(Queue *queue, Batch *batch) {
 static void improve_candidates(const MapWorker *worker, Batch *batch) {
     if (worker->mapper.rescues_mates)
         launch_rescue_mates(worker->queue, each_read(batch, rescue_scratch_size(batch)), batch);
-    if (worker->mapper.max_intron > 0 && batch->longest_short_read > 0)
-        splice_short_reads(worker->queue, batch);
+    if (worker->mapper.max_intron > 0 && batch->longest_short_read > 0) splice_short_reads(worker, batch);
 }
 
 static ResultArgs choose(const MapWorker *worker, const Batch *batch) {
@@ -68,7 +68,7 @@ static ResultArgs choose(const MapWorker *worker, const Batch *batch) {
 static void trace_and_tag(const MapWorker *worker, const ResultArgs *args) {
     const Batch *batch = &args->batch;
     const TraceArgs trace = {
-        *args, borrow_trace_memory(worker->queue, batch->reads.length,
+        *args, borrow_trace_memory(worker->queue, worker->trace_pool, batch->reads.length,
                                    matrix_size(&batch->mapper.scoring, batch->longest_short_read),
                                    batch->longest_short_read)};
     launch_trace_alignments(worker->queue, (Grid){trace.memory.teams, gapped_scratch_size(batch)}, &trace);

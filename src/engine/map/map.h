@@ -2,6 +2,7 @@
  *
  *     genome_start() ... genome_finish()    the reference                                  genome.h
  *     index_genome()                        its index, on each device                      indexer.h
+ *     allocate_trace_pool()                 memory that its workers share, on each device  trace_memory.h
  *     mapper_for()                          the settings, from a preset and options        presets.h
  *     measure_batch()                       for pairs, inserts to estimate the size from   insert_size.h
  *     map_batch()                           any number of times, on any number of workers
@@ -15,6 +16,7 @@
 #include "engine/map/indexer.h"
 #include "engine/map/insert_size.h"
 #include "engine/map/presets.h"
+#include "engine/map/trace_memory.h"
 #include "kernels/map/results.h"
 
 /* A read to map. */
@@ -37,14 +39,16 @@ typedef struct {
 typedef struct {
     Mapper mapper;
     Queue *queue;
+    TracePool trace_pool;
     PoolUse room; /* that the results of earlier batches have needed */
 } MapWorker;
 
-/* The index must be on the queue's device. */
-static inline MapWorker map_worker(Mapper settings, const IndexedGenome *indexed, Queue *queue) {
+/* The index and the pool must be on the queue's device. */
+static inline MapWorker map_worker(Mapper settings, const IndexedGenome *indexed, TracePool pool,
+                                   Queue *queue) {
     settings.reference = indexed->reference;
     settings.index = indexed->index;
-    return (MapWorker){.mapper = settings, .queue = queue};
+    return (MapWorker){.mapper = settings, .queue = queue, .trace_pool = pool};
 }
 
 /* Each read is judged by itself, so a batch may mix lengths. */

@@ -1,11 +1,5 @@
 #include "engine/map/upload.h"
 
-enum {
-    MAX_TRACE_MEMORY = 72 << 20, /* holds a matrix for each team that an H100 runs, for reads of 150 bases */
-    /* Traceback takes at most an eighth of a worker's memory; the batch needs the rest. */
-    TRACE_MEMORY_RATIO = 8,
-};
-
 bool layout_start(ReadLayout *layout, Queue *queue, size_t reads, Error *error) {
     *layout = (ReadLayout){0};
     return queue_borrow_host(queue, reads * sizeof(Read), &layout->buffer, error);
@@ -58,18 +52,4 @@ bool upload_queries(const MapWorker *worker, QueryBatch queries, Batch *batch, E
     batch->qualities = queries.qualities;
     batch->candidates = BORROW(Candidate, queue, layout.candidate_slots);
     return true;
-}
-
-/* On each side of its pivot, a CIGAR has a match before each edit and after the last, and a clip. */
-TraceMemory borrow_trace_memory(Queue *queue, size_t pieces_of_work, size_t matrix, int32_t length) {
-    const size_t edits = (size_t)most_edits(length);
-    const DeviceTraits *traits = queue_traits(queue);
-    const size_t affordable = fit_batch(traits, MAX_TRACE_MEMORY, TRACE_MEMORY_RATIO) / matrix + 1;
-    TraceMemory memory = {.teams = (uint32_t)smaller(smaller(traits->teams, pieces_of_work), affordable)};
-    memory.matrices = BORROW(Byte, queue, memory.teams * matrix);
-    memory.edits = BORROW(U32, queue, memory.teams * edits);
-    memory.ops = BORROW(U32, queue, memory.teams * (2 * edits + 6));
-    memory.taken = BORROW(U32, queue, 1);
-    queue_clear(queue, MEMORY_OF(memory.taken));
-    return memory;
 }

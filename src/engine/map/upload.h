@@ -25,8 +25,4 @@ Read read_of_query(const Mapper *mapper, const Query *query);
 
 MUST_CHECK bool upload_queries(const MapWorker *worker, QueryBatch queries, Batch *batch, Error *error);
 
-/* Borrows for as many teams as there are pieces of work, within limits. `length` is that of the longest
- * extension. */
-TraceMemory borrow_trace_memory(Queue *queue, size_t pieces_of_work, size_t matrix, int32_t length);
-
 #endif
