@@ -15,6 +15,7 @@ enum {
     SPLICING_MARGIN = 15,
     WEAK_EXON_RATIO =
         3, /* nor is one with under a third of the best score; few reads span over three exons */
+    UNSEEDED_BASES = 30, /* of a read, that may lie in exons which neither seeds nor annotation find */
     LEAST_NEW_BASES = 5, /* that another candidate must explain to count as an exon */
 };
 
@@ -131,11 +132,23 @@ KERNEL_FUNCTION Candidate across_introns(Team team, const Batch *batch, const Sp
     return candidate;
 }
 
+/* How many of the read's bases a candidate's path may leave out, and still come near the leading score. */
+KERNEL_FUNCTION int32_t bases_to_spare(const Scoring *s, const Candidate *c, int32_t length,
+                                       int32_t leading) {
+    return length - (c->end - c->start) + SPLICING_MARGIN - (leading - c->score) / s->match;
+}
+
+/* The scan and the alignment are spent only on a candidate whose exons explain enough of the read. Most
+ * others are a piece of a repeat, in a read that fits well elsewhere. */
 KERNEL_FUNCTION Candidate splice_candidate(Team team, const Batch *batch, const Mate *own,
-                                           Candidate candidate, OpsLeft *left, Trace trace) {
+                                           Candidate candidate, int32_t leading, OpsLeft *left, Trace trace) {
     SplicingTask task = task_around(&team, batch, own, &candidate);
+    const int32_t spare = bases_to_spare(&task.scoring, &candidate, task.read.length, leading);
+    follow_annotation(team, &task);
+    if (bases_without_exon(team, &task) > spare + UNSEEDED_BASES) return candidate;
     find_more_exons(team, &task);
-    if (may_have_intron(&task)) candidate = across_introns(team, batch, &task, candidate, left, trace);
+    if (may_have_intron(&task) && bases_without_exon(team, &task) <= spare)
+        candidate = across_introns(team, batch, &task, candidate, left, trace);
     if (candidate.score < batch->mapper.min_score) return candidate;
     const int32_t perfect = task.scoring.match * task.read.length +
                             clip_penalty(&task.scoring, candidate.start, candidate.end, task.read.length),
@@ -152,8 +165,7 @@ KERNEL_FUNCTION bool lies_within(const Candidate *piece, const Candidate *splice
 }
 
 KERNEL_FUNCTION bool could_catch_up(const Scoring *s, const Candidate *c, int32_t length, int32_t leading) {
-    return c->score * WEAK_EXON_RATIO >= leading &&
-           c->score + s->match * (length - (c->end - c->start) + SPLICING_MARGIN) >= leading;
+    return c->score * WEAK_EXON_RATIO >= leading && bases_to_spare(s, c, length, leading) >= 0;
 }
 
 /* Candidates are tried in the order of the pairs that they make, so that one near the mate comes first. */
@@ -178,8 +190,8 @@ KERNEL_FUNCTION void splice_read(Team team, const Batch *batch, uint32_t item, T
         }
         best = team_max64(team, best);
         if (best == INT64_MIN) break;
-        const Candidate candidate =
-            splice_candidate(team, batch, &own, AT(own.candidates, ranked_index(best)), &left, trace);
+        const Candidate candidate = splice_candidate(
+            team, batch, &own, AT(own.candidates, ranked_index(best)), leading, &left, trace);
         team_sync(team);
         FOR_LANES (team, i, 0, count) {
             AT(tried, i) |= i == ranked_index(best) || lies_within(&AT(own.candidates, i), &candidate);

@@ -78,6 +78,17 @@ KERNEL_FUNCTION Exon seeded_exon(int64_t diagonal, ReadRegion bases, int32_t pri
     return (Exon){.diagonal = diagonal, .bases = bases, .priority = (int16_t)priority, .sure = true};
 }
 
+KERNEL_FUNCTION int32_t bases_without_exon(Team team, const SplicingTask *task) {
+    int32_t count = 0;
+    FOR_LANES (team, at, task->bases.start, task->bases.end) {
+        bool explained = false;
+        for (int32_t i = 0; i < task->exon_count; i++)
+            explained |= at >= AT(task->exons, i).bases.start && at < AT(task->exons, i).bases.end;
+        count += !explained;
+    }
+    return team_sum(team, count);
+}
+
 /* Whether some exon lies far enough from the first for an intron. */
 KERNEL_FUNCTION bool may_have_intron(const SplicingTask *task) {
     for (int32_t i = 1; i < task->exon_count; i++)
