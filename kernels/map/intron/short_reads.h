@@ -5,7 +5,7 @@
 
 #include "kernels/map/intron/exon_search.h"
 #include "kernels/map/intron/overhang.h"
-#include "kernels/map/intron/spliced_path.h"
+#include "kernels/map/intron/settled_ends.h"
 #include "kernels/map/select/pairing.h"
 
 enum {
@@ -113,7 +113,7 @@ typedef struct {
 KERNEL_FUNCTION Candidate across_introns(Team team, const Batch *batch, const SplicingTask *task,
                                          Candidate candidate, OpsLeft *left, Trace trace) {
     const int32_t length = task->read.length;
-    const SplicedPath path = align_across_introns(team, task, &trace);
+    const SplicedPath path = align_read_across_introns(team, *task, &trace);
     if (path.score <= score_with_clips(&batch->mapper.scoring, &candidate, length)) return candidate;
     const U32View room = VIEW(U32, batch->spliced_cigars, left->first, left->end - left->first);
     const StoredPath stored =
