@@ -119,7 +119,7 @@ KERNEL_FUNCTION bool clips_may_hide_a_gap(Team team, const Mapper *mapper, Seque
     int32_t gain = 0;
     for (int side = 0; side < 2; side++) {
         const Clip clip = side ? last : first;
-        gain += clip.bases < LONG_CLIP
+        gain += clip.bases < LONG_CLIP && !(by_chance && clip.bases > 0)
                     ? max32(clip.most_gain - cheapest_gap(s), 0)
                     : estimate_clip_gain(team, mapper, read, ungapped->diagonal, clip, most_cost);
     }
