@@ -47,4 +47,24 @@ KERNEL_FUNCTION int32_t count_equal_letters(U64View a, uint32_t in_a, U64View b,
     }
 }
 
+/* The same, where a match that is longer than one probe is likely to be long. Several probes' loads then
+ * overlap. */
+KERNEL_FUNCTION int32_t count_many_equal_letters(U64View a, uint32_t in_a, U64View b, uint32_t in_b,
+                                                 int32_t limit) {
+    enum { AT_ONCE = 16 }; /* letters; as many as words_for_letters() leaves room for */
+    const Probe first = probe_at(a, in_a) ^ probe_at(b, in_b);
+    if (first) return min32((int32_t)equal_letters(first), limit);
+    NOT_UNROLLED
+    for (uint32_t count = sizeof(Probe); count < (uint32_t)limit; count += AT_ONCE) {
+        uint32_t equal = 0;
+        for (uint32_t end = AT_ONCE; end > 0; end -= (uint32_t)sizeof(Probe)) {
+            const uint32_t at = count + end - (uint32_t)sizeof(Probe);
+            const Probe differ = probe_at(a, in_a + at) ^ probe_at(b, in_b + at);
+            equal = differ ? equal_letters(differ) : equal + (uint32_t)sizeof(Probe);
+        }
+        if (equal < AT_ONCE) return min32((int32_t)(count + equal), limit);
+    }
+    return limit;
+}
+
 #endif

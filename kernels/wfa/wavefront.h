@@ -223,8 +223,8 @@ KERNEL_FUNCTION int32_t matches_from(const Texts *texts, WavefrontPoint point) {
     const uint32_t in_query = (uint32_t)point.offset, in_target = (uint32_t)(point.offset + point.diagonal);
     if (texts->encoding == KMERS)
         return count_equal_bases(kmers_of(texts->query), in_query, kmers_of(texts->target), in_target);
-    return count_equal_letters(texts->query.words, in_query, texts->target.words, in_target,
-                               last_offset(texts, point.diagonal) - point.offset);
+    return count_many_equal_letters(texts->query.words, in_query, texts->target.words, in_target,
+                                    last_offset(texts, point.diagonal) - point.offset);
 }
 
 /* A cell of M, as its terms are tried. */

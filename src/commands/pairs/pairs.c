@@ -19,7 +19,7 @@ typedef struct {
 
 typedef struct {
     const PairsOptions *options;
-    QueuePool queues; /* parsing and formatting take more threads than a GPU needs queues */
+    QueuePool queues; /* a GPU may have memory for fewer queues than there are threads */
     Output *output;
     PairsReport *report;
     size_t batch_letters;
@@ -134,12 +134,13 @@ enum {
     MEMORY_PER_LETTER = 48, /* bytes: for letters, edits and CIGARs, and to leave half for snapshots */
 };
 
-bool align_pair_files(const PairsOptions *options, const DeviceSet *devices, Output *output,
-                      PairsReport *report, Error *error) {
+bool align_pair_files(const PairsOptions *options, DeviceSet *devices, Output *output, PairsReport *report,
+                      Error *error) {
     PairsJob job = {
         .options = options, .output = output, .report = report, .lock = PTHREAD_MUTEX_INITIALIZER};
     double clock = now();
     *report = (PairsReport){0};
+    device_set_share_memory(devices, options->threads, 0);
     queue_pool_init(&job.queues, devices);
     const DeviceTraits *traits = &devices->traits;
     job.batch_letters =

@@ -27,7 +27,7 @@ typedef struct {
 } PairsReport;
 
 /* Writes every pair's result, or fails. The caller commits the output. */
-MUST_CHECK bool align_pair_files(const PairsOptions *options, const DeviceSet *devices, Output *output,
+MUST_CHECK bool align_pair_files(const PairsOptions *options, DeviceSet *devices, Output *output,
                                  PairsReport *report, Error *error);
 
 #endif

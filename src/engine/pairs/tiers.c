@@ -25,7 +25,7 @@ enum {
 
 /* The bytes that a tier's snapshots may take. They are further limited to a sixth of a worker's memory, or a
  * third in the huge tier. A single pair may take more, if even LEAST_CHECKPOINTS need more. */
-static const size_t SNAPSHOT_BUDGET = (size_t)1 << 30, HUGE_SNAPSHOT_BUDGET = (size_t)5 << 29;
+static const size_t SNAPSHOT_BUDGET = (size_t)384 << 20, HUGE_SNAPSHOT_BUDGET = (size_t)5 << 29;
 
 static size_t snapshot_budget(const TierJob *job) {
     return fit_batch(queue_traits(job->queue), SNAPSHOT_BUDGET, 6);
