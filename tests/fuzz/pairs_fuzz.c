@@ -20,8 +20,7 @@ static Outcome parse(const char *path, const char *queries, size_t batch_letters
     while (good) {
         good = reads_take(&input.reads, batch_letters, &range, &outcome.error);
         if (!good || range.records == 0) break;
-        good = pair_list_load(&list, fuzz_queue(), &range, &outcome.error) &&
-               pair_list_parse(&list, &input, &range, &outcome.error);
+        good = pair_list_read(&list, &input, &range, &outcome.error);
         for (size_t i = 0; good && i < pair_count(&list); i++)
             add_pair(&outcome, pair_at(&list, i), labels_at(&list, i));
         if (good) reads_release(&input.reads, &range);

@@ -84,9 +84,7 @@ static bool parse_record(const PairInput *input, PairList *list, size_t i, bool 
                          Error *error) {
     Buffer *copies = &list->text;
     TextRecord record;
-    if (!text_record(text_in_buffer(&list->range_text), ((const ListedRecord *)list->records.data)[i], copies,
-                     &record, error))
-        return false;
+    if (!text_record(list->range.fetched, list->range.records[i], copies, &record, error)) return false;
     if (input->numbered)
         return take_sequence(input, record.bases, copies, &parts->target, error) &&
                take_sequence(input, record.query, copies, &parts->query, error);
@@ -103,28 +101,28 @@ static bool parse_record(const PairInput *input, PairList *list, size_t i, bool 
 
 typedef struct {
     PairList *list;
-    Queue *queue;
     const ReadRange *range;
 } Loading;
 
 static bool attempt_loading(void *context, Error *error) {
     const Loading *job = context;
-    RangeText text;
-    return range_text_load(&text, job->queue, job->range, error) && range_text_fetch(&text, error) &&
-           buffer_append(&job->list->range_text, text.fetched.data, text.fetched.size, error) &&
-           buffer_append(&job->list->records, text.records, MEMORY_OF(text.list.records).size, error);
+    RangeText *text = &job->list->range;
+    return range_text_load(text, job->list->queue, job->range, error) && range_text_fetch(text, error);
 }
 
 /* The list's text is reserved at once, since pairs point into it and it must not move. A BAM record may be
  * spelled, and then cleaned. Pages that stay unused cost nothing. */
-bool pair_list_load(PairList *list, Queue *queue, const ReadRange *range, Error *error) {
-    list->range_text.size = list->records.size = list->pairs.size = list->labels.size = list->text.size = 0;
-    return queue_attempt(queue, attempt_loading, &(Loading){list, queue, range}, error) &&
+static bool load_range(PairList *list, const PairInput *input, const ReadRange *range, Error *error) {
+    list->pairs.size = list->labels.size = list->text.size = 0;
+    if (!list->queue) list->queue = queue_open_urgent(input->device, error);
+    return list->queue && queue_attempt(list->queue, attempt_loading, &(Loading){list, range}, error) &&
            buffer_reserve(&list->text,
-                          range->records * LONGEST_NUMBER + 2 * room_to_spell(list->range_text.size), error);
+                          range->records * LONGEST_NUMBER + 2 * room_to_spell(list->range.fetched.size),
+                          error);
 }
 
-bool pair_list_parse(PairList *list, const PairInput *input, const ReadRange *range, Error *error) {
+bool pair_list_read(PairList *list, const PairInput *input, const ReadRange *range, Error *error) {
+    if (!load_range(list, input, range, error)) return false;
     const Reads *reads = &input->reads;
     size_t next = 0;
     for (uint64_t record = range->first_record + 1; record <= range->first_record + range->records;
@@ -144,24 +142,21 @@ bool pair_list_parse(PairList *list, const PairInput *input, const ReadRange *ra
 }
 
 void pair_list_free(PairList *list) {
-    buffer_free(&list->range_text);
-    buffer_free(&list->records);
+    queue_close(list->queue);
     buffer_free(&list->pairs);
     buffer_free(&list->labels);
     buffer_free(&list->text);
 }
 
-static bool keep_target(PairInput *input, Device *device, const ReadRange *range, Error *error) {
+static bool keep_target(PairInput *input, const ReadRange *range, Error *error) {
     PairList list = {0};
     Parts parts = {0};
-    Queue *queue = queue_open(device, error);
     const bool kept =
-        queue && pair_list_load(&list, queue, range, error) &&
+        load_range(&list, input, range, error) &&
         (parse_record(input, &list, 0, false, &parts, error) ||
          fail_in(error, "%s: record 1", input->reads.names[0])) &&
         buffer_append(&input->target_name, parts.labels.target.data, parts.labels.target.size, error) &&
         buffer_append(&input->target, parts.target.data, parts.target.size, error);
-    queue_close(queue);
     pair_list_free(&list);
     return kept;
 }
@@ -169,14 +164,14 @@ static bool keep_target(PairInput *input, Device *device, const ReadRange *range
 bool pair_input_open(PairInput *input, const char *path, const char *queries, Chunking chunking,
                      Error *error) {
     ReadRange only_target = {0};
-    *input = (PairInput){.numbered = !queries};
+    *input = (PairInput){.device = chunking.device, .numbered = !queries};
     chunking.of_pairs = !queries;
     chunking.max_record_size = MAX_RECORD_SIZE;
     if (!reads_open(&input->reads, path, queries, chunking, error) ||
         (queries && !reads_only_record(&input->reads, &only_target, error)))
         return false;
     if (only_target.records == 0) return true;
-    if (!keep_target(input, chunking.device, &only_target, error)) return false;
+    if (!keep_target(input, &only_target, error)) return false;
     input->one_target = true;
     reads_drop_first_file(&input->reads);
     return true;

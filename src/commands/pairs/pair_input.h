@@ -7,7 +7,8 @@
 
 typedef struct {
     Reads reads;
-    bool numbered; /* the input is a .seq file, whose pairs are named by number */
+    Device *device; /* that has its chunks */
+    bool numbered;  /* the input is a .seq file, whose pairs are named by number */
     bool one_target;
     Buffer target_name, target; /* set if `one_target` */
 } PairInput;
@@ -25,10 +26,11 @@ typedef struct {
 
 /* The pairs of one ReadRange. */
 typedef struct {
-    Buffer range_text, records; /* the range, and a ListedRecord for each of its records */
-    Buffer pairs;               /* of wfagpu_pair */
-    Buffer labels;              /* of PairLabels */
-    Buffer text;                /* numbers used as names, and sequences that had to be cleaned or unpacked */
+    RangeText range; /* lies in memory that `queue` has borrowed */
+    Queue *queue;
+    Buffer pairs;  /* of wfagpu_pair */
+    Buffer labels; /* of PairLabels */
+    Buffer text;   /* numbers used as names, and sequences that had to be cleaned or unpacked */
 } PairList;
 
 static inline size_t pair_count(const PairList *list) { return list->pairs.size / sizeof(wfagpu_pair); }
@@ -39,10 +41,8 @@ static inline const PairLabels *labels_at(const PairList *list, size_t i) {
     return (const PairLabels *)list->labels.data + i;
 }
 
-/* These two replace the list's contents, in turn. Only the first needs a queue. Any number of threads may
- * load and parse ranges at once. */
-MUST_CHECK bool pair_list_load(PairList *list, Queue *queue, const ReadRange *range, Error *error);
-MUST_CHECK bool pair_list_parse(PairList *list, const PairInput *input, const ReadRange *range, Error *error);
+/* Replaces the list's contents. Any number of threads may read ranges at once. */
+MUST_CHECK bool pair_list_read(PairList *list, const PairInput *input, const ReadRange *range, Error *error);
 void pair_list_free(PairList *list);
 
 #endif

@@ -49,14 +49,6 @@ static void count_aligning(PairsJob *job, int change) {
     pthread_mutex_unlock(&job->lock);
 }
 
-static bool load_batch(PairsJob *job, Slot *batch, Error *error) {
-    Queue *queue = queue_pool_take(&job->queues, error);
-    if (!queue) return false;
-    const bool loaded = pair_list_load(&batch->list, queue, &batch->range, error);
-    queue_pool_return(&job->queues, queue);
-    return loaded && pair_list_parse(&batch->list, &job->input, &batch->range, error);
-}
-
 static bool align_batch(PairsJob *job, Slot *batch, Error *error) {
     Queue *queue = queue_pool_take(&job->queues, error);
     if (!queue) return false;
@@ -71,7 +63,7 @@ static bool align_range(void *context, int slot, int worker, Error *error) {
     PairsJob *job = context;
     Slot *batch = &job->slots[slot];
     pair_results_free(&batch->results);
-    if (!load_batch(job, batch, error)) return false;
+    if (!pair_list_read(&batch->list, &job->input, &batch->range, error)) return false;
     count_aligning(job, 1);
     const bool aligned = align_batch(job, batch, error);
     count_aligning(job, -1);
