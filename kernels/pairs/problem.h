@@ -81,8 +81,13 @@ KERNEL_FUNCTION Diagonals starts_at(const Problem *p, int32_t penalty) {
     return (Diagonals){-penalty / p->params.reward, -penalty / p->params.reward};
 }
 
+/* Where both sequences end. */
+KERNEL_FUNCTION WavefrontPoint corner_of(const Problem *p) {
+    return (WavefrontPoint){p->texts.query.length, p->texts.target.length - p->texts.query.length};
+}
+
 KERNEL_FUNCTION Diagonals end_diagonals(const Problem *p) {
-    const int32_t corner = p->texts.target.length - p->texts.query.length;
+    const int32_t corner = corner_of(p).diagonal;
     if (p->params.reward > 0) return all_diagonals(p);
     return (Diagonals){p->params.mode == MODE_GLOBAL ? corner : all_diagonals(p).lo, corner};
 }

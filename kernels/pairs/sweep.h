@@ -113,10 +113,6 @@ KERNEL_FUNCTION bool has_room_for(const TracebackMatrix *matrix, const Epoch *ep
                matrix->bytes.length;
 }
 
-KERNEL_FUNCTION WavefrontPoint corner_of(const Problem *p) {
-    return (WavefrontPoint){p->texts.query.length, p->texts.target.length - p->texts.query.length};
-}
-
 /* A penalty that a global alignment seldom exceeds. It lets the rest of the pair be half as divergent again
  * as the part so far, with a few more edits, and a gap to the end's diagonal. */
 KERNEL_FUNCTION int64_t likely_penalty(const Problem *p, const Sweep *sweep) {

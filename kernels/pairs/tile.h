@@ -107,21 +107,29 @@ KERNEL_FUNCTION void start_alignments(Team team, const Wavefronts *w, Diagonals 
     team_sync(team);
 }
 
-/* Computes the wavefronts of one penalty. Returns whether an alignment has ended with the whole query, in
- * which case no later one can be better. A lane looks for ends only on diagonals that it has computed. */
+/* Returns whether an alignment ends on this diagonal with the whole query, in which case no later one can be
+ * better. */
+KERNEL_FUNCTION bool look_for_end(const Problem *p, const Wavefronts *w, int32_t diagonal, BestPoints *best) {
+    const WavefrontPoint point = {offset_at(w, row_of(w, WAVE_M, 0), diagonal - w->first_diagonal), diagonal};
+    if (!may_end_at(p, point)) return false;
+    best->end = max64(best->end, end_key(p, point, w->penalty % EPOCH_STEPS));
+    return point.offset == p->texts.query.length;
+}
+
+/* Computes the wavefronts of one penalty, and returns whether they hold the best end. A lane looks only at
+ * diagonals that it has computed. */
 KERNEL_FUNCTION bool take_step(Team team, const Problem *p, Wavefronts *w, Diagonals range,
                                BestPoints *best) {
     wavefronts_advance(team, w, range);
     if (w->penalty == 0 || p->params.mode == MODE_OVERLAP)
         start_alignments(team, w, overlap_of(starts_at(p, w->penalty), range));
-    const Diagonals ends = overlap_of(end_diagonals(p), range);
-    bool complete = false;
-    FOR_LANES (team, k, ends.lo - (ends.lo - range.lo) % team_size(team), ends.hi + 1) {
-        const WavefrontPoint point = {offset_at(w, row_of(w, WAVE_M, 0), k - w->first_diagonal), k};
-        if (!may_end_at(p, point)) continue;
-        best->end = max64(best->end, end_key(p, point, w->penalty % EPOCH_STEPS));
-        complete |= point.offset == p->texts.query.length;
+    if (p->params.mode == MODE_GLOBAL) {
+        const int32_t last = corner_of(p).diagonal;
+        return team_any(team, holds(range, last) && (last - range.lo) % team_size(team) == team_lane(team) &&
+                                  look_for_end(p, w, last, best));
     }
+    bool complete = false;
+    FOR_LANES (team, k, range.lo, range.hi + 1) complete |= look_for_end(p, w, k, best);
     return team_any(team, complete);
 }
 
