@@ -13,6 +13,8 @@ enum {
     /* A segment with a net gap this long, half of the band, is aligned from both ends, and kept as short as
        can be. */
     LONG_GAP = 32,
+    MOST_DISTRUSTED =
+        384, /* bases of exons in a row; one alignment across introns holds those and their flanks */
     NOISY_ERROR_RATE = FRACTION_ONE / 25, /* most exons then have a gap */
 };
 
@@ -98,8 +100,10 @@ KERNEL_FUNCTION size_t end_of_exon(ChainNodeView nodes, U32View members, size_t 
 }
 
 /* Ungapped scores are too rough to choose among similar exons for a noisy read. So an exon with a copy
- * between its neighbours is not trusted, and the alignment across introns chooses. */
+ * between its neighbours is not trusted, and the alignment across introns chooses. A series of such exons is
+ * cut where it would outgrow that alignment. */
 KERNEL_FUNCTION void distrust_duplicated_exons(ChainNodeView nodes, U32View members) {
+    int32_t distrusted = 0;
     for (size_t first = end_of_exon(nodes, members, 0), end;
          first < members.length && (end = end_of_exon(nodes, members, first)) < members.length; first = end) {
         bool duplicated = false;
@@ -108,6 +112,9 @@ KERNEL_FUNCTION void distrust_duplicated_exons(ChainNodeView nodes, U32View memb
             duplicated |= is_nearer(AT(nodes, own).copy_before, (int32_t)(own - AT(members, first - 1))) ||
                           is_nearer(AT(nodes, own).copy_after, (int32_t)(AT(members, end) - own));
         }
+        distrusted += AT(nodes, AT(members, end)).start - AT(nodes, AT(members, first)).start;
+        duplicated &= distrusted <= MOST_DISTRUSTED;
+        if (!duplicated) distrusted = 0;
         for (size_t i = first; duplicated && i < end; i++) AT(nodes, AT(members, i)).trust = TRUST_NONE;
     }
 }
