@@ -187,6 +187,20 @@ static void check_pseudogene(bool annotated) {
 static void a_gene_wins_over_its_processed_pseudogene(void) { check_pseudogene(false); }
 static void an_annotated_gene_wins_over_an_exact_pseudogene(void) { check_pseudogene(true); }
 
+/* Across an intron within the band, both exons make one chain, and only the stronger becomes a candidate. */
+static void a_gene_with_a_short_intron_wins_over_its_pseudogene(void) {
+    static Gene gene = {.count = 2, .exons = {200, 200}, .introns = {86}};
+    Fixture *fixture = draw_fixture();
+    plant_usual_gene(fixture, &gene, false);
+    char *copy = memcpy(fixture->contigs[1] + GENE_START, gene.transcript, (size_t)gene.length);
+    plant_mismatches(copy, gene.length, 12);
+    index_for(fixture, SHORT_RNA);
+    add_read(&reads, gene.transcript + 70, 250, false);
+    const MappedBatch mapped = map_reads(fixture, &reads);
+    CHECK_EQUAL(mapped.mappings->contig, gene.contig);
+    CHECK_EQUAL(mapped.mappings->end - mapped.mappings->start, 250 + 86);
+}
+
 static void only_equal_loci_are_secondary_to_a_spliced_read(void) {
     static Gene gene = {.count = 2, .exons = {200, 200}, .introns = {500}};
     Fixture *fixture = draw_fixture();
@@ -298,6 +312,7 @@ static const Test TESTS[] = {
     TEST(mates_with_an_intron_between_them_are_a_proper_pair),
     TEST(a_gene_wins_over_its_processed_pseudogene),
     TEST(an_annotated_gene_wins_over_an_exact_pseudogene),
+    TEST(a_gene_with_a_short_intron_wins_over_its_pseudogene),
     TEST(only_equal_loci_are_secondary_to_a_spliced_read),
     TEST(an_accurate_transcript_gets_all_its_introns),
     TEST(a_noisy_transcript_gets_all_its_introns),

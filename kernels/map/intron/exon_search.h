@@ -212,8 +212,8 @@ KERNEL_FUNCTION size_t exon_search_scratch_size(void) {
     return SCRATCH_SIZE(Exon, MOST_EXONS) + table_scratch_size();
 }
 
-KERNEL_FUNCTION void find_more_exons(Team team, SplicingTask *task) {
-    follow_annotation(team, task);
+/* For a task whose annotation has been followed. */
+KERNEL_FUNCTION void scan_holes(Team team, SplicingTask *task) {
     for (int32_t i = 0, known = task->exon_count; i < 2 * known; i++)
         if (AT(task->exons, i / 2).sure)
             scan_for_exons(team, task, hole_beside(task, AT(task->exons, i / 2), i % 2));

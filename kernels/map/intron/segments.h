@@ -118,7 +118,8 @@ KERNEL_FUNCTION void splice_segment(Team team, const LongBatch *args, Segment *s
         (joins_two_cuts(&segment) && !may_have_intron(&task)))
         return;
     task.strand = strand;
-    find_more_exons(team, &task);
+    follow_annotation(team, &task);
+    scan_holes(team, &task);
     if (!may_have_intron(&task)) return;
     const SplicedPath path = align_across_introns(team, &task, &trace);
     if (team_leads(team) && trace.cigar.count > 0)

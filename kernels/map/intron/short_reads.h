@@ -16,6 +16,7 @@ enum {
     WEAK_EXON_RATIO =
         3, /* nor is one with under a third of the best score; few reads span over three exons */
     UNSEEDED_BASES = 30, /* of a read, that may lie in exons which neither seeds nor annotation find */
+    SURE_PIECE = 50,     /* bases; beside exons that explain so many, the rest is sought however long it is */
     LEAST_NEW_BASES = 5, /* that another candidate must explain to count as an exon */
 };
 
@@ -145,8 +146,9 @@ KERNEL_FUNCTION Candidate splice_candidate(Team team, const Batch *batch, const 
     SplicingTask task = task_around(&team, batch, own, &candidate);
     const int32_t spare = bases_to_spare(&task.scoring, &candidate, task.read.length, leading);
     follow_annotation(team, &task);
-    if (bases_without_exon(team, &task) > spare + UNSEEDED_BASES) return candidate;
-    find_more_exons(team, &task);
+    const int32_t unexplained = bases_without_exon(team, &task);
+    if (unexplained > spare + UNSEEDED_BASES && task.read.length - unexplained < SURE_PIECE) return candidate;
+    scan_holes(team, &task);
     if (may_have_intron(&task) && bases_without_exon(team, &task) <= spare)
         candidate = across_introns(team, batch, &task, candidate, left, trace);
     if (candidate.score < batch->mapper.min_score) return candidate;

@@ -2,8 +2,8 @@
  * a guess: a diagonal on which some of the read's bases match.
  *
  *     the caller                gives the exons that seeding found     short_reads.h, segments.h
- *     find_more_exons()         adds those that annotation suggests    exon_search.h
- *                               and those that a scan finds nearby
+ *     follow_annotation()       adds those that annotation suggests    exon_search.h
+ *     scan_holes()              and those that a scan finds nearby
  *     align_across_introns()    finds the best path through them       spliced_path.h
  */
 #ifndef KERNELS_MAP_INTRON_TASK_H
