@@ -101,21 +101,6 @@ KERNEL_FUNCTION int32_t score_with_clips(const Scoring *s, const Candidate *cand
     return candidate->score - clip_penalty(&along_strand, candidate->start, candidate->end, read_length);
 }
 
-enum {
-    /* Sequencing errors and variants may cost a read a sixth of a perfect score: with the default scores, a
-     * mismatch in 30 bases. A greater loss suggests that its true locus is missing from the reference. */
-    TOLERATED_LOSS_RATIO = 6,
-    CLIP_LOSS_RATIO = 3, /* a clipped base counts a third towards that loss, as it may be adapter */
-};
-
-/* How far an alignment falls short of a perfect one for so many bases, beyond what is tolerated. Negative if
- * it is better. */
-KERNEL_FUNCTION int32_t excess_loss(const Scoring *s, const Candidate *candidate, int32_t bases) {
-    const int32_t aligned = candidate->end - candidate->start;
-    return s->match * aligned - candidate->score + s->match * (bases - aligned) / CLIP_LOSS_RATIO -
-           s->match * bases / TOLERATED_LOSS_RATIO;
-}
-
 /* A short read's candidates compete by their score with clip penalties, and a long read's as whole
  * explanations of it. */
 KERNEL_FUNCTION int32_t whole_read_score(const Mapper *mapper, const Candidate *candidate,

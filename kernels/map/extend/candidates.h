@@ -35,6 +35,7 @@ typedef struct {
     int32_t count;
     int32_t threshold; /* the score with clip penalties that a candidate needs to matter */
     int32_t gapped;    /* gapped extensions so far */
+    bool near_mate;    /* they are sought there, where even a short match is seldom chance */
 } CandidateList;
 
 /* Adds a candidate. If one of the first so many in the list is at the same locus, the better of the two
@@ -102,9 +103,9 @@ KERNEL_FUNCTION Candidate extend_chain(Team team, const Batch *batch, const Read
     const bool affordable = list->gapped < most_gapped;
     if (valid) {
         const bool explaining = batch->notebook.notes.length > 0;
-        const bool wanted =
-            (affordable || explaining) &&
-            gaps_could_matter(team, mapper, strand, ungapped, chain, around.isolated, list->threshold);
+        const bool wanted = (affordable || explaining) &&
+                            gaps_could_matter(team, mapper, strand, ungapped, chain, around.isolated,
+                                              list->near_mate, list->threshold);
         note_cap_if(wanted && !affordable, team, &batch->notebook, read, CAP_GAPPED, most_gapped);
         if (!wanted || !affordable) return plain;
     }

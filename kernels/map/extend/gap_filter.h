@@ -18,9 +18,10 @@ enum {
     MOST_PIECES = 4,  /* that gaps are taken to cut a clip into; more would let more clips through to WFA */
     /* Mismatches within 16 bases that make a cluster. The copies of a repeat often have fewer by chance. */
     LEAST_CLUSTER = 6,
-    CHANCE_HIT = 6, /* in matches; a hit that extends less far beyond the seed length is mostly chance */
-    CHANCE_HIT_GAP =
-        16, /* the longest gap that is looked for beside such a hit; gives a warp a diagonal for each lane */
+    /* In matches; a hit that extends less far beyond the seed length is mostly chance. */
+    CHANCE_HIT = 6,
+    /* The longest gap that is looked for beside such a hit; gives each lane of a warp one diagonal. */
+    CHANCE_HIT_GAP = 16,
 };
 
 typedef struct {
@@ -71,7 +72,7 @@ KERNEL_FUNCTION bool has_short_match(const Mapper *mapper, Sequence read, int64_
     return found;
 }
 
-/* An estimate of what gaps that cost up to `most_cost` could gain in a long clip. It finds the best piece on
+/* An estimate of what gaps that cost up to `most_cost` could gain in a clip. It finds the best piece on
  * any diagonal within reach, and supposes that the clip has MOST_PIECES as good. */
 KERNEL_FUNCTION int32_t estimate_clip_gain(Team team, const Mapper *mapper, Sequence read, int64_t diagonal,
                                            Clip clip, int32_t most_cost) {
@@ -104,7 +105,7 @@ KERNEL_FUNCTION int32_t estimate_clip_gain(Team team, const Mapper *mapper, Sequ
  * whenever its clips could pay for a gap, unless it may be chance: it is likely to win, and must be rated as
  * it will be printed. */
 KERNEL_FUNCTION bool clips_may_hide_a_gap(Team team, const Mapper *mapper, Sequence read,
-                                          const Ungapped *ungapped, int32_t threshold) {
+                                          const Ungapped *ungapped, bool by_chance, int32_t threshold) {
     const Scoring *s = &mapper->scoring;
     const Clip first = clip_of(s, ungapped, read.length, false),
                last = clip_of(s, ungapped, read.length, true);
@@ -112,7 +113,6 @@ KERNEL_FUNCTION bool clips_may_hide_a_gap(Team team, const Mapper *mapper, Seque
                   to_spare = first.most_gain + last.most_gain - lacking;
     if (max32(first.bonus, last.bonus) > cheapest_gap(s)) return to_spare >= 0; /* see ungapped_scoring() */
     if (to_spare < cheapest_gap(s)) return false;
-    const bool by_chance = ungapped->score < s->match * (mapper->index.seed_length + CHANCE_HIT);
     if (threshold == 0 && !by_chance) return true;
     const int32_t most_cost =
         by_chance ? min32(to_spare, gap_cost(s, CIGAR_DELETION, CHANCE_HIT_GAP)) : to_spare;
@@ -161,7 +161,7 @@ KERNEL_FUNCTION bool cluster_may_hide_gaps(Team team, const Mapper *mapper, Sequ
 
 /* For a chain of the read's ungapped extensions. One with under half of the threshold is not looked at. */
 KERNEL_FUNCTION bool gaps_could_matter(Team team, const Mapper *mapper, Sequence read, UngappedView ungapped,
-                                       const Chain *chain, bool isolated, int32_t threshold) {
+                                       const Chain *chain, bool isolated, bool near_mate, int32_t threshold) {
     const Ungapped *strongest = &AT(ungapped, chain->strongest);
     if (2 * chain->score < threshold) return false;
     const Scoring along_strand = oriented(mapper->scoring, strongest->reverse);
@@ -173,7 +173,9 @@ KERNEL_FUNCTION bool gaps_could_matter(Team team, const Mapper *mapper, Sequence
     if (strongest->end - strongest->start == read.length)
         return cluster_may_hide_gaps(team, mapper, read, strongest, threshold);
     const bool stands_alone = chain->score == strongest->score;
-    if (stands_alone) return clips_may_hide_a_gap(team, mapper, read, strongest, threshold);
+    const bool by_chance =
+        !near_mate && strongest->score < mapper->scoring.match * (mapper->index.seed_length + CHANCE_HIT);
+    if (stands_alone) return clips_may_hide_a_gap(team, mapper, read, strongest, by_chance, threshold);
     return chain->score + mapper->scoring.match * (read.length - (chain->end - chain->start)) >= threshold;
 }
 

@@ -10,6 +10,10 @@ enum {
     MAPQ_PER_MATCH = 6, /* a factor of 4 in likelihood, as a Phred score */
     CHANCE_MARGIN = 2,  /* in matches; chance alone gives alignments this much better than a seed */
     NEAR_TIE = 2,       /* in matches; under half a mismatch, so such alignments are about as likely */
+    /* Sequencing errors and variants may cost a read a sixth of a perfect score: with the default scores, a
+     * mismatch in 30 bases. A greater loss suggests that its true locus is missing from the reference. */
+    TOLERATED_LOSS_RATIO = 6,
+    CLIP_LOSS_RATIO = 3, /* a clipped base counts a third towards that loss, as it may be adapter */
     /* Against the lead; set on reads simulated from absent and from present sequence. */
     EXCESS_LOSS_WEIGHT = 2,
     /* For each base of a long read that tells two alignments apart. Less than even a noisy base's quality,
@@ -54,6 +58,14 @@ KERNEL_FUNCTION Suboptimal survey_suboptimal(Team team, const Mapper *mapper, co
 /* 10 log10(n), to the nearest 3 or so. */
 KERNEL_FUNCTION int32_t decibels(int32_t n) {
     return 3 * (63 - leading_zeros((uint64_t)max32(n, 1) * max32(n, 1))) / 2;
+}
+
+/* How far an alignment falls short of a perfect one for so many bases, beyond what is tolerated. Negative if
+ * it is better. */
+KERNEL_FUNCTION int32_t excess_loss(const Scoring *s, const Candidate *candidate, int32_t bases) {
+    const int32_t aligned = candidate->end - candidate->start;
+    return s->match * aligned - candidate->score + s->match * (bases - aligned) / CLIP_LOSS_RATIO -
+           s->match * bases / TOLERATED_LOSS_RATIO;
 }
 
 /* A read whose true locus is missing goes to the nearest other copy of its repeat, and leads the next copy by

@@ -10,9 +10,7 @@
 #include "kernels/map/select/pairing.h"
 
 enum {
-    MAX_RESCUES = 16, /* regions searched for each mate; bounds the work on repeats */
-    MAX_POOR_RESCUES =
-        4, /* after so many, none is near a candidate that fits too poorly to be the true locus */
+    MAX_RESCUES = 16,       /* regions searched for each mate; bounds the work on repeats */
     SPLICED_RESCUE = 16384, /* the longest insert that is searched across introns */
     /* In matches; a pair further behind the best barely changes its MAPQ. */
     RESCUE_MARGIN = SUBOPTIMAL_MARGIN / 2,
@@ -71,6 +69,7 @@ KERNEL_FUNCTION void rescue_read(Team team, const Batch *batch, uint32_t item, c
     Mate own = mate_at(batch, item);
     CandidateList list = {.slots = candidate_slots(batch, item),
                           .count = (int32_t)own.candidates.length,
+                          .near_mate = true,
                           .threshold =
                               max32(best_score(team, mapper, &own) - mapper->unpaired_penalty - margin, 0)};
     const int32_t least_pair_score = best_pair_score(team, mapper, mate, &own) / POINT - margin;
@@ -78,15 +77,11 @@ KERNEL_FUNCTION void rescue_read(Team team, const Batch *batch, uint32_t item, c
     const int32_t least_mate_score =
         max32(least_pair_score - best_unseen, best_score(team, mapper, mate) - mapper->unpaired_penalty);
     int rescues = 0;
-    for (int64_t key = INT64_MAX;;) {
+    for (int64_t key = INT64_MAX; rescues < MAX_RESCUES;) {
         key = best_key_below(team, mapper, mate, key);
         if (ranked_score(key) < least_mate_score) break;
         const Candidate *near = &AT(mate->candidates, ranked_index(key));
         if (proper_mate_score(team, mapper, near, &own) >= unpaired_mate_score(team, mapper, &own)) continue;
-        const int32_t most =
-            excess_loss(&mapper->scoring, near, mate->read.length) > 0 ? MAX_POOR_RESCUES : MAX_RESCUES;
-        note_cap_if(rescues >= most, team, &batch->notebook, &own.read, CAP_RESCUES, most);
-        if (rescues >= most) break;
         const int32_t found =
             search_region(team, batch, &own.read, mate_region(mapper, near, own.read.length), !near->reverse,
                           ungapped_slots(batch, item));
@@ -94,6 +89,7 @@ KERNEL_FUNCTION void rescue_read(Team team, const Batch *batch, uint32_t item, c
         own.candidates = candidates_of(batch, item, list.count);
         rescues++;
     }
+    note_cap_if(rescues == MAX_RESCUES, team, &batch->notebook, &own.read, CAP_RESCUES, MAX_RESCUES);
     if (team_leads(team)) AT(batch->states, item).candidates = list.count;
     team_sync(team);
 }
