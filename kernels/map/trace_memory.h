@@ -10,8 +10,8 @@
 #include "kernels/core/team.h"
 
 enum {
-    POOLED_SLOT_SIZE =
-        192 << 10, /* holds a step of a long read, or 900 bases of a short one, with any preset's scores */
+    /* Holds a step of a long read, or 850 bases of a short one, with any preset's scores. */
+    POOLED_SLOT_SIZE = 192 << 10,
     NO_TRACE_SLOT = -1,
 };
 

@@ -117,7 +117,8 @@ KERNEL_FUNCTION bool look_for_end(const Problem *p, const Wavefronts *w, int32_t
 }
 
 /* Computes the wavefronts of one penalty, and returns whether they hold the best end. A lane looks only at
- * diagonals that it has computed. */
+ * diagonals that it has computed. The global case is no loop, since gcc 12.2 at -O3 drops the body of one
+ * over a single diagonal. */
 KERNEL_FUNCTION bool take_step(Team team, const Problem *p, Wavefronts *w, Diagonals range,
                                BestPoints *best) {
     wavefronts_advance(team, w, range);
@@ -133,8 +134,8 @@ KERNEL_FUNCTION bool take_step(Team team, const Problem *p, Wavefronts *w, Diago
     return team_any(team, complete);
 }
 
-/* The diagonals from which an end can still be reached, if a path crosses one for each penalty. A band needs
- * the others too, since it follows the furthest point. */
+/* The diagonals from which an end can still be reached, since a path crosses at most one for each penalty. A
+ * band needs the others too, since it follows the furthest point. */
 KERNEL_FUNCTION Diagonals within_reach_of_end(const Problem *p, int32_t penalty) {
     return p->params.band > 0 ? all_diagonals(p) : widened(end_diagonals(p), p->max_penalty - penalty + 1);
 }

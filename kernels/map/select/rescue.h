@@ -69,9 +69,9 @@ KERNEL_FUNCTION void rescue_read(Team team, const Batch *batch, uint32_t item, c
     Mate own = mate_at(batch, item);
     CandidateList list = {.slots = candidate_slots(batch, item),
                           .count = (int32_t)own.candidates.length,
-                          .near_mate = true,
                           .threshold =
-                              max32(best_score(team, mapper, &own) - mapper->unpaired_penalty - margin, 0)};
+                              max32(best_score(team, mapper, &own) - mapper->unpaired_penalty - margin, 0),
+                          .near_mate = true};
     const int32_t least_pair_score = best_pair_score(team, mapper, mate, &own) / POINT - margin;
     const int32_t best_unseen = mapper->scoring.match * own.read.length - AT(batch->states, item).unseen_loss;
     const int32_t least_mate_score =

@@ -4,17 +4,18 @@
 #include "kernels/wfa/traceback.h"
 
 enum {
-    /* Traceback takes at most an eighth of each worker's memory; the batch needs the rest. */
+    /* The pool, or a launch's own slots, take at most an eighth of each worker's memory. */
     TRACE_MEMORY_RATIO = 8,
     MOST_OWN_MEMORY = 72 << 20, /* of a launch that cannot use the pool */
-    OWN_SLOTS_BESIDE_POOL = 8,  /* keep a launch going while others hold the whole pool */
+    OWN_SLOTS_BESIDE_POOL = 8,  /* see a launch through even if its other teams find no slot */
 };
 
+/* With fewer slots than the device holds teams, one launch could leave another none. */
 TracePool allocate_trace_pool(Queue *queue) {
     const DeviceTraits *traits = queue_traits(queue);
-    if (traits->is_host) return (TracePool){0};
-    const size_t slots = smaller(traits->teams, traits->worker_memory / TRACE_MEMORY_RATIO *
-                                                    (size_t)traits->workers / POOLED_SLOT_SIZE);
+    const size_t slots = traits->teams,
+                 affordable = traits->worker_memory / TRACE_MEMORY_RATIO * (size_t)traits->workers;
+    if (traits->is_host || slots * POOLED_SLOT_SIZE > affordable) return (TracePool){0};
     const TracePool pool = {ALLOCATE(Byte, queue, slots * POOLED_SLOT_SIZE), ALLOCATE(U32, queue, slots)};
     queue_clear(queue, MEMORY_OF(pool.in_use));
     return pool;

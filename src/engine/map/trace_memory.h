@@ -6,7 +6,8 @@
 #include "kernels/map/trace_memory.h"
 
 /* For all workers of the queue's device, once its memory is shared among them. Wait for the queue before
- * another uses the pool. It lasts until the device is closed, and is empty on the CPU. */
+ * another uses the pool. It lasts until the device is closed, and is empty on the CPU or if memory is short.
+ */
 TracePool allocate_trace_pool(Queue *queue);
 
 /* For as many teams as there are pieces of work, within limits. `length` is that of the longest extension. */
