@@ -35,6 +35,9 @@ KNOWN_SPLICED_ROWS=(pairs{50,100,150}-{0.5,3} cdna-{1,7})
 : "${SPLICED_MAPPERS:=wfagpu STAR minimap2}"     # leave wfagpu out to run the peers alone
 : "${SPLICED_READS:=40000}" "${CDNA_READS:=1500}"
 
+: "${ASSAYS:=bisulfite ancient mirna assembly}"
+: "${BISULFITE_READS:=400000}" "${ANCIENT_READS:=200000}" "${ASSEMBLY_BASES:=60000000}"
+
 : "${PAIR_COUNTS:=8000000 2400000 360000 48000}" # a count for each kind of pair; 15 GB in all
 : "${HUGE_PAIR_LENGTH:=1000000}"
 

@@ -2,7 +2,7 @@
  *
  * The codes are BAM's (A 1, C 2, G 4, T 8; an IUPAC letter is the union of its bases), so reversing
  * a word's bits gives its reverse complement. A read's unknown bases get code 0, which no reference
- * holds: they match nothing, not even N. */
+ * holds: they match nothing, not even N. A bisulfite read's T may have been C, and gets the code of both. */
 #ifndef KERNELS_CORE_BASES_H
 #define KERNELS_CORE_BASES_H
 
@@ -44,10 +44,10 @@ KERNEL_FUNCTION uint32_t base_at(U64View words, uint64_t position) {
 
 KERNEL_FUNCTION uint8_t letter_of(uint32_t code) { return (uint8_t) "=ACMGRSVTWYHKDBN"[code]; }
 
-/* The one rule for which bases match. Returns a word whose four bits are zero for each base that does. Only
- * equal codes match, so an IUPAC letter of the reference matches nothing. Leftward extension passes the
- * reverse complements of both. */
-KERNEL_FUNCTION uint64_t differing_bases(uint64_t read, uint64_t reference) { return read ^ reference; }
+/* The one rule for which bases match. Returns a word whose four bits are zero for each base that does. The
+ * read's code must include the reference's, so an IUPAC letter of the reference matches no plain base.
+ * Leftward extension passes the reverse complements of both. */
+KERNEL_FUNCTION uint64_t differing_bases(uint64_t read, uint64_t reference) { return reference & ~read; }
 
 /* The next four take a word from differing_bases(). */
 
@@ -65,27 +65,20 @@ KERNEL_FUNCTION uint64_t one_bit_each(uint64_t differ) {
     return (differ | differ >> 2) & 0x1111111111111111U;
 }
 
-/* How many bases match from the two positions on, up to `limit`. */
-KERNEL_FUNCTION int32_t count_matches(U64View read, uint64_t in_read, U64View reference,
-                                      uint64_t in_reference, int32_t limit) {
-    for (int32_t count = 0;;) {
-        const uint64_t differ =
-            differing_bases(bases_at(read, in_read + count), bases_at(reference, in_reference + count));
-        count += leading_matches(differ);
-        if (differ || count >= limit) return min32(count, limit);
-    }
-}
-
 /* Whether a pair of bases that differ says nothing: the read's is N, or the reference's is N or another IUPAC
  * letter. */
 KERNEL_FUNCTION bool is_unknown_pair(uint32_t read_code, uint32_t reference_code) {
     return read_code == 0 || (reference_code & (reference_code - 1)) != 0;
 }
 
-/* Whether any of the first so many bases of a word, from a read or from the reference, is unknown. */
+/* Whether any of the first so many bases of a word of the reference is unknown. */
 KERNEL_FUNCTION bool has_unknown_bases(uint64_t word, int32_t bases) {
     return bases > 0 && count_ones(word >> max32(BASES_PER_WORD - bases, 0) * BITS_PER_BASE) !=
                             min32(bases, BASES_PER_WORD);
+}
+
+KERNEL_FUNCTION bool read_has_unknown_bases(uint64_t word, int32_t bases) {
+    return has_unknown_bases(one_bit_each(word), bases);
 }
 
 /* Whether a word of the reference holds only A, C, G and T. */

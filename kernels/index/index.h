@@ -2,11 +2,13 @@
  *
  * A sample's key is cut in two. The prefix picks a bucket from a direct table. The next 16 bases,
  * the tail, are stored beside the sample's number. So the samples that share any number of bases
- * with a read lie side by side, and finding them never touches the reference. */
+ * with a read lie side by side, and finding them never touches the reference.
+ *
+ * For bisulfite reads, each position is sampled twice: in the three letters of each conversion. */
 #ifndef KERNELS_INDEX_INDEX_H
 #define KERNELS_INDEX_INDEX_H
 
-#include "kernels/core/bases.h"
+#include "kernels/core/conversion.h"
 
 enum { TAIL_BITS = 32 };
 
@@ -16,6 +18,8 @@ typedef struct {
     int32_t stride;
     int32_t prefix_bits;
     int32_t seed_length; /* the shortest match that is unlikely to be chance */
+    int32_t least_known; /* a position is left out unless so many bases from it on are known */
+    bool converted;
 } Index;
 
 typedef struct {
@@ -25,8 +29,13 @@ typedef struct {
 /* Bases in a whole key. */
 KERNEL_FUNCTION int32_t key_length(const Index *index) { return (index->prefix_bits + TAIL_BITS + 1) / 2; }
 
-/* The key of 32 bases at two bits each. */
+/* The key of 32 bases at two bits each. Three letters would leave most buckets empty and a few huge, so the
+ * bases of the shortest seed are then shuffled, one to one. */
 KERNEL_FUNCTION uint64_t key_of(const Index *index, uint64_t bases) {
+    if (index->converted) {
+        const uint64_t rest = bases & UINT64_MAX >> 2 * index->seed_length;
+        bases = (bases ^ rest) * 0x9e3779b97f4a7c15U | rest;
+    }
     return bases >> (64 - index->prefix_bits - TAIL_BITS);
 }
 
@@ -73,8 +82,12 @@ KERNEL_FUNCTION NestedRanges search_bucket(const Index *index, EntryRange bucket
     return found;
 }
 
+KERNEL_FUNCTION int64_t sample_position(const Index *index, uint32_t sample) {
+    return (int64_t)(sample >> index->converted) * index->stride;
+}
+
 KERNEL_FUNCTION int64_t entry_position(const Index *index, uint32_t entry) {
-    return (int64_t)(uint32_t)AT(index->entries, entry) * index->stride;
+    return sample_position(index, (uint32_t)AT(index->entries, entry));
 }
 
 #endif

@@ -27,11 +27,31 @@ typedef struct {
 
 KERNEL_FUNCTION size_t deal_scratch_size(void) { return SCRATCH_SIZE(U32, PARTITIONS); }
 
-/* Returns PARTITIONS for a sample that is left out: past the end, or at unknown bases. */
+KERNEL_FUNCTION uint64_t key_of_sample(const Reference *reference, const Index *index, uint32_t sample) {
+    const Conversion conversion = !index->converted ? UNCONVERTED : sample % 2 ? G_TO_A : C_TO_T;
+    uint64_t bases = 0;
+    for (int64_t at = sample_position(index, sample), word = 0; word < 2; word++, at += BASES_PER_WORD)
+        bases =
+            bases << 32 |
+            two_bit_bases(in_three_letters(conversion, bases_at(reference_bases(reference), (uint64_t)at)));
+    return key_of(index, bases);
+}
+
+KERNEL_FUNCTION int32_t partition_key_bits(const Index *index) {
+    return index->prefix_bits + TAIL_BITS - PARTITION_BITS;
+}
+
+/* Returns PARTITIONS for a sample that is left out: past the end, or at unknown bases. A plain key's
+ * partition shows in its first word. */
 KERNEL_FUNCTION uint32_t partition_of(const DealArgs *args, uint32_t sample) {
+    const Index *index = &args->index;
     if (sample >= args->samples) return PARTITIONS;
-    const uint64_t bases = bases_at(reference_bases(&args->reference), (uint64_t)sample * args->index.stride);
-    return all_bases_known(bases) ? two_bit_bases(bases) >> (32 - PARTITION_BITS) : (uint32_t)PARTITIONS;
+    const uint64_t bases =
+        bases_at(reference_bases(&args->reference), (uint64_t)sample_position(index, sample));
+    if (has_unknown_bases(bases, index->least_known)) return PARTITIONS;
+    return index->converted
+               ? (uint32_t)(key_of_sample(&args->reference, index, sample) >> partition_key_bits(index))
+               : two_bit_bases(bases) >> (32 - PARTITION_BITS);
 }
 
 /* Advances each partition's cursor over a slab's samples, and stores each at its cursor if asked. */
@@ -73,19 +93,12 @@ typedef struct {
     uint32_t partition, first_entry;
 } PartitionArgs;
 
-KERNEL_FUNCTION int32_t partition_key_bits(const Index *index) {
-    return index->prefix_bits + TAIL_BITS - PARTITION_BITS;
-}
-
 KERNEL_FUNCTION void fetch_keys(Team team, const PartitionArgs *args, uint32_t item) {
     (void)team;
-    const U64View reference = reference_bases(&args->reference);
-    const uint32_t entry = args->first_entry + item;
-    const uint64_t position = (uint64_t)entry_position(&args->index, entry);
-    const uint64_t bases = (uint64_t)two_bit_bases(bases_at(reference, position)) << 32 |
-                           two_bit_bases(bases_at(reference, position + BASES_PER_WORD));
-    AT(args->keys, item) = bases << PARTITION_BITS >> (64 - partition_key_bits(&args->index));
-    AT(args->samples, item) = (uint32_t)AT(args->index.entries, entry);
+    const uint32_t sample = (uint32_t)AT(args->index.entries, args->first_entry + item);
+    AT(args->keys, item) = key_of_sample(&args->reference, &args->index, sample) &
+                           UINT64_MAX >> (64 - partition_key_bits(&args->index));
+    AT(args->samples, item) = sample;
 }
 
 /* Stores a sorted sample, and the start of every bucket that begins with it. One item more than

@@ -37,10 +37,23 @@ typedef struct {
     IntervalSpan contigs;
     ByteSpan alts;                               /* for each contig: whether it is an ALT contig */
     IntronSpan introns_by_start, introns_by_end; /* the same ones, in two orders */
+    /* For each contig: how many of its first bases follow its end once more, as it is circular. Empty if none
+     * is. */
+    I32Span overlaps;
 } Reference;
 
 KERNEL_FUNCTION U64View reference_bases(const Reference *reference) {
     return VIEW_ALL(U64, reference->bases);
+}
+
+KERNEL_FUNCTION int32_t overlap_of_contig(const Reference *reference, int32_t contig) {
+    return reference->overlaps.length > 0 ? AT(reference->overlaps, contig) : 0;
+}
+
+/* Where a short read may align: in the contig, or on into its overlap. */
+KERNEL_FUNCTION Interval contig_with_overlap(const Reference *reference, int32_t contig) {
+    const Interval own = AT(reference->contigs, contig);
+    return (Interval){own.start, own.end + overlap_of_contig(reference, contig)};
 }
 
 /* The last contig that starts at or before the position. */

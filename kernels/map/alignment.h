@@ -5,7 +5,7 @@
 #ifndef KERNELS_MAP_ALIGNMENT_H
 #define KERNELS_MAP_ALIGNMENT_H
 
-#include "kernels/map/mapper.h"
+#include "kernels/map/end_to_end.h"
 
 typedef struct {
     uint32_t first_letter, first_word; /* in the batch's letters and packed bases */
@@ -16,6 +16,7 @@ typedef struct {
     uint32_t hash; /* of its name; breaks ties between equal alignments */
     bool is_long, has_qualities;
     uint8_t error_rate; /* that a long read is expected to have, as a fraction */
+    uint8_t conversion; /* a Conversion, as the read was sequenced */
 } Read;
 DEFINE_SPAN(Read, Read);
 
@@ -53,8 +54,9 @@ typedef struct {
     };
     Interval span;      /* in the reference */
     int32_t start, end; /* in the read */
-    int32_t score;      /* without clip penalties; under a spliced preset, with intron/overhang.h's credit */
+    int32_t score;      /* without clip penalties; with the credits of intron/overhang.h and end_to_end.h */
     int32_t contig;
+    int32_t circumference; /* for a short read on a circular contig, else 0 */
     bool reverse, is_long, is_spliced;
     bool redundant_alt; /* it is on an ALT contig, and the primary assembly explains the same bases */
 } Candidate;
@@ -88,7 +90,12 @@ KERNEL_FUNCTION const IntronCosts *intron_costs_for(const Mapper *mapper, const 
 }
 
 KERNEL_FUNCTION int32_t min_score_for(const Mapper *mapper, const Read *read) {
-    return read->is_long ? mapper->min_long_score : mapper->min_score;
+    if (read->is_long) return mapper->min_long_score;
+    return is_end_to_end(mapper) ? least_end_to_end_score(mapper, read->length) : mapper->min_score;
+}
+
+KERNEL_FUNCTION Conversion conversion_of(const Read *read, bool reverse) {
+    return conversion_on_strand((Conversion)read->conversion, reverse);
 }
 
 /* The penalty for clipping the bases outside start..end. */

@@ -2,16 +2,19 @@
  * order:
  *
  *     pack_reads         letters -> packed bases on both strands              seed/pack.h
+ *     choose_conversions for a bisulfite library, before they are packed again  bisulfite.h
  *     filter_reads       a few seeds -> ungapped extensions                   seed/seed.h
  *     seed_reads         the same with every seed, if those do not settle it
+ *     seed_with_mismatches  more of those, for reads that are aligned end to end  seed/mismatches.h
  *     extend_reads       chains of those -> scored candidates                 extend/candidates.h
  *     rescue_mates       more candidates, found near the mate's               select/rescue.h
  *     splice_reads       under a spliced preset, candidates across introns    intron/short_reads.h
  *     choose_alignments  primary, supplementary and secondary; MAPQ           select/primary.h
  *     trace_alignments   their CIGARs                                         select/trace.h
+ *     split_at_origins   on circular contigs                                  select/origin.h
  *     compute_tags       AS, NM and MD                                        select/tags.h
  *
- * The last three write to results.h. A long read gets its candidates from long/long_batch.h instead. */
+ * The last four write to results.h. A long read gets its candidates from long/long_batch.h instead. */
 #ifndef KERNELS_MAP_BATCH_H
 #define KERNELS_MAP_BATCH_H
 

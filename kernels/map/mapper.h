@@ -7,10 +7,12 @@
 #include "kernels/wfa/extension.h"
 
 enum {
-    MAX_READ_LENGTH = 5000000, /* over the longest nanopore reads reported, of about 4 Mb */
-    MAX_MAPQ = 60,             /* as in bwa and minimap2 */
-    SIGNIFICANT_MATCHES = 30,  /* a shorter alignment may be chance; bwa's default for -T */
-    FRACTION_ONE = 256,        /* fractions are integers in this unit, so that every device rounds alike */
+    MAX_READ_LENGTH = 5000000,         /* over the longest nanopore reads reported, of about 4 Mb */
+    MAX_CONTIG_LENGTH = (1 << 28) - 1, /* of a query under an assembly preset; the longest operation in BAM */
+    SHORTEST_READ = 16,                /* that any preset maps; the shortest miRNAs */
+    MAX_MAPQ = 60,                     /* as in bwa and minimap2 */
+    SIGNIFICANT_MATCHES = 30,          /* a shorter alignment may be chance; bwa's default for -T */
+    FRACTION_ONE = 256, /* fractions are integers in this unit, so that every device rounds alike */
 };
 
 /* Inserts are measured from the forward mate's 5' end to the reverse mate's, so they are negative in a
@@ -39,11 +41,27 @@ typedef struct {
     bool ties_only;        /* in place of those two rules: see select/ties.h */
 } SecondaryRules;
 
+/* Which reads of a bisulfite library show C to T, and which G to A. */
+typedef enum {
+    BISULFITE_NONE,
+    BISULFITE_DIRECTIONAL, /* first mates and unpaired reads show C to T */
+    BISULFITE_PBAT,        /* second mates do */
+    BISULFITE_NON_DIRECTIONAL,
+} Bisulfite;
+
+/* For presets that align short reads whole: see end_to_end.h. */
+typedef struct {
+    int32_t shortest_read; /* that is mapped; 0 if reads may be clipped */
+    int32_t differences;   /* that a read may have, besides one for each BASES_PER_DIFFERENCE */
+    bool damaged;          /* its ends are deaminated */
+} EndToEnd;
+
 /* Caps on the work for one read. They are higher when many secondary alignments are asked for. */
 typedef struct {
     int32_t hits;              /* of seeds, that are followed */
     int32_t ungapped;          /* extensions that are kept */
     int32_t suboptimal_chains; /* of a long read, that are aligned for each part of it */
+    int32_t pieces;            /* primary and supplementary alignments */
 } Caps;
 
 typedef struct {
@@ -63,9 +81,13 @@ typedef struct {
     bool rescues_mates, pairs_mates;
     SecondaryRules secondaries;
     Caps caps;
-
-    bool eqx; /* CIGARs have = and X in place of M */
+    Bisulfite bisulfite;
+    EndToEnd end_to_end;
+    bool maps_contigs; /* of an assembly, in windows: see src/engine/map/contigs.h */
+    bool eqx;          /* CIGARs have = and X in place of M */
 } Mapper;
+
+KERNEL_FUNCTION bool is_end_to_end(const Mapper *mapper) { return mapper->end_to_end.shortest_read > 0; }
 
 KERNEL_FUNCTION bool is_alt(const Mapper *mapper, int32_t contig) {
     return AT(mapper->reference.alts, contig);

@@ -3,7 +3,7 @@
 #ifndef KERNELS_MAP_OVERLAP_H
 #define KERNELS_MAP_OVERLAP_H
 
-#include "kernels/map/alignment.h"
+#include "kernels/map/circular.h"
 
 enum {
     /* Ends within a 20th of the read's length count as one locus, which allows for a small indel near an end.
@@ -20,7 +20,9 @@ KERNEL_FUNCTION Interval unclipped_span(const Candidate *candidate, int32_t read
 /* Alignments that share an end differ only in how they explain the rest of the read. */
 KERNEL_FUNCTION bool same_locus(const Candidate *a, const Candidate *b, int32_t read_length) {
     const Interval in_a = unclipped_span(a, read_length), in_b = unclipped_span(b, read_length);
-    const int64_t distance = min64(abs64(in_a.start - in_b.start), abs64(in_a.end - in_b.end));
+    const int64_t turn =
+                      a->circumference > 0 ? turn_towards(0, in_a.start - in_b.start, a->circumference) : 0,
+                  distance = min64(abs64(in_a.start - in_b.start + turn), abs64(in_a.end - in_b.end + turn));
     return a->reverse == b->reverse && a->contig == b->contig &&
            distance <= min32(read_length, MAX_SHORT_READ) / SAME_LOCUS_RATIO;
 }

@@ -6,7 +6,7 @@
 
 /* One reported alignment of a read. */
 typedef struct {
-    int32_t candidate;   /* negative if the read is unmapped; then nothing else is set */
+    int32_t candidate;   /* negative if the read is unmapped; then nearly nothing else is set */
     uint32_t read, next; /* `next` is the read's next mapping, or 0 */
     uint8_t role, mapq;
     bool proper_pair; /* on a secondary: it goes with the mate's secondary of the same number */
@@ -16,6 +16,7 @@ typedef struct {
     int8_t transcript_strand;         /* on the reference, by its introns: 1, -1, or 0 if they do not tell */
     uint8_t breaks, breaks_at_donors; /* on a primary without introns: see select/splice_signs.h */
     int8_t clip_gaps[2]; /* on a primary: the shifts of select/clip_gap.h at its start and its end, or 0 */
+    uint8_t apparent_conversion; /* on a primary that fits poorly or is unmapped: see bisulfite.h */
 
     int32_t suboptimal_score;
     int32_t contig, start, end;

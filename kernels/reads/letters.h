@@ -8,7 +8,7 @@ typedef enum {
     TO_BASES,     /* A, C, G, T and N: any case, U as T, and other IUPAC codes, X and '.' as N */
     TO_QUALITIES, /* Phred scores */
     TO_LETTERS,   /* of any sequence, as they are */
-} Conversion;
+} Transcoding;
 
 enum { BAD_LETTER = -1 };
 
@@ -18,19 +18,19 @@ KERNEL_FUNCTION bool is_latin_letter(int c) { return (uint8_t)((c | 0x20) - 'a')
 KERNEL_FUNCTION bool is_sequence_sign(int c) { return c == '-' || c == '.' || c == '*'; }
 
 /* Whether the byte is one that files usually have. The compiler vectorises this test. */
-KERNEL_FUNCTION bool is_usual(Conversion conversion, uint8_t c) {
-    return conversion == TO_BASES       ? (c == 'A') | (c == 'C') | (c == 'G') | (c == 'T') | (c == 'N')
-           : conversion == TO_QUALITIES ? (uint8_t)(c - '!') <= HIGHEST_QUALITY
-                                        : is_latin_letter(c);
+KERNEL_FUNCTION bool is_usual(Transcoding how, uint8_t c) {
+    return how == TO_BASES       ? (c == 'A') | (c == 'C') | (c == 'G') | (c == 'T') | (c == 'N')
+           : how == TO_QUALITIES ? (uint8_t)(c - '!') <= HIGHEST_QUALITY
+                                 : is_latin_letter(c);
 }
 
-KERNEL_FUNCTION uint8_t converted_usual(Conversion conversion, uint8_t c) {
-    return (uint8_t)(conversion == TO_QUALITIES ? c - '!' : c);
+KERNEL_FUNCTION uint8_t converted_usual(Transcoding how, uint8_t c) {
+    return (uint8_t)(how == TO_QUALITIES ? c - '!' : c);
 }
 
-KERNEL_FUNCTION int32_t converted(Conversion conversion, uint8_t c) {
-    if (is_usual(conversion, c)) return converted_usual(conversion, c);
-    if (conversion != TO_BASES) return conversion == TO_LETTERS && is_sequence_sign(c) ? c : BAD_LETTER;
+KERNEL_FUNCTION int32_t converted(Transcoding how, uint8_t c) {
+    if (is_usual(how, c)) return converted_usual(how, c);
+    if (how != TO_BASES) return how == TO_LETTERS && is_sequence_sign(c) ? c : BAD_LETTER;
     const int32_t base = is_latin_letter(c) ? "ANCN  GN  N NN   NNTTNNNN "[(c | 0x20) - 'a']
                          : c == '.'         ? 'N'
                                             : ' ';
@@ -42,11 +42,11 @@ typedef struct {
     int32_t bad_byte; /* the first, or BAD_LETTER if there is none */
 } Converted;
 
-KERNEL_FUNCTION Converted convert_with_care(Team team, Conversion conversion, ByteView from, ByteView to) {
+KERNEL_FUNCTION Converted convert_with_care(Team team, Transcoding how, ByteView from, ByteView to) {
     uint32_t length = 0;
     FOR_ROUNDS (team, i, (int32_t)from.length) {
         const uint8_t c = i < (int32_t)from.length ? AT(from, i) : (uint8_t)' ';
-        const int32_t letter = converted(conversion, c);
+        const int32_t letter = converted(how, c);
         LaneSet bad = team_ballot(team, !is_white(c) && letter == BAD_LETTER);
         const int bad_lane = take_first_lane(team, &bad);
         if (bad_lane >= 0) return (Converted){length, (int32_t)team_broadcast(team, c, bad_lane)};
@@ -59,35 +59,33 @@ KERNEL_FUNCTION Converted convert_with_care(Team team, Conversion conversion, By
 }
 
 /* Writes only as much as `to` has room for. */
-KERNEL_FUNCTION Converted convert_text(Team team, Conversion conversion, ByteView from, ByteView to) {
+KERNEL_FUNCTION Converted convert_text(Team team, Transcoding how, ByteView from, ByteView to) {
     enum { AT_ONCE = LOADED_TOGETHER(4) };
     const int32_t length = (int32_t)from.length, copied = (int32_t)min64(length, (int64_t)to.length);
     uint8_t unusual = 0;
     FOR_LANES_AT_ONCE (team, first, length, AT_ONCE)
         for (int32_t k = 0; k < AT_ONCE; k++)
-            unusual |= !is_usual(conversion, AT(from, index_at_once(team, first, k, length)));
-    if (team_any(team, unusual)) return convert_with_care(team, conversion, from, to);
+            unusual |= !is_usual(how, AT(from, index_at_once(team, first, k, length)));
+    if (team_any(team, unusual)) return convert_with_care(team, how, from, to);
     FOR_LANES_AT_ONCE (team, first, copied, AT_ONCE) {
         uint8_t bytes[AT_ONCE];
         for (int32_t k = 0; k < AT_ONCE; k++) bytes[k] = AT(from, index_at_once(team, first, k, copied));
         for (int32_t k = 0; k < AT_ONCE; k++)
-            AT(to, index_at_once(team, first, k, copied)) = converted_usual(conversion, bytes[k]);
+            AT(to, index_at_once(team, first, k, copied)) = converted_usual(how, bytes[k]);
     }
     return (Converted){(uint32_t)from.length, BAD_LETTER};
 }
 
 /* Converts the record's qualities for TO_QUALITIES, and else its bases. */
-KERNEL_FUNCTION Converted convert_field(Team team, Conversion conversion, ByteView text, ReadsFormat format,
+KERNEL_FUNCTION Converted convert_field(Team team, Transcoding how, ByteView text, ReadsFormat format,
                                         const RecordFields *fields, ByteView to) {
     if (format != READS_BAM)
-        return convert_text(team, conversion,
-                            bytes_in(text, conversion == TO_QUALITIES ? fields->qualities : fields->bases),
-                            to);
+        return convert_text(team, how,
+                            bytes_in(text, how == TO_QUALITIES ? fields->qualities : fields->bases), to);
     const uint32_t length = extent_size(fields->qualities);
     FOR_LANES (team, i, 0, (int32_t)min64(length, (int64_t)to.length))
-        AT(to, i) = conversion == TO_QUALITIES
-                        ? bam_quality(text, fields, (uint32_t)i)
-                        : (uint8_t)converted(conversion, bam_letter(text, fields, (uint32_t)i));
+        AT(to, i) = how == TO_QUALITIES ? bam_quality(text, fields, (uint32_t)i)
+                                        : (uint8_t)converted(how, bam_letter(text, fields, (uint32_t)i));
     return (Converted){length, BAD_LETTER};
 }
 

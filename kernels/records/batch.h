@@ -69,6 +69,7 @@ typedef struct {
     const ReadLabel *label;
     ByteView letters, qualities;
     int32_t mate; /* as in Read */
+    Conversion conversion;
 } RecordRead;
 
 KERNEL_FUNCTION RecordRead record_read(const RecordBatch *batch, uint32_t item) {
@@ -81,7 +82,8 @@ KERNEL_FUNCTION RecordRead record_read(const RecordBatch *batch, uint32_t item) 
         .letters = VIEW(Byte, batch->letters, read->first_letter, read->length),
         .qualities =
             VIEW(Byte, batch->qualities, read->first_letter, label->has_qualities ? read->length : 0),
-        .mate = read->mate};
+        .mate = read->mate,
+        .conversion = (Conversion)read->conversion};
 }
 
 KERNEL_FUNCTION ByteView text_at(const RecordBatch *batch, TextRange range) {

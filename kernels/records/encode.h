@@ -108,7 +108,8 @@ KERNEL_FUNCTION ReadEnd read_end_of(Team team, const RecordBatch *batch, const R
     const int32_t qualities = batch->style.omits_qualities ? 0 : quality_sum(team, read->qualities);
     return (ReadEnd){five_prime_end(contig_of(batch, primary)->number, position, primary->reverse),
                      qualities - (read->label->flags & FLAG_QC_FAIL ? QC_FAIL_PENALTY : 0),
-                     read->label->library};
+                     2 * read->label->library +
+                         (conversion_on_strand(read->conversion, primary->reverse) == G_TO_A)};
 }
 
 /* Here `out` takes SIGNATURE_SIZE bytes for each read. */

@@ -18,6 +18,7 @@ typedef struct {
     bool mapped_only;              /* but an unmapped read stays if its mate is mapped */
     bool drops_unmapped_mates;     /* it does not stay even then */
     bool bare_secondaries;         /* secondary records have no SEQ or QUAL */
+    bool brief_entries;            /* SA and XA have only the net gap of each CIGAR */
     bool omits_qualities;
     bool md_in_paf, unmapped_in_paf;
     bool divergence_of_short_reads; /* they get the de tag, as long reads always do */

@@ -3,7 +3,7 @@
 #define KERNELS_RECORDS_TAGS_H
 
 #include "kernels/records/difference_tags.h"
-#include "kernels/records/record.h"
+#include "kernels/records/methylation_tags.h"
 #include "kernels/records/spliced_tags.h"
 
 KERNEL_FUNCTION void print_own_tags(Printer *printer, const Record *record) {
@@ -13,6 +13,7 @@ KERNEL_FUNCTION void print_own_tags(Printer *printer, const Record *record) {
     print_number_tag(printer, "AS", mapping->score);
     if (record->batch->style.spliced) print_spliced_tags(printer, &record->read->reported, mapping);
     else if (mapping->role != ROLE_SECONDARY) print_number_tag(printer, "XS", mapping->suboptimal_score);
+    if (record->read->conversion != UNCONVERTED) print_methylation_tags(printer, record);
 }
 
 KERNEL_FUNCTION void print_mate_tags(Printer *printer, const Record *record) {
@@ -27,6 +28,20 @@ KERNEL_FUNCTION void print_mate_tags(Printer *printer, const Record *record) {
     print_number_tag(printer, "ms", quality_sum(printer->team, mate->qualities));
 }
 
+/* The clips, and between them one run of M and one gap, as in minimap2's SA. */
+KERNEL_FUNCTION void print_brief_cigar(Printer *printer, const Reported *read, const Mapping *mapping) {
+    const int32_t before = clipped_bases(read, mapping, false), after = clipped_bases(read, mapping, true),
+                  in_read = read->length - before - after, in_reference = mapping->end - mapping->start;
+    const int32_t lengths[] = {before, min32(in_read, in_reference), in_read - in_reference,
+                               in_reference - in_read, after};
+    NOT_UNROLLED
+    for (int i = 0; i < 5; i++) {
+        if (lengths[i] <= 0) continue;
+        print_unsigned(printer, (uint32_t)lengths[i]);
+        print_char(printer, "SMIDS"[i]);
+    }
+}
+
 /* An entry of SA, or for a secondary alignment of XA. */
 KERNEL_FUNCTION void print_entry(Printer *printer, const Record *record, const Mapping *other, bool in_xa) {
     const Reported *read = &record->read->reported;
@@ -36,7 +51,8 @@ KERNEL_FUNCTION void print_entry(Printer *printer, const Record *record, const M
     print_field(printer, (char)(in_xa ? strand : ','), other->start + 1);
     if (!in_xa) print_word(printer, (uint64_t)(',' | strand << 8), 2);
     print_char(printer, ',');
-    print_cigar_as_text(printer, cigar_of(read, other), false);
+    if (record->batch->style.brief_entries) print_brief_cigar(printer, read, other);
+    else print_cigar_as_text(printer, cigar_of(read, other), false);
     if (!in_xa) print_field(printer, ',', mapq_of(read, other, &record->batch->style));
     print_field(printer, ',', other->edit_distance);
     print_char(printer, ';');

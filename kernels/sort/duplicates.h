@@ -23,7 +23,8 @@ enum { QC_FAIL_PENALTY = 1 << 29 };
 typedef struct {
     uint64_t end;
     int32_t score;
-    uint32_t library;
+    uint32_t
+        library; /* twice its number, plus 1 for a bisulfite read from the reverse strand of the genome */
 } ReadEnd;
 
 /* Packs the contig, the unclipped position and the strand into a word that is none of the values above. The

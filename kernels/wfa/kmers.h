@@ -31,7 +31,7 @@ KERNEL_FUNCTION bool list_kmers(Team team, Flank flank, bool of_read, U32View km
         const uint64_t word = flank.leftwards ? bases_before(flank.words, (uint64_t)(flank.origin - first))
                                               : bases_at(flank.words, (uint64_t)(flank.origin + first));
         const uint64_t padded = first_bases(word ^ padding, left) ^ padding;
-        unknown |= has_unknown_bases(word, left);
+        unknown |= of_read ? read_has_unknown_bases(word, left) : has_unknown_bases(word, left);
         for (int32_t i = 0; i < KMER_BASES; i++)
             AT(kmers, first + i) = (uint32_t)(padded >> (KMER_BASES - i) * BITS_PER_BASE);
     }

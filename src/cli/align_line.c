@@ -3,6 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "cli/align_assays.h"
 #include "cli/align_report.h"
 #include "cli/align_rna.h"
 #include "cli/align_scores.h"
@@ -31,8 +32,15 @@ static void declare_options(AlignLine *line) {
         {"preset", 'x', "NAME", parse_preset, &line->preset,
          "Preset of scores. auto chooses for each read: sr if it is paired or has up to 320 bases, else "
          "map-ont. Reads over 1,000 bases always count as long. The splice presets are for RNA: long "
-         "reads, accurate long reads, and short reads. One of auto (default), sr, map-hifi, map-ont, map-pb, "
-         "lr:hq, splice, splice:hq or splice:sr"},
+         "reads, accurate long reads, and short reads. ancient and mirna align reads whole, from 25 and 16 "
+         "bases. The asm presets are for contigs and chromosomes, from the nearest to the furthest from the "
+         "reference. One of auto (default), sr, map-hifi, map-ont, map-pb, lr:hq, splice, splice:hq, "
+         "splice:sr, ancient, mirna, asm5, asm10 or asm20"},
+        {"bisulfite", 0, "[=KIND]", parse_bisulfite, &options->map.bisulfite,
+         "The reads are converted (WGBS, RRBS or EM-seq); write methylation calls in XM. KIND is directional "
+         "(default), pbat or non-directional"},
+        {"circular", 0, "NAME,...", parse_circles, &options->circles,
+         "Contigs that are circular, besides those with TP:circular in -H"},
         {"read-group", 'R', "LINE", parse_read_group, &line->header,
          "Read group, such as '@RG\\tID:a\\tSM:s'. If given several times, each applies to the read files "
          "after it"},
@@ -157,6 +165,8 @@ static void settle_options(AlignLine *line, int format) {
     style->paf = format == FORMAT_PAF;
     style->format = style->paf ? SAM_TEXT : (SamFormat)format;
     style->spliced = is_spliced(options->map.preset);
+    style->brief_entries = is_for_assemblies(options->map.preset);
+    style->bare_secondaries |= style->brief_entries;
     style->secondary_records = options->map.all_secondaries || options->map.secondaries > 0 ||
                                (style->spliced && line->secondaries == NOT_GIVEN);
     style->keeps_supplementary_mapq |= style->five_prime_first;
@@ -237,7 +247,7 @@ bool align_line_run(AlignLine *line, const Usage *usage, Error *error) {
     if (!command_choose_format(command, FORMATS, &format, error)) return false;
     settle_options(line, format);
     if (!take_operands(line, error) || !check_scores(&options->map, error) ||
-        !check_rna_options(command, options, error))
+        !check_rna_options(command, options, error) || !check_assay_options(options, error))
         return fail_with_usage(usage, error);
     if (!check_format(options, error) || !open_files(line, error) || !command_open_device(command, error))
         return false;

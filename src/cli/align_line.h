@@ -6,7 +6,7 @@
 #include "cli/align_options.h"
 #include "cli/command.h"
 
-enum { ALIGN_OPTION_COUNT = 39, NOT_GIVEN = -1 };
+enum { ALIGN_OPTION_COUNT = 41, NOT_GIVEN = -1 };
 
 typedef struct {
     Command *command;

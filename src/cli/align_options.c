@@ -15,8 +15,23 @@ enum { GIVEN_STD_DEVS = 4 }; /* as in bwa */
 
 bool parse_preset(const char *text, void *value, Error *error) {
     static const char *const PRESETS[] = {"auto",  "sr",     "map-hifi",  "map-ont",   "map-pb",
-                                          "lr:hq", "splice", "splice:hq", "splice:sr", NULL};
+                                          "lr:hq", "splice", "splice:hq", "splice:sr", "ancient",
+                                          "mirna", "asm5",   "asm10",     "asm20",     NULL};
     return parse_choice(text, PRESETS, value, error);
+}
+
+bool parse_bisulfite(const char *text, void *value, Error *error) {
+    static const char *const KINDS[] = {"directional", "pbat", "non-directional", NULL};
+    int kind = 0;
+    if (text && !parse_choice(text, KINDS, &kind, error)) return false;
+    *(Bisulfite *)value = (Bisulfite)(BISULFITE_DIRECTIONAL + kind);
+    return true;
+}
+
+bool parse_circles(const char *text, void *value, Error *error) {
+    return !*(const char **)value
+               ? parse_word(text, value, error)
+               : fail(error, STATUS_BAD_INPUT, "give it once, with commas between the names");
 }
 
 bool parse_max_intron(const char *text, void *value, Error *error) {

@@ -39,6 +39,8 @@ static inline Text read_group_id(const HeaderOptions *header, int i) {
 void header_options_free(HeaderOptions *header);
 
 OptionParser parse_preset;      /* int, a Preset */
+OptionParser parse_bisulfite;   /* Bisulfite */
+OptionParser parse_circles;     /* const char * */
 OptionParser parse_max_intron;  /* int32_t */
 OptionParser parse_secondaries; /* int */
 OptionParser parse_cs;          /* int, a CsForm */

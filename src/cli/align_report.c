@@ -3,8 +3,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "cli/align_assays.h"
 #include "cli/messages.h"
-#include "kernels/map/batch.h"
 
 enum {
     MANY_MATES = 1000,     /* with fewer, a low share of proper pairs may be chance */
@@ -56,15 +56,6 @@ static void summarise_sort(const AlignOptions *options, const SortReport *sort) 
            sort->spills.bytes >> 20);
 }
 
-/* By chance, one break in 60 is at a donor site. The last test keeps a few odd loci in DNA from giving the
- * warning. */
-static bool look_spliced(const ReadCounts *counts) {
-    enum { LEAST_SIGNS = 20, BREAKS_PER_SIGN = 12, READS_PER_SIGN = 200 };
-    return counts->breaks_at_donors >= LEAST_SIGNS &&
-           counts->breaks_at_donors * BREAKS_PER_SIGN >= counts->breaks &&
-           counts->breaks_at_donors * READS_PER_SIGN >= counts->mapped;
-}
-
 void summarise_alignment(const Command *command, const AlignOptions *options, const AlignReport *report) {
     const ReadCounts *counts = &report->counts;
     const AlignTimes *times = &report->times;
@@ -86,13 +77,11 @@ void summarise_alignment(const Command *command, const AlignOptions *options, co
         notice(
             "warning: %" PRIu64
             " reads align in more pieces than can be reported (%d at most); the weakest pieces are left out",
-            counts->incomplete, MAX_PIECES);
+            counts->incomplete, mapper_for(&options->map).caps.pieces);
     if (options->explained && counts->explained == 0)
         notice("warning: --explain: no read is named '%s'; give the name as the QNAME column has it",
                options->explained);
-    if (options->map.preset == PRESET_AUTO && look_spliced(counts))
-        notice("warning: many alignments break at splice sites; for RNA, give -x %s",
-               2 * counts->long_reads > counts->reads ? "splice" : "splice:sr");
+    if (options->map.preset == PRESET_AUTO && !options->map.bisulfite) warn_of_other_assay(counts);
     if (options->map.preset == PRESET_AUTO && counts->long_reads > 0)
         notice("auto: took %" PRIu64 " reads as long, with the scores of map-ont, and %" PRIu64
                " as short, with those of sr",

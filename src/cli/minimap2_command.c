@@ -39,18 +39,17 @@ typedef struct {
 } Minimap2Line;
 
 static bool parse_minimap2_preset(const char *text, void *value, Error *error) {
-    static const char *const NAMES[] = {"map-ont", "lr",        "map-pb",    "map10k", "map-hifi",
-                                        "map-ccs", "lr:hq",     "sr",        "short",  "splice",
-                                        "cdna",    "splice:hq", "splice:sr", NULL};
-    static const Preset PRESETS[] = {PRESET_ONT,           PRESET_ONT,    PRESET_PACBIO,
-                                     PRESET_PACBIO,        PRESET_HIFI,   PRESET_HIFI,
-                                     PRESET_ACCURATE_LONG, PRESET_SHORT,  PRESET_SHORT,
-                                     PRESET_SPLICE,        PRESET_SPLICE, PRESET_SPLICE_ACCURATE,
-                                     PRESET_SPLICE_SHORT};
+    static const char *const NAMES[] = {"map-ont",   "lr",   "map-pb", "map10k", "map-hifi", "map-ccs",
+                                        "lr:hq",     "sr",   "short",  "splice", "cdna",     "splice:hq",
+                                        "splice:sr", "asm5", "asm10",  "asm20",  NULL};
+    static const Preset PRESETS[] = {
+        PRESET_ONT,          PRESET_ONT,    PRESET_PACBIO,        PRESET_PACBIO,
+        PRESET_HIFI,         PRESET_HIFI,   PRESET_ACCURATE_LONG, PRESET_SHORT,
+        PRESET_SHORT,        PRESET_SPLICE, PRESET_SPLICE,        PRESET_SPLICE_ACCURATE,
+        PRESET_SPLICE_SHORT, PRESET_ASM5,   PRESET_ASM10,         PRESET_ASM20};
     static const struct {
         const char *start, *purpose;
-    } LACKING[] = {{"asm", "assemblies"},
-                   {"lr:hqae", "assemblies"},
+    } LACKING[] = {{"lr:hqae", "reads on their own assembly"},
                    {"ava-", "all-against-all overlaps"},
                    {"map-iclr", "Illumina's long reads"}};
     int choice = 0;
@@ -220,7 +219,8 @@ bool run_minimap2(Command *command, int argc, char **argv, Error *error) {
     RecordStyle *style = &own.line.options.style;
     const Option honoured[] = {
         {NULL, 'x', "NAME", parse_minimap2_preset, &own.line.preset,
-         "Preset: map-ont (default), map-pb, map-hifi, lr:hq, sr, splice, splice:hq or splice:sr"},
+         "Preset: map-ont (default), map-pb, map-hifi, lr:hq, sr, splice, splice:hq, splice:sr, asm5, asm10 "
+         "or asm20"},
         {"max-intron-len", 'G', "N", parse_max_intron, &map->max_intron,
          "With a splice preset: the longest intron to look for (default: 200K)"},
         {"junc-bed", 'j', "FILE", parse_path, &own.junction_bed,

@@ -43,12 +43,14 @@ KERNEL_FUNCTION Team team_here(TeamSize size, size_t scratch_size, bool is_subwa
         if (item < grid.items) name(team_here(team_size, grid.scratch_size, is_subwarp), &args, item); \
     }
 
-#define DEFINE_GPU_ENTRY(name, Args, team_size, is_subwarp) \
-    DEFINE_GLOBAL(name##_on_gpu, name, Args, team_size, is_subwarp) \
-    extern "C" const void *name##_cuda_entry(void) { return (const void *)name##_on_gpu; }
+#define DEFINE_GPU_ENTRY(entry, name, Args, team_size, is_subwarp) \
+    DEFINE_GLOBAL(entry##_on_gpu, name, Args, team_size, is_subwarp) \
+    extern "C" const void *entry##_cuda_entry(void) { return (const void *)entry##_on_gpu; }
 
-#define DEFINE_ENTRY(name, Args, team_size) DEFINE_GPU_ENTRY(name, Args, team_size, false)
-#define DEFINE_SUBWARP_ENTRY(name, Args) DEFINE_GPU_ENTRY(name, Args, TEAM_WARP, true)
+#define DEFINE_ENTRY(name, Args, team_size) DEFINE_GPU_ENTRY(name, name, Args, team_size, false)
+#define DEFINE_SUBWARP_ENTRY(name, Args) \
+    DEFINE_GPU_ENTRY(name, name, Args, TEAM_WARP, true) \
+    DEFINE_GPU_ENTRY(name##_in_blocks, name, Args, TEAM_BLOCK, false)
 
 /* See loop_entry.h. */
 #define DEFINE_LOOP(name, Args, schedule, work)
@@ -75,7 +77,11 @@ KERNEL_FUNCTION Team team_here(TeamSize size, size_t scratch_size, bool is_subwa
     } \
     const Kernel name##_kernel = {#name, team_size, team_size, name##_on_cpu, CUDA_ENTRY(name)};
 
-#define DEFINE_SUBWARP_ENTRY(name, Args) DEFINE_ENTRY(name, Args, TEAM_WARP)
+#define DEFINE_SUBWARP_ENTRY(name, Args) \
+    DEFINE_ENTRY(name, Args, TEAM_WARP) \
+    const void *name##_in_blocks_cuda_entry(void); \
+    const Kernel name##_in_blocks_kernel = {#name, TEAM_BLOCK, TEAM_BLOCK, name##_on_cpu, \
+                                            CUDA_ENTRY(name##_in_blocks)};
 
 #define DEFINE_LOOP(name, Args, schedule, work) \
     const void *name##_cuda_entry(LoopStyle style); \

@@ -17,18 +17,20 @@
     }
 
 #define DECLARE_SUBWARP_KERNEL(name, Args) \
-    extern const Kernel name##_kernel; \
+    extern const Kernel name##_kernel, name##_in_blocks_kernel; \
     static inline void launch_##name(Queue *queue, Grid grid, int lanes, const Args *args) { \
-        Kernel kernel = name##_kernel; \
+        Kernel kernel = lanes == TEAM_BLOCK ? name##_in_blocks_kernel : name##_kernel; \
         kernel.lanes = lanes; \
         queue_launch(queue, &kernel, grid, args); \
     }
 
-/* The smallest subwarp in which a lane gets at most so much of an average item, or else a whole warp. */
-static inline int subwarp_for(size_t total_size, size_t items, size_t for_each_lane) {
+/* The smallest subwarp in which a lane gets at most so much of an average item, or else a whole warp. Items
+ * as large as chromosomes get a block, since so few warps would leave a GPU idle. */
+static inline int lanes_for_items(size_t total_size, size_t items, size_t for_each_lane) {
+    enum { ROUNDS_FOR_BLOCK = 16 };
     int lanes = 1;
     while (lanes < TEAM_WARP && (size_t)lanes * for_each_lane * items < total_size) lanes *= 2;
-    return lanes;
+    return (size_t)ROUNDS_FOR_BLOCK * TEAM_BLOCK * for_each_lane * items < total_size ? TEAM_BLOCK : lanes;
 }
 
 #define DECLARE_LOOP(name, Args, schedule, work) \

@@ -121,3 +121,20 @@ test_spliced_reads_equal_the_cpu() {
         grep 50M1012N300M2012N50M out.sam
     done
 }
+
+test_other_assays_equal_the_cpu() {
+    local line words
+    head -n 32 r1.fq | awk 'NR % 4 == 2 { gsub(/C/, "T") } 1' >converted.fq
+    fastq long "$(bases NC_001416.1:1001-1600 | tr C T)" >>converted.fq
+    head -n 32 r1.fq | awk 'NR % 2 == 0 { $0 = substr($0, 1, 25 + int((NR - 1) / 4)) } 1' >tiny.fq
+    fastq origin "$(bases NC_001416.1:48487-48502)$(bases NC_001416.1:1-14 | changed 7)" >>tiny.fq
+    fastq contig "$(bases NC_001416.1:1-700)$(minus NC_001416.1:2001-2500)" >contigs.fq
+    for line in "--bisulfite=non-directional ref.fa converted.fq" "-x ancient --circular NC_001416.1 ref.fa tiny.fq" \
+        "-x asm5 --cs ref.fa contigs.fq"; do
+        read -ra words <<<"$line"
+        expected "${words[@]}" >expected.sam
+        align "${words[@]}"
+        gives_same expected.sam
+        (($(samtools view -c -F 4 out.sam) > 1))
+    done
+}

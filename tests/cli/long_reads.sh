@@ -105,7 +105,7 @@ test_presets() {
     scores() { align -x "$@" lambda.fa reads.fa && columns 14; }
     equal "$(scores auto) $(scores sr) $(scores map-hifi) $(scores lr:hq -a --MD --secondary=no)" \
         "AS:i:1998,AS:i:200,AS:i:100, AS:i:999,AS:i:200,AS:i:100, AS:i:999,AS:i:200,, AS:i:1998,AS:i:400,AS:i:200,"
-    refused 2 "--preset: 'asm5' is not" -x asm5 lambda.fa reads.fa
+    refused 2 "--preset: 'ava-ont' is not" -x ava-ont lambda.fa reads.fa
 }
 
 test_long_mates_stay_mates() {

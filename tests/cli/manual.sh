@@ -48,6 +48,16 @@ test_the_readmes_commands_work() {
     equal "$(cut -f 3 out.tsv) $(cut -f 2,6 hits.bed | xargs)" "12 1000 + 1380 -"
 }
 
+test_the_commands_for_other_assays_work() {
+    example_files
+    sed 's/^>lambda/>chrM/' ref.fa >renamed.fa && mv renamed.fa ref.fa
+    ln -s amplicon.fa hairpin.fa && ln -s queries.fa contigs.fa
+    fastq r "$(sed -n 2p amplicon.fa | cut -c 1-30)" | tee merged.fq >trimmed.fq
+    run_page docs/assays.md
+    equal "$(count -F 0x904 -d XM wgbs.bam chrM) $(count -F 4 ancient.bam) $(count -F 4 mirna.sam)" "$(count -F 0x904 wgbs.bam) 1 1"
+    equal "$(cut -f 6,8,9 assembly.paf | xargs)" "chrM 1000 1400"
+}
+
 test_the_cookbooks_commands_work() {
     local file
     example_files

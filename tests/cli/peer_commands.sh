@@ -189,7 +189,7 @@ test_minimap2_pairs_its_queries_only_under_sr() {
 
 test_what_the_peers_do_and_wfagpu_does_not_is_refused_by_name() {
     local preset
-    for preset in asm5 ava-ont; do peer_refuses "$preset is refused" minimap2 -x $preset ref.fa r1.fq; done
+    for preset in lr:hqae ava-ont; do peer_refuses "$preset is refused" minimap2 -x $preset ref.fa r1.fq; done
     peer_refuses 'without -a the output is PAF' minimap2 -o out.bam ref.fa r1.fq
     peer_refuses '-d is refused: no index' minimap2 -d ref.mmi ref.fa
     peer_refuses '--for-only is refused' minimap2 --for-only ref.fa r1.fq

@@ -26,7 +26,8 @@ static Outcome parse(const char *path, const char *mates, MateRule rule, size_t 
     while (good) {
         good = reads_take(&reads, batch_bases, &range, &outcome.error);
         if (!good || range.records == 0) break;
-        good = read_batch_parse(&batch, fuzz_queue(), &reads, &range, 1000, &outcome.error);
+        good = read_batch_parse(&batch, fuzz_queue(), &reads, &range, (ReadLimit){.length = 1000},
+                                &outcome.error);
         for (size_t i = 0; good && i < batch.count; i++) add_read(&outcome, &batch, &batch.reads[i]);
         reads_release(&reads, &range);
     }

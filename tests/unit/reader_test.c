@@ -138,7 +138,8 @@ static size_t read_back(const char *path, const Record *records, size_t batch_ba
     CHECK(reads_open(&reads, path, NULL, draw_chunking(), &test_error));
     for (; reads_take(&reads, batch_bases, &range, error) && range.records > 0; count += batch.count) {
         queue_recycle(test_queue());
-        if (!read_batch_parse(&batch, test_queue(), &reads, &range, LONGEST, error)) break;
+        if (!read_batch_parse(&batch, test_queue(), &reads, &range, (ReadLimit){.length = LONGEST}, error))
+            break;
         check_reads(&batch, records + count, check_mates);
         reads_release(&reads, &range);
     }

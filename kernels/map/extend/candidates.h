@@ -3,6 +3,7 @@
 #ifndef KERNELS_MAP_EXTEND_CANDIDATES_H
 #define KERNELS_MAP_EXTEND_CANDIDATES_H
 
+#include "kernels/map/circular.h"
 #include "kernels/map/extend/gap_filter.h"
 #include "kernels/map/extend/gapped.h"
 #include "kernels/map/overlap.h"
@@ -77,7 +78,7 @@ KERNEL_FUNCTION SurroundingsView survey_surroundings(Team *team, const Mapper *m
     FOR_LANES (*team, i, 0, count) {
         const Ungapped own = AT(ungapped, i);
         const int32_t contig = contig_at(&mapper->reference, own.diagonal + own.pivot);
-        const Interval bounds = AT(mapper->reference.contigs, contig);
+        const Interval bounds = contig_with_overlap(&mapper->reference, contig);
         AT(all, i) = (Surroundings){
             .contig = contig,
             .inside_contig = own.diagonal + own.start >= bounds.start && own.diagonal + own.end <= bounds.end,
@@ -99,7 +100,9 @@ KERNEL_FUNCTION Candidate extend_chain(Team team, const Batch *batch, const Read
     const Candidate plain = candidate_without_gaps(strongest, around.contig);
     const Sequence strand = strand_of(batch, read, strongest.reverse);
     const bool valid = around.inside_contig;
-    const int32_t most_gapped = chain->score < s->match * SIGNIFICANT_MATCHES ? MAX_WEAK_GAPPED : MAX_GAPPED;
+    const int32_t most_gapped = chain->score < s->match * SIGNIFICANT_MATCHES && !is_end_to_end(mapper)
+                                    ? MAX_WEAK_GAPPED
+                                    : MAX_GAPPED;
     const bool affordable = list->gapped < most_gapped;
     if (valid) {
         const bool explaining = batch->notebook.notes.length > 0;
@@ -118,6 +121,23 @@ KERNEL_FUNCTION Candidate extend_chain(Team team, const Batch *batch, const Read
     return valid && score_with_clips(s, &gapped, read->length) <= to_beat ? plain : gapped;
 }
 
+KERNEL_FUNCTION bool spans_read(const Candidate *candidate, const Read *read) {
+    return candidate->end - candidate->start == read->length;
+}
+
+KERNEL_FUNCTION Candidate with_damage_credit(const Batch *batch, const Read *read, Candidate candidate) {
+    if (batch->mapper.end_to_end.damaged && spans_read(&candidate, read))
+        candidate.score +=
+            damage_credit(&batch->mapper, strand_of(batch, read, candidate.reverse), candidate.span);
+    return candidate;
+}
+
+KERNEL_FUNCTION bool may_be_reported(const Mapper *mapper, const Read *read, const Candidate *candidate) {
+    if (is_end_to_end(mapper))
+        return spans_read(candidate, read) && candidate->score >= min_score_for(mapper, read);
+    return candidate->score >= mapper->min_paired_score && !is_poly_a_tail(mapper, candidate->span);
+}
+
 KERNEL_FUNCTION void add_candidates_from(Team team, const Batch *batch, const Read *read,
                                          UngappedView ungapped, CandidateList *list) {
     const Scoring *s = &batch->mapper.scoring;
@@ -130,14 +150,15 @@ KERNEL_FUNCTION void add_candidates_from(Team team, const Batch *batch, const Re
         const Chain chain = take_chain(team, ungapped, links, AT(order, i));
         const Surroundings around = AT(surroundings, chain.strongest);
         const int32_t gapped_before = list->gapped;
-        const Candidate candidate = extend_chain(team, batch, read, &chain, ungapped, around, list);
+        const Candidate candidate = on_first_turn(
+            &batch->mapper.reference,
+            with_damage_credit(batch, read, extend_chain(team, batch, read, &chain, ungapped, around, list)));
         if (takes_notes(team, &batch->notebook))
             new_note(&batch->notebook, read, NOTE_EXTENSION)->extension =
                 (ExtensionNote){chain.score, list->gapped > gapped_before, candidate};
-        if (candidate.score < batch->mapper.min_paired_score ||
-            is_poly_a_tail(&batch->mapper, candidate.span))
-            continue;
-        add_candidate(team, batch, read, list, &candidate, around.isolated ? found_before : list->count);
+        if (!may_be_reported(&batch->mapper, read, &candidate)) continue;
+        add_candidate(team, batch, read, list, &candidate,
+                      around.isolated && candidate.circumference == 0 ? found_before : list->count);
         if (around.on_alt) continue;
         list->threshold = max32(list->threshold,
                                 score_with_clips(s, &candidate, read->length) - s->match * SUBOPTIMAL_MARGIN);
@@ -148,7 +169,12 @@ KERNEL_FUNCTION void add_candidates_from(Team team, const Batch *batch, const Re
 KERNEL_FUNCTION void extend_reads(Team team, const Batch *batch, uint32_t item) {
     const Read read = AT(batch->reads, item);
     if (read.is_long) return;
+    const Mapper *mapper = &batch->mapper;
     CandidateList list = {.slots = candidate_slots(batch, item)};
+    if (is_end_to_end(mapper))
+        list.threshold = max32(score_with_mismatches(&mapper->scoring, read.length,
+                                                     most_mismatches_with_damage(mapper, read.length)),
+                               0);
     add_candidates_from(team, batch, &read, found_ungapped(batch, item), &list);
     if (team_leads(team)) AT(batch->states, item).candidates = list.count;
 }

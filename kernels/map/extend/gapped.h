@@ -19,7 +19,7 @@ KERNEL_FUNCTION Extension extend_side(Team team, const Mapper *mapper, Sequence 
                                       Trace *trace) {
     const Scoring scoring = oriented(without_long_gaps(mapper->scoring), leftwards != candidate->reverse),
                   *s = &scoring;
-    const Interval contig = AT(mapper->reference.contigs, candidate->contig);
+    const Interval contig = contig_with_overlap(&mapper->reference, candidate->contig);
     const int32_t pivot = candidate->ungapped.pivot;
     const int64_t origin = candidate->ungapped.diagonal + pivot;
     const int32_t reference_room =

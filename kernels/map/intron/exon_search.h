@@ -134,8 +134,8 @@ KERNEL_FUNCTION Exon exon_around(const SplicingTask *task, const Hole *hole, int
 /* Offers the exon at a position of the reference, if a seed hits there. Returns whether it fills the hole. */
 KERNEL_FUNCTION bool try_position(Team team, SplicingTask *task, const Hole *hole, U32View table,
                                   int64_t position) {
-    const int32_t in_read =
-        find_seed(table, task->read.words, bases_at(reference_bases(task->reference), (uint64_t)position));
+    const int32_t in_read = find_seed(table, task->read.words, UNCONVERTED,
+                                      bases_at(reference_bases(task->reference), (uint64_t)position));
     if (in_read < 0 || is_like_poly_a(task->read.words, in_read, TABLE_SEED)) return false;
     const Exon exon = exon_around(task, hole, in_read, position);
     if (exon.priority < LEAD_OVER_CHANCE ||
@@ -174,7 +174,7 @@ KERNEL_FUNCTION void scan_for_exons(Team team, SplicingTask *task, Hole hole) {
     const int64_t reach =
         min64(min64((int64_t)1 << 2 * min32(length - OVERRUN, BASES_PER_WORD), FURTHEST_SCAN),
               hole.region.end - hole.region.start);
-    const U32View table = tabulate_seeds(&team, task->read.words, hole.bases);
+    const U32View table = tabulate_seeds(&team, task->read.words, UNCONVERTED, hole.bases);
     for (int64_t done = 0; done < reach; done += SCANNED_AT_ONCE) {
         const int64_t end = min64(done + SCANNED_AT_ONCE + TABLE_SEED - TABLE_STRIDE, reach);
         const Interval part = hole.leftwards ? (Interval){hole.region.end - end, hole.region.end - done}

@@ -30,6 +30,7 @@ enum {
     /* Outweighs one error that favours another gene's exon. More would hinder skipping in an array of similar
        exons. */
     CHANGE_OF_GENE = 8,
+    NO_CONTIG = -1, /* of a node in a circular contig's overlap, where no chain is kept */
     NO_GAIN = INT32_MIN / 2,
 };
 
@@ -82,10 +83,12 @@ KERNEL_FUNCTION ChainNode node_of(const LongBatch *args, LongRead own, uint32_t 
     const int32_t unlisted =
         AT(subsequences->reads, subsequence).length - state.unseen_loss / mapper->scoring.match;
     const int16_t common = (int16_t)min32(unlisted, score);
+    const int32_t contig = contig_at(&mapper->reference, pivot.in_reference);
+    const bool in_overlap = pivot.in_reference >= AT(mapper->reference.contigs, contig).end;
     ChainNode node = {.pivot = pivot,
                       .start = offset + ungapped.start,
                       .end = offset + ungapped.end,
-                      .contig = contig_at(&mapper->reference, pivot.in_reference),
+                      .contig = in_overlap ? (int32_t)NO_CONTIG : contig,
                       .score = score,
                       .common = common,
                       .repetitive_fraction = (int16_t)state.repetitive_fraction,
@@ -229,7 +232,8 @@ KERNEL_FUNCTION void choose_branches(Team team, ChainNodeView nodes) {
 /* The chain that starts at a node. Its score is 0 if none starts there. */
 KERNEL_FUNCTION LongChain chain_from(ChainNodeView nodes, int32_t i, int32_t read_length) {
     const ChainNode *first = &AT(nodes, i), *last = &AT(nodes, first->last);
-    const bool starts = first->previous < 0 || AT(nodes, first->previous).next != i;
+    const bool starts =
+        first->contig != NO_CONTIG && (first->previous < 0 || AT(nodes, first->previous).next != i);
     const int32_t linking = first->best_total - first->total + linking_score(first),
                   common = last->total_common - first->total_common + first->common,
                   rare = (linking - common) / COMMON_SCORE_RATIO;

@@ -117,7 +117,8 @@ KERNEL_FUNCTION void collect_alignments(Team team, const LongBatch *args, uint32
     const CandidateView candidates = VIEW(Candidate, slots, 0, min32(found, read->candidate_slots));
     note_cap_if(least > 1, team, &batch->notebook, read, CAP_CANDIDATES, read->candidate_slots);
     mark_redundant_alts(team, &batch->mapper, read, candidates);
-    if (candidates.length > 1) find_support(team, &batch->mapper.long_scoring, candidates, read->length);
+    if (candidates.length > 1 && !batch->mapper.maps_contigs)
+        find_support(team, &batch->mapper.long_scoring, candidates, read->length);
     if (team_leads(team))
         AT(batch->states, own.read) = (ReadState){.candidates = (int32_t)candidates.length,
                                                   .lost_pieces = own.lost_chains || least > 1};

@@ -173,9 +173,12 @@ KERNEL_FUNCTION void stitch_op(Stitcher *s, uint32_t op) {
         end_alignment(s);
 }
 
-KERNEL_FUNCTION bool is_mostly_unknown(U64View bases, int64_t first, int32_t length) {
+KERNEL_FUNCTION bool is_mostly_unknown(U64View bases, bool of_read, int64_t first, int32_t length) {
     int32_t count = 0;
-    for (int32_t i = 0; i < length; i++) count += count_ones(base_at(bases, (uint64_t)(first + i))) != 1;
+    for (int32_t i = 0; i < length; i++) {
+        const uint32_t code = base_at(bases, (uint64_t)(first + i));
+        count += of_read ? code == 0 : count_ones(code) != 1;
+    }
     return 2 * count >= length;
 }
 
@@ -188,10 +191,11 @@ KERNEL_FUNCTION void bridge_or_split(Stitcher *s, const Segment *segment) {
     const int32_t in_both = unaligned_in_both(segment);
     const bool ragged = in_both <= RAGGED_BASES;
     const bool failed_intron = s->batch->mapper.max_intron > 0 && in_reference - in_read >= LEAST_INTRON;
-    const bool unknown =
-        !ragged && !failed_intron &&
-        (is_mostly_unknown(strand_of(s->batch, &s->read, segment->reverse).words, from.in_read, in_read) ||
-         is_mostly_unknown(reference_bases(&s->batch->mapper.reference), from.in_reference, in_reference));
+    const bool unknown = !ragged && !failed_intron &&
+                         (is_mostly_unknown(strand_of(s->batch, &s->read, segment->reverse).words, true,
+                                            from.in_read, in_read) ||
+                          is_mostly_unknown(reference_bases(&s->batch->mapper.reference), false,
+                                            from.in_reference, in_reference));
     const int32_t most_unaligned =
         segment->kind == SEGMENT_CLAIMED ? (int32_t)RAGGED_BASES : (int32_t)MOST_UNALIGNED;
     if (failed_intron || (!unknown && in_both > most_unaligned)) {

@@ -61,7 +61,9 @@ KERNEL_FUNCTION Seeds seeds_start(Team *team, const Batch *batch, const Read *re
     FOR_LANES (*team, i, 0, 2 * (words + 1)) {
         const int32_t word = i > words ? i - words - 1 : i;
         AT(seeds.two_bit, i) =
-            word < words ? two_bit_bases(AT(strand_of(batch, read, i > words).words, word)) : 0;
+            word < words ? two_bit_bases(in_three_letters(conversion_of(read, i > words),
+                                                          AT(strand_of(batch, read, i > words).words, word)))
+                         : 0;
     }
     team_sync(*team);
     return seeds;

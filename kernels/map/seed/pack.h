@@ -20,7 +20,8 @@ KERNEL_FUNCTION void pack_reads(Team team, const Batch *batch, uint32_t item) {
     const ByteView letters = VIEW(Byte, batch->letters, read.first_letter, read.length);
     const U64View forward = strand_of(batch, &read, false).words,
                   reverse = strand_of(batch, &read, true).words;
-    FOR_LANES (team, w, 0, words_for(read.length)) AT(forward, w) = pack_word(letters, w * BASES_PER_WORD);
+    FOR_LANES (team, w, 0, words_for(read.length))
+        AT(forward, w) = allowing_for(conversion_of(&read, false), pack_word(letters, w * BASES_PER_WORD));
     team_sync(team);
     FOR_LANES (team, w, 0, words_for(read.length))
         AT(reverse, w) = bases_before(forward, (uint32_t)max32(read.length - w * BASES_PER_WORD, 0));

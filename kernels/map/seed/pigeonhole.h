@@ -58,7 +58,7 @@ KERNEL_FUNCTION int32_t unseen_loss_in(const Shortlist *list, const Seeds *seeds
         if (AT(seeds->all, reverse * seeds->per_strand + i).count > most_hits_each(seeds)) return 0;
     NOT_UNROLLED
     for (int32_t at = 0; at < part; at += BASES_PER_WORD)
-        if (has_unknown_bases(
+        if (read_has_unknown_bases(
                 bases_at(strand_of(list->batch, list->read, reverse).words, (uint32_t)(set * part + at)),
                 part - at))
             return 0;

@@ -27,12 +27,12 @@ KERNEL_FUNCTION uint32_t check_bits(uint32_t hash) { return hash % (1 << CHECK_B
 
 /* A hash table that maps a seed's slot to one more than its last position among those bases, with the check
  * bits below; or to 0. */
-KERNEL_FUNCTION U32View tabulate_seeds(Team *team, U64View read, ReadRegion bases) {
+KERNEL_FUNCTION U32View tabulate_seeds(Team *team, U64View read, Conversion conversion, ReadRegion bases) {
     const U32View table = SCRATCH(U32, team, 1 << TABLE_BITS);
     FOR_LANES (*team, slot, 0, 1 << TABLE_BITS) AT(table, slot) = 0;
     team_sync(*team);
     FOR_LANES (*team, i, bases.start, bases.end - TABLE_SEED + 1) {
-        const uint32_t hash = hash_of_seed(bases_at(read, (uint32_t)i));
+        const uint32_t hash = hash_of_seed(in_three_letters(conversion, bases_at(read, (uint32_t)i)));
         atomic_max(&AT(table, hash >> CHECK_BITS), (uint32_t)(i + 1) << CHECK_BITS | check_bits(hash));
     }
     team_sync(*team);
@@ -51,9 +51,10 @@ KERNEL_FUNCTION bool may_have_seed(U32View table, uint64_t bases) {
 }
 
 /* Where the read has the seed with which a word of the reference starts, or -1. */
-KERNEL_FUNCTION int32_t find_seed(U32View table, U64View read, uint64_t bases) {
-    if (!may_have_seed(table, bases)) return -1;
-    const int32_t position = (int32_t)(AT(table, hash_of_seed(bases) >> CHECK_BITS) >> CHECK_BITS) - 1;
+KERNEL_FUNCTION int32_t find_seed(U32View table, U64View read, Conversion conversion, uint64_t bases) {
+    const uint64_t seed = in_three_letters(conversion, bases);
+    if (!may_have_seed(table, seed)) return -1;
+    const int32_t position = (int32_t)(AT(table, hash_of_seed(seed) >> CHECK_BITS) >> CHECK_BITS) - 1;
     return match_for(differing_bases(bases_at(read, (uint32_t)position), bases), TABLE_SEED) ? position : -1;
 }
 

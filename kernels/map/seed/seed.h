@@ -184,11 +184,7 @@ KERNEL_FUNCTION void seed_read(Team team, const Batch *batch, uint32_t item) {
     const ReadState filtered = AT(batch->states, item);
     const Seeds seeds = seeds_start(&team, batch, &read, at_every_position(&mapper->index, read.length));
     Shortlist list = shortlist_for_seeds(&team, batch, &read);
-    FOR_ROUNDS (team, i, filtered.ungapped) {
-        const Ungapped *listed = &AT(ungapped_slots(batch, item), min32(i, filtered.ungapped - 1));
-        shortlist_offer(team, &list, locus_of(listed->diagonal, listed->reverse),
-                        is_last_round(team, i, filtered.ungapped));
-    }
+    shortlist_resume(team, &list, ungapped_of(batch, item, filtered.ungapped));
     ReadState state = {.unseen_loss = filtered.unseen_loss};
     shortlist_clipped_bases(team, &list, &seeds, follow_every_seed(team, &list, &seeds, &state));
     if (state.repetitive_fraction == 0)

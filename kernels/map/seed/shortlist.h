@@ -178,6 +178,15 @@ KERNEL_FUNCTION void shortlist_offer(Team team, Shortlist *list, int64_t locus, 
     while (list->waiting_count >= (is_last ? 1 : (int32_t)SCORING_GROUP)) shortlist_score_group(team, list);
 }
 
+/* Offers the loci that an earlier kernel has kept. */
+KERNEL_FUNCTION void shortlist_resume(Team team, Shortlist *list, UngappedView kept) {
+    const int32_t count = (int32_t)kept.length;
+    FOR_ROUNDS (team, i, count) {
+        const Ungapped *own = &AT(kept, min32(i, count - 1));
+        shortlist_offer(team, list, locus_of(own->diagonal, own->reverse), is_last_round(team, i, count));
+    }
+}
+
 KERNEL_FUNCTION int32_t listed_score(const Shortlist *list, int32_t i) {
     return (int32_t)(AT(list->ranks, i) >> LOCUS_BITS);
 }

@@ -89,7 +89,7 @@ KERNEL_FUNCTION int next_match(uint64_t differ, int column) {
 /* Adds the mismatches of the read's word at a position, and the matches before each. */
 KERNEL_FUNCTION void scan_word(DiagonalScan *scan, const Scoring *s, uint64_t bases, uint64_t reference,
                                int32_t at, int32_t read_length) {
-    const bool has_unknown = has_unknown_bases(bases, read_length - at) || !all_bases_known(reference);
+    const bool has_unknown = read_has_unknown_bases(bases, read_length - at) || !all_bases_known(reference);
     for (uint64_t differ = first_bases(differing_bases(bases, reference), read_length - at); differ != 0;) {
         const int column = leading_matches(differ),
                   end = has_unknown ? column + 1 : next_match(differ, column);

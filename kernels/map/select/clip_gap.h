@@ -49,7 +49,7 @@ KERNEL_FUNCTION int32_t gain_over_clip(const Mapper *mapper, Sequence read, cons
     const Gap gap = shift < 0 ? s->insertion : s->deletion;
     const int32_t cost = long_gap_cost(gap, gap_length(shift)), affine = cost_of(gap, gap_length(shift));
     const Ungapped flank = flank_beyond(candidate, read.length, at_end, shift);
-    const Interval contig = AT(mapper->reference.contigs, candidate->contig);
+    const Interval contig = contig_with_overlap(&mapper->reference, candidate->contig);
     if (cost >= affine || flank.end - flank.start < LEAST_FLANK ||
         flank.diagonal + flank.start < contig.start || flank.diagonal + flank.end > contig.end)
         return 0;

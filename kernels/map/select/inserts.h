@@ -36,7 +36,8 @@ KERNEL_FUNCTION void measure_inserts(Team team, const InsertArgs *args, uint32_t
                       j = unique_candidate(team, &args->batch.mapper, &second);
         if (i >= 0 && j >= 0) {
             const Candidate *a = &AT(first.candidates, i), *b = &AT(second.candidates, j);
-            pair = (MeasuredPair){min64(a->span.start, b->span.start), insert_between(a, b)};
+            pair = (MeasuredPair){min64(a->span.start, b->span.start),
+                                  insert_between(&args->batch.mapper, a, b)};
         }
     }
     if (team_leads(team)) AT(args->pairs, item) = pair;

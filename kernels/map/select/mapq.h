@@ -8,8 +8,10 @@
 
 enum {
     MAPQ_PER_MATCH = 6, /* a factor of 4 in likelihood, as a Phred score */
-    CHANCE_MARGIN = 2,  /* in matches; chance alone gives alignments this much better than a seed */
-    NEAR_TIE = 2,       /* in matches; under half a mismatch, so such alignments are about as likely */
+    /* Of a lead that counts for a tiny read, in which damage and editing make mismatches commoner. */
+    END_TO_END_LEAD_PERCENT = 75,
+    CHANCE_MARGIN = 2, /* in matches; chance alone gives alignments this much better than a seed */
+    NEAR_TIE = 2,      /* in matches; under half a mismatch, so such alignments are about as likely */
     /* Sequencing errors and variants may cost a read a sixth of a perfect score: with the default scores, a
      * mismatch in 30 bases. A greater loss suggests that its true locus is missing from the reference. */
     TOLERATED_LOSS_RATIO = 6,
@@ -39,8 +41,10 @@ KERNEL_FUNCTION Suboptimal survey_suboptimal(Team team, const Mapper *mapper, co
                                              int32_t chosen, int32_t unpaired) {
     const Scoring *s = &mapper->scoring;
     const int32_t count = (int32_t)own->candidates.length;
-    int32_t second =
-        POINT * (s->match * (mapper->index.seed_length + CHANCE_MARGIN) - both_bonuses(s)) + unpaired;
+    const int32_t by_chance = is_end_to_end(mapper) && !own->read.is_long
+                                  ? end_to_end_chance(mapper, own->read.length)
+                                  : s->match * (mapper->index.seed_length + CHANCE_MARGIN) - both_bonuses(s);
+    int32_t second = POINT * by_chance + unpaired;
     int32_t best = 0, near_ties = 0;
     FOR_LANES (team, i, 0, count) {
         if (!competes(own, chosen, i)) continue;
@@ -102,6 +106,8 @@ KERNEL_FUNCTION Mapping rate_mapping(Team team, const Batch *batch, const Mate *
     const int32_t limit = own->read.is_long
                               ? AT(batch->long_alignments, candidate->of_long_read.alignment).mapq_limit
                               : MAX_MAPQ;
+    if (is_end_to_end(mapper) && !own->read.is_long)
+        suboptimal.lead = suboptimal.lead * END_TO_END_LEAD_PERCENT / 100;
     mapping.mapq =
         (uint8_t)(own->read.is_long ? long_read_mapq(&mapper->long_scoring, suboptimal, limit)
                                     : short_read_mapq(&mapper->scoring, suboptimal, discounts.excess_loss,

@@ -3,6 +3,7 @@
 #define KERNELS_MAP_SELECT_PAIRING_H
 
 #include "kernels/map/batch.h"
+#include "kernels/map/circular.h"
 
 enum {
     POINT = 16, /* pair scores count in 16ths of an alignment score, to hold small insert penalties */
@@ -72,9 +73,15 @@ KERNEL_FUNCTION int32_t best_score(Team team, const Mapper *mapper, const Mate *
 /* Not positive if the mates face away from each other; NO_INSERT if they are on one strand or on two contigs.
  * Mates that share their 5' ends have read through a short fragment only if they stop at its ends. If both go
  * on beyond, they face outwards. */
-KERNEL_FUNCTION int32_t insert_between(const Candidate *a, const Candidate *b) {
+KERNEL_FUNCTION int32_t insert_between(const Mapper *mapper, const Candidate *a, const Candidate *b) {
     if (a->contig != b->contig || a->reverse == b->reverse) return NO_INSERT;
-    const Interval forward = a->reverse ? b->span : a->span, reverse = a->reverse ? a->span : b->span;
+    const Interval forward = a->reverse ? b->span : a->span;
+    Interval reverse = a->reverse ? a->span : b->span;
+    if (a->circumference > 0) {
+        const int64_t turn =
+            turn_towards(mapper->insert_size.mean, reverse.end - forward.start, a->circumference);
+        reverse = (Interval){reverse.start + turn, reverse.end + turn};
+    }
     const int32_t insert = (int32_t)(reverse.end - forward.start);
     const int64_t overhang = min64(forward.end - reverse.end, forward.start - reverse.start);
     return insert > 0 && overhang > min32(insert, MOST_OVERHANG) ? 0 : insert;
@@ -103,7 +110,7 @@ KERNEL_FUNCTION int32_t mate_score_among(const Mapper *mapper, const Candidate *
                                          int32_t first, int32_t step, int32_t least) {
     NOT_UNROLLED
     for (int32_t j = first; j < (int32_t)mate->candidates.length; j += step) {
-        const int32_t insert = insert_between(candidate, &AT(mate->candidates, j));
+        const int32_t insert = insert_between(mapper, candidate, &AT(mate->candidates, j));
         if (is_proper(mapper, insert))
             least = max32(least, POINT * competing_score(mapper, mate, j) - insert_penalty(mapper, insert));
     }

@@ -98,8 +98,8 @@ KERNEL_FUNCTION Fragment choose_primaries(Team *team, const Batch *batch, uint32
     }
     fragment.is_proper =
         reads == 2 && AT(fragment.choices, 0).candidate >= 0 && AT(fragment.choices, 1).candidate >= 0 &&
-        is_proper(&batch->mapper,
-                  insert_between(chosen_in(batch, &fragment, 0), chosen_in(batch, &fragment, 1)));
+        is_proper(&batch->mapper, insert_between(&batch->mapper, chosen_in(batch, &fragment, 0),
+                                                 chosen_in(batch, &fragment, 1)));
     return fragment;
 }
 

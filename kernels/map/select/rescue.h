@@ -26,9 +26,10 @@ KERNEL_FUNCTION Interval mate_region(const Mapper *mapper, const Candidate *cand
     const int32_t low = mapper->insert_size.low, high = mapper->max_intron > 0
                                                             ? min32(mapper->insert_size.high, SPLICED_RESCUE)
                                                             : mapper->insert_size.high;
-    const Interval contig = AT(mapper->reference.contigs, candidate->contig);
-    const int64_t start =
+    const Interval contig = contig_with_overlap(&mapper->reference, candidate->contig);
+    int64_t start =
         candidate->reverse ? candidate->span.end - high : candidate->span.start + low - mate_length;
+    if (start < contig.start) start += candidate->circumference;
     const int64_t end = start + high - low + mate_length;
     return (Interval){max64(start, contig.start), min64(end, contig.end)};
 }
@@ -37,13 +38,15 @@ KERNEL_FUNCTION Interval mate_region(const Mapper *mapper, const Candidate *cand
 KERNEL_FUNCTION int32_t search_region(Team team, const Batch *batch, const Read *read, Interval region,
                                       bool reverse, UngappedView ungapped) {
     const Sequence strand = strand_of(batch, read, reverse);
-    const U32View table = tabulate_seeds(&team, strand.words, (ReadRegion){0, strand.length});
+    const Conversion conversion = conversion_of(read, reverse);
+    const U32View table = tabulate_seeds(&team, strand.words, conversion, (ReadRegion){0, strand.length});
     Shortlist list = shortlist_start(&team, batch, read, CHANCE_NEAR_MATE * batch->mapper.scoring.match);
     const int32_t seeds = table_seeds_in(region);
     FOR_ROUNDS (team, i, seeds) {
         const int64_t position = region.start + (int64_t)min32(i, seeds - 1) * TABLE_STRIDE;
-        const int32_t in_read = find_seed(
-            table, strand.words, bases_at(reference_bases(&batch->mapper.reference), (uint64_t)position));
+        const int32_t in_read =
+            find_seed(table, strand.words, conversion,
+                      bases_at(reference_bases(&batch->mapper.reference), (uint64_t)position));
         shortlist_offer(team, &list, in_read >= 0 ? locus_of(position - in_read, reverse) : -1,
                         is_last_round(team, i, seeds));
     }

@@ -3,6 +3,7 @@
 #ifndef KERNELS_MAP_SELECT_SUPPLEMENTARY_H
 #define KERNELS_MAP_SELECT_SUPPLEMENTARY_H
 
+#include "kernels/map/bisulfite.h"
 #include "kernels/map/select/clip_gap.h"
 #include "kernels/map/select/mapq.h"
 
@@ -126,6 +127,11 @@ KERNEL_FUNCTION void list_mappings(Team team, const ResultArgs *args, uint32_t i
     const Mate own = mate_at(&args->batch, item);
     primary = with_clip_gaps(team, &args->batch, &own, primary);
     primary.read = item;
+    if (mapper->bisulfite == BISULFITE_NONE && !own.read.is_long &&
+        (primary.candidate < 0 ||
+         2 * AT(own.candidates, primary.candidate).score < mapper->scoring.match * own.read.length))
+        primary.apparent_conversion =
+            (uint8_t)apparent_conversion(team, strand_of(&args->batch, &own.read, false));
     primary.lost_pieces = AT(args->batch.states, item).lost_pieces;
     if (team_leads(team)) AT(args->results.mappings, item) = primary;
     if (primary.candidate < 0 || (own.candidates.length == 1 && ties.length == 0)) return;
@@ -153,8 +159,9 @@ KERNEL_FUNCTION void list_mappings(Team team, const ResultArgs *args, uint32_t i
         const int32_t chosen =
             take_best(team, &list, CANDIDATE_FREE, min_score_for(mapper, &own.read), false);
         if (chosen < 0) return;
-        note_cap_if(pieces == MAX_PIECES, team, &args->batch.notebook, &own.read, CAP_PIECES, MAX_PIECES);
-        if (pieces == MAX_PIECES) {
+        note_cap_if(pieces == mapper->caps.pieces, team, &args->batch.notebook, &own.read, CAP_PIECES,
+                    pieces);
+        if (pieces == mapper->caps.pieces) {
             if (team_leads(team)) AT(args->results.mappings, item).lost_pieces = true;
             return;
         }

@@ -48,10 +48,20 @@ typedef struct {
     uint64_t in_read, in_reference;
 } Cursor;
 
+/* How many bases are the same from so far past the cursor on, up to `limit`. A converted base is not. */
+KERNEL_FUNCTION int32_t count_matches(const Cursor *at, int32_t skipped, int32_t limit) {
+    for (int32_t count = 0;;) {
+        const uint64_t differ =
+            differing_bases(as_sequenced(bases_at(at->read, at->in_read + skipped + count)),
+                            bases_at(at->reference, at->in_reference + skipped + count));
+        count += leading_matches(differ);
+        if (differ || count >= limit) return min32(count, limit);
+    }
+}
+
 KERNEL_FUNCTION void tag_aligned_bases(const Scoring *s, const Cursor *at, int32_t length, Tags *tags) {
     for (int32_t i = 0; i < length; i++) {
-        const int32_t matches =
-            count_matches(at->read, at->in_read + i, at->reference, at->in_reference + i, length - i);
+        const int32_t matches = count_matches(at, i, length - i);
         if (tags->eqx) put_op(tags, CIGAR_EQUAL, matches);
         tags->matches_unwritten += matches;
         tags->score += s->match * matches;
@@ -60,8 +70,8 @@ KERNEL_FUNCTION void tag_aligned_bases(const Scoring *s, const Cursor *at, int32
         if (tags->eqx) put_op(tags, CIGAR_MISMATCH, 1);
         put_md_matches(tags);
         put_md(tags, letter_of(base_at(at->reference, at->in_reference + i)));
-        tags->score -= substitution_penalty(s, base_at(at->read, at->in_read + i),
-                                            base_at(at->reference, at->in_reference + i));
+        tags->score += score_of_bases(s, base_at(at->read, at->in_read + i),
+                                      base_at(at->reference, at->in_reference + i));
         tags->edit_distance++;
     }
 }

@@ -40,7 +40,7 @@ KERNEL_FUNCTION bool may_replace(Placed read, int32_t i) {
 KERNEL_FUNCTION int32_t score_of_loci(const Mapper *mapper, const Mate *own, int32_t i, const Mate *mate,
                                       int32_t j) {
     if (mate->candidates.length == 0) return POINT * competing_score(mapper, own, i);
-    const int32_t insert = insert_between(&AT(own->candidates, i), &AT(mate->candidates, j));
+    const int32_t insert = insert_between(mapper, &AT(own->candidates, i), &AT(mate->candidates, j));
     if (!is_proper(mapper, insert)) return INT32_MIN;
     return POINT * (competing_score(mapper, own, i) + competing_score(mapper, mate, j)) -
            insert_penalty(mapper, insert);

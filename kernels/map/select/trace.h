@@ -49,6 +49,11 @@ KERNEL_FUNCTION void append_traced(Cigar *cigar, uint32_t op, int32_t shift) {
     append_normalised(cigar, leads ? gap : flank);
 }
 
+/* An alignment that may not be clipped takes the bases beyond its contig's end as an insertion. */
+KERNEL_FUNCTION void clip_overhang(uint32_t *end) {
+    if (op_kind(*end) == CIGAR_INSERTION) *end = cigar_op(CIGAR_SOFT_CLIP, op_length(*end));
+}
+
 /* Stores a CIGAR, normalised, which adds at most one operation for each two, and two for each clip gap. */
 KERNEL_FUNCTION void store_cigar(const ResultArgs *args, Mapping *mapping, const Cigar *traced,
                                  Sequence strand, int64_t position) {
@@ -62,6 +67,10 @@ KERNEL_FUNCTION void store_cigar(const ResultArgs *args, Mapping *mapping, const
     const Mapper *mapper = &args->batch.mapper;
     const AlignedSequences sequences = {&mapper->scoring, strand.words, reference_bases(&mapper->reference)};
     place_gaps(&sequences, &cigar, position);
+    if (is_end_to_end(mapper)) {
+        clip_overhang(&AT(cigar.ops, 0));
+        clip_overhang(&AT(cigar.ops, cigar.count - 1));
+    }
     mapping->cigar_ops = cigar.count;
 }
 

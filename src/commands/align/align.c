@@ -16,9 +16,10 @@ typedef struct {
     Workers workers;
 } AlignJob;
 
-static bool share_device_memory(DeviceSet *devices, const AlignJob *job, int threads, Error *error) {
-    const size_t for_index = index_memory(&job->reference.genome);
-    device_set_share_memory(devices, threads, for_index + reads_memory(&job->input.reads));
+static bool share_device_memory(DeviceSet *devices, const AlignJob *job, const AlignOptions *options,
+                                Error *error) {
+    const size_t for_index = index_memory(&job->reference.genome, sampling_for(&options->map));
+    device_set_share_memory(devices, options->threads, for_index + reads_memory(&job->input.reads));
     return device_set_has_room(devices, for_index, error);
 }
 
@@ -40,7 +41,7 @@ static bool open_files(AlignJob *job, const AlignOptions *options, DeviceSet *de
            annotation_load_start(&job->genes, options, error) &&
            load_reference(&job->reference, options, job->input.chunking.gunzip_device, error) &&
            annotation_load_finish(&job->genes, &job->reference, error) &&
-           share_device_memory(devices, job, options->threads, error) &&
+           share_device_memory(devices, job, options, error) &&
            rna_files_open(&job->rna, options, &job->genes.annotation, &job->reference.genome,
                           devices->traits.workers, error) &&
            alignment_file_open(&job->file, options, output, &job->reference, &job->input.reads, error);
@@ -74,7 +75,8 @@ static bool run_job(AlignJob *job, const AlignOptions *options, DeviceSet *devic
     double clock = now();
     if (!open_files(job, options, devices, output, error)) return false;
     report->times.reference = lap(&clock);
-    if (!index_genome(devices, &job->reference.genome, indexed, error)) return false;
+    if (!index_genome(devices, &job->reference.genome, sampling_for(&options->map), indexed, error))
+        return false;
     report->times.index = lap(&clock);
     if (!alignment_file_start_sort(&job->file, devices, error) ||
         !workers_start(&job->workers, options, devices, indexed, &job->file, error) ||

@@ -2,6 +2,7 @@
 
 #include "base/resources.h"
 #include "commands/align/alts.h"
+#include "commands/align/circles.h"
 #include "commands/align/cram_reference.h"
 #include "commands/align/input_warnings.h"
 #include "io/file/temporary.h"
@@ -59,7 +60,8 @@ bool alignment_file_open(AlignmentFile *file, const AlignOptions *options, Outpu
                          ReferenceFile *reference, Reads *reads, Error *error) {
     *file = (AlignmentFile){.options = options, .output = output};
     if (!header_start(&file->header, reference, options, error) ||
-        !mark_alts(options, &file->header, &reference->genome, error) || !reads_recognise(reads, error) ||
+        !mark_alts(options, &file->header, &reference->genome, error) ||
+        !close_circles(options, &file->header, &reference->genome, error) || !reads_recognise(reads, error) ||
         !header_complete(&file->header, reads, options, error) || !learn_read_groups(file, error))
         return false;
     return options->style.paf || (prepare_index(file, error) && open_sam(file, reference, error));

@@ -113,7 +113,9 @@ static void print_mapq(const Printer *p, const MapqNote *terms) {
 
 static int32_t least_candidate_score(const Printer *p) {
     const Mapper *mapper = &p->explainer->engine->mapper;
-    return is_long_read(mapper, p->query) ? mapper->min_long_score : mapper->min_paired_score;
+    if (is_long_read(mapper, p->query)) return mapper->min_long_score;
+    return is_end_to_end(mapper) ? least_end_to_end_score(mapper, (int32_t)p->query->length)
+                                 : mapper->min_paired_score;
 }
 
 static void print_note(const Printer *p, const Note *note) {

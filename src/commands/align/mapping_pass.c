@@ -14,6 +14,20 @@ static bool take_range(void *job, int slot, bool *ended, Error *error) {
     return true;
 }
 
+static void count_signs_of_assays(ReadCounts *counts, const Query *query, const Mapping *primary) {
+    enum { TINY_READ = 40 }; /* one mismatch may keep a shorter read under the least score */
+    const Conversion of_first_mate =
+        conversion_on_strand((Conversion)primary->apparent_conversion, query->mate < 0);
+    counts->breaks += primary->breaks;
+    counts->breaks_at_donors += primary->breaks_at_donors;
+    counts->directional += of_first_mate == C_TO_T;
+    counts->pbat += of_first_mate == G_TO_A;
+    if (query->length < SHORTEST_READ || query->length >= TINY_READ) return;
+    counts->tiny++;
+    counts->tiny_unmapped += !is_mapped(primary);
+    counts->like_mirna += query->length < SHORTEST_ANCIENT_READ;
+}
+
 static ReadCounts count_reads(const Worker *worker, QueryBatch queries, const Mapping *primaries,
                               bool interleaved) {
     ReadCounts counts = {.reads = queries.count};
@@ -21,8 +35,7 @@ static ReadCounts count_reads(const Worker *worker, QueryBatch queries, const Ma
         const Query *query = &queries.queries[i];
         counts.long_reads += is_long_read(&worker->engine.mapper, query);
         counts.mapped += is_mapped(&primaries[i]);
-        counts.breaks += primaries[i].breaks;
-        counts.breaks_at_donors += primaries[i].breaks_at_donors;
+        count_signs_of_assays(&counts, query, &primaries[i]);
         counts.incomplete += primaries[i].lost_pieces;
         counts.paired += query->mate != 0;
         counts.properly_paired += primaries[i].proper_pair;
@@ -105,17 +118,7 @@ static bool map_range(void *context, int slot, int worker_number, Error *error) 
 }
 
 static void add_report(AlignReport *total, const AlignReport *part) {
-    total->counts.reads += part->counts.reads;
-    total->counts.long_reads += part->counts.long_reads;
-    total->counts.mapped += part->counts.mapped;
-    total->counts.breaks += part->counts.breaks;
-    total->counts.breaks_at_donors += part->counts.breaks_at_donors;
-    total->counts.paired += part->counts.paired;
-    total->counts.properly_paired += part->counts.properly_paired;
-    total->counts.mapped_with_mate += part->counts.mapped_with_mate;
-    total->counts.orphans += part->counts.orphans;
-    total->counts.incomplete += part->counts.incomplete;
-    total->counts.explained += part->counts.explained;
+    add_counts(&total->counts, &part->counts);
     total->times.read += part->times.read;
     total->times.parse += part->times.parse;
     total->times.device += part->times.device;

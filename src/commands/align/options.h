@@ -25,7 +25,8 @@ typedef struct {
     bool takes_bed_introns; /* in the annotation, a line of BED with under 12 columns is an intron */
     const ReadSet *read_sets;
     int read_set_count;
-    const char *alts; /* NULL for REF.alt, if there is one */
+    const char *alts;    /* NULL for REF.alt, if there is one */
+    const char *circles; /* the names of circular contigs, between commas, or NULL */
     bool ignores_alts, interleaved, keeps_comments;
     bool may_lack_mates; /* nobody said that the interleaved reads are paired, so none need be */
     MapOptions map;

@@ -1,10 +1,12 @@
 #include "commands/align/read_input.h"
 
+#include "engine/map/map.h"
 #include "pipeline/pipeline.h"
 
 enum {
     /* Room for the longest read with its signal's tags, yet a genome given as reads is refused at once. */
     MAX_RECORD_SIZE = 64 << 20,
+    MAX_CONTIG_RECORD_SIZE = 600 << 20, /* the longest contig, with qualities and line ends */
     /* Of the device's usual batch. A batch takes as long as its hardest read, which weighs less in a large
        one. */
     BATCH_PERCENT = 250,
@@ -13,6 +15,12 @@ enum {
     MEMORY_PER_BASE = 160,
     SORTING_FACTOR = 2, /* a sort takes half of the device memory */
 };
+
+static const char FOR_CONTIGS[] = "for contigs and chromosomes, give -x asm5, asm10 or asm20";
+
+ReadLimit read_limit_for(const Mapper *mapper) {
+    return (ReadLimit){longest_query(mapper), mapper->maps_contigs ? NULL : FOR_CONTIGS};
+}
 
 static bool open_read_set(ReadInput *input, int number, Chunking chunking, Error *error) {
     const ReadSet *set = &input->options->read_sets[number];
@@ -29,22 +37,27 @@ static Chunking chunking_for(const ReadInput *input, Device *device, Notify *not
     Chunking chunking = chunking_on(device, options->threads, input->batch_bases);
     chunking.bam_mate_rule = options->may_lack_mates ? MATES_BY_CLEAR_NAME : MATES_BY_NAME;
     chunking.mate_rule = options->interleaved ? chunking.bam_mate_rule : MATES_NOT_SOUGHT;
-    chunking.max_record_size = MAX_RECORD_SIZE;
+    const bool of_contigs = is_for_assemblies(options->map.preset);
+    if (of_contigs) chunking.mate_rule = chunking.bam_mate_rule = MATES_NOT_SOUGHT;
+    chunking.max_record_size = of_contigs ? MAX_CONTIG_RECORD_SIZE : MAX_RECORD_SIZE;
+    chunking.advice_if_long = of_contigs ? NULL : FOR_CONTIGS;
     chunking.notify = notify;
     return chunking;
 }
 
 static bool can_be_read_twice(const char *path) { return !path || source_can_be_read_twice(path); }
 
-static bool parse_first_reads(Reads *reads, Queue *queue, Error *error) {
+static bool parse_first_reads(ReadInput *input, Queue *queue, Error *error) {
+    Reads *reads = &input->reads;
+    const Mapper mapper = mapper_for(&input->options->map);
     enum { CHECKED_BASES = 100000 }; /* some hundred short reads */
     ReadRange range;
     ReadBatch batch = {0};
     queue_recycle(queue);
-    const bool parsed =
-        reads_recognise(reads, error) && reads_take(reads, CHECKED_BASES, &range, error) &&
-        (range.records == 0 || read_batch_parse(&batch, queue, reads, &range, MAX_READ_LENGTH, error)) &&
-        (range.bases >= CHECKED_BASES || reads_take(reads, 1, &range, error));
+    const bool parsed = reads_recognise(reads, error) && reads_take(reads, CHECKED_BASES, &range, error) &&
+                        (range.records == 0 ||
+                         read_batch_parse(&batch, queue, reads, &range, read_limit_for(&mapper), error)) &&
+                        (range.bases >= CHECKED_BASES || reads_take(reads, 1, &range, error));
     read_batch_free(&batch);
     return parsed;
 }
@@ -62,7 +75,7 @@ static bool check_later_read_sets(ReadInput *input, Error *error) {
     for (int i = 1; good && i < input->options->read_set_count; i++)
         good = !can_be_read_twice(sets[i].reads) || !can_be_read_twice(sets[i].mates) ||
                (open_read_set(input, i, chunking_for(input, cpu, ignore_warning), error) &&
-                parse_first_reads(&input->reads, queue, error));
+                parse_first_reads(input, queue, error));
     reads_close(&input->reads);
     queue_close(queue);
     device_close(cpu);

@@ -34,4 +34,6 @@ uint64_t read_input_first_read(const ReadInput *input, const ReadRange *range);
 /* How much of all the input lies before a range's end, from 0 to 1; or 0 if that cannot be known. */
 double read_input_share(const ReadInput *input, const ReadRange *range);
 
+ReadLimit read_limit_for(const Mapper *mapper);
+
 #endif

@@ -2,9 +2,11 @@
 
 #include "io/sam/sam_tags.h"
 
-const char *written_tags(bool has_read_group, bool spliced) {
-    const char *names = spliced ? "RGNMMDASXSMCMQmsSAXACGNHHIts" : "RGNMMDASXSMCMQmsSAXACG";
-    return has_read_group ? names : names + 2;
+const char *written_tags(const AlignOptions *options) {
+    const char *names = options->style.spliced   ? "RGNMMDASXSMCMQmsSAXACGNHHIts"
+                        : options->map.bisulfite ? "RGNMMDASXSMCMQmsSAXACGXMXRXGYD"
+                                                 : "RGNMMDASXSMCMQmsSAXACG";
+    return options->read_sets[0].read_group.size > 0 ? names : names + 2;
 }
 
 /* Tags that, in BAM or CRAM input, describe an earlier alignment. Each entry is a name and a type, with i for

@@ -2,6 +2,7 @@
 #ifndef COMMANDS_ALIGN_READ_LABELS_H
 #define COMMANDS_ALIGN_READ_LABELS_H
 
+#include "commands/align/options.h"
 #include "engine/records/encoder.h"
 #include "io/reads/read_batch.h"
 #include "io/sam/read_groups.h"
@@ -23,6 +24,6 @@ void read_labels_free(ReadLabels *labels);
 
 /* The names of the tags that records get from wfagpu, listed as in sam_tags.h. A read's own tags of these
  * names are stale. */
-const char *written_tags(bool has_read_group, bool spliced);
+const char *written_tags(const AlignOptions *options);
 
 #endif

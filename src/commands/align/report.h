@@ -2,16 +2,32 @@
 #ifndef COMMANDS_ALIGN_REPORT_H
 #define COMMANDS_ALIGN_REPORT_H
 
+#include <string.h>
+
 #include "sort/record_sort.h"
 
+/* Only uint64_t fields, so that add_counts() can take them in turn. */
 typedef struct {
     uint64_t reads, long_reads, mapped, paired, properly_paired;
     uint64_t mapped_with_mate;
     uint64_t breaks, breaks_at_donors; /* as in Mapping */
-    uint64_t orphans;                  /* reads that lack the mate which -p or their flags promise */
-    uint64_t incomplete;               /* reads with more supplementary alignments than are reported */
-    uint64_t explained;                /* reads that have the name given to --explain */
+    /* Reads that fit poorly and look converted: as in a directional bisulfite library, and as in a PBAT one.
+     */
+    uint64_t directional, pbat;
+    uint64_t tiny, tiny_unmapped; /* reads too short for the usual presets to map them all */
+    uint64_t like_mirna;          /* of those, too short even for -x ancient */
+    uint64_t orphans;             /* reads that lack the mate which -p or their flags promise */
+    uint64_t incomplete;          /* reads with more supplementary alignments than are reported */
+    uint64_t explained;           /* reads that have the name given to --explain */
 } ReadCounts;
+
+static inline void add_counts(ReadCounts *total, const ReadCounts *part) {
+    uint64_t sums[sizeof *total / sizeof(uint64_t)], added[sizeof sums / sizeof *sums];
+    memcpy(sums, total, sizeof sums);
+    memcpy(added, part, sizeof added);
+    for (size_t i = 0; i < sizeof sums / sizeof *sums; i++) sums[i] += added[i];
+    memcpy(total, sums, sizeof sums);
+}
 
 /* In seconds. */
 typedef struct {

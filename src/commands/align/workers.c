@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "commands/align/read_input.h"
 #include "pipeline/pipeline.h"
 
 static bool send_contigs(Queue *queue, const AlignHeader *header, ContigLabels *contigs, Error *error) {
@@ -30,9 +31,7 @@ bool workers_start(Workers *workers, const AlignOptions *options, const DeviceSe
             if (!send_contigs(queue, &file->header, &contigs[device], error)) return false;
         }
         workers->each[i] = (Worker){
-            .reads = {.unwanted_tags =
-                          written_tags(options->read_sets[0].read_group.size > 0, options->style.spliced),
-                      .keeps_comments = options->keeps_comments},
+            .reads = {.unwanted_tags = written_tags(options), .keeps_comments = options->keeps_comments},
             .engine = map_worker(settings, &indexed[device], pools[device], queue),
             .labels = {.style = &options->style, .groups = &file->read_groups, .contigs = contigs[device]}};
     }
@@ -60,7 +59,8 @@ void workers_stop(Workers *workers) {
 bool worker_parse(Worker *worker, const Reads *reads, const ReadRange *range, QueryBatch *queries,
                   Error *error) {
     const ReadBatch *parsed = &worker->reads;
-    if (!read_batch_parse(&worker->reads, worker->engine.queue, reads, range, MAX_READ_LENGTH, error) ||
+    if (!read_batch_parse(&worker->reads, worker->engine.queue, reads, range,
+                          read_limit_for(&worker->engine.mapper), error) ||
         !buffer_reserve(&worker->queries, parsed->count * sizeof(Query), error))
         return false;
     Query *items = (Query *)worker->queries.data;

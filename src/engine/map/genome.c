@@ -1,6 +1,7 @@
 #include "engine/map/genome.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "engine/map/pack_bases.h"
 
@@ -82,6 +83,48 @@ bool genome_finish(Genome *genome, Error *error) {
     return contig_count(genome) > 0 || fail(error, STATUS_BAD_INPUT, "the reference is empty");
 }
 
+/* Holds a short read, or the region in which a mate is rescued. */
+enum { LONGEST_OVERLAP = 2 * 1024, OVERLAP_WORDS = LONGEST_OVERLAP / BASES_PER_WORD };
+
+static void repeat_start(U64View words, Interval contig, int32_t overlap) {
+    for (int64_t to = contig.end; to < contig.end + overlap; to++) {
+        const int shift = (BASES_PER_WORD - 1 - (int)(to % BASES_PER_WORD)) * BITS_PER_BASE;
+        AT(words, to / BASES_PER_WORD) &=
+            ~((uint64_t)(CODE_N ^ base_at(words, (uint64_t)(contig.start + to - contig.end))) << shift);
+    }
+}
+
+/* Contigs start at whole words. Each circular one gets OVERLAP_WORDS more N after it, the last contig first.
+ */
+bool genome_close_circles(Genome *genome, const bool *circular, Error *error) {
+    const size_t count = contig_count(genome);
+    size_t added = 0, end = genome->words.size / sizeof(uint64_t);
+    for (size_t i = 0; i < count; i++) added += circular[i] ? OVERLAP_WORDS : 0;
+    if (added == 0) return true;
+    if (!buffer_reserve(&genome->words, added * sizeof(uint64_t), error) ||
+        !buffer_reserve(&genome->overlaps, count * sizeof(int32_t), error))
+        return false;
+    genome->words.size += added * sizeof(uint64_t);
+    genome->overlaps.size = count * sizeof(int32_t);
+    genome->length += (int64_t)added * BASES_PER_WORD;
+    const U64View words = {(uint64_t *)genome->words.data, genome->words.size / sizeof(uint64_t)};
+    for (size_t i = count; i-- > 0;) {
+        Interval *contig = (Interval *)genome->contigs.data + i;
+        const size_t first = (size_t)contig->start / BASES_PER_WORD, room = circular[i] ? OVERLAP_WORDS : 0;
+        const int32_t overlap =
+            circular[i] ? (int32_t)min64(contig->end - contig->start, LONGEST_OVERLAP) : 0;
+        added -= room;
+        if (added > 0)
+            memmove(words.items + first + added, words.items + first, (end - first) * sizeof(uint64_t));
+        memset(words.items + end + added, 0xff, room * sizeof(uint64_t));
+        *contig = (Interval){contig->start + (int64_t)added * BASES_PER_WORD,
+                             contig->end + (int64_t)added * BASES_PER_WORD};
+        repeat_start(words, *contig, ((int32_t *)genome->overlaps.data)[i] = overlap);
+        end = first;
+    }
+    return check_genome_size(0, genome->length, error);
+}
+
 bool genome_add_intron(Genome *genome, size_t contig, Interval intron, bool reverse, Error *error) {
     const int64_t length = intron.end - intron.start;
     if (length < LEAST_INTRON || length > LONGEST_INTRON) return true;
@@ -120,6 +163,7 @@ void genome_free(Genome *genome) {
     buffer_free(&genome->introns_by_end);
     buffer_free(&genome->introns);
     buffer_free(&genome->contigs);
+    buffer_free(&genome->overlaps);
     buffer_free(&genome->alts);
     buffer_free(&genome->words);
 }

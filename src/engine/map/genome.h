@@ -6,9 +6,10 @@
 #include "kernels/index/reference.h"
 
 typedef struct {
-    Buffer contigs; /* of Interval */
-    Buffer alts;    /* a byte for each contig: whether it is an ALT contig. Zero until the caller sets it. */
-    Buffer words;   /* the packed bases */
+    Buffer contigs;  /* of Interval */
+    Buffer alts;     /* a byte for each contig: whether it is an ALT contig. Zero until the caller sets it. */
+    Buffer overlaps; /* as in Reference; empty until genome_close_circles() */
+    Buffer words;    /* the packed bases */
     Buffer introns, introns_by_end; /* of Intron; in any order, and empty, until genome_sort_introns() */
     int64_t length;                 /* in bases, counting the N between contigs */
     int64_t open_start;             /* of the contig that is being added */
@@ -35,6 +36,10 @@ MUST_CHECK bool genome_add_bases(Genome *genome, const uint64_t *words, size_t l
 MUST_CHECK bool genome_end_contig(Genome *genome, Error *error);
 
 MUST_CHECK bool genome_finish(Genome *genome, Error *error);
+
+/* Gives the circular contigs of a finished genome their overlaps. `circular` has a flag for each contig. It
+ * moves the contigs after those, so call it before adding introns. */
+MUST_CHECK bool genome_close_circles(Genome *genome, const bool *circular, Error *error);
 
 /* Annotates a contig of a finished genome with an intron, given by its first base from 0 and the base after
  * its last. It must lie inside the contig. Repeats do no harm, and one of a length that cannot be aligned is

@@ -29,20 +29,28 @@ typedef struct {
 
 static size_t divide_up(size_t n, size_t by) { return (n + by - 1) / by; }
 
+static size_t samples_in(const Index *index, int64_t length) {
+    return (size_t)(length / index->stride) << index->converted;
+}
+
 /* Everything follows from the reference's size, so that results do not depend on the machine.
- * Buckets get two to four samples each, which one memory access fetches. */
-static Index plan_index(int64_t length) {
-    Index index = {.stride = LEAST_STRIDE};
-    while (length / index.stride > INT32_MAX) index.stride *= 2;
-    const int32_t sample_bits = 63 - leading_zeros((uint64_t)(length / index.stride));
+ * Buckets get two to four samples each, which one memory access fetches. Of three letters, a base tells 1.5
+ * bits. */
+static Index plan_index(int64_t length, Sampling sampling) {
+    Index index = {.stride = LEAST_STRIDE, .converted = sampling == SAMPLING_FOR_BISULFITE};
+    while (samples_in(&index, length) > INT32_MAX) index.stride *= 2;
+    const int32_t sample_bits = 63 - leading_zeros(samples_in(&index, length));
     index.prefix_bits = max32(sample_bits - 1, PARTITION_BITS);
     index.seed_length = max32((sample_bits + SEED_SAFETY_BITS + 1) / 2, LEAST_SEED_LENGTH);
+    if (index.converted) index.seed_length += index.seed_length / 3;
+    index.least_known =
+        sampling == SAMPLING_FOR_TINY_READS ? max32(SHORTEST_READ - index.stride + 1, 1) : BASES_PER_WORD;
     return index;
 }
 
-size_t index_memory(const Genome *genome) {
-    const Index index = plan_index(genome->length);
-    const size_t samples = (size_t)(genome->length / index.stride),
+size_t index_memory(const Genome *genome, Sampling sampling) {
+    const Index index = plan_index(genome->length, sampling);
+    const size_t samples = samples_in(&index, genome->length),
                  counts = ((size_t)1 << index.prefix_bits) + divide_up(samples, SLAB_SAMPLES) * PARTITIONS;
     return genome->words.size + genome->contigs.size + 2 * genome->introns.size + samples * sizeof(U64Item) +
            counts * sizeof(U32Item);
@@ -83,12 +91,14 @@ static bool upload_reference(void *indexers, size_t device, int worker, Error *e
     reference->bases = ALLOCATE(U64, indexer->queues.queues[0], genome->words.size / sizeof(uint64_t));
     reference->contigs = ALLOCATE(Interval, indexer->queues.queues[0], contig_count(genome));
     reference->alts = ALLOCATE(Byte, indexer->queues.queues[0], genome->alts.size);
+    reference->overlaps = ALLOCATE(I32, indexer->queues.queues[0], genome->overlaps.size / sizeof(int32_t));
     reference->introns_by_start =
         ALLOCATE(Intron, indexer->queues.queues[0], genome->introns.size / sizeof(Intron));
     reference->introns_by_end =
         ALLOCATE(Intron, indexer->queues.queues[0], reference->introns_by_start.length);
     return upload(indexer, MEMORY_OF(reference->introns_by_start), &genome->introns, error) &&
            upload(indexer, MEMORY_OF(reference->introns_by_end), &genome->introns_by_end, error) &&
+           upload(indexer, MEMORY_OF(reference->overlaps), &genome->overlaps, error) &&
            upload(indexer, MEMORY_OF(reference->alts), &genome->alts, error) &&
            upload(indexer, MEMORY_OF(reference->bases), &genome->words, error) &&
            upload(indexer, MEMORY_OF(reference->contigs), &genome->contigs, error);
@@ -115,8 +125,7 @@ static bool launch_on_all_slabs(Indexer *indexer, void (*launch)(Queue *, Grid, 
 static bool deal_into_partitions(Indexer *indexer, int64_t length, Error *error) {
     Queue *queue = indexer->queues.queues[0];
     DealArgs *deal = &indexer->deal;
-    deal->index = plan_index(length);
-    deal->samples = (uint32_t)((length - REFERENCE_MARGIN) / deal->index.stride);
+    deal->samples = (uint32_t)samples_in(&deal->index, length - REFERENCE_MARGIN);
     deal->slabs = (uint32_t)divide_up(deal->samples, SLAB_SAMPLES);
     deal->index.entries = ALLOCATE(U64, queue, deal->samples);
     deal->index.bucket_starts = ALLOCATE(U32, queue, ((size_t)1 << deal->index.prefix_bits) + 1);
@@ -169,10 +178,14 @@ static bool build_index(void *indexers, size_t device, int worker, Error *error)
            pipeline_for_each(PARTITIONS, indexer->queues.count, sort_partition, indexer, error);
 }
 
-bool index_genome(const DeviceSet *devices, Genome *genome, IndexedGenome *indexed, Error *error) {
+bool index_genome(const DeviceSet *devices, Genome *genome, Sampling sampling, IndexedGenome *indexed,
+                  Error *error) {
     const int count = devices->count;
     Indexer indexers[MOST_DEVICES];
-    for (int i = 0; i < count; i++) indexers[i] = (Indexer){.device = devices->devices[i], .genome = genome};
+    for (int i = 0; i < count; i++)
+        indexers[i] = (Indexer){.device = devices->devices[i],
+                                .genome = genome,
+                                .deal.index = plan_index(genome->length, sampling)};
     const bool uploaded = genome_sort_introns(genome, error) &&
                           pipeline_for_each((size_t)count, count, upload_reference, indexers, error);
     buffer_free(&genome->words);

@@ -4,10 +4,16 @@
 
 #include "device/device_set.h"
 #include "engine/map/genome.h"
-#include "kernels/index/index.h"
+#include "kernels/map/mapper.h"
+
+typedef enum {
+    SAMPLING_USUAL,
+    SAMPLING_FOR_TINY_READS, /* has samples up to each contig's end, for reads from SHORTEST_READ on */
+    SAMPLING_FOR_BISULFITE,
+} Sampling;
 
 /* The device memory that the reference and its index will keep. */
-size_t index_memory(const Genome *genome);
+size_t index_memory(const Genome *genome, Sampling sampling);
 
 /* Its memory lasts until its device is closed. */
 typedef struct {
@@ -16,6 +22,7 @@ typedef struct {
 } IndexedGenome;
 
 /* Fills in `indexed` for each device. The genome's packed bases are freed on the way; its contigs stay. */
-MUST_CHECK bool index_genome(const DeviceSet *devices, Genome *genome, IndexedGenome *indexed, Error *error);
+MUST_CHECK bool index_genome(const DeviceSet *devices, Genome *genome, Sampling sampling,
+                             IndexedGenome *indexed, Error *error);
 
 #endif

@@ -1,5 +1,6 @@
 #include "engine/map/long_reads.h"
 
+#include "engine/map/assay_kernels.h"
 #include "engine/map/long_kernels.h"
 #include "engine/map/short_kernels.h"
 #include "engine/map/splice_kernels.h"
@@ -44,8 +45,10 @@ static bool upload_subsequences(const MapWorker *worker, QueryBatch queries, Lon
     return true;
 }
 
-static void seed(Queue *queue, const Batch *subsequences) {
+static void seed(Queue *queue, const LongBatch *args) {
+    const Batch *subsequences = &args->subsequences;
     const uint32_t count = (uint32_t)subsequences->reads.length;
+    if (args->batch.mapper.bisulfite) launch_hand_down_conversions(queue, each_long_read(args, 0), args);
     pack_batch(queue, subsequences);
     launch_seed_subsequences(queue, (Grid){count, subsequence_scratch_size(subsequences)}, subsequences);
 }
@@ -114,7 +117,7 @@ bool find_long_candidates(const MapWorker *worker, QueryBatch queries, Batch *ba
     if (!upload_subsequences(worker, queries, &args, error)) return false;
     if (args.long_reads.length == 0) return true;
     launch_estimate_error_rates(queue, each_long_read(&args, 0), &args);
-    seed(queue, &args.subsequences);
+    seed(queue, &args);
     if (!sort_nodes(queue, &args, error) || !chain(queue, &args, error)) return false;
     align(queue, worker->trace_pool, &args);
     *batch = args.batch;

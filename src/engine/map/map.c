@@ -1,5 +1,7 @@
 #include "engine/map/map.h"
 
+#include "engine/map/assay_kernels.h"
+#include "engine/map/contigs.h"
 #include "engine/map/long_reads.h"
 #include "engine/map/short_kernels.h"
 #include "engine/map/splice_kernels.h"
@@ -25,13 +27,22 @@ static void seed(Queue *queue, const Batch *batch) {
     queue_clear(queue, MEMORY_OF(args.unsettled_count));
     launch_filter_reads(queue, each_read(batch, filtering_scratch_size(batch)), &args);
     launch_seed_reads(queue, (Grid){args.teams, seeding_scratch_size(batch)}, &args);
+    if (is_end_to_end(&batch->mapper))
+        launch_seed_with_mismatches(queue, each_read(batch, mismatch_scratch_size(batch)), batch);
+}
+
+static void pack_as_converted(Queue *queue, const Batch *batch) {
+    launch_choose_conversions(queue, each_read(batch, 0), batch);
+    pack_batch(queue, batch);
 }
 
 static bool find_candidates(const MapWorker *worker, QueryBatch queries, Notebook notebook, Batch *batch,
                             Error *error) {
+    if (worker->mapper.maps_contigs) return find_contig_candidates(worker, queries, notebook, batch, error);
     if (!upload_queries(worker, queries, batch, error)) return false;
     batch->notebook = notebook;
     pack_batch(worker->queue, batch);
+    if (worker->mapper.bisulfite) pack_as_converted(worker->queue, batch);
     seed(worker->queue, batch);
     launch_extend_reads(worker->queue, each_read(batch, extending_scratch_size(batch)), batch);
     return find_long_candidates(worker, queries, batch, error);
@@ -72,8 +83,11 @@ static void trace_and_tag(const MapWorker *worker, const ResultArgs *args) {
                                    matrix_size(&batch->mapper.scoring, batch->longest_short_read),
                                    batch->longest_short_read)};
     launch_trace_alignments(worker->queue, (Grid){trace.memory.teams, gapped_scratch_size(batch)}, &trace);
+    if (batch->mapper.reference.overlaps.length > 0)
+        launch_split_at_origins(worker->queue, each_read(batch, 0), args);
     launch_compute_tags(worker->queue, (Grid){(uint32_t)args->results.mappings.length, 0},
-                        subwarp_for(batch->bases.length, batch->reads.length, TAGGED_WORDS_PER_LANE), args);
+                        lanes_for_items(batch->bases.length, batch->reads.length, TAGGED_WORDS_PER_LANE),
+                        args);
 }
 
 /* Grows a pool, with a quarter to spare. Returns whether it was large enough already. */
@@ -94,7 +108,9 @@ bool map_on_device(MapWorker *worker, QueryBatch queries, ResultArgs *results, E
     Batch batch;
     if (!find_candidates(worker, queries, (Notebook){0}, &batch, error)) return false;
     improve_candidates(worker, &batch);
-    make_room(&room->non_primary_mappings, batch.reads.length / READS_PER_NON_PRIMARY);
+    make_room(&room->non_primary_mappings,
+              batch.reads.length / READS_PER_NON_PRIMARY +
+                  (batch.mapper.maps_contigs ? batch.long_alignments.length : 0));
     make_room(&room->cigar_ops, OPS_PER_READ * batch.reads.length);
     make_room(&room->details, bases_in(queries) / BASES_PER_DETAIL);
     for (const QueueMark mark = queue_mark(worker->queue);; queue_recycle_since(worker->queue, mark)) {

@@ -22,7 +22,7 @@
 /* A read to map. */
 typedef struct {
     uint32_t hash; /* of its name, which mates share; it breaks ties between equal alignments */
-    uint32_t first_letter, length; /* at most MAX_READ_LENGTH */
+    uint32_t first_letter, length; /* at most longest_query() */
     int8_t mate;                   /* where its mate is: the next query (1), the previous (-1), or none (0) */
     bool has_qualities;
 } Query;
@@ -49,6 +49,10 @@ static inline MapWorker map_worker(Mapper settings, const IndexedGenome *indexed
     settings.reference = indexed->reference;
     settings.index = indexed->index;
     return (MapWorker){.mapper = settings, .queue = queue, .trace_pool = pool};
+}
+
+static inline uint32_t longest_query(const Mapper *mapper) {
+    return mapper->maps_contigs ? MAX_CONTIG_LENGTH : MAX_READ_LENGTH;
 }
 
 /* Each read is judged by itself, so a batch may mix lengths. */

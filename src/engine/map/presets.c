@@ -57,6 +57,45 @@ static const Scoring ACCURATE_CDNA = {.match = 1,
                                       .core_band = CORE_BAND,
                                       .unmatched_z_drop = 30};
 
+/* minimap2's scores for asm5, asm10 and asm20. Scratch memory holds a narrower band of the first. */
+static const Scoring ASSEMBLIES[] = {
+    {.match = 1,
+     .mismatch = 19,
+     .insertion = {39, 3},
+     .deletion = {39, 3},
+     .long_gap = {81, 1},
+     .z_drop = 200,
+     .band = 48,
+     .core_band = CORE_BAND,
+     .unmatched_z_drop = 100},
+    {.match = 1,
+     .mismatch = 9,
+     .insertion = {16, 2},
+     .deletion = {16, 2},
+     .long_gap = {41, 1},
+     .z_drop = 200,
+     .band = 64,
+     .core_band = CORE_BAND,
+     .unmatched_z_drop = 100},
+    {.match = 1,
+     .mismatch = 4,
+     .insertion = {6, 2},
+     .deletion = {6, 2},
+     .long_gap = {26, 1},
+     .z_drop = 200,
+     .band = 64,
+     .core_band = CORE_BAND,
+     .unmatched_z_drop = 60},
+};
+
+/* Each base of it costs as much as a mismatch, or an insertion would stand in for a clip. */
+static const Gap END_TO_END_GAP = {3, 4};
+
+/* With these, a read of 25 bases may have three differences, as with `bwa aln -n 0.01`, and a miRNA of 22
+ * two. */
+static const EndToEnd ANCIENT = {.shortest_read = SHORTEST_ANCIENT_READ, .differences = 2, .damaged = true},
+                      MIRNA = {.shortest_read = SHORTEST_READ, .differences = 1};
+
 /* In matches. A short read's novel intron costs more than one mismatch, and an unusual site less than an
  * insertion of two bases beside it. A long read's errors let more chance exons and sites through, so those
  * cost it more. */
@@ -81,8 +120,9 @@ static const IntronCosts LONG_INTRONS = {.open = 20,
 
 enum {
     USUAL_MAX_INTRON = 1000000, /* a handful of human introns are longer */
-    /* These four count in matches. */
-    SHORTEST_SEED = 19, /* bwa's -k, under which it reports nothing whatever the least score */
+    /* These five count in matches. */
+    END_TO_END_CLIP = 30, /* pays for any differences that such a read may have near an end */
+    SHORTEST_SEED = 19,   /* bwa's -k, under which it reports nothing whatever the least score */
     /* A mate vouches for a shorter alignment, since it narrows the search to an insert. */
     MIN_PAIRED_MATCHES = 20,
     MIN_LONG_MATCHES = 40, /* with map-ont's scores, minimap2's -s of 80 */
@@ -125,6 +165,7 @@ static Scoring with_options(Scoring s, const ScoreOptions *given, int32_t scale)
 
 static Scoring usual_long_scoring(const MapOptions *options) {
     if (is_spliced(options->preset)) return options->preset == PRESET_SPLICE ? NOISY_CDNA : ACCURATE_CDNA;
+    if (is_for_assemblies(options->preset)) return ASSEMBLIES[options->preset - PRESET_ASM5];
     return options->preset == PRESET_HIFI ? HIFI : NOISY;
 }
 
@@ -133,7 +174,12 @@ static Scoring usual_long_scoring(const MapOptions *options) {
 static Scoring asked_scoring(const MapOptions *options) {
     if (is_for_long_reads(options->preset))
         return with_options(usual_long_scoring(options), &options->scores, 1);
-    Scoring s = with_options(SHORT, &options->scores, given_or(options->scores.match, 0, 1));
+    Scoring s = SHORT;
+    if (is_for_tiny_reads(options->preset)) {
+        s.start_bonus = s.end_bonus = END_TO_END_CLIP;
+        s.insertion = s.deletion = END_TO_END_GAP;
+    }
+    s = with_options(s, &options->scores, given_or(options->scores.match, 0, 1));
     /* The z-drop ends any longer gap. */
     s.band = min32(s.band, s.z_drop / min32(s.insertion.extend, s.deletion.extend) + 1);
     return s;
@@ -158,6 +204,7 @@ Caps usual_caps(void) {
          * and would lower MAPQ by only 3 for each doubling of their number. */
         .ungapped = SUBSEQUENCE_UNGAPPED,
         .suboptimal_chains = 4, /* each costs as much to align as the best */
+        .pieces = MAX_PIECES,
     };
 }
 
@@ -178,13 +225,17 @@ static Caps caps_for(const MapOptions *options) {
                   wanted = options->all_secondaries ? MOST_SECONDARIES : min32(listed, MOST_SECONDARIES);
     const Caps usual = usual_caps();
     const int32_t ungapped = max32(usual.ungapped, wanted + 1);
-    return (Caps){usual.hits * ungapped / usual.ungapped, ungapped, max32(usual.suboptimal_chains, wanted)};
+    return (Caps){.hits = usual.hits * ungapped / usual.ungapped,
+                  .ungapped = ungapped,
+                  .suboptimal_chains = max32(usual.suboptimal_chains, wanted),
+                  .pieces = is_for_assemblies(options->preset) ? MAX_CANDIDATES : usual.pieces};
 }
 
 /* A noisy preset vouches for an error rate of a fifth. Under `auto`, a read without qualities is taken as a
- * recent one. */
+ * recent one. An assembly may differ by its preset's percentage. */
 static int32_t error_rate_of(Preset preset, bool has_qualities) {
     if (preset == PRESET_ONT || preset == PRESET_PACBIO || preset == PRESET_SPLICE) return FRACTION_ONE / 5;
+    if (is_for_assemblies(preset)) return (FRACTION_ONE / 20) << (preset - PRESET_ASM5);
     return has_qualities ? 0 : is_for_long_reads(preset) ? FRACTION_ONE / 100 : FRACTION_ONE * 3 / 100;
 }
 
@@ -213,15 +264,28 @@ static InsertSize first_insert_size(int32_t max_intron) {
     return size;
 }
 
+static EndToEnd end_to_end_for(Preset preset) {
+    return preset == PRESET_ANCIENT ? ANCIENT : preset == PRESET_MIRNA ? MIRNA : (EndToEnd){0};
+}
+
+Sampling sampling_for(const MapOptions *options) {
+    return options->bisulfite                   ? SAMPLING_FOR_BISULFITE
+           : is_for_tiny_reads(options->preset) ? SAMPLING_FOR_TINY_READS
+                                                : SAMPLING_USUAL;
+}
+
 Mapper mapper_for(const MapOptions *options) {
     const bool for_long = is_for_long_reads(options->preset);
     const Scoring asked = fitted(asked_scoring(options)), scoring = for_long ? SHORT : asked,
                   long_scoring = for_long ? asked : usual_long_scoring(options);
     const GivenScore least = options->scores.least, unset = {0};
     const int32_t min_score =
-        max32(given_or(for_long ? unset : least, 0, SIGNIFICANT_MATCHES * scoring.match),
-              SHORTEST_SEED * scoring.match);
-    const bool accurate = options->preset == PRESET_HIFI || options->preset == PRESET_ACCURATE_LONG;
+        is_for_tiny_reads(options->preset)
+            ? given_or(least, 0, 1)
+            : max32(given_or(for_long ? unset : least, 0, SIGNIFICANT_MATCHES * scoring.match),
+                    SHORTEST_SEED * scoring.match);
+    const bool accurate = options->preset == PRESET_HIFI || options->preset == PRESET_ACCURATE_LONG ||
+                          is_for_assemblies(options->preset);
     const int64_t raised =
         options->least_holds_for_long_reads ? (int64_t)min_score * long_scoring.match / scoring.match : 0;
     const int32_t usual_long_score = (int32_t)min64(
@@ -248,6 +312,9 @@ Mapper mapper_for(const MapOptions *options) {
         .pairs_mates = !options->skips_pairing,
         .secondaries = secondary_rules(options),
         .caps = caps_for(options),
+        .bisulfite = options->bisulfite,
+        .end_to_end = end_to_end_for(options->preset),
+        .maps_contigs = is_for_assemblies(options->preset),
         .eqx = options->eqx,
     };
 }

@@ -2,7 +2,7 @@
 #ifndef ENGINE_MAP_PRESETS_H
 #define ENGINE_MAP_PRESETS_H
 
-#include "kernels/map/mapper.h"
+#include "engine/map/indexer.h"
 
 typedef enum {
     PRESET_AUTO,
@@ -14,12 +14,24 @@ typedef enum {
     PRESET_SPLICE,
     PRESET_SPLICE_ACCURATE,
     PRESET_SPLICE_SHORT,
+    PRESET_ANCIENT,
+    PRESET_MIRNA,
+    PRESET_ASM5,
+    PRESET_ASM10,
+    PRESET_ASM20,
 } Preset;
 
-static inline bool is_for_long_reads(Preset preset) {
-    return preset > PRESET_SHORT && preset != PRESET_SPLICE_SHORT;
+static inline bool is_spliced(Preset preset) {
+    return preset >= PRESET_SPLICE && preset <= PRESET_SPLICE_SHORT;
 }
-static inline bool is_spliced(Preset preset) { return preset >= PRESET_SPLICE; }
+static inline bool is_for_tiny_reads(Preset preset) {
+    return preset == PRESET_ANCIENT || preset == PRESET_MIRNA;
+}
+static inline bool is_for_assemblies(Preset preset) { return preset >= PRESET_ASM5; }
+static inline bool takes_circles(Preset preset) { return !is_spliced(preset); }
+static inline bool is_for_long_reads(Preset preset) {
+    return preset > PRESET_SHORT && preset != PRESET_SPLICE_SHORT && !is_for_tiny_reads(preset);
+}
 
 enum {
     MOST_MATCH_SCORE = 10, /* keeps an ungapped extension's score within 16 bits, and a pair's within 32 */
@@ -27,7 +39,8 @@ enum {
     /* Enough to forbid clipping; traceback grows with it. */
     MOST_CLIP_PENALTY = MOST_MATCH_SCORE * MOST_PENALTY,
     MOST_SECONDARIES = 255, /* that are sought for one read; a byte numbers a read's ungapped extensions */
-    LEAST_BAND = 8,         /* with less, common indels could not be aligned */
+    SHORTEST_ANCIENT_READ = 25, /* a shorter one is as likely a microbe's */
+    LEAST_BAND = 8,             /* with less, common indels could not be aligned */
 };
 
 /* A score that replaces the preset's, in one or two values. If one is given, both hold it. */
@@ -50,6 +63,7 @@ typedef struct {
 /* All zero is the default. */
 typedef struct {
     Preset preset;
+    Bisulfite bisulfite;
     ScoreOptions scores;
     /* The short reads' least score is not lowered by a mate; and it raises the long reads', match for match.
      */
@@ -71,6 +85,8 @@ Band band_for(const MapOptions *options);
 
 /* The caps when few secondary alignments are asked for. */
 Caps usual_caps(void);
+
+Sampling sampling_for(const MapOptions *options);
 
 /* The reference and the index are left unset, and the insert size is the default. */
 Mapper mapper_for(const MapOptions *options);

@@ -28,7 +28,7 @@ SHORT_READ_KERNELS(DECLARE_KERNEL, DECLARE_SUBWARP_KERNEL)
 static inline void pack_batch(Queue *queue, const Batch *batch) {
     enum { WORDS_PER_LANE = 4 };
     launch_pack_reads(queue, (Grid){(uint32_t)batch->reads.length, 0},
-                      subwarp_for(batch->bases.length, batch->reads.length, WORDS_PER_LANE), batch);
+                      lanes_for_items(batch->bases.length, batch->reads.length, WORDS_PER_LANE), batch);
 }
 
 #endif

@@ -22,7 +22,7 @@ READ_KERNELS(DECLARE_KERNEL, DECLARE_SUBWARP_KERNEL)
 
 static inline int lanes_to_parse(const RecordList *list) {
     enum { BYTES_PER_LANE = 64 }; /* gives a short read eight lanes, which beat four and 32 */
-    return subwarp_for(list->text.length, list->records.length, BYTES_PER_LANE);
+    return lanes_for_items(list->text.length, list->records.length, BYTES_PER_LANE);
 }
 
 #endif

@@ -7,7 +7,7 @@
 enum { MEASURED_PER_LANE = 1024, WRITTEN_PER_LANE = 64 };
 
 static int lanes_for(const Encoder *encoder, size_t for_each_lane) {
-    return subwarp_for(encoder->batch.letters.length, encoder->batch.reads.length, for_each_lane);
+    return lanes_for_items(encoder->batch.letters.length, encoder->batch.reads.length, for_each_lane);
 }
 
 static bool upload_input(Queue *queue, const ResultArgs *results, const RecordInput *input,

@@ -134,8 +134,8 @@ static bool fail_on_record(const Chunker *chunker, Error *error) {
         fail_on_byte(error, "its start", chunker->rest.first_byte, " where '@' should be");
     else set_error(error, STATUS_BAD_INPUT, "%s", FAULTS[result]);
     locate_error(error, "record %" PRIu64, chunker->records + 1);
-    return is_fault(result) && chunker->syntax.format != READS_BAM && chunker->chunking.advice &&
-           advise(error, chunker->chunking.advice);
+    const char *advice = is_fault(result) ? chunker->chunking.advice : chunker->chunking.advice_if_long;
+    return chunker->syntax.format != READS_BAM && advice && advise(error, advice);
 }
 
 /* bcl2fastq2 writes BGZF without the end block. FASTQ that was cut at the end of a block seldom ends with a

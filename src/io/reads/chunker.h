@@ -34,8 +34,9 @@ typedef struct {
 
     bool of_pairs; /* the file is .seq, and not FASTQ, FASTA, BAM or CRAM */
     MateRule mate_rule, bam_mate_rule;
-    size_t max_record_size; /* in bytes; under 1 GiB */
-    const char *advice;     /* for the message about a malformed record, or NULL */
+    size_t max_record_size;     /* in bytes; under 1 GiB */
+    const char *advice;         /* for the message about a malformed record, or NULL */
+    const char *advice_if_long; /* for that about one over `max_record_size`, or NULL */
     /* Gets the warning for FASTQ in BGZF without an end block, on the thread that reads. If this is NULL,
      * such a file is an error. */
     Notify *notify;

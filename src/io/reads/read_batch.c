@@ -25,14 +25,15 @@ static bool convert_extras(ReadBatch *batch, ParsedRead *read, Error *error) {
            fail(error, STATUS_BAD_INPUT, "one batch's tags take over 4 GiB; lower -K");
 }
 
-static bool check_read(ReadBatch *batch, const ParsedRead *read, uint32_t max_length, Error *error) {
+static bool check_read(ReadBatch *batch, const ParsedRead *read, ReadLimit limit, Error *error) {
     if (read->name_is_illegal)
         return range_text_fetch(&batch->text, error) && check_read_name(name_of_read(batch, read), error);
     if (read->verdict == FIELDS_BAD_BASE)
         return fail_on_byte(error, "the sequence", (char)read->bad_byte, ", which is no base");
-    if (read->length > max_length)
+    if (read->length > limit.length)
         return fail(error, STATUS_BAD_INPUT, "the read has %" PRIu32 " bases; the limit is %" PRIu32,
-                    read->length, max_length);
+                    read->length, limit.length) ||
+               (limit.advice && advise(error, limit.advice));
     if (read->verdict == FIELDS_BAD_QUALITY)
         return fail_on_byte(error, "the quality line", (char)read->bad_byte, "");
     return read->verdict == FIELDS_SOUND ||
@@ -62,9 +63,9 @@ static bool check_pair(ReadBatch *batch, const Reads *reads, ParsedRead pair[2],
     return true;
 }
 
-static bool accept_read(ReadBatch *batch, const Reads *reads, ParsedRead *read, uint32_t max_length,
+static bool accept_read(ReadBatch *batch, const Reads *reads, ParsedRead *read, ReadLimit limit,
                         Error *error) {
-    if (!convert_extras(batch, read, error) || !check_read(batch, read, max_length, error)) return false;
+    if (!convert_extras(batch, read, error) || !check_read(batch, read, limit, error)) return false;
     if (reads->interleaved && reads->in_genome_order && read->flags & FLAG_PAIRED)
         return fail(error, STATUS_BAD_INPUT,
                     "the file is sorted by position, which separates the mates; pipe it through `samtools "
@@ -85,13 +86,13 @@ static bool run_kernels(ReadBatch *batch, Queue *queue, Error *error) {
 }
 
 bool read_batch_parse(ReadBatch *batch, Queue *queue, const Reads *reads, const ReadRange *range,
-                      uint32_t max_length, Error *error) {
+                      ReadLimit limit, Error *error) {
     const size_t files = (size_t)range->files;
     batch->tags.size = 0;
     if (!range_text_load(&batch->text, queue, range, error) || !run_kernels(batch, queue, error))
         return false;
     for (size_t i = 0; i < batch->count; i++)
-        if (!accept_read(batch, reads, &batch->reads[i], max_length, error))
+        if (!accept_read(batch, reads, &batch->reads[i], limit, error))
             return fail_in(error, "%s: record %" PRIu64, reads->names[i % files],
                            range->first_record + i / files + 1);
     return true;

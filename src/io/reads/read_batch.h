@@ -5,6 +5,11 @@
 #include "io/reads/range_text.h"
 #include "kernels/reads/parse.h"
 
+typedef struct {
+    uint32_t length;
+    const char *advice; /* for the message about a longer read, or NULL */
+} ReadLimit;
+
 /* Zero this before its first use. If tags are wanted, set `unwanted_tags`, and `keeps_comments` to make tags
  * of FASTQ comments. All but `tags` lies in memory that the queue has borrowed. */
 typedef struct {
@@ -31,7 +36,7 @@ static inline Text name_of_read(const ReadBatch *batch, const ParsedRead *read) 
 
 /* Replaces the batch's contents. Any number of threads may parse ranges at once. */
 MUST_CHECK bool read_batch_parse(ReadBatch *batch, Queue *queue, const Reads *reads, const ReadRange *range,
-                                 uint32_t max_length, Error *error);
+                                 ReadLimit limit, Error *error);
 void read_batch_free(ReadBatch *batch);
 
 #endif
