@@ -63,6 +63,12 @@ test_a_long_read_is_as_sure_as_its_copies_differ() {
     equal "$(columns 5)" 0,
 }
 
+test_a_chance_match_in_a_long_insertion_costs_no_flank() {
+    fasta inserted "$(bases $L:1-15000)" "$(foreign 1-20000)" "$(bases $L:12001-12035)" "$(foreign 20001-40000)" "$(bases $L:15001-30000)" >reads.fa
+    align lambda.fa reads.fa
+    equal "$(spans lambda.fa reads.fa | tr , '\n' | sort | paste -sd ,)" "+0-150,+150-300"
+}
+
 test_an_insertion_takes_no_small_gap_with_it() {
     local i
     for i in {1..40}; do fasta "r$i" "$(bases "$L:${i}001-${i}500")" "$(foreign "${i}101-${i}300")" "$(bases "$L:${i}501-${i}999")"; done >reads.fa

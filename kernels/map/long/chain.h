@@ -21,6 +21,7 @@ enum {
     GAP_OPENING = 4,
     MOST_GAP_OPENING = 24,
     MIN_CHAIN_LEAD = 12, /* over the score of a seed, which chance gives */
+    WEAK_NODE = 50,      /* a score below this may be chance, or a piece of a repeat */
     /* The common part of a score counts a 16th in linking. That carries a chain through a repeat, but pays
      * for no jump to another repeat unit and back. */
     COMMON_SCORE_RATIO = 16,
@@ -122,6 +123,8 @@ KERNEL_FUNCTION int32_t chain_gain(const ChainNode *last, const ChainNode *next,
         return NO_GAIN;
     if (is_intron)
         return linking_score(next) + COMMON_SCORE_RATIO * (min32(skip, 0) - chance_match(shift) / 2);
+    /* A chain that crossed a longer gap by way of weak nodes would pass over its flanks' true ones. */
+    if (max_intron == 0 && abs64((int64_t)last->weak_shift + shift) > LONGEST_INDEL) return NO_GAIN;
     const int32_t unexplained = gap - max32(skip, 0) / DRIFT;
     const int32_t opening =
         unexplained > 0 ? min32(GAP_OPENING + unexplained / 2, MOST_GAP_OPENING) : gap > 0;
@@ -181,9 +184,12 @@ KERNEL_FUNCTION void link_back(Team team, ChainNodeView nodes, int32_t i, int32_
     }
     best = team_max64(team, best);
     if (team_leads(team) && best >> 32 > next.total) {
+        const ChainNode *last = &AT(nodes, best & INT32_MAX);
         AT(nodes, i).total = (int32_t)(best >> 32);
         AT(nodes, i).previous = (int32_t)(best & INT32_MAX);
-        AT(nodes, i).total_common += AT(nodes, best & INT32_MAX).total_common;
+        AT(nodes, i).total_common += last->total_common;
+        if (max_intron == 0 && next.score < WEAK_NODE)
+            AT(nodes, i).weak_shift = last->weak_shift + shift_between(last->pivot, next.pivot);
     }
     team_sync(team);
 }

@@ -67,6 +67,7 @@ typedef struct {
     /* The best chain that ends here: the node before this one, or -1, the chain's linking score, and the sum
      * of its `common`. */
     int32_t previous, total, total_common;
+    int32_t weak_shift; /* of that chain's diagonal, since its last node that is better than chance */
 
     /* The best chain that passes through here: the node after this one, or -1, its last node, and its linking
      * score. */
