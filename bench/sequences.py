@@ -1,4 +1,4 @@
-"""Bases and FASTA files, for the scripts of hard/, spliced/ and assays/. bench/run puts this folder on their path."""
+"""Bases and FASTA files, for the scripts in bench/'s folders. bench/run puts this one on their path."""
 
 from __future__ import annotations
 

@@ -41,7 +41,10 @@ def make(reference: Path, count: int, rng: random.Random) -> None:
         length, strand = rng.randint(BANDS[0][0], BANDS[-1][1]), rng.choice("+-")
         start = rng.randrange(len(contig) - length)
         bases = "".join(miscopied(base, rng) for base in contig[start : start + length])
-        if not set(contig[start : start + length]) <= set("ACGT") or not BANDS[0][0] <= len(bases) <= BANDS[-1][1]:
+        if (
+            not set(contig[start : start + length]) <= set("ACGT")
+            or not BANDS[0][0] <= len(bases) <= BANDS[-1][1]
+        ):
             continue
         bases = deaminated(reverse_complement(deaminated(bases, rng)), rng)
         count -= 1
@@ -56,7 +59,11 @@ def judge() -> None:
         if flag & 0x900:
             continue
         band = next(band for band in BANDS if len(fields[9]) <= band[1])
-        right = fields[2] == contig and abs(int(fields[3]) - 1 - int(start)) <= SLACK and strand == "+-"[flag >> 4 & 1]
+        right = (
+            fields[2] == contig
+            and abs(int(fields[3]) - 1 - int(start)) <= SLACK
+            and strand == "+-"[flag >> 4 & 1]
+        )
         counts[band, "reads"] += 1
         counts[band, "right"] += right
         counts[band, "wrong"] += not right and not flag & 4 and int(fields[4]) >= 25

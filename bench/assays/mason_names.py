@@ -18,7 +18,8 @@ def true_names(path: Path) -> Iterator[str]:
     with path.open() as lines:
         records = (line.split("\t") for line in lines if line[0] != "@")
         for number, (first, second) in enumerate(zip(records, records, strict=True)):
-            yield f"@r{number}!{first[2]}!{span_of(first)}!{span_of(second)}!{'-' if int(first[1]) & 16 else '+'}\n"
+            strand = "-" if int(first[1]) & 16 else "+"
+            yield f"@r{number}!{first[2]}!{span_of(first)}!{span_of(second)}!{strand}\n"
 
 
 def main() -> None:

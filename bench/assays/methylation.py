@@ -52,7 +52,9 @@ def main() -> None:
         for position, is_methylated in calls_in(fields, tags["XM"]):
             depth[tags["XG"], position - start] += 1
             methylated[tags["XG"], position - start] += is_methylated
-    sites = [site for site, calls in depth.items() if calls >= LEAST_CALLS and 0 <= site[1] < len(levels["CT"])]
+    sites = [
+        site for site, calls in depth.items() if calls >= LEAST_CALLS and 0 <= site[1] < len(levels["CT"])
+    ]
     truth = [level_of(levels[strand][position]) for strand, position in sites]
     print(len(sites), f"{statistics.correlation(truth, [methylated[s] / depth[s] for s in sites]):.4f}")
 

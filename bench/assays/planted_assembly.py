@@ -2,7 +2,7 @@
 """A chromosome with planted variants, and how many of them an alignment's cs tags give back.
 
 planted_assembly.py make REF.fa BASES SEED TRUTH > query.fa    from the start of the first contig
-planted_assembly.py judge REF.fa TRUTH < out.paf               prints matched bases, variants right, and others
+planted_assembly.py judge REF.fa TRUTH < out.paf               prints matched bases, right and other variants
 
 Variants are compared as position, deleted length and inserted bases, each moved as far left as it goes.
 """
@@ -38,8 +38,16 @@ def draw_variant(contig: str, position: int, rng: random.Random) -> Variant:
     kind = rng.random()
     if kind > INDEL_SHARE:
         return position, 1, rng.choice("ACGT".replace(contig[position], ""))
-    length = int(50 * (LONGEST_INDEL / 50) ** rng.random()) if kind < LONG_INDEL_SHARE else 1 + int(rng.expovariate(0.4))
-    return (position, length, "") if rng.random() < 0.5 else (position, 0, "".join(rng.choices("ACGT", k=length)))
+    length = (
+        int(50 * (LONGEST_INDEL / 50) ** rng.random())
+        if kind < LONG_INDEL_SHARE
+        else 1 + int(rng.expovariate(0.4))
+    )
+    return (
+        (position, length, "")
+        if rng.random() < 0.5
+        else (position, 0, "".join(rng.choices("ACGT", k=length)))
+    )
 
 
 def make(contig: str, rng: random.Random, truth: Path) -> None:
@@ -53,18 +61,26 @@ def make(contig: str, rng: random.Random, truth: Path) -> None:
             position = copied = position + variant[1]
         position += 20 + int(rng.expovariate(1 / MEAN_SPACING))
     print(">planted\n" + "".join(pieces) + contig[copied:])
-    truth.write_text("".join(f"{position}\t{deleted}\t{inserted}\n" for position, deleted, inserted in variants))
+    truth.write_text(
+        "".join(f"{position}\t{deleted}\t{inserted}\n" for position, deleted, inserted in variants)
+    )
 
 
 def variants_in(position: int, cs: str) -> Iterator[Variant]:
     for kind, text in re.findall(r"([:*+-])(\w+)", cs):
         if kind != ":" and "n" not in text:
-            yield position, {"*": 1, "+": 0, "-": len(text)}[kind], {"*": text[1:], "+": text, "-": ""}[kind].upper()
+            yield (
+                position,
+                {"*": 1, "+": 0, "-": len(text)}[kind],
+                {"*": text[1:], "+": text, "-": ""}[kind].upper(),
+            )
         position += int(text) if kind == ":" else {"*": 1, "+": 0, "-": len(text)}[kind]
 
 
 def judge(contig: str, truth: Path) -> None:
-    planted = {(int(p), int(d), i) for p, d, i in (line.split("\t") for line in truth.read_text().splitlines())}
+    planted = {
+        (int(p), int(d), i) for p, d, i in (line.split("\t") for line in truth.read_text().splitlines())
+    }
     found: set[Variant] = set()
     matched = 0
     for fields in (line.rstrip("\n").split("\t") for line in sys.stdin if "\ttp:A:P" in line):

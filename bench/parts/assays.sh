@@ -34,7 +34,7 @@ mason_pairs() {
 }
 
 # mason draws fragments from runs of N too.
-without_n() { grep '>' "$1" && grep -v '>' "$1" | tr -d 'Nn\n' | fold -w 60 && echo; }
+without_n() { grep '>' "$1" && grep -v '>' "$1" | tr -d Nn | tr -d '\n' | fold -w 60 && echo; }
 
 bisulfite_row() {
     local name=bisulfite-$1-$2-$BISULFITE_READS-seed$SEED kind=non-directional peer=''
@@ -74,7 +74,7 @@ ancient_assay() {
     real_data chrX.fa
     cached "$reads" limited "$HERE/assays/ancient.py" make chrX.fa "$ANCIENT_READS" "$SEED"
     assay ancient -x ancient chrX.fa "$reads" | limited "$HERE/assays/ancient.py" judge >"$SCRATCH/own"
-    : >"$SCRATCH/padded" >"$SCRATCH/bwa"
+    truncate -s 0 "$SCRATCH/padded" "$SCRATCH/bwa"
     ((PADDED_BASES == 0)) || padded chrX.fa | assay ancient-padded -x ancient - "$reads" | ancient_cells >"$SCRATCH/padded"
     if is_peer bwa; then
         index_for bwa chrX.fa

@@ -63,7 +63,7 @@ test_xm_has_a_letter_for_each_base_of_seq() {
 test_a_c_of_the_read_does_not_match_a_t() {
     local copy
     copy=$(bases $L:5001-5100)
-    printf '>with_t\n%s\n>with_c\n%s\n' "$(sed 's/CG/TG/' <<<"$copy")" "$copy" >copies.fa
+    printf '>with_t\n%s\n>with_c\n%s\n' "${copy/CG/TG}" "$copy" >copies.fa
     fastq r "$(converted <<<"$copy")" >reads.fq
     align --bisulfite copies.fa reads.fq
     equal "$(columns 3) $(tag AS) $(tag XS)" "with_c, 100 95"
