@@ -16,10 +16,10 @@ KERNEL_FUNCTION void print_conversion(Printer *printer, const char name[2], Conv
  * methylated. */
 KERNEL_FUNCTION uint8_t methylation_call(uint64_t context, uint8_t letter) {
     if (base_in(context, 0) != CODE_C || (letter != 'C' && letter != 'T')) return '.';
-    const char kind = base_in(context, 1) == CODE_G   ? 'z'
-                      : has_unknown_bases(context, 3) ? 'u'
-                      : base_in(context, 2) == CODE_G ? 'x'
-                                                      : 'h';
+    const int kind = base_in(context, 1) == CODE_G   ? 'z'
+                     : has_unknown_bases(context, 3) ? 'u'
+                     : base_in(context, 2) == CODE_G ? 'x'
+                                                     : 'h';
     return (uint8_t)(letter == 'C' ? kind - 'a' + 'A' : kind);
 }
 
