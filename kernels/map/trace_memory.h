@@ -79,12 +79,25 @@ KERNEL_FUNCTION Trace trace_in_slot(const TraceMemory *memory, int32_t slot) {
     return (Trace){matrix, edits, {SCRATCH(U32, &owner, memory->shape.ops), 0}};
 }
 
-/* Pieces of work differ a hundredfold in cost, so a team takes the next so many once it is free. Returns the
- * first, or a number past all pieces if the team has no slot. */
-KERNEL_FUNCTION uint32_t take_work(Team team, const TraceMemory *memory, int32_t slot, uint32_t count) {
-    if (slot == NO_TRACE_SLOT) return UINT32_MAX;
-    return (uint32_t)team_from_leader(
+/* A team's slot, and the first of the pieces of work that it has taken. */
+typedef struct {
+    int32_t slot;
+    uint32_t first;
+} TraceWork;
+
+KERNEL_FUNCTION TraceWork start_work(Team team, const TraceMemory *memory, uint32_t item) {
+    return (TraceWork){take_trace_slot(team, memory, item), 0};
+}
+
+/* Pieces of work differ a hundredfold in cost, so a team takes the next `count` of the `total` once it is
+ * free. When none is left, it returns its slot and gets false. */
+KERNEL_FUNCTION bool take_work(Team team, const TraceMemory *memory, TraceWork *work, uint32_t count,
+                               size_t total) {
+    if (work->slot == NO_TRACE_SLOT) return false;
+    work->first = (uint32_t)team_from_leader(
         team, team_leads(team) ? (int32_t)atomic_add(&AT(memory->taken, 0), count) : 0);
+    if (work->first >= total) return_trace_slot(team, memory, work->slot);
+    return work->first < total;
 }
 
 #endif

@@ -22,17 +22,19 @@ static void each_team_has_a_slot_to_itself_until_it_returns_it(void) {
         const Trace trace = trace_in_slot(&memory, slots[item]);
         memset(trace.matrix.items, (int)item, trace.matrix.length);
         AT(trace.edits, 6) = AT(trace.cigar.ops, 0) = AT(trace.cigar.ops, 8) = item;
-        CHECK_EQUAL(take_work(team, &memory, slots[item], 1), item);
+        TraceWork work = {slots[item], 0};
+        CHECK(take_work(team, &memory, &work, 1, OWN + POOLED));
+        CHECK_EQUAL(work.first, item);
     }
     for (uint32_t item = 0; item < OWN + POOLED; item++) {
         const Trace trace = trace_in_slot(&memory, slots[item]);
         CHECK(AT(trace.matrix, 0) == item && AT(trace.matrix, 100) == item && AT(trace.cigar.ops, 8) == item);
     }
     CHECK_EQUAL(take_trace_slot(team, &memory, OWN + POOLED), NO_TRACE_SLOT);
-    CHECK_EQUAL(take_work(team, &memory, NO_TRACE_SLOT, 1), UINT32_MAX);
+    CHECK(!take_work(team, &memory, &(TraceWork){NO_TRACE_SLOT, 0}, 1, UINT32_MAX));
     return_trace_slot(team, &memory, slots[0]);
     CHECK_EQUAL(take_trace_slot(team, &memory, OWN + POOLED), NO_TRACE_SLOT);
-    return_trace_slot(team, &memory, slots[OWN + 1]);
+    CHECK(!take_work(team, &memory, &(TraceWork){slots[OWN + 1], 0}, 1, OWN + POOLED));
     CHECK_EQUAL(take_trace_slot(team, &memory, OWN + POOLED), slots[OWN + 1]);
 }
 

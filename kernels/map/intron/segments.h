@@ -131,10 +131,10 @@ KERNEL_FUNCTION void splice_segment(Team team, const LongBatch *args, Segment *s
 }
 
 KERNEL_FUNCTION void splice_segments(Team team, const SegmentArgs *args, uint32_t item) {
-    const int32_t slot = take_trace_slot(team, &args->memory, item);
-    for (uint32_t i; (i = take_work(team, &args->memory, slot, 1)) < args->of.segments.length;)
-        splice_segment(team, &args->of, &AT(args->of.segments, i), 0, trace_in_slot(&args->memory, slot));
-    return_trace_slot(team, &args->memory, slot);
+    TraceWork work = start_work(team, &args->memory, item);
+    while (take_work(team, &args->memory, &work, 1, args->of.segments.length))
+        splice_segment(team, &args->of, &AT(args->of.segments, work.first), 0,
+                       trace_in_slot(&args->memory, work.slot));
 }
 
 /* The strand that most segments of a segment's chain say. */
@@ -149,13 +149,13 @@ KERNEL_FUNCTION int32_t strand_of_chain(SegmentSpan segments, uint32_t i) {
 /* An error near a splice site can make a chance site of the other strand fit better. So a segment that its
  * chain outvotes is aligned again. */
 KERNEL_FUNCTION void splice_outvoted_segments(Team team, const SegmentArgs *args, uint32_t item) {
-    const int32_t slot = take_trace_slot(team, &args->memory, item);
-    for (uint32_t i; (i = take_work(team, &args->memory, slot, 1)) < args->of.segments.length;) {
-        Segment *segment = &AT(args->of.segments, i);
-        if (segment->strand != 0 && strand_of_chain(args->of.segments, i) == -segment->strand)
-            splice_segment(team, &args->of, segment, -segment->strand, trace_in_slot(&args->memory, slot));
+    TraceWork work = start_work(team, &args->memory, item);
+    while (take_work(team, &args->memory, &work, 1, args->of.segments.length)) {
+        Segment *segment = &AT(args->of.segments, work.first);
+        if (segment->strand != 0 && strand_of_chain(args->of.segments, work.first) == -segment->strand)
+            splice_segment(team, &args->of, segment, -segment->strand,
+                           trace_in_slot(&args->memory, work.slot));
     }
-    return_trace_slot(team, &args->memory, slot);
 }
 
 #endif

@@ -207,14 +207,13 @@ KERNEL_FUNCTION void splice_read(Team team, const Batch *batch, uint32_t item, T
 /* A team takes two reads at a time. That of a pair's first read does both mates. */
 KERNEL_FUNCTION void splice_reads(Team team, const SpliceArgs *args, uint32_t item) {
     const Batch *batch = &args->batch;
-    const int32_t slot = take_trace_slot(team, &args->memory, item);
-    for (uint32_t first; (first = take_work(team, &args->memory, slot, 2)) < batch->reads.length;) {
-        const uint32_t last = first + 1 < batch->reads.length ? first + 1 : first,
+    TraceWork work = start_work(team, &args->memory, item);
+    while (take_work(team, &args->memory, &work, 2, batch->reads.length)) {
+        const uint32_t first = work.first, last = first + 1 < batch->reads.length ? first + 1 : first,
                        end = last + 1 + (AT(batch->reads, last).mate > 0);
         for (uint32_t i = first + (AT(batch->reads, first).mate < 0); i < end; i++)
-            splice_read(team, batch, i, trace_in_slot(&args->memory, slot));
+            splice_read(team, batch, i, trace_in_slot(&args->memory, work.slot));
     }
-    return_trace_slot(team, &args->memory, slot);
 }
 
 #endif

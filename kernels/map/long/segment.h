@@ -203,10 +203,10 @@ KERNEL_FUNCTION void align_segment(Team team, const LongBatch *args, Segment *st
 }
 
 KERNEL_FUNCTION void align_segments(Team team, const SegmentArgs *args, uint32_t item) {
-    const int32_t slot = take_trace_slot(team, &args->memory, item);
-    for (uint32_t i; (i = take_work(team, &args->memory, slot, 1)) < args->of.segments.length;)
-        align_segment(team, &args->of, &AT(args->of.segments, i), trace_in_slot(&args->memory, slot));
-    return_trace_slot(team, &args->memory, slot);
+    TraceWork work = start_work(team, &args->memory, item);
+    while (take_work(team, &args->memory, &work, 1, args->of.segments.length))
+        align_segment(team, &args->of, &AT(args->of.segments, work.first),
+                      trace_in_slot(&args->memory, work.slot));
 }
 
 #endif

@@ -138,16 +138,15 @@ KERNEL_FUNCTION void trace_alignments(Team team, const TraceArgs *args, uint32_t
     const MappingSpan mappings = args->of.results.mappings;
     const uint32_t count = mapping_count(&args->of), lane = (uint32_t)team_lane(team),
                    taken = (uint32_t)min32(team_size(team), TAKEN_AT_ONCE);
-    const int32_t slot = take_trace_slot(team, &args->memory, item);
-    for (uint32_t first; (first = take_work(team, &args->memory, slot, taken)) < count;) {
-        LaneSet left = team_ballot(team, lane < taken && first + lane < count &&
-                                             AT(mappings, first + lane).candidate >= 0 &&
-                                             !store_if_aligned(&args->of, &AT(mappings, first + lane)));
+    TraceWork work = start_work(team, &args->memory, item);
+    while (take_work(team, &args->memory, &work, taken, count)) {
+        LaneSet left = team_ballot(team, lane < taken && work.first + lane < count &&
+                                             AT(mappings, work.first + lane).candidate >= 0 &&
+                                             !store_if_aligned(&args->of, &AT(mappings, work.first + lane)));
         for (int next; (next = take_first_lane(team, &left)) >= 0;)
-            trace_mapping(team, &args->of, &AT(mappings, first + (uint32_t)next),
-                          trace_in_slot(&args->memory, slot));
+            trace_mapping(team, &args->of, &AT(mappings, work.first + (uint32_t)next),
+                          trace_in_slot(&args->memory, work.slot));
     }
-    return_trace_slot(team, &args->memory, slot);
 }
 
 #endif

@@ -166,7 +166,10 @@ bool find_contig_candidates(const MapWorker *worker, QueryBatch queries, Noteboo
     batch->notebook = notebook;
     found = found && collect_candidates(&job, batch, error);
     window_join_free(&job.join);
-    Buffer *const buffers[] = {&job.windows, &job.queries, &job.long_reads, &job.alignments, &job.cigars};
-    for (size_t i = 0; i < sizeof buffers / sizeof *buffers; i++) buffer_free(buffers[i]);
+    buffer_free(&job.windows);
+    buffer_free(&job.queries);
+    buffer_free(&job.long_reads);
+    buffer_free(&job.alignments);
+    buffer_free(&job.cigars);
     return found;
 }
