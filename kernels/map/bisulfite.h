@@ -9,7 +9,7 @@
 KERNEL_FUNCTION int32_t count_base(Team team, Sequence read, uint32_t code) {
     int32_t count = 0;
     FOR_LANES (team, w, 0, words_for(read.length))
-        count += count_ones(AT(read.words, w) & in_every_base(code));
+        count += count_ones(as_sequenced(AT(read.words, w)) & in_every_base(code));
     return team_sum(team, count);
 }
 
@@ -22,8 +22,7 @@ KERNEL_FUNCTION int32_t evidence_of_c_to_t(Team team, Sequence read) {
            count_base(team, read, CODE_T) - count_base(team, read, CODE_A);
 }
 
-/* The conversion that a short read seems to have, if it was packed as unconverted. Natural sequence is seldom
- * so skewed. */
+/* The conversion that a short read seems to have. Natural sequence is seldom so skewed. */
 KERNEL_FUNCTION Conversion apparent_conversion(Team team, Sequence read) {
     enum { LEAST_SKEW = 4, LEAST_COUNT = 6 };
     const int32_t c = count_base(team, read, CODE_C), g = count_base(team, read, CODE_G);

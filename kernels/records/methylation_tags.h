@@ -5,6 +5,8 @@
 #include "kernels/records/printer.h"
 #include "kernels/records/record.h"
 
+enum { CONTEXT_BASES = 3 }; /* the C and the two after it */
+
 KERNEL_FUNCTION void print_conversion(Printer *printer, const char name[2], Conversion conversion) {
     print_tag_head(printer, name, 'Z');
     print_word(printer, conversion == C_TO_T ? 'C' | 'T' << 8 : 'G' | 'A' << 8, 2);
@@ -16,11 +18,20 @@ KERNEL_FUNCTION void print_conversion(Printer *printer, const char name[2], Conv
  * methylated. */
 KERNEL_FUNCTION uint8_t methylation_call(uint64_t context, uint8_t letter) {
     if (base_in(context, 0) != CODE_C || (letter != 'C' && letter != 'T')) return '.';
-    const int kind = base_in(context, 1) == CODE_G   ? 'z'
-                     : has_unknown_bases(context, 3) ? 'u'
-                     : base_in(context, 2) == CODE_G ? 'x'
-                                                     : 'h';
+    const int kind = base_in(context, 1) == CODE_G               ? 'z'
+                     : has_unknown_bases(context, CONTEXT_BASES) ? 'u'
+                     : base_in(context, 2) == CODE_G             ? 'x'
+                                                                 : 'h';
     return (uint8_t)(letter == 'C' ? kind - 'a' + 'A' : kind);
+}
+
+/* The other strand's bases from a position on. On a circular contig they go on across the origin. */
+KERNEL_FUNCTION uint64_t reverse_context(const Reference *reference, int32_t contig, uint64_t position) {
+    const Interval own = AT(reference->contigs, contig);
+    const bool wraps =
+        (int64_t)position - own.start < min32(overlap_of_contig(reference, contig), CONTEXT_BASES);
+    return bases_before(reference_bases(reference),
+                        position + 1 + (wraps ? (uint64_t)(own.end - own.start) : 0));
 }
 
 /* A call or a dot for each base of SEQ. */
@@ -40,7 +51,7 @@ KERNEL_FUNCTION void print_calls(Printer *printer, const Record *record, Convers
                 target_bases_in(op) == 0 ? '.'
                 : conversion == C_TO_T
                     ? methylation_call(bases_at(reference_bases(reference), position + j), letter)
-                    : methylation_call(bases_before(reference_bases(reference), position + j + 1),
+                    : methylation_call(reverse_context(reference, record->mapping->contig, position + j),
                                        complement_letter(letter));
         }
         at += query_bases_in(op);

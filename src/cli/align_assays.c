@@ -46,18 +46,39 @@ static const char *bisulfite_option_for(const ReadCounts *counts) {
                                                                   : "--bisulfite=non-directional";
 }
 
-void warn_of_other_assay(const ReadCounts *counts) {
-    enum { LEAST_READS = 20 }; /* fewer may be anything */
-    const bool enough = counts->reads >= LEAST_READS;
-    if (enough && 2 * counts->tiny > counts->reads && 4 * counts->tiny_unmapped > counts->tiny)
+/* The reads that the given kind of library suits fit well, so they are not counted. */
+static void warn_of_other_library(Bisulfite given, const ReadCounts *counts) {
+    if (given == BISULFITE_NON_DIRECTIONAL) return;
+    const bool pbat = given == BISULFITE_PBAT;
+    const uint64_t others = pbat ? counts->directional : counts->pbat;
+    if (8 * others > counts->reads)
+        notice(
+            "warning: many reads show the opposite conversion, so their methylation calls are wrong; check "
+            "the order of the files, or give --bisulfite=%s",
+            8 * others < 5 * counts->reads ? "non-directional"
+            : pbat                         ? "directional"
+                                           : "pbat");
+}
+
+static void warn_of_other_assay(const ReadCounts *counts) {
+    if (2 * counts->tiny > counts->reads && 4 * counts->tiny_unmapped > counts->tiny)
         notice("warning: most reads are too short for the default preset; for %s",
                2 * counts->like_mirna > counts->tiny ? "small RNA, give -x mirna"
                                                      : "ancient or other fragmented DNA, give -x ancient");
-    else if (enough && 2 * (counts->directional + counts->pbat) > counts->reads)
+    else if (2 * (counts->directional + counts->pbat) > counts->reads)
         notice("warning: most reads fit poorly and lack C or G, as after bisulfite or enzymatic conversion; "
                "give %s",
                bisulfite_option_for(counts));
     else if (look_spliced(counts))
         notice("warning: many alignments break at splice sites; for RNA, give -x %s",
                2 * counts->long_reads > counts->reads ? "splice" : "splice:sr");
+}
+
+void warn_of_assay(const MapOptions *options, const ReadCounts *counts) {
+    enum { LEAST_READS = 20 }; /* fewer may be anything */
+    if (counts->reads < LEAST_READS) return;
+    if (options->bisulfite) warn_of_other_library(options->bisulfite, counts);
+    else if (options->preset == PRESET_AUTO) warn_of_other_assay(counts);
+    else if (options->preset == PRESET_MIRNA && 2 * (counts->tiny + counts->mapped) < counts->reads)
+        notice("warning: most reads are too long for small RNA, and do not map; trim their adapters first");
 }

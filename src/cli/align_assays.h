@@ -7,7 +7,7 @@
 
 MUST_CHECK bool check_assay_options(const AlignOptions *options, Error *error);
 
-/* For reads that were mapped as plain DNA. It gives one warning at most. */
-void warn_of_other_assay(const ReadCounts *counts);
+/* Gives one warning at most, if the reads do not suit the options. */
+void warn_of_assay(const MapOptions *options, const ReadCounts *counts);
 
 #endif

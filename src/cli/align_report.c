@@ -81,7 +81,7 @@ void summarise_alignment(const Command *command, const AlignOptions *options, co
     if (options->explained && counts->explained == 0)
         notice("warning: --explain: no read is named '%s'; give the name as the QNAME column has it",
                options->explained);
-    if (options->map.preset == PRESET_AUTO && !options->map.bisulfite) warn_of_other_assay(counts);
+    warn_of_assay(&options->map, counts);
     if (options->map.preset == PRESET_AUTO && counts->long_reads > 0)
         notice("auto: took %" PRIu64 " reads as long, with the scores of map-ont, and %" PRIu64
                " as short, with those of sr",

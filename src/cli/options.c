@@ -2,6 +2,7 @@
 
 #include <getopt.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #include "base/text.h"
 
@@ -181,6 +182,17 @@ static bool apply_option(Grammar *grammar, int code, const char *word, Error *er
            fail_in(error, "%s", spelling_of(option, spelling));
 }
 
+/* getopt takes an optional value only after '=', and would leave it as the first file's name. */
+static bool check_not_detached(Grammar *grammar, int code, const char *next, Error *error) {
+    const Entry *entry = entry_with_code(grammar, code);
+    const Option *option = &entry->option;
+    Error not_a_value;
+    if (entry->use != HONOURED || !has_optional_value(option) || optarg || !next || access(next, F_OK) == 0 ||
+        !option->parse(next, option->value, &not_a_value))
+        return true;
+    return fail(error, STATUS_BAD_INPUT, "write --%s=%s, with an equals sign", option->name, next);
+}
+
 static void list_ignored(const Grammar *grammar, Operands *operands) {
     char spelling[SPELLING_SIZE];
     for (const Entry *entry = grammar->entries; entry < grammar->entries + grammar->count; entry++) {
@@ -205,7 +217,9 @@ bool parse_command_line(const Usage *usage, int argc, char **argv, Operands *ope
         operands->help_shown = code == HELP_CODE || (code == 'h' && h_helps && argc == 2);
         if (operands->help_shown) return print_help(&grammar, h_helps), true;
         if (code == OPERAND_CODE) operands->items[operands->count++] = optarg;
-        else if (!apply_option(&grammar, code, argv[optind - 1], error)) return fail_with_usage(usage, error);
+        else if (!apply_option(&grammar, code, argv[optind - 1], error) ||
+                 !check_not_detached(&grammar, code, argv[optind], error))
+            return fail_with_usage(usage, error);
     }
     while (optind < argc) operands->items[operands->count++] = argv[optind++];
     list_ignored(&grammar, operands);

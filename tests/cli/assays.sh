@@ -90,6 +90,30 @@ test_converted_reads_get_a_warning_that_names_the_kind() {
     equal "$(advice ref.fa easy1.fq)$(advice --bisulfite ref.fa 1.fq)" ""
 }
 
+test_the_wrong_kind_of_bisulfite_library_gets_a_warning() {
+    awk 'NR % 4 == 2 { gsub(/C/, "T") } 1' easy1.fq >1.fq
+    awk 'NR % 4 == 2 { gsub(/G/, "A") } 1' easy2.fq >2.fq
+    advice() { align "$@" && sed -n 's/.*opposite conversion.*give --bisulfite=//p' err; }
+    equal "$(advice --bisulfite ref.fa 2.fq 1.fq) $(advice --bisulfite=pbat ref.fa 1.fq)" "pbat directional"
+    equal "$(advice --bisulfite ref.fa <(cat 1.fq 2.fq))" non-directional
+    equal "$(advice --bisulfite ref.fa 1.fq 2.fq)$(advice --bisulfite=non-directional ref.fa 2.fq)" ""
+    refused 2 'write --bisulfite=pbat, with an equals sign' --bisulfite pbat ref.fa 1.fq
+}
+
+test_xm_takes_its_context_across_a_circular_origin() {
+    printf '>c\nG%sC\n' "$(bases $L:1001-2000)" >circle.fa
+    { fastq bottom "$(minus $L:1001-1060)C" && fastq top "$(bases $L:1941-2000)C"; } >reads.fq
+    calls() { align --bisulfite "$@" circle.fa reads.fq && tag XM | sed 's/^\(.\).*\(.\)$/\1\2/'; }
+    equal "$(calls) $(calls --circular c)" "UU ZZ"
+}
+
+test_untrimmed_small_rna_gets_a_warning() {
+    awk 'NR % 4 == 2 { $0 = substr($0, 1, 22) "TGGAATTCTCGGGTGCCAAGGAACTCCA" } NR % 2 == 0 { $0 = substr($0, 1, 50) } 1' \
+        easy1.fq >reads.fq
+    align -x mirna ref.fa reads.fq
+    grep -q 'trim their adapters' err
+}
+
 test_tiny_reads_get_a_warning_that_names_the_preset() {
     cut_to() { awk -v bases="$1" 'NR % 2 == 0 { $0 = substr($0, 1, bases) } 1' easy1.fq; }
     advice() { align "$@" && sed -n 's/.*warning: most reads.*give //p' err; }

@@ -127,9 +127,8 @@ KERNEL_FUNCTION void list_mappings(Team team, const ResultArgs *args, uint32_t i
     const Mate own = mate_at(&args->batch, item);
     primary = with_clip_gaps(team, &args->batch, &own, primary);
     primary.read = item;
-    if (mapper->bisulfite == BISULFITE_NONE && !own.read.is_long &&
-        (primary.candidate < 0 ||
-         2 * AT(own.candidates, primary.candidate).score < mapper->scoring.match * own.read.length))
+    if (!own.read.is_long && (primary.candidate < 0 || 2 * AT(own.candidates, primary.candidate).score <
+                                                           mapper->scoring.match * own.read.length))
         primary.apparent_conversion =
             (uint8_t)apparent_conversion(team, strand_of(&args->batch, &own.read, false));
     primary.lost_pieces = AT(args->batch.states, item).lost_pieces;
