@@ -22,7 +22,7 @@ objects_in = $(call objects_of,$(wildcard $(1:%=%/*.c) $(1:%=%/*/*.c)))
 
 # The engines, with all that they need. They link without htslib and the compression libraries.
 ENGINES := $(call objects_in,src/base src/device src/engine src/library src/pipeline)
-CORE = $(ENGINES) $(call objects_in,src/commands src/io src/rna src/sort)
+CORE = $(ENGINES) $(call objects_in,src/commands src/io src/metrics src/rna src/sort)
 CLI := $(call objects_in,src/cli)
 UNIT_TESTS := $(call objects_in,tests/unit) $(call objects_of,tests/engine/brute_force.c)
 ENGINE_TESTS := $(call objects_in,tests/engine) $(call objects_of,tests/unit/main.c)

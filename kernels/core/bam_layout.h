@@ -2,6 +2,8 @@
 #ifndef KERNELS_CORE_BAM_LAYOUT_H
 #define KERNELS_CORE_BAM_LAYOUT_H
 
+#include <string.h>
+
 #include "kernels/core/span.h"
 
 #define BAM_MAGIC "BAM\1"
@@ -36,6 +38,12 @@ typedef struct {
     uint32_t length;
     int32_t mate_contig, mate_position, template_length;
 } BamHead;
+
+KERNEL_FUNCTION BamHead bam_head_at(ByteView text, uint32_t at) {
+    BamHead head;
+    memcpy(&head, VIEW(Byte, text, at, sizeof head).items, sizeof head);
+    return head;
+}
 
 /* BAI's smallest bins span 2^14 bases, and each of five levels above has bins eight times as wide. */
 enum { SMALLEST_BIN_BITS = 14, LEVEL_BITS = 3, BAI_LEVELS = 5 };

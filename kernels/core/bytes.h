@@ -32,6 +32,12 @@ KERNEL_FUNCTION int32_t digits_of(uint32_t number) {
     return digits;
 }
 
+/* With zeros in front, if there is room. */
+KERNEL_FUNCTION void fill_with_digits(ByteView room, uint32_t number) {
+    NOT_UNROLLED
+    for (size_t i = room.length; i > 0; number /= 10) AT(room, --i) = (uint8_t)('0' + number % 10);
+}
+
 /* A read's name breaks its ties through this, so a change here moves reads among equal alignments. */
 KERNEL_FUNCTION uint64_t hash_bytes(ByteView bytes) {
     uint64_t hash = 0, last = 0;

@@ -56,6 +56,13 @@ typedef struct {
     bool damaged;          /* its ends are deaminated */
 } EndToEnd;
 
+enum { THRESHOLD_ONE = 1000000 };
+
+/* What a mapped read needs, in that unit: see select/thresholds.h. */
+typedef struct {
+    int32_t aligned, identity;
+} Thresholds;
+
 /* Caps on the work for one read. They are higher when many secondary alignments are asked for. */
 typedef struct {
     int32_t hits;              /* of seeds, that are followed */
@@ -80,6 +87,7 @@ typedef struct {
     InsertSize insert_size;
     bool rescues_mates, pairs_mates;
     SecondaryRules secondaries;
+    Thresholds thresholds;
     Caps caps;
     Bisulfite bisulfite;
     EndToEnd end_to_end;

@@ -7,12 +7,6 @@
 
 enum { MATE_FLAGS = FLAG_FIRST_MATE | FLAG_SECOND_MATE, HIGHEST_QUALITY = '~' - '!' };
 
-KERNEL_FUNCTION BamHead bam_head_at(ByteView text, uint32_t at) {
-    BamHead head;
-    memcpy(&head, VIEW(Byte, text, at, sizeof head).items, sizeof head);
-    return head;
-}
-
 KERNEL_FUNCTION bool is_sound_head(const BamHead *head, int32_t contigs) {
     const uint64_t fields = sizeof *head - sizeof head->rest_size + head->name_size +
                             sizeof(uint32_t) * head->cigar_ops + ((uint64_t)head->length + 1) / 2 +

@@ -3,16 +3,17 @@
 #define KERNELS_READS_PARSE_H
 
 #include "kernels/reads/letters.h"
-#include "kernels/reads/names.h"
 #include "kernels/reads/record_list.h"
+#include "kernels/reads/umi.h"
 
 typedef enum { FIELDS_SOUND, FIELDS_BAD_BASE, FIELDS_BAD_QUALITY, FIELDS_UNEQUAL } FieldsVerdict;
 
 typedef struct {
     /* From parse_names */
-    Extent name;   /* without an ending that only tells it from its mate */
-    uint32_t hash; /* of that name */
-    int8_t mate;   /* as in ListedRecord */
+    Extent name;       /* without an ending that only tells it from its mate */
+    uint32_t hash;     /* of that name */
+    int8_t mate;       /* as in ListedRecord */
+    uint8_t umi_bases; /* with which the name ends, or 0 */
     bool name_is_illegal, differs_from_mate;
 
     /* From parse_fields */
@@ -53,7 +54,9 @@ KERNEL_FUNCTION void parse_names(Team team, const ParseArgs *args, uint32_t item
         shared = mate > 0 ? mates_name_size(own, other) : mates_name_size(other, own);
     }
     if (shared > 0 && !illegal) name.end = name.start + (uint32_t)shared;
+    Umi umi;
     read->name = name;
+    read->umi_bases = (uint8_t)parse_umi(umi_in_name(bytes_in(text, name)), &umi);
     read->hash = (uint32_t)hash_bytes(bytes_in(text, name));
     read->mate = (int8_t)mate;
     read->name_is_illegal = illegal;

@@ -41,9 +41,11 @@ DEFINE_SPAN(CopiedTags, CopiedTags);
 typedef struct {
     TextRange name;
     uint32_t first_copied, copied;
+    uint32_t umi_start; /* of its Umi in the batch's text, if that is from a tag */
     uint32_t library;
-    uint16_t flags; /* from its BAM or CRAM record, else 0 */
-    bool has_qualities, has_methylation;
+    uint16_t read_group; /* its number, as far as that fits */
+    uint16_t flags;      /* from its BAM or CRAM record, else 0 */
+    bool has_qualities, has_methylation, from_bam;
 } ReadLabel;
 DEFINE_SPAN(ReadLabel, ReadLabel);
 
@@ -55,7 +57,7 @@ typedef struct {
     ReadLabelSpan labels;
     ByteSpan letters, qualities; /* the qualities are Phred scores, in step with the letters */
     ByteSpan names;              /* the text that the reads came in */
-    ByteSpan text;               /* copied tags, and the read group */
+    ByteSpan text;               /* copied tags, UMIs, and the read group */
     CopiedTagsSpan copied;
     TextRange read_group; /* its ID, if every record gets one */
     MappingSpan mappings;
@@ -84,6 +86,11 @@ KERNEL_FUNCTION RecordRead record_read(const RecordBatch *batch, uint32_t item) 
             VIEW(Byte, batch->qualities, read->first_letter, label->has_qualities ? read->length : 0),
         .mate = read->mate,
         .conversion = (Conversion)read->conversion};
+}
+
+/* A fragment's number is that of its first read in the input. */
+KERNEL_FUNCTION uint64_t fragment_number(const RecordBatch *batch, uint32_t item) {
+    return batch->reads_before + item - (AT(batch->reads, item).mate < 0);
 }
 
 KERNEL_FUNCTION ByteView text_at(const RecordBatch *batch, TextRange range) {

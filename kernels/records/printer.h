@@ -34,11 +34,6 @@ KERNEL_FUNCTION void print_char(Printer *printer, int c) {
     if (room.length > 0 && team_leads(printer->team)) AT(room, 0) = (uint8_t)c;
 }
 
-KERNEL_FUNCTION void fill_with_digits(ByteView room, uint32_t number) {
-    NOT_UNROLLED
-    for (size_t i = room.length; i > 0; number /= 10) AT(room, --i) = (uint8_t)('0' + number % 10);
-}
-
 KERNEL_FUNCTION void print_unsigned(Printer *printer, uint32_t number) {
     const ByteView room = print_room(printer, (size_t)digits_of(number));
     if (team_leads(printer->team)) fill_with_digits(room, number);

@@ -17,6 +17,27 @@ KERNEL_FUNCTION const Mapping *mates_primary(const Record *record) {
     return has_mate(record) ? record->mate->reported.primary : NULL;
 }
 
+/* A read's records are stepped through by the next three functions. They leave `shown` unset. */
+
+KERNEL_FUNCTION Record first_record(const RecordBatch *batch, const RecordRead *read,
+                                    const RecordRead *mate) {
+    return (Record){batch, read, mate, read->reported.primary, {0, 0, false}};
+}
+
+KERNEL_FUNCTION bool has_records(const Record *first) {
+    const RecordStyle *style = &first->batch->style;
+    if (first->mapping) return true;
+    if (style->paf) return style->unmapped_in_paf;
+    return !style->drops_unmapped_mates && (!style->mapped_only || mates_primary(first));
+}
+
+/* Returns false after the last. */
+KERNEL_FUNCTION bool advance_record(Record *record) {
+    while (record->mapping && (record->mapping = next_record(&record->read->reported, record->mapping)))
+        if (record->mapping->role != ROLE_SECONDARY || record->batch->style.secondary_records) return true;
+    return false;
+}
+
 /* The mate's alignment that the record names: its primary, unless the two have secondaries in pairs. */
 KERNEL_FUNCTION const Mapping *mates_mapping(const Record *record) {
     if (!record->mapping || record->mapping->role != ROLE_SECONDARY || !record->mapping->proper_pair)

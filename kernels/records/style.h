@@ -8,6 +8,8 @@ typedef enum { SAM_TEXT, SAM_BAM, SAM_CRAM } SamFormat;
 
 typedef enum { CS_NONE, CS_SHORT, CS_LONG } CsForm;
 
+typedef enum { UMI_NONE, UMI_IN_NAME, UMI_IN_TAG } UmiSource;
+
 typedef struct {
     bool paf;
     SamFormat format;       /* unless the output is PAF */
@@ -24,6 +26,7 @@ typedef struct {
     bool divergence_of_short_reads; /* they get the de tag, as long reads always do */
     bool spliced;                   /* records get NH, HI and ts, and XS is the transcript's strand */
     int cs;                         /* a CsForm */
+    UmiSource umi;                  /* with UMIs, records are sorted and get MI */
     bool sorted; /* by position. Records are then encoded as BAM, whatever the output's format. */
 } RecordStyle;
 

@@ -2,8 +2,8 @@
 #ifndef KERNELS_SORT_RECORDS_H
 #define KERNELS_SORT_RECORDS_H
 
-#include "kernels/core/bam_layout.h"
 #include "kernels/core/cigar.h"
+#include "kernels/core/record_facts.h"
 #include "kernels/sort/items.h"
 
 enum { COORDINATE, INPUT_ORDER, RECORD_KEY_WORDS };
@@ -20,24 +20,56 @@ KERNEL_FUNCTION uint64_t input_order_key(uint64_t fragment, bool second_mate, in
     return (2 * fragment + second_mate) << RECORD_NUMBER_BITS | (uint32_t)record;
 }
 
+enum { MOLECULE_DIGITS = 10 }; /* of MI, which hold any number of 32 bits */
+
+/* What marking found. A molecule's number is 1 more than that of its unmarked fragment. */
+typedef struct {
+    /* A bit for each fragment, set if it is a duplicate. With UMIs, a word for each: a duplicate's molecule,
+     * or 0. Empty if none are marked. */
+    U32Span words;
+    bool has_molecules;
+} Marks;
+
 typedef struct {
     GatherArgs gathered;
-    U32Span duplicates; /* a bit for each fragment; empty if none are marked */
+    Marks marks;
     RecordExtentSpan extents;
+    RecordFactsSpan facts; /* empty unless there are metrics */
 } FinishArgs;
 
-/* Sets a record's duplicate flag, and finds its extent. */
+KERNEL_FUNCTION ByteView gathered_record(const GatherArgs *gathered, uint32_t item) {
+    return VIEW(Byte, gathered->out, AT(gathered->offsets, item), gathered_part(gathered, item).length);
+}
+
+/* Sets the duplicate flag, and MI. */
+KERNEL_FUNCTION void mark_record(Marks marks, uint64_t fragment, ByteView record, BamHead *head) {
+    const uint32_t mark =
+        marks.has_molecules ? AT(marks.words, fragment) : AT(marks.words, fragment / 32) >> fragment % 32 & 1;
+    if (mark != 0) {
+        head->flags |= FLAG_DUPLICATE;
+        set_number_at(record, offsetof(BamHead, flags), sizeof head->flags, head->flags);
+    }
+    if (marks.has_molecules && head->contig >= 0)
+        fill_with_digits(VIEW(Byte, record, record.length - 1 - MOLECULE_DIGITS, MOLECULE_DIGITS),
+                         mark != 0 ? mark : (uint32_t)fragment + 1);
+}
+
+/* Marks a record, and finds its extent and its facts. */
 KERNEL_FUNCTION void finish_records(Team team, const FinishArgs *args, uint32_t item) {
     (void)team;
     const GatherArgs *gathered = &args->gathered;
     const uint64_t fragment = key_word_at(&gathered->list, AT(gathered->list.starts, item), INPUT_ORDER) >>
                               (RECORD_NUMBER_BITS + 1);
-    const ByteView record =
-        VIEW(Byte, gathered->out, AT(gathered->offsets, item), gathered_part(gathered, item).length);
-    BamHead head;
-    memcpy(&head, VIEW(Byte, record, 0, sizeof head).items, sizeof head);
-    if (args->duplicates.length > 0 && AT(args->duplicates, fragment / 32) >> fragment % 32 & 1)
-        set_number_at(record, offsetof(BamHead, flags), sizeof head.flags, head.flags | FLAG_DUPLICATE);
+    const ByteView record = gathered_record(gathered, item);
+    BamHead head = bam_head_at(record, 0);
+    if (args->marks.words.length > 0) mark_record(args->marks, fragment, record, &head);
+    if (args->facts.length > 0)
+        AT(args->facts, item) = (RecordFacts){.contig = head.contig,
+                                              .position = head.position,
+                                              .template_length = head.template_length,
+                                              .flags = head.flags,
+                                              .mapq = head.mapq,
+                                              .mate_is_elsewhere = head.mate_contig != head.contig};
     int32_t span = 0;
     for (size_t i = 0; i < head.cigar_ops; i++) {
         const uint32_t op =

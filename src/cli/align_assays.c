@@ -22,6 +22,9 @@ bool check_assay_options(const AlignOptions *options, Error *error) {
         (is_spliced(preset) || is_for_tiny_reads(preset) || is_for_assemblies(preset)))
         return fail(error, STATUS_BAD_INPUT,
                     "--bisulfite takes no preset for RNA, ancient DNA or assemblies");
+    if (options->map.bisulfite && options->map.thresholds.identity > 0)
+        return fail(error, STATUS_BAD_INPUT,
+                    "--min-identity does not go with --bisulfite, as NM counts converted bases");
     if (options->circles && !takes_circles(preset))
         return fail(error, STATUS_BAD_INPUT, "--circular does not go with a splice preset");
     if (is_for_tiny_reads(preset) && options->map.scores.clip.count > 0)

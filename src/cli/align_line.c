@@ -6,6 +6,7 @@
 #include "cli/align_assays.h"
 #include "cli/align_report.h"
 #include "cli/align_rna.h"
+#include "cli/align_samples.h"
 #include "cli/align_scores.h"
 #include "cli/messages.h"
 #include "cli/read_sets.h"
@@ -16,6 +17,7 @@
 /* In the order of SamFormat, then PAF. */
 static const char *const FORMATS[] = {"sam", "bam", "cram", "paf", NULL};
 enum { FORMAT_PAF = SAM_CRAM + 1, SMALL_SORT_MEMORY = 1 << 20 };
+enum { USUAL_UMI_EDITS = 1, USUAL_OPTICAL_DISTANCE = 100 }; /* as in UMI-tools and Picard */
 
 static void show_reads_done(uint64_t reads, double share) { show_progress(reads, "reads", share); }
 
@@ -76,6 +78,11 @@ static void declare_options(AlignLine *line) {
         {"min-score", 'T', "N", parse_score, &scores->least,
          "Leave a read unmapped if it scores under N, unless it is in a proper pair (sr: 30, map-ont: 80, "
          "map-hifi and lr:hq: 200)"},
+        {"min-aligned", 0, "F", parse_threshold, &options->map.thresholds.aligned,
+         "Leave a read unmapped if less than this fraction of its bases is aligned, even in a proper pair"},
+        {"min-identity", 0, "F", parse_threshold, &options->map.thresholds.identity,
+         "Leave a read unmapped if its identity is under this fraction, even in a proper pair. A gap counts "
+         "as one difference"},
         {"alt", 0, "FILE", parse_path, &options->alts,
          "File whose first column names the ALT contigs (default: REF.alt, if it exists)"},
         {"ignore-alt", 'j', NULL, parse_flag, &options->ignores_alts,
@@ -113,10 +120,24 @@ static void declare_options(AlignLine *line) {
          "Write minimap2's cs tag. With long, it spells out the matching bases"},
         {"mapped-only", 0, NULL, parse_flag, &style->mapped_only,
          "Leave out unmapped reads, except those whose mate is mapped"},
+        {"unmapped", 0, "R1[,R2]", parse_path, &line->names.unmapped,
+         "Also write the reads, or pairs, of which nothing maps as FASTQ: to two files, or interleaved to "
+         "one. A name that ends in .gz, .zst, .bz2 or .xz is compressed so"},
         {"sort", 0, NULL, parse_flag, &style->sorted,
          "Sort by coordinate, and index a BAM or CRAM file given by -o"},
         {"mark-duplicates", 0, NULL, parse_flag, &options->marks_duplicates,
          "Flag duplicates as Picard MarkDuplicates does; implies --sort"},
+        {"umi", 0, "name|TAG", parse_umi_source, options,
+         "Tell duplicates apart by the UMI at the end of each read's name, or in a tag such as RX, and "
+         "number the molecules in MI; implies --mark-duplicates"},
+        {"umi-edits", 0, "N", parse_umi_edits, &options->umi_edits,
+         "Substitutions by which a UMI may be an error of a commoner one: 0 to 3 (default: 1)"},
+        {"metrics", 0, "PREFIX", parse_path, &line->names.metrics,
+         "Write QC for MultiQC: PREFIX.flagstat, .idxstats and .insert_size_metrics; when sorting, "
+         "mosdepth's two summaries; and when marking, .duplicate_metrics"},
+        {"optical-distance", 0, "N", parse_number, &options->optical_distance,
+         "With --metrics: the most pixels between optical duplicates (default: 100; Picard advises 2500 for "
+         "patterned flow cells)"},
         {"sort-memory", 0, "SIZE", parse_memory, &options->sort_memory,
          "Memory for sorting, such as 8G; the rest goes to temporary files (default: half of the free "
          "memory)"},
@@ -133,7 +154,9 @@ static void declare_options(AlignLine *line) {
 
 void align_line_start(AlignLine *line, Command *command) {
     *line = (AlignLine){.command = command,
-                        .options = {.argc = command->argc,
+                        .options = {.umi_edits = NOT_GIVEN,
+                                    .optical_distance = NOT_GIVEN,
+                                    .argc = command->argc,
                                     .argv = command->argv,
                                     .notify = notice,
                                     .show_explanation = show_text,
@@ -141,13 +164,13 @@ void align_line_start(AlignLine *line, Command *command) {
                                     .sort_progress = show_records_done},
                         .secondaries = NOT_GIVEN,
                         .header.operands = &line->files};
-    name_rna_outputs(command);
     declare_options(line);
 }
 
 void align_line_free(AlignLine *line) {
     header_options_free(&line->header);
     buffer_free(&line->read_sets);
+    sample_list_free(&line->samples);
 }
 
 static void settle_options(AlignLine *line, int format) {
@@ -170,6 +193,8 @@ static void settle_options(AlignLine *line, int format) {
     style->secondary_records = options->map.all_secondaries || options->map.secondaries > 0 ||
                                (style->spliced && line->secondaries == NOT_GIVEN);
     style->keeps_supplementary_mapq |= style->five_prime_first;
+    options->marks_duplicates |= style->umi != UMI_NONE;
+    options->keeps_comments |= style->umi == UMI_IN_TAG;
     style->sorted |= options->marks_duplicates;
 }
 
@@ -194,11 +219,17 @@ static bool check_format(const AlignOptions *options, Error *error) {
            fail(error, STATUS_BAD_INPUT, "PAF cannot be sorted, and has no duplicate marks; write BAM");
 }
 
+static bool check_inputs(AlignLine *line, const char *const *inputs, int count, Error *error) {
+    return command_check_files(line->command, inputs, count, error) &&
+           (!names_samples(line->command) ||
+            sample_list_build(&line->samples, line->command, &line->options, inputs, count, error));
+}
+
 static bool add_inputs(Buffer *inputs, const char *const *paths, int count, Error *error) {
     return buffer_append(inputs, paths, (size_t)count * sizeof *paths, error);
 }
 
-static bool open_files(const AlignLine *line, Error *error) {
+static bool check_files_and_samples(AlignLine *line, Error *error) {
     const AlignOptions *options = &line->options;
     char beside[PATH_MAX], in_index[BWA_FILES][PATH_MAX];
     const char *alts = alt_list_path(options, beside), *of_reference[BWA_FILES] = {options->reference};
@@ -206,19 +237,18 @@ static bool open_files(const AlignLine *line, Error *error) {
         of_reference[file] = bwa_file_path(options->reference, (BwaFile)file, in_index[file]);
     Buffer inputs = {0};
     line->command->writes_index = options->style.sorted;
-    bool opened = add_inputs(&inputs, of_reference, options->reference_is_bwa_prefix ? BWA_FILES : 1, error);
+    bool good = add_inputs(&inputs, of_reference, options->reference_is_bwa_prefix ? BWA_FILES : 1, error);
     /* A FASTA file beside the index is not read, but must not be replaced either. */
     if (options->reference_is_bwa_prefix && access(line->files.items[0], R_OK) == 0)
-        opened = opened && add_inputs(&inputs, (const char *const *)line->files.items, 1, error);
-    opened = opened &&
-             add_inputs(&inputs, (const char *const *)line->files.items + 1, line->files.count - 1, error) &&
-             add_inputs(&inputs, line->header.files, line->header.file_count, error) &&
-             add_inputs(&inputs, &options->annotation, options->annotation != NULL, error) &&
-             add_inputs(&inputs, &alts, alts != NULL, error) &&
-             command_open_files(line->command, (const char *const *)inputs.data,
-                                (int)(inputs.size / sizeof(char *)), error);
+        good = good && add_inputs(&inputs, (const char *const *)line->files.items, 1, error);
+    good = good &&
+           add_inputs(&inputs, (const char *const *)line->files.items + 1, line->files.count - 1, error) &&
+           add_inputs(&inputs, line->header.files, line->header.file_count, error) &&
+           add_inputs(&inputs, &options->annotation, options->annotation != NULL, error) &&
+           add_inputs(&inputs, &alts, alts != NULL, error) &&
+           check_inputs(line, (const char *const *)inputs.data, (int)(inputs.size / sizeof(char *)), error);
     buffer_free(&inputs);
-    return opened;
+    return good;
 }
 
 static void warn_of_options(const AlignLine *line, const Usage *usage) {
@@ -232,6 +262,10 @@ static void warn_of_options(const AlignLine *line, const Usage *usage) {
             notice("warning: -p takes both mates from %s, and ignores %s", set->reads, set->mates);
     if (options->style.spliced && options->insert_size.std_dev > 0)
         notice("warning: -I does nothing under a splice preset, since introns may lie between mates");
+    if (options->umi_edits != NOT_GIVEN && options->style.umi == UMI_NONE)
+        notice("warning: --umi-edits does nothing without --umi");
+    if (options->optical_distance != NOT_GIVEN && !(line->names.metrics && options->marks_duplicates))
+        notice("warning: --optical-distance does nothing without --metrics and --mark-duplicates");
     if (options->sort_memory > 0 && !options->style.sorted)
         notice("warning: --sort-memory does nothing without --sort or --mark-duplicates");
     else if (options->sort_memory > 0 && options->sort_memory < SMALL_SORT_MEMORY)
@@ -239,24 +273,34 @@ static void warn_of_options(const AlignLine *line, const Usage *usage) {
                options->sort_memory);
 }
 
-bool align_line_run(AlignLine *line, const Usage *usage, Error *error) {
-    Command *command = line->command;
-    const AlignOptions *options = &line->options;
+static bool align_to_one_output(Command *command, AlignOptions *options, Error *error) {
     AlignReport report;
-    int format = 0;
-    if (!command_choose_format(command, FORMATS, &format, error)) return false;
-    settle_options(line, format);
-    if (!take_operands(line, error) || !check_scores(&options->map, error) ||
-        !check_rna_options(command, options, error) || !check_assay_options(options, error))
-        return fail_with_usage(usage, error);
-    if (!check_format(options, error) || !open_files(line, error) || !command_open_device(command, error))
-        return false;
-    line->options.rna = rna_outputs_of(command);
-    warn_of_options(line, usage);
-    warn_of_scores(&options->map);
+    take_side_outputs(command, options);
     if (!align(options, command->devices, command->output, &report, error) ||
         !commit_alignment(command, options, &report, error))
         return false;
     summarise_alignment(command, options, &report);
     return true;
+}
+
+bool align_line_run(AlignLine *line, const Usage *usage, Error *error) {
+    Command *command = line->command;
+    AlignOptions *options = &line->options;
+    int format = 0;
+    if (!command_choose_format(command, FORMATS, &format, error)) return false;
+    settle_options(line, format);
+    if (!take_operands(line, error) || !check_scores(&options->map, error) ||
+        !name_side_outputs(command, &line->names, options, error) ||
+        !check_rna_options(command, options, error) || !check_assay_options(options, error))
+        return fail_with_usage(usage, error);
+    if (!check_format(options, error) || !check_files_and_samples(line, error) ||
+        (line->samples.count == 0 && !command_open_outputs(command, error)) ||
+        !command_open_device(command, error))
+        return false;
+    warn_of_options(line, usage);
+    warn_of_scores(&options->map);
+    if (options->umi_edits == NOT_GIVEN) options->umi_edits = USUAL_UMI_EDITS;
+    if (options->optical_distance == NOT_GIVEN) options->optical_distance = USUAL_OPTICAL_DISTANCE;
+    return line->samples.count > 0 ? align_samples(command, options, &line->samples, error)
+                                   : align_to_one_output(command, options, error);
 }

@@ -4,9 +4,10 @@
 #define CLI_ALIGN_LINE_H
 
 #include "cli/align_options.h"
-#include "cli/command.h"
+#include "cli/align_outputs.h"
+#include "cli/sample_list.h"
 
-enum { ALIGN_OPTION_COUNT = 41, NOT_GIVEN = -1 };
+enum { ALIGN_OPTION_COUNT = 48, NOT_GIVEN = -1 };
 
 typedef struct {
     Command *command;
@@ -19,6 +20,8 @@ typedef struct {
     int secondaries; /* or NOT_GIVEN */
     bool letter_a;
     HeaderOptions header;
+    OutputNames names;
+    SampleList samples; /* empty unless the outputs are for each */
     Buffer
         read_sets; /* of ReadSet; if a command leaves it empty, they are taken from the files as in align */
 

@@ -10,6 +10,7 @@
 #include "engine/map/insert_size.h"
 #include "io/reads/source.h"
 #include "io/sam/header_lines.h"
+#include "sort/umi_clusters.h"
 
 enum { GIVEN_STD_DEVS = 4 }; /* as in bwa */
 
@@ -55,13 +56,38 @@ bool parse_cs(const char *text, void *value, Error *error) {
     return parse_choice(text ? text : FORMS[CS_SHORT], FORMS, value, error);
 }
 
-bool parse_share(const char *text, void *value, Error *error) {
+/* Gives it in units of which `one` make 1. */
+static bool parse_fraction(const char *text, int32_t one, int32_t *units, Error *error) {
     char *end = NULL;
-    const double share = strtod(text, &end);
-    if (end == text || *end || !(share >= 0 && share <= 1))
+    const double fraction = strtod(text, &end);
+    if (end == text || *end || !(fraction >= 0 && fraction <= 1))
         return fail(error, STATUS_BAD_INPUT, "'%s' is not a number from 0 to 1", text);
-    *(GivenScore *)value = (GivenScore){1, {(int32_t)lround(100 * share)}};
+    *units = (int32_t)lround(one * fraction);
     return true;
+}
+
+bool parse_share(const char *text, void *value, Error *error) {
+    GivenScore *score = value;
+    score->count = 1;
+    return parse_fraction(text, 100, &score->values[0], error);
+}
+
+bool parse_threshold(const char *text, void *value, Error *error) {
+    return parse_fraction(text, THRESHOLD_ONE, value, error);
+}
+
+bool parse_umi_source(const char *text, void *value, Error *error) {
+    AlignOptions *options = value;
+    const bool is_tag =
+        strlen(text) == 2 && isalpha((unsigned char)text[0]) && isalnum((unsigned char)text[1]);
+    options->style.umi = is_tag ? UMI_IN_TAG : UMI_IN_NAME;
+    options->umi_tag = text;
+    return is_tag || strcmp(text, "name") == 0 ||
+           fail(error, STATUS_BAD_INPUT, "'%s' is neither name nor a tag such as RX", text);
+}
+
+bool parse_umi_edits(const char *text, void *value, Error *error) {
+    return parse_within(text, 0, MOST_UMI_EDITS, value, error);
 }
 
 bool parse_score(const char *text, void *value, Error *error) {

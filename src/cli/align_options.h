@@ -45,6 +45,9 @@ OptionParser parse_max_intron;  /* int32_t */
 OptionParser parse_secondaries; /* int */
 OptionParser parse_cs;          /* int, a CsForm */
 OptionParser parse_share;       /* GivenScore, with one value in percent */
+OptionParser parse_threshold;   /* int32_t, as in Thresholds */
+OptionParser parse_umi_source;  /* AlignOptions */
+OptionParser parse_umi_edits;   /* int */
 OptionParser parse_score;       /* GivenScore, with one value */
 OptionParser parse_scores;      /* GivenScore */
 OptionParser parse_insert_size; /* InsertSize */

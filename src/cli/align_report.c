@@ -48,7 +48,7 @@ static void summarise_sort(const AlignOptions *options, const SortReport *sort) 
                    marked = 2 * counts->duplicate_pairs + counts->duplicate_unpaired_reads;
     if (options->marks_duplicates)
         notice("marked %" PRIu64 " of %" PRIu64 " mapped reads as duplicates", marked, mapped);
-    if (100 * marked > AMPLICON_PERCENT * mapped)
+    if (100 * marked > AMPLICON_PERCENT * mapped && options->style.umi == UMI_NONE)
         notice("warning: over %d%% of the reads are marked as duplicates, and variant callers will skip "
                "them; for amplicons, give --sort in place of --mark-duplicates",
                AMPLICON_PERCENT);

@@ -1,17 +1,5 @@
 #include "cli/align_rna.h"
 
-void name_rna_outputs(Command *command) {
-    command->sides[JUNCTIONS_OUTPUT].option = "--junctions";
-    command->sides[GENE_COUNTS_OUTPUT].option = "--gene-counts";
-    command->sides[TRANSCRIPTOME_OUTPUT].option = "--transcriptome";
-}
-
-RnaOutputs rna_outputs_of(const Command *command) {
-    return (RnaOutputs){.junctions = command->sides[JUNCTIONS_OUTPUT].output,
-                        .gene_counts = command->sides[GENE_COUNTS_OUTPUT].output,
-                        .transcriptome = command->sides[TRANSCRIPTOME_OUTPUT].output};
-}
-
 bool fail_without_splicing(const char *option, Error *error) {
     return fail(error, STATUS_BAD_INPUT, "%s needs -x splice, splice:hq or splice:sr", option);
 }

@@ -149,28 +149,43 @@ bool command_open_device(Command *command, Error *error) {
 }
 
 /* A side output has one format, whatever its name. */
-static bool open_side_output(SideOutput *side, Error *error) {
-    static const char *const FORMATS[] = {"sam", "cram", "paf", NULL};
+static bool check_side_format(const SideOutput *side, Error *error) {
+    static const char *const FORMATS[] = {"sam", "cram", "paf", NULL}, *const NOT_FASTQ[] = {"bam", "fa",
+                                                                                             "fasta", NULL};
     const char *extension = extension_of(side->path);
-    if (is_among(extension, COMPRESSED) || is_among(extension, FORMATS))
-        return fail(error, STATUS_BAD_INPUT, "%s: %s cannot write this format; change the name", side->path,
-                    side->option);
-    side->output = output_open(side->path, error);
-    return side->output != NULL;
+    return !(is_among(extension, FORMATS) || is_among(extension, side->is_fastq ? NOT_FASTQ : COMPRESSED)) ||
+           fail(error, STATUS_BAD_INPUT, "%s: %s cannot write this format; change the name", side->path,
+                side->option);
 }
 
-bool command_open_files(Command *command, const char *const *inputs, int input_count, Error *error) {
+bool command_check_files(const Command *command, const char *const *inputs, int input_count, Error *error) {
     set_verbosity(command->quiet ? SHOW_ERRORS : (Verbosity)command->verbosity);
     if (command->times_kernels && !command->stats_path)
         return fail(error, STATUS_BAD_INPUT,
                     "--time-kernels needs --stats FILE, where the times are written");
     if (!check_files(command, inputs, input_count, error) || !check_foreign_format(command, error))
         return false;
-    for (SideOutput *side = command->sides; side < command->sides + MOST_SIDE_OUTPUTS; side++)
-        if (side->path && !open_side_output(side, error)) return false;
+    for (const SideOutput *side = command->sides; side < command->sides + MOST_SIDE_OUTPUTS; side++)
+        if (!check_side_format(side, error)) return false;
+    return true;
+}
+
+bool command_open_stats(Command *command, Error *error) {
+    if (command->stats_path) command->stats = output_open(command->stats_path, error);
+    return !command->stats_path || command->stats;
+}
+
+bool command_open_outputs(Command *command, Error *error) {
+    for (SideOutput *side = command->sides; side < command->sides + MOST_SIDE_OUTPUTS; side++) {
+        if (side->path) side->output = output_open(side->path, error);
+        if (side->path && !side->output) return false;
+    }
     command->output = output_open(command->output_path, error);
-    if (command->output && command->stats_path) command->stats = output_open(command->stats_path, error);
-    return command->output && (!command->stats_path || command->stats);
+    return command->output && command_open_stats(command, error);
+}
+
+bool command_open_files(Command *command, const char *const *inputs, int input_count, Error *error) {
+    return command_check_files(command, inputs, input_count, error) && command_open_outputs(command, error);
 }
 
 __attribute__((format(printf, 3, 4))) static bool print_stats(const Command *command, Error *error,
@@ -201,18 +216,18 @@ static bool write_stats(const Command *command, const char *own_lines, Error *er
                        peak_host_memory(), device_set_peak_memory(command->devices));
 }
 
-static bool for_side_outputs(const Command *command, bool step(Output *, Error *), Error *error) {
+/* -o comes last, so that it appears only once the others have. */
+static bool for_each_output(const Command *command, bool step(Output *, Error *), Error *error) {
+    if (command->stats && !step(command->stats, error)) return false;
     for (const SideOutput *side = command->sides; side < command->sides + MOST_SIDE_OUTPUTS; side++)
         if (side->output && !step(side->output, error)) return false;
-    return true;
+    return !command->output || step(command->output, error);
 }
 
 /* A signal between two renames could leave a file with another's index. */
 static bool commit_outputs(const Command *command, Error *error) {
     hold_signals();
-    const bool committed = (!command->stats || output_commit(command->stats, error)) &&
-                           for_side_outputs(command, output_commit, error) &&
-                           output_commit(command->output, error);
+    const bool committed = for_each_output(command, output_commit, error);
     release_signals();
     return committed;
 }
@@ -223,16 +238,18 @@ bool command_commit(const Command *command, Error *error, const char *stats, ...
     va_start(values, stats);
     vsnprintf(own_lines, sizeof own_lines, stats, values);
     va_end(values);
-    return (!command->stats ||
-            (write_stats(command, own_lines, error) && output_finish(command->stats, error))) &&
-           for_side_outputs(command, output_finish, error) && output_finish(command->output, error) &&
-           commit_outputs(command, error);
+    return (!command->stats || write_stats(command, own_lines, error)) &&
+           for_each_output(command, output_finish, error) && commit_outputs(command, error);
+}
+
+void command_close_outputs(Command *command) {
+    output_close(command->output);
+    output_close(command->stats);
+    for (int i = 0; i < MOST_SIDE_OUTPUTS; i++) output_close(command->sides[i].output);
 }
 
 void command_end(Command *command) {
     end_progress();
-    output_close(command->output);
-    output_close(command->stats);
-    for (int i = 0; i < MOST_SIDE_OUTPUTS; i++) output_close(command->sides[i].output);
+    command_close_outputs(command);
     device_set_close(&command->device_set);
 }

@@ -7,12 +7,13 @@
 #include "io/file/output.h"
 #include "wfagpu.h"
 
-enum { COMMON_OPTION_COUNT = 11, MOST_SIDE_OUTPUTS = 3 };
+enum { COMMON_OPTION_COUNT = 11, MOST_SIDE_OUTPUTS = 11 };
 
 /* A file that a command's own option asks for beside -o. It is checked, opened and committed with -o. */
 typedef struct {
     const char *option; /* as typed, for messages */
     const char *path;   /* NULL unless it is asked for */
+    bool is_fastq;      /* which may be compressed */
     Output *output;
 } SideOutput;
 
@@ -49,6 +50,15 @@ MUST_CHECK bool command_choose_format(const Command *command, const char *const 
 /* Checks the inputs, then opens the outputs. */
 MUST_CHECK bool command_open_files(Command *command, const char *const *inputs, int input_count,
                                    Error *error);
+
+/* The parts of that, for a command that opens its outputs later or more than once. The first also sets the
+ * verbosity. */
+MUST_CHECK bool command_check_files(const Command *command, const char *const *inputs, int input_count,
+                                    Error *error);
+MUST_CHECK bool command_open_outputs(Command *command, Error *error);
+MUST_CHECK bool command_open_stats(Command *command, Error *error);
+void command_close_outputs(Command *command);
+
 MUST_CHECK bool command_open_device(Command *command, Error *error);
 
 OptionParser parse_launch; /* int, a wfagpu_launch */

@@ -12,8 +12,11 @@ static const double TERMINAL_INTERVAL = 0.25, LOG_INTERVAL = 30; /* in seconds *
 
 static Verbosity verbosity = SHOW_NOTICES;
 static _Atomic bool progress_on_screen;
+static _Thread_local Text sample;
 
 void set_verbosity(Verbosity wanted) { verbosity = wanted; }
+
+void set_message_sample(Text name) { sample = name; }
 
 void end_progress(void) {
     if (progress_on_screen) fputs("\r\033[K", stderr);
@@ -22,7 +25,8 @@ void end_progress(void) {
 
 static void show_line(const char *line, const char *ending) {
     end_progress();
-    fprintf(stderr, "wfagpu: %s%s\n", line, ending);
+    if (sample.size == 0) fprintf(stderr, "wfagpu: %s%s\n", line, ending);
+    else fprintf(stderr, "wfagpu: %.*s: %s%s\n", printed_size(sample), sample.data, line, ending);
 }
 
 void show_text(Text lines) {

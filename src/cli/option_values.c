@@ -27,7 +27,7 @@ bool parse_word(const char *text, void *value, Error *error) {
     return true;
 }
 
-static bool parse_within(const char *text, int least, int most, int *value, Error *error) {
+bool parse_within(const char *text, int least, int most, int *value, Error *error) {
     char *end = NULL;
     const long number = strtol(text, &end, 10);
     if (end == text || *end || number < least || number > most)

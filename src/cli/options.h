@@ -18,6 +18,8 @@ OptionParser parse_level;   /* int, of compression */
 OptionParser parse_memory;  /* size_t; K, M and G are powers of 1,024 */
 OptionParser parse_count;   /* size_t; K, M and G are powers of 1,000 */
 
+MUST_CHECK bool parse_within(const char *text, int least, int most, int *value, Error *error);
+
 /* Sets `*choice` to the text's index in `names`, which end with NULL. */
 MUST_CHECK bool parse_choice(const char *text, const char *const *names, int *choice, Error *error);
 

@@ -1,18 +1,19 @@
 #include "cli/signals.h"
 
 #include <signal.h>
+#include <unistd.h>
 
 #include "io/file/temporary.h"
 
 static struct sigaction earlier_actions[NSIG];
-static _Atomic bool holding;
+static _Atomic int holders;
 static _Atomic int waiting_signal;
 
 /* A memory fault is not raised: it recurs once the handler returns, so a debugger sees where it happened. */
 static void clean_up_and_die(int signal_number) {
     const bool is_fault = signal_number == SIGSEGV || signal_number == SIGBUS;
     waiting_signal = signal_number;
-    if (holding && !is_fault) return;
+    if (holders > 0 && !is_fault) return;
     temporary_remove_all();
     sigaction(signal_number, &earlier_actions[signal_number], NULL);
     if (!is_fault) raise(signal_number);
@@ -35,13 +36,15 @@ void handle_signals(void) {
     }
 }
 
-/* A signal's handler may already be removing files on another thread. If so, the process ends here. */
+/* A signal's handler may already be removing files on another thread. If so, the process ends here, or
+ * once the other holders are done. */
 void hold_signals(void) {
-    holding = true;
-    if (waiting_signal) release_signals();
+    holders++;
+    if (!waiting_signal) return;
+    release_signals();
+    for (;;) pause();
 }
 
 void release_signals(void) {
-    holding = false;
-    if (waiting_signal) raise(waiting_signal);
+    if (--holders == 0 && waiting_signal) raise(waiting_signal);
 }

@@ -48,7 +48,16 @@ void device_set_limit_memory(DeviceSet *set, size_t ceiling) {
     join_traits(set);
 }
 
+DeviceSet device_set_part(const DeviceSet *set, int part, int parts) {
+    DeviceSet own = *set;
+    own.first_worker = set->traits.workers * part / parts;
+    own.traits.workers = set->traits.workers * (part + 1) / parts - own.first_worker;
+    own.traits.worker_memory /= 2;
+    return own;
+}
+
 int device_of_worker(const DeviceSet *set, int worker) {
+    worker += set->first_worker;
     for (int round = 0;; round++)
         for (int i = 0; i < set->count; i++)
             if (round < set->devices[i]->traits.workers && worker-- == 0) return i;

@@ -18,6 +18,7 @@ typedef struct {
     int count;
     DeviceTraits traits; /* the first device's, but with the workers of all, and the least memory that any
                             worker has */
+    int first_worker;    /* 0, unless the set is part of another */
 } DeviceSet;
 
 /* Close the set even if this fails. */
@@ -26,6 +27,10 @@ MUST_CHECK bool device_set_open(DeviceSet *set, const DeviceChoice *choice, Erro
 /* Opens GPU 0, or else the CPU; `why_not` then says what is wrong with the GPU. */
 MUST_CHECK bool device_set_open_auto(DeviceSet *set, Error *why_not, Error *error);
 void device_set_close(DeviceSet *set);
+
+/* One of so many equal parts of the set's workers, for a job that runs beside others. Half of their memory is
+ * left to that job's readers. It needs no closing. */
+DeviceSet device_set_part(const DeviceSet *set, int part, int parts);
 
 /* Workers are dealt in turn to the devices that have room for more. */
 int device_of_worker(const DeviceSet *set, int worker);

@@ -4,7 +4,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-enum { ORDERED_SECTIONS = 2 };
+enum { ORDERED_SECTIONS = 3 };
 
 typedef struct {
     size_t batch;

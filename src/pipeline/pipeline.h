@@ -41,7 +41,7 @@ MUST_CHECK bool pipeline_run(const Pipeline *pipeline, Error *error);
 /* `work` may call the next three functions. Those that wait fail if an earlier batch has failed. */
 
 /* The ordered section, as in OpenMP: batches pass through it one at a time and in order, so that each can
- * hand state on to the next. A batch may go on to a second such section. One that does not enter a section
+ * hand state on to the next. A batch may go on to two more such sections. One that does not enter a section
  * counts as having passed once its work is done. */
 MUST_CHECK bool pipeline_enter_ordered(PipelineState *state, int slot, Error *error);
 void pipeline_leave_ordered(PipelineState *state, int slot);

@@ -5,6 +5,7 @@
 #include "device/device_set.h"
 #include "engine/records/encoder.h"
 #include "io/sam/sam_file.h"
+#include "metrics/metrics.h"
 #include "sort/duplicates.h"
 
 typedef struct RecordSort RecordSort;
@@ -16,10 +17,21 @@ typedef struct {
     double marking, merging; /* in seconds */
 } SortReport;
 
-/* `memory` is the host's, and `folder` is for what does not fit in it. */
-MUST_CHECK RecordSort *record_sort_open(const DeviceSet *devices, bool marks_duplicates, size_t memory,
-                                        const char *folder, Error *error);
+typedef struct {
+    size_t memory;      /* of the host */
+    const char *folder; /* for what does not fit in that */
+    /* These must outlast the sort. Without `duplicates`, none are marked. */
+    DuplicateMetrics *duplicates;
+    DuplicateRules rules;
+    Metrics *metrics; /* or NULL */
+} SortOptions;
+
+MUST_CHECK RecordSort *record_sort_open(const DeviceSet *devices, const SortOptions *options, Error *error);
 void record_sort_close(RecordSort *sort);
+
+/* If the records will not be written, this frees their device memory. Call it before the workers' queues are
+ * closed. */
+void record_sort_abandon(RecordSort *sort, Queue *const *queues);
 
 /* The size of the records that it takes best at once. */
 size_t record_sort_part_size(const RecordSort *sort);

@@ -152,6 +152,10 @@ bool sorter_finish(Sorter *sorter, Queue *const *queues, Error *error) {
                              error);
 }
 
+void sorter_abandon(Sorter *sorter, Queue *const *queues) {
+    for (int i = 0; i < sorter->limits.traits->workers; i++) free_open_run(&sorter->open[i], queues[i]);
+}
+
 static MergePlan plan_for(const Sorter *sorter, size_t runs) {
     return plan_merge(&sorter->limits, runs, sorter->memory_taken);
 }

@@ -32,7 +32,10 @@ MUST_CHECK bool sorter_add(Sorter *sorter, int worker, size_t size, Error *error
  * the same device as before. */
 MUST_CHECK bool sorter_finish(Sorter *sorter, Queue *const *queues, Error *error);
 
-/* After that, passes all items to the sink in order, and adds what was spilled to `counts`. */
+/* In place of that, only frees it. */
+void sorter_abandon(Sorter *sorter, Queue *const *queues);
+
+/* After sorter_finish(), passes all items to the sink in order, and adds what was spilled to `counts`. */
 MUST_CHECK bool sorter_drain(Sorter *sorter, Queue *const *queues, const SliceSink *sink, SpillCounts *counts,
                              Error *error);
 

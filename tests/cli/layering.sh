@@ -28,7 +28,7 @@ folder_circles() { includes | sed -E 's|/[^/ ]+( \|$)|\1|g' | circles; }
 
 upward_includes() {
     local IFS='|'
-    includes | grep -E "^(${ENGINE_FOLDERS[*]})/.* src/(io|commands|cli|rna|sort|library)/" || true
+    includes | grep -E "^(${ENGINE_FOLDERS[*]})/.* src/(io|commands|cli|metrics|rna|sort|library)/" || true
 }
 
 # Asks the compiler for every header that the engines and the library reach. -MG lets CUDA's headers be missing.

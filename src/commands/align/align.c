@@ -1,65 +1,61 @@
 #include "commands/align/align.h"
 
 #include "base/system.h"
-#include "commands/align/annotation_load.h"
 #include "commands/align/insert_pass.h"
 #include "commands/align/mapping_pass.h"
-#include "io/file/temporary.h"
+#include "commands/align/unmapped_files.h"
 
-/* What the job opens, and must close however it ends. */
+/* What one output's job opens, and must close however it ends. */
 typedef struct {
+    const Aligner *aligner;
+    const AlignOptions *options;
+    const DeviceSet *devices;
+    AlignReport *report;
+    double clock;
+
     ReadInput input;
-    ReferenceFile reference;
-    AnnotationLoad genes;
     AlignmentFile file;
     RnaFiles rna;
     Workers workers;
 } AlignJob;
 
-static bool share_device_memory(DeviceSet *devices, const AlignJob *job, const AlignOptions *options,
-                                Error *error) {
-    const size_t for_index = index_memory(&job->reference.genome, sampling_for(&options->map));
-    device_set_share_memory(devices, options->threads, for_index + reads_memory(&job->input.reads));
-    return device_set_has_room(devices, for_index, error);
+static AlignJob start_job(const Aligner *aligner, const AlignOptions *options, const DeviceSet *devices,
+                          AlignReport *report) {
+    *report = (AlignReport){0};
+    return (AlignJob){
+        .aligner = aligner, .options = options, .devices = devices, .report = report, .clock = now()};
 }
 
-static bool load_reference(ReferenceFile *file, const AlignOptions *options, GunzipDevice gunzip_device,
-                           Error *error) {
-    return options->reference_is_bwa_prefix
-               ? reference_file_load_bwa(file, options->reference, options->notify, error)
-               : reference_file_load(file, options->reference,
-                                     (ReferenceReading){options->threads, options->notify,
-                                                        options->reference_may_be_fastq, gunzip_device},
-                                     error);
-}
-
-/* The reads and the annotation are opened first, so that they are read while the reference loads. */
-static bool open_files(AlignJob *job, const AlignOptions *options, DeviceSet *devices, Output *output,
-                       Error *error) {
+static bool open_reads(AlignJob *job, Error *error) {
+    const AlignOptions *options = job->options;
     return (!options->style.sorted || temporary_check(temporary_folder(options->temp_dir), error)) &&
-           read_input_open(&job->input, options, devices, error) &&
-           annotation_load_start(&job->genes, options, error) &&
-           load_reference(&job->reference, options, job->input.chunking.gunzip_device, error) &&
-           annotation_load_finish(&job->genes, &job->reference, error) &&
-           share_device_memory(devices, job, options, error) &&
-           rna_files_open(&job->rna, options, &job->genes.annotation, &job->reference.genome,
-                          devices->traits.workers, error) &&
-           alignment_file_open(&job->file, options, output, &job->reference, &job->input.reads, error);
+           read_input_open(&job->input, options, job->devices, error);
 }
 
-static bool map_read_sets(AlignJob *job, AlignReport *report, double *clock, Error *error) {
+static bool open_outputs(AlignJob *job, Output *output, Error *error) {
+    const Aligner *aligner = job->aligner;
+    const bool opened =
+        rna_files_open(&job->rna, job->options, &aligner->genes.annotation, &aligner->reference.genome,
+                       job->devices->traits.workers, error) &&
+        alignment_file_open(&job->file, job->options, output, aligner, &job->input.reads, error);
+    job->report->times.reference = lap(&job->clock);
+    return opened;
+}
+
+static bool map_read_sets(AlignJob *job, Error *error) {
+    AlignReport *report = job->report;
     MappingPass pass = {.input = &job->input,
                         .workers = &job->workers,
-                        .genome = &job->reference.genome,
+                        .genome = &job->aligner->reference.genome,
                         .file = &job->file,
                         .rna = &job->rna,
                         .report = report};
-    for (int i = 0; i < job->input.options->read_set_count; i++) {
+    for (int i = 0; i < job->options->read_set_count; i++) {
         if (i > 0 && !read_input_advance(&job->input, report->counts.reads, error)) return false;
         if (!set_insert_size(&job->input, &job->workers, error)) return false;
-        report->times.insert_size += lap(clock);
+        report->times.insert_size += lap(&job->clock);
         if (!map_read_set(&pass, error)) return false;
-        report->times.mapping += lap(clock);
+        report->times.mapping += lap(&job->clock);
     }
     return true;
 }
@@ -69,36 +65,57 @@ static void leave_memory_to_merge(AlignJob *job) {
     read_input_close(&job->input);
 }
 
-static bool run_job(AlignJob *job, const AlignOptions *options, DeviceSet *devices, Output *output,
-                    AlignReport *report, Error *error) {
-    IndexedGenome indexed[MOST_DEVICES];
-    double clock = now();
-    if (!open_files(job, options, devices, output, error)) return false;
-    report->times.reference = lap(&clock);
-    if (!index_genome(devices, &job->reference.genome, sampling_for(&options->map), indexed, error))
+static bool map_and_write(AlignJob *job, Error *error) {
+    const AlignOptions *options = job->options;
+    AlignReport *report = job->report;
+    if (!alignment_file_start_sort(&job->file, job->devices, error) ||
+        !workers_start(&job->workers, options, job->devices, job->aligner, &job->file, error))
         return false;
-    report->times.index = lap(&clock);
-    if (!alignment_file_start_sort(&job->file, devices, error) ||
-        !workers_start(&job->workers, options, devices, indexed, &job->file, error) ||
-        !map_read_sets(job, report, &clock, error) ||
+    if (!map_read_sets(job, error)) {
+        if (job->file.sort) record_sort_abandon(job->file.sort, job->workers.queues.queues);
+        return false;
+    }
+    if (!unmapped_files_finish(options->unmapped, error) ||
         !rna_files_finish(&job->rna, &job->file.header, &job->workers.each[0].engine, error))
         return false;
     if (options->style.sorted) leave_memory_to_merge(job);
     if (!alignment_file_finish(&job->file, report->counts.reads, &report->sort, error)) return false;
-    if (!options->style.sorted) report->times.mapping += lap(&clock); /* the sort reports its own times */
+    if (!options->style.sorted)
+        report->times.mapping += lap(&job->clock); /* the sort reports its own times */
     return true;
 }
 
+static void close_job(AlignJob *job) {
+    workers_stop(&job->workers);
+    alignment_file_close(&job->file);
+    rna_files_close(&job->rna);
+    read_input_close(&job->input);
+}
+
+/* The reads are opened first, so that they are read while the reference loads, and a wrong file is found
+ * before the index is built. */
 bool align(const AlignOptions *options, DeviceSet *devices, Output *output, AlignReport *report,
            Error *error) {
-    AlignJob job = {0};
-    *report = (AlignReport){0};
-    const bool aligned = run_job(&job, options, devices, output, report, error);
-    workers_stop(&job.workers);
-    alignment_file_close(&job.file);
-    rna_files_close(&job.rna);
-    annotation_load_free(&job.genes);
-    reference_file_free(&job.reference);
-    read_input_close(&job.input);
-    return aligned;
+    Aligner aligner = {0};
+    AlignJob job = start_job(&aligner, options, devices, report);
+    bool done = open_reads(&job, error) &&
+                aligner_load(&aligner, options, job.input.chunking.gunzip_device, error) &&
+                aligner_share_memory(&aligner, options, devices, reads_memory(&job.input.reads), error) &&
+                open_outputs(&job, output, error);
+    cram_reference_remove(&aligner.cram_reference);
+    done = done && aligner_index(&aligner, options, devices, error);
+    report->times.index = lap(&job.clock);
+    done = done && map_and_write(&job, error);
+    close_job(&job);
+    aligner_close(&aligner);
+    return done;
+}
+
+bool align_sample(const Aligner *aligner, const AlignOptions *options, const DeviceSet *devices,
+                  Output *output, AlignReport *report, Error *error) {
+    AlignJob job = start_job(aligner, options, devices, report);
+    const bool done =
+        open_reads(&job, error) && open_outputs(&job, output, error) && map_and_write(&job, error);
+    close_job(&job);
+    return done;
 }

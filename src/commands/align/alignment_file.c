@@ -1,9 +1,6 @@
 #include "commands/align/alignment_file.h"
 
 #include "base/resources.h"
-#include "commands/align/alts.h"
-#include "commands/align/circles.h"
-#include "commands/align/cram_reference.h"
 #include "commands/align/input_warnings.h"
 #include "io/file/temporary.h"
 #include "io/sam/bam_index.h"
@@ -30,21 +27,12 @@ static bool prepare_index(const AlignmentFile *file, Error *error) {
     return true;
 }
 
-/* CRAM cannot refer to a reference whose letters were changed: the checksum of those bases would not be
- * that of the user's file, so no reader would accept that file. */
-static bool open_sam(AlignmentFile *file, const ReferenceFile *reference, Error *error) {
+static bool open_sam(AlignmentFile *file, const CramReference *copy, Error *error) {
     const AlignOptions *options = file->options;
-    const bool cram = options->style.format == SAM_CRAM, refers = cram && !reference->respelled;
-    CramReference copy = {0};
-    if (cram && !refers)
-        options->notify("warning: the reference has U or X, or is an .mmi file with N, so the CRAM file "
-                        "holds all the reads' bases, and is larger");
-    if (!refers || cram_reference_write(&copy, &reference->genome, &file->header, options, error))
-        file->sam = sam_file_open(file->output, file->header.lines,
-                                  (SamFileOptions){options->style.format, options->level, options->threads,
-                                                   refers ? copy.bases.path : NULL},
-                                  error);
-    cram_reference_remove(&copy);
+    file->sam = sam_file_open(file->output, file->header.lines,
+                              (SamFileOptions){options->style.format, options->level, options->threads,
+                                               copy->bases.path[0] ? copy->bases.path : NULL},
+                              error);
     return file->sam != NULL;
 }
 
@@ -56,38 +44,55 @@ static bool learn_read_groups(AlignmentFile *file, Error *error) {
     return true;
 }
 
+static bool start_counts(AlignmentFile *file, Error *error) {
+    if (!duplicate_metrics_start(&file->duplicates, file->read_groups.libraries, error)) return false;
+    if (!file->options->metrics.files[0]) return true;
+    file->metrics = metrics_open(file->header.contig_count, error);
+    return file->metrics != NULL;
+}
+
 bool alignment_file_open(AlignmentFile *file, const AlignOptions *options, Output *output,
-                         ReferenceFile *reference, Reads *reads, Error *error) {
-    *file = (AlignmentFile){.options = options, .output = output};
-    if (!header_start(&file->header, reference, options, error) ||
-        !mark_alts(options, &file->header, &reference->genome, error) ||
-        !close_circles(options, &file->header, &reference->genome, error) || !reads_recognise(reads, error) ||
-        !header_complete(&file->header, reads, options, error) || !learn_read_groups(file, error))
+                         const Aligner *aligner, Reads *reads, Error *error) {
+    *file = (AlignmentFile){.options = options, .header = aligner->header, .output = output};
+    file->header.lines = sam_hdr_dup(aligner->header.lines);
+    if (!file->header.lines) return fail_out_of_memory(error);
+    if (!reads_recognise(reads, error) || !header_complete(&file->header, reads, options, error) ||
+        !learn_read_groups(file, error) || !start_counts(file, error))
         return false;
-    return options->style.paf || (prepare_index(file, error) && open_sam(file, reference, error));
+    return options->style.paf ||
+           (prepare_index(file, error) && open_sam(file, &aligner->cram_reference, error));
 }
 
 void alignment_file_close(AlignmentFile *file) {
     record_sort_close(file->sort);
     sam_file_close(file->sam);
+    metrics_close(file->metrics);
+    duplicate_metrics_free(&file->duplicates);
     read_groups_free(&file->read_groups);
-    header_free(&file->header);
+    sam_hdr_destroy(file->header.lines);
 }
 
-/* Half of the memory that is left, as the job may have other processes, and the temporary folder may be in
- * memory. */
-static size_t usual_sort_memory(int threads) {
+/* By default half of the memory that is left, as the job may have other processes, and the temporary folder
+ * may be in memory. */
+size_t sort_memory_for(const AlignOptions *options) {
+    if (options->sort_memory > 0 || !options->style.sorted) return options->sort_memory;
     const int64_t usable = (int64_t)usable_memory();
-    return (size_t)max64((usable - (int64_t)threads * MAPPING_MEMORY_PER_THREAD) / 2, usable / 16);
+    return (size_t)max64((usable - (int64_t)options->threads * MAPPING_MEMORY_PER_THREAD) / 2, usable / 16);
 }
 
 bool alignment_file_start_sort(AlignmentFile *file, const DeviceSet *devices, Error *error) {
     const AlignOptions *options = file->options;
     if (!options->style.sorted) return true;
-    file->sort =
-        record_sort_open(devices, options->marks_duplicates,
-                         options->sort_memory ? options->sort_memory : usual_sort_memory(options->threads),
-                         temporary_folder(options->temp_dir), error);
+    const SortOptions sorting = {
+        .memory = sort_memory_for(options),
+        .folder = temporary_folder(options->temp_dir),
+        .duplicates = options->marks_duplicates ? &file->duplicates : NULL,
+        .rules = {.by_umi = options->style.umi != UMI_NONE,
+                  .umi_edits = options->umi_edits,
+                  .optical_distance = file->metrics ? options->optical_distance : NO_OPTICAL_COUNT,
+                  .libraries = file->read_groups.libraries},
+        .metrics = file->metrics};
+    file->sort = record_sort_open(devices, &sorting, error);
     return file->sort != NULL;
 }
 
@@ -118,7 +123,11 @@ bool alignment_file_add(const AlignmentFile *file, const Encoder *encoder, Batch
             return false;
         output->reads_done = reads.end;
     }
-    return true;
+    return !file->metrics || file->sort || encoder_list_facts(encoder, &output->facts, error);
+}
+
+bool alignment_file_count(const AlignmentFile *file, const BatchOutput *output, Error *error) {
+    return output->facts.length == 0 || metrics_add(file->metrics, output->facts, error);
 }
 
 bool alignment_file_write(const AlignmentFile *file, Buffer *pending, Error *error) {
@@ -126,8 +135,12 @@ bool alignment_file_write(const AlignmentFile *file, Buffer *pending, Error *err
                      : output_write(file->output, pending->data, pending->size, error);
 }
 
-bool alignment_file_finish(const AlignmentFile *file, uint64_t reads, SortReport *report, Error *error) {
-    if (file->sort)
-        return record_sort_write(file->sort, reads, file->sam, file->options->sort_progress, report, error);
-    return !file->sam || sam_file_finish(file->sam, error);
+bool alignment_file_finish(AlignmentFile *file, uint64_t reads, SortReport *report, Error *error) {
+    const AlignOptions *options = file->options;
+    const MetricsContext context = {&options->metrics, file->header.lines, &file->read_groups,
+                                    &file->duplicates};
+    return (file->sort
+                ? record_sort_write(file->sort, reads, file->sam, options->sort_progress, report, error)
+                : !file->sam || sam_file_finish(file->sam, error)) &&
+           (!file->metrics || metrics_write(file->metrics, &context, error));
 }

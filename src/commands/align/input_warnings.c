@@ -8,6 +8,8 @@
  * have none as high as 60, and HiFi reads that have none as low as 26 have many of 93. */
 enum { LOWEST_SHIFTED = 26, SURELY_SHIFTED = 60, HIGHEST_SHIFTED = 74 };
 
+enum { SHORTEST_LIKELY_UMI = 5 }; /* a shorter ending may be anything */
+
 enum { SAMPLED_RECORDS = 2000 }; /* enough to meet a low quality, and too few to cost time */
 
 static void find_undeclared_group(const ReadBatch *reads, const ReadGroups *groups, InputWarnings *found) {
@@ -32,6 +34,7 @@ InputWarnings find_input_warnings(const ReadBatch *reads, const ReadRange *range
             read->lowest_quality < LOWEST_SHIFTED || read->highest_quality > HIGHEST_SHIFTED;
         found.shifted_qualities |= read->highest_quality >= SURELY_SHIFTED;
         found.umis |= has_tag(tags_of(reads, read), "RX");
+        found.umis_in_names |= read->umi_bases >= SHORTEST_LIKELY_UMI;
     }
     find_undeclared_group(reads, groups, &found);
     return found;
@@ -45,10 +48,12 @@ void give_input_warnings(InputWarnings *so_far, InputWarnings batch, const Align
         notify("warning: the reads have RG tags, but the header has no @RG line for '%s'; give each group's "
                "line with -H",
                batch.undeclared_id);
-    if (batch.umis && !so_far->umis && options->marks_duplicates)
-        notify("warning: the reads have UMIs (RX), which --mark-duplicates ignores, so it marks distinct "
-               "molecules too; give --sort, and mark with a tool that reads UMIs");
-    so_far->umis |= batch.umis;
+    if ((batch.umis || batch.umis_in_names) && !so_far->umis && options->marks_duplicates &&
+        options->style.umi == UMI_NONE)
+        notify("warning: the reads have UMIs (%s), so --mark-duplicates alone marks distinct molecules too; "
+               "give --umi %s",
+               batch.umis ? "RX" : "in their names", batch.umis ? "RX" : "name");
+    so_far->umis |= batch.umis || batch.umis_in_names;
     so_far->dropped_methylation |= batch.dropped_methylation;
     so_far->undeclared_group |= batch.undeclared_group;
     so_far->shifted_qualities |= batch.shifted_qualities;

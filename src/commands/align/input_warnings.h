@@ -12,8 +12,9 @@ enum { SHOWN_ID_SIZE = 128 }; /* holds the IDs of nanopore runs, which are the l
 typedef struct {
     bool shifted_qualities;   /* a quality that Phred+64 explains best */
     bool unshifted_qualities; /* a quality that Phred+64 cannot explain */
-    bool dropped_methylation, umis;
-    bool undeclared_group; /* an RG tag that names no group of the header */
+    bool dropped_methylation;
+    bool umis, umis_in_names; /* the former in RX */
+    bool undeclared_group;    /* an RG tag that names no group of the header */
     char undeclared_id[SHOWN_ID_SIZE];
 } InputWarnings;
 

@@ -2,6 +2,7 @@
 
 #include "base/system.h"
 #include "commands/align/explain.h"
+#include "commands/align/unmapped_files.h"
 #include "pipeline/pipeline.h"
 
 static bool take_range(void *job, int slot, bool *ended, Error *error) {
@@ -95,6 +96,8 @@ static bool attempt_batch(void *context, Error *error) {
     if (!map_and_count(job, queries, &results, error)) return false;
     batch->report.times.device = lap(&clock);
     if (!encoder_start(&encoder, worker->engine.queue, &results, &input, error) ||
+        !unmapped_files_pack(pass->input->options->unmapped, &encoder, &worker->reads, batch->unmapped,
+                             error) ||
         !alignment_file_add(pass->file, &encoder, &job->output, error) ||
         !rna_files_fetch(pass->rna, &worker->reads, &results.results, &job->fetched, error))
         return false;
@@ -107,23 +110,17 @@ static bool map_range(void *context, int slot, int worker_number, Error *error) 
     BatchSlot *batch = &pass->workers->slots[slot];
     Worker *worker = &pass->workers->each[worker_number];
     batch->results.size = 0;
-    BatchJob job = {
-        .pass = pass, .worker = worker, .batch = batch, .output = {&batch->results, worker_number, 0}};
+    BatchJob job = {.pass = pass,
+                    .worker = worker,
+                    .batch = batch,
+                    .output = {.pending = &batch->results, .worker = worker_number}};
     if (!queue_attempt(worker->engine.queue, attempt_batch, &job, error)) return false;
     double clock = now();
-    if (!rna_files_add(pass->rna, worker_number, &job.fetched, &batch->transcript_records, error))
+    if (!alignment_file_count(pass->file, &job.output, error) ||
+        !rna_files_add(pass->rna, worker_number, &job.fetched, &batch->transcript_records, error))
         return false;
     batch->report.times.encode += lap(&clock);
     return true;
-}
-
-static void add_report(AlignReport *total, const AlignReport *part) {
-    add_counts(&total->counts, &part->counts);
-    total->times.read += part->times.read;
-    total->times.parse += part->times.parse;
-    total->times.device += part->times.device;
-    total->times.encode += part->times.encode;
-    total->times.write += part->times.write;
 }
 
 static bool write_range(void *job, int slot, Error *error) {
@@ -133,6 +130,7 @@ static bool write_range(void *job, int slot, Error *error) {
     double clock = now();
     reads_release(&pass->input->reads, &batch->range);
     if (!alignment_file_write(pass->file, &batch->results, error) ||
+        !unmapped_files_write(options->unmapped, batch->unmapped, error) ||
         !rna_files_write(pass->rna, &batch->transcript_records, error))
         return false;
     batch->report.times.write = lap(&clock);

@@ -3,7 +3,9 @@
 #define COMMANDS_ALIGN_OPTIONS_H
 
 #include "engine/map/presets.h"
+#include "io/compress/compression.h"
 #include "io/sam/sam_file.h"
+#include "metrics/metrics.h"
 
 /* One or two files of reads that share a read group and an insert size, such as those of one sequencing
  * lane. */
@@ -18,9 +20,16 @@ typedef struct {
 } RnaOutputs;
 
 typedef struct {
+    Output *output; /* NULL unless it is asked for */
+    Compression compression;
+} UnmappedFile;
+
+typedef struct {
     const char *reference;
     const char *annotation; /* or NULL */
     RnaOutputs rna;
+    UnmappedFile unmapped[2];
+    MetricsOutputs metrics;
     bool reference_is_bwa_prefix, reference_may_be_fastq;
     bool takes_bed_introns; /* in the annotation, a line of BED with under 12 columns is an intron */
     const ReadSet *read_sets;
@@ -33,6 +42,8 @@ typedef struct {
     InsertSize insert_size; /* is measured if its standard deviation is 0 */
     RecordStyle style;
     bool marks_duplicates;
+    const char *umi_tag; /* its name, if the style says so */
+    int umi_edits, optical_distance;
     size_t sort_memory; /* 0 for half of what is free */
     Text header_lines;  /* as header_lines.h gathers them */
     int level;          /* of compression */

@@ -1,12 +1,19 @@
 #include "commands/align/read_labels.h"
 
+#include <stdio.h>
+
 #include "io/sam/sam_tags.h"
 
-const char *written_tags(const AlignOptions *options) {
-    const char *names = options->style.spliced   ? "RGNMMDASXSMCMQmsSAXACGNHHIts"
-                        : options->map.bisulfite ? "RGNMMDASXSMCMQmsSAXACGXMXRXGYD"
-                                                 : "RGNMMDASXSMCMQmsSAXACG";
-    return options->read_sets[0].read_group.size > 0 ? names : names + 2;
+void list_written_tags(const AlignOptions *options, char names[WRITTEN_TAGS_SIZE]) {
+    const UmiSource umi = options->style.umi;
+    snprintf(names, WRITTEN_TAGS_SIZE, "NMMDASXSMCMQmsSAXACG%s%s%s",
+             options->read_sets[0].read_group.size > 0 ? "RG" : "",
+             options->style.spliced   ? "NHHIts"
+             : options->map.bisulfite ? "XMXRXGYD"
+                                      : "",
+             umi == UMI_IN_NAME  ? "RXMI"
+             : umi == UMI_IN_TAG ? "MI"
+                                 : "");
 }
 
 /* Tags that, in BAM or CRAM input, describe an earlier alignment. Each entry is a name and a type, with i for
@@ -35,8 +42,8 @@ static bool append_copied_text(ReadLabels *labels, Text tag, CopiedKind kind, Er
     if (kind != COPIED_AS_IS)
         return buffer_append(text, tag.data, 2, error) &&
                buffer_append(text, tag.data + TAG_HEAD, tag.size - TAG_HEAD - 1, error);
-    return ENCODES_AS_TEXT(*labels->style) ? append_tags_as_text(tag, text, error)
-                                           : buffer_append(text, tag.data, tag.size, error);
+    return ENCODES_AS_TEXT(labels->options->style) ? append_tags_as_text(tag, text, error)
+                                                   : buffer_append(text, tag.data, tag.size, error);
 }
 
 /* Neighbouring tags that are copied as they are become one entry. */
@@ -54,10 +61,38 @@ static bool copy_tag(ReadLabels *labels, Text tag, uint32_t read_length, ReadLab
     return buffer_append(&labels->copied, &added, sizeof added, error);
 }
 
+static void set_read_group(ReadLabel *label, const ReadGroups *groups, const DeclaredGroup *group) {
+    label->library = group ? group->library : 0;
+    label->read_group = group ? (uint16_t)number_of_group(groups, group) : 0;
+}
+
+static bool take_umi(ReadLabels *labels, ReadBatch *reads, const ParsedRead *read, ReadLabel *label,
+                     Error *error) {
+    static const char FORM[] =
+        "a UMI has up to 32 of A, C, G, T and N, with + or - between the parts of a dual one";
+    _Static_assert(LONGEST_UMI == 32, "the message is wrong");
+    const char *name = labels->options->umi_tag;
+    if (labels->options->style.umi == UMI_IN_NAME)
+        return read->umi_bases > 0 ||
+               fail_on_read(reads, read, "has no UMI after its name's last ':' or '_'", error) ||
+               advise(error, FORM);
+    const Text value = text_of_tag(tags_of(reads, read), name);
+    Umi umi;
+    label->umi_start = (uint32_t)labels->text.size;
+    if (parse_umi(view_of(value), &umi) > 0) return buffer_append(&labels->text, &umi, sizeof umi, error);
+    char fault[LONGEST_UMI + 64];
+    if (value.size == 0) snprintf(fault, sizeof fault, "has no %s tag with a UMI", name);
+    else
+        snprintf(fault, sizeof fault, "has '%.*s' in its %s tag", (int)smaller(value.size, LONGEST_UMI + 8),
+                 value.data, name);
+    return fail_on_read(reads, read, fault, error) || advise(error, FORM);
+}
+
 static bool label_tags(ReadLabels *labels, Text tags, const ParsedRead *read, ReadLabel *label,
                        Error *error) {
     label->has_methylation = has_tag(tags, "MM") || has_tag(tags, "Mm");
-    if (labels->read_group.size == 0) label->library = library_of(labels->groups, text_of_tag(tags, "RG"));
+    if (labels->read_group.size == 0)
+        set_read_group(label, labels->groups, find_read_group(labels->groups, text_of_tag(tags, "RG")));
     while (tags.size > 0) {
         const Text tag = take_tag(&tags);
         if (!(read->from_bam && is_among(STALE, tag)) && !copy_tag(labels, tag, read->length, label, error))
@@ -66,10 +101,10 @@ static bool label_tags(ReadLabels *labels, Text tags, const ParsedRead *read, Re
     return true;
 }
 
-bool label_reads(ReadLabels *labels, const ReadBatch *reads, uint64_t reads_before, RecordInput *input,
+bool label_reads(ReadLabels *labels, ReadBatch *reads, uint64_t reads_before, RecordInput *input,
                  Error *error) {
     const Text group = labels->read_group;
-    const uint32_t library = library_of(labels->groups, group);
+    const DeclaredGroup *declared = find_read_group(labels->groups, group);
     labels->labels.size = labels->copied.size = labels->text.size = 0;
     if (!buffer_reserve(&labels->labels, reads->count * sizeof(ReadLabel), error) ||
         !buffer_append(&labels->text, group.data, group.size, error))
@@ -79,16 +114,19 @@ bool label_reads(ReadLabels *labels, const ReadBatch *reads, uint64_t reads_befo
         ReadLabel *label = (ReadLabel *)labels->labels.data + i;
         *label = (ReadLabel){.name = {read->name.start, extent_size(read->name)},
                              .first_copied = (uint32_t)(labels->copied.size / sizeof(CopiedTags)),
-                             .library = library,
                              .flags = read->flags,
-                             .has_qualities = read->has_qualities};
+                             .has_qualities = read->has_qualities,
+                             .from_bam = read->from_bam};
+        set_read_group(label, labels->groups, declared);
+        if (labels->options->style.umi != UMI_NONE && !take_umi(labels, reads, read, label, error))
+            return false;
         if (extent_size(read->extras) > 0 && !label_tags(labels, tags_of(reads, read), read, label, error))
             return false;
     }
     if (labels->text.size > UINT32_MAX)
         return fail(error, STATUS_BAD_INPUT, "one batch's tags take over 4 GiB; lower -K");
     labels->labels.size = reads->count * sizeof(ReadLabel);
-    *input = (RecordInput){.style = labels->style,
+    *input = (RecordInput){.style = &labels->options->style,
                            .contigs = labels->contigs,
                            .labels = text_in_buffer(&labels->labels),
                            .copied = text_in_buffer(&labels->copied),

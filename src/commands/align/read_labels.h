@@ -9,7 +9,7 @@
 
 /* One for each thread. The buffers start as zero. */
 typedef struct {
-    const RecordStyle *style;
+    const AlignOptions *options;
     const ReadGroups *groups;
     Text read_group; /* as in ReadSet */
     ContigLabels contigs;
@@ -17,13 +17,14 @@ typedef struct {
     Buffer labels, copied, text;
 } ReadLabels;
 
-/* The input lasts until the next call. */
-MUST_CHECK bool label_reads(ReadLabels *labels, const ReadBatch *reads, uint64_t reads_before,
-                            RecordInput *input, Error *error);
+/* Also checks the UMIs. The input lasts until the next call. */
+MUST_CHECK bool label_reads(ReadLabels *labels, ReadBatch *reads, uint64_t reads_before, RecordInput *input,
+                            Error *error);
 void read_labels_free(ReadLabels *labels);
 
 /* The names of the tags that records get from wfagpu, listed as in sam_tags.h. A read's own tags of these
  * names are stale. */
-const char *written_tags(const AlignOptions *options);
+enum { WRITTEN_TAGS_SIZE = 64 };
+void list_written_tags(const AlignOptions *options, char names[WRITTEN_TAGS_SIZE]);
 
 #endif

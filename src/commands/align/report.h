@@ -2,11 +2,9 @@
 #ifndef COMMANDS_ALIGN_REPORT_H
 #define COMMANDS_ALIGN_REPORT_H
 
-#include <string.h>
-
 #include "sort/record_sort.h"
 
-/* Only uint64_t fields, so that add_counts() can take them in turn. */
+/* Only uint64_t fields, so that add_report() can take them in turn. */
 typedef struct {
     uint64_t reads, long_reads, mapped, paired, properly_paired;
     uint64_t mapped_with_mate;
@@ -21,14 +19,6 @@ typedef struct {
     uint64_t explained;           /* reads that have the name given to --explain */
 } ReadCounts;
 
-static inline void add_counts(ReadCounts *total, const ReadCounts *part) {
-    uint64_t sums[sizeof *total / sizeof(uint64_t)], added[sizeof sums / sizeof *sums];
-    memcpy(sums, total, sizeof sums);
-    memcpy(added, part, sizeof added);
-    for (size_t i = 0; i < sizeof sums / sizeof *sums; i++) sums[i] += added[i];
-    memcpy(total, sums, sizeof sums);
-}
-
 /* In seconds. */
 typedef struct {
     double reference, index, insert_size, mapping; /* one after another */
@@ -40,5 +30,8 @@ typedef struct {
     AlignTimes times;
     SortReport sort;
 } AlignReport;
+
+/* Of a batch or a sample. The times to load and index the reference are not added. */
+void add_report(AlignReport *total, const AlignReport *part);
 
 #endif

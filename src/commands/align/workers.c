@@ -5,35 +5,21 @@
 #include "commands/align/read_input.h"
 #include "pipeline/pipeline.h"
 
-static bool send_contigs(Queue *queue, const AlignHeader *header, ContigLabels *contigs, Error *error) {
-    contigs->labels = ALLOCATE(ContigLabel, queue, header->contig_count);
-    contigs->names = ALLOCATE(Byte, queue, header->contig_names.size);
-    return queue_send(queue, MEMORY_OF(contigs->labels), header->contigs, error) &&
-           queue_send(queue, MEMORY_OF(contigs->names), header->contig_names.data, error) &&
-           queue_wait(queue, error);
-}
-
 bool workers_start(Workers *workers, const AlignOptions *options, const DeviceSet *devices,
-                   const IndexedGenome *indexed, const AlignmentFile *file, Error *error) {
+                   const Aligner *aligner, const AlignmentFile *file, Error *error) {
     const int count = devices->traits.workers;
     const Mapper settings = mapper_for(&options->map);
-    ContigLabels contigs[MOST_DEVICES] = {0};
-    TracePool pools[MOST_DEVICES];
+    list_written_tags(options, workers->written_tags);
     workers->each = calloc((size_t)count, sizeof *workers->each);
     workers->slots = calloc((size_t)pipeline_slots(count), sizeof *workers->slots);
     if (!workers->each || !workers->slots) return fail_out_of_memory(error);
     if (!queue_set_open(&workers->queues, devices, count, error)) return false;
     for (int i = 0; i < count; i++) {
-        const int device = device_of_worker(devices, i);
-        Queue *queue = workers->queues.queues[i];
-        if (!contigs[device].labels.items) {
-            pools[device] = allocate_trace_pool(queue);
-            if (!send_contigs(queue, &file->header, &contigs[device], error)) return false;
-        }
+        const DeviceShare *share = &aligner->on_device[device_of_worker(devices, i)];
         workers->each[i] = (Worker){
-            .reads = {.unwanted_tags = written_tags(options), .keeps_comments = options->keeps_comments},
-            .engine = map_worker(settings, &indexed[device], pools[device], queue),
-            .labels = {.style = &options->style, .groups = &file->read_groups, .contigs = contigs[device]}};
+            .reads = {.unwanted_tags = workers->written_tags, .keeps_comments = options->keeps_comments},
+            .engine = map_worker(settings, &share->indexed, share->trace_pool, workers->queues.queues[i]),
+            .labels = {.options = options, .groups = &file->read_groups, .contigs = share->contigs}};
     }
     return true;
 }
@@ -48,6 +34,8 @@ void workers_stop(Workers *workers) {
     for (int i = 0; i < pipeline_slots(worker_count(workers)); i++) {
         buffer_free(&workers->slots[i].results);
         buffer_free(&workers->slots[i].transcript_records);
+        buffer_free(&workers->slots[i].unmapped[0]);
+        buffer_free(&workers->slots[i].unmapped[1]);
         buffer_free(&workers->slots[i].explanation);
     }
     free(workers->each);

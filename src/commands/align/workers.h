@@ -19,7 +19,7 @@ typedef struct {
 /* A batch on its way through the pipeline. */
 typedef struct {
     ReadRange range;
-    Buffer results, transcript_records, explanation;
+    Buffer results, transcript_records, unmapped[2], explanation;
     InputWarnings warnings;
     AlignReport report;
 } BatchSlot;
@@ -29,13 +29,14 @@ typedef struct {
     QueueSet queues;
     Worker *each;
     BatchSlot *slots;
+    char written_tags[WRITTEN_TAGS_SIZE];
 } Workers;
 
 static inline int worker_count(const Workers *workers) { return workers->queues.count; }
 
-/* `indexed` has one item for each device. Stop the workers even if this fails. */
+/* The workers must stay where they are. Stop them even if this fails. */
 MUST_CHECK bool workers_start(Workers *workers, const AlignOptions *options, const DeviceSet *devices,
-                              const IndexedGenome *indexed, const AlignmentFile *file, Error *error);
+                              const Aligner *aligner, const AlignmentFile *file, Error *error);
 void workers_stop(Workers *workers);
 
 /* Parses a range into the worker's reads. Call this in an attempt on its queue. */

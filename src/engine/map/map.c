@@ -124,6 +124,8 @@ bool map_on_device(MapWorker *worker, QueryBatch queries, ResultArgs *results, E
         if (!fits) continue;
         results->results.mappings.length = batch.reads.length + use->non_primary_mappings;
         results->results.details.length = use->details;
+        if (batch.mapper.thresholds.aligned > 0 || batch.mapper.thresholds.identity > 0)
+            launch_apply_thresholds(worker->queue, each_read(&batch, 0), results);
         return true;
     }
 }

@@ -311,6 +311,7 @@ Mapper mapper_for(const MapOptions *options) {
         .rescues_mates = !options->skips_rescue,
         .pairs_mates = !options->skips_pairing,
         .secondaries = secondary_rules(options),
+        .thresholds = options->thresholds,
         .caps = caps_for(options),
         .bisulfite = options->bisulfite,
         .end_to_end = end_to_end_for(options->preset),

@@ -65,6 +65,7 @@ typedef struct {
     Preset preset;
     Bisulfite bisulfite;
     ScoreOptions scores;
+    Thresholds thresholds;
     /* The short reads' least score is not lowered by a mate; and it raises the long reads', match for match.
      */
     bool least_holds_for_pairs, least_holds_for_long_reads;

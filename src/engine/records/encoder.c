@@ -80,7 +80,37 @@ void encoder_write(const Encoder *encoder, ReadInterval reads, ByteSpan out) {
 }
 
 void encoder_sign(const Encoder *encoder, ReadInterval reads, ByteSpan out) {
-    const EncodeArgs args = args_for(encoder, reads.first, out);
+    const SignArgs args = {encoder->batch, reads.first, out};
     launch_sign_reads(encoder->queue, (Grid){reads.end - reads.first, 0},
                       lanes_for(encoder, WRITTEN_PER_LANE), &args);
+}
+
+bool encoder_list_facts(const Encoder *encoder, RecordFactsView *facts, Error *error) {
+    Queue *queue = encoder->queue;
+    FactsArgs args = {.batch = encoder->batch, .count = BORROW(U32, queue, 1)};
+    args.facts = BORROW(RecordFacts, queue, encoder->batch.mappings.length);
+    queue_clear(queue, MEMORY_OF(args.count));
+    launch_list_facts(queue, (Grid){(uint32_t)encoder->batch.reads.length, 0}, &args);
+    const uint32_t *count = queue_fetch(queue, MEMORY_OF(args.count), error);
+    if (!count) return false;
+    *facts = (RecordFactsView){
+        (RecordFacts *)queue_fetch(queue, MEMORY_OF(SUBSPAN(RecordFacts, args.facts, 0, *count)), error),
+        *count};
+    return facts->items != NULL;
+}
+
+bool encoder_write_unmapped(const Encoder *encoder, WantedMates wanted, DeviceText *fastq, Error *error) {
+    Queue *queue = encoder->queue;
+    const Grid each_read = {(uint32_t)encoder->batch.reads.length, 0};
+    FastqArgs args = {encoder->batch, wanted, BORROW(U32, queue, each_read.items + 1), {0}};
+    queue_clear(queue, MEMORY_OF(args.offsets));
+    launch_encode_unmapped(queue, each_read, lanes_for(encoder, MEASURED_PER_LANE), &args);
+    queue_scan(queue, args.offsets);
+    const uint32_t *size =
+        queue_fetch(queue, MEMORY_OF(SUBSPAN(U32, args.offsets, each_read.items, 1)), error);
+    if (!size) return false;
+    *fastq = borrow_text(queue, *size);
+    args.out = bytes_of(*fastq);
+    if (*size > 0) launch_encode_unmapped(queue, each_read, lanes_for(encoder, WRITTEN_PER_LANE), &args);
+    return true;
 }

@@ -2,9 +2,9 @@
 #ifndef ENGINE_RECORDS_ENCODER_H
 #define ENGINE_RECORDS_ENCODER_H
 
-#include "base/buffer.h"
-#include "device/device.h"
-#include "kernels/records/batch.h"
+#include "device/device_text.h"
+#include "kernels/core/record_facts.h"
+#include "kernels/records/fastq.h"
 
 /* What the records show beside the mappings. RecordBatch explains the fields. */
 typedef struct {
@@ -47,5 +47,12 @@ void encoder_write(const Encoder *encoder, ReadInterval reads, ByteSpan out);
 
 /* Writes a signature for each read, as in kernels/sort/duplicates.h. */
 void encoder_sign(const Encoder *encoder, ReadInterval reads, ByteSpan out);
+
+/* Brings the facts of all the batch's records to the host. */
+MUST_CHECK bool encoder_list_facts(const Encoder *encoder, RecordFactsView *facts, Error *error);
+
+/* Writes the reads of which neither they nor their mates are mapped. Does not wait for that. */
+MUST_CHECK bool encoder_write_unmapped(const Encoder *encoder, WantedMates wanted, DeviceText *fastq,
+                                       Error *error);
 
 #endif

@@ -3,8 +3,8 @@
 #define ENGINE_SORT_SORT_KERNELS_H
 
 #include "device/launch.h"
+#include "kernels/sort/depth.h"
 #include "kernels/sort/duplicates.h"
-#include "kernels/sort/records.h"
 
 #define SORT_KERNELS(KERNEL) \
     KERNEL(list_items, ListArgs, TEAM_THREAD) \
@@ -12,8 +12,10 @@
     KERNEL(measure_items, GatherArgs, TEAM_THREAD) \
     KERNEL(gather_items, GatherArgs, TEAM_WARP) \
     KERNEL(find_pages, PageArgs, TEAM_THREAD) \
-    KERNEL(judge_signatures, JudgeArgs, TEAM_THREAD) \
-    KERNEL(finish_records, FinishArgs, TEAM_THREAD)
+    KERNEL(survey_signatures, SurveyArgs, TEAM_THREAD) \
+    KERNEL(copy_signatures, SurveyArgs, TEAM_THREAD) \
+    KERNEL(finish_records, FinishArgs, TEAM_THREAD) \
+    KERNEL(list_depth_changes, DepthArgs, TEAM_THREAD)
 
 SORT_KERNELS(DECLARE_KERNEL)
 

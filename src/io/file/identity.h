@@ -10,6 +10,8 @@
 /* A path of "-", or none, stands for standard input or standard output. */
 static inline bool is_standard_stream(const char *path) { return !path || strcmp(path, "-") == 0; }
 
+static inline bool is_null_device(const char *path) { return path && strcmp(path, "/dev/null") == 0; }
+
 /* These two are stat() for a path that may stand for a standard stream. They set errno if they fail. */
 
 static inline bool stat_input(const char *path, struct stat *file) {

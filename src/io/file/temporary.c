@@ -10,8 +10,9 @@
 
 #include "base/system.h"
 
-/* Covers the output, two indexes, --stats, a CRAM reference with its index, and a command's side outputs. */
-enum { MOST_NAMED_FILES = 16 };
+/* Covers a CRAM reference with its index; and for each sample that is mapped at once the output, two indexes,
+ * --stats and the side outputs. */
+enum { MOST_NAMED_FILES = 256 };
 
 static _Atomic(Temporary *) named_files[MOST_NAMED_FILES];
 
@@ -43,7 +44,8 @@ static int create(Temporary *file, int path_size) {
 
 /* Jobs on several machines share folders, and process IDs too, so the name has the clock in it. */
 int temporary_create(Temporary *file, Text folder) {
-    const uint64_t unique = mix64((uint64_t)(now() * 1e9)) ^ (uint64_t)getpid();
+    static _Atomic uint64_t created; /* threads may read the same time */
+    const uint64_t unique = mix64(mix64((uint64_t)(now() * 1e9)) + created++) ^ (uint64_t)getpid();
     return create(file, snprintf(file->path, PATH_MAX, "%.*s/.wfagpu-%016" PRIx64 ".tmp", (int)folder.size,
                                  folder.data, unique));
 }

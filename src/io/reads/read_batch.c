@@ -40,6 +40,12 @@ static bool check_read(ReadBatch *batch, const ParsedRead *read, ReadLimit limit
            fail(error, STATUS_BAD_INPUT, "the qualities and the bases differ in length");
 }
 
+bool fail_on_read(ReadBatch *batch, const ParsedRead *read, const char *fault, Error *error) {
+    if (!range_text_fetch(&batch->text, error)) return false;
+    const Text name = name_of_read(batch, read);
+    return fail(error, STATUS_BAD_INPUT, "the read '%.*s' %s", printed_size(name), name.data, fault);
+}
+
 static bool fail_out_of_step(ReadBatch *batch, const Reads *reads, const ParsedRead pair[2], Error *error) {
     if (!range_text_fetch(&batch->text, error)) return false;
     const Text first = name_of_read(batch, &pair[0]), second = name_of_read(batch, &pair[1]);

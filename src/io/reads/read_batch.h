@@ -34,6 +34,9 @@ static inline Text name_of_read(const ReadBatch *batch, const ParsedRead *read) 
     return text_in(batch->text.fetched, read->name);
 }
 
+/* Sets the error "the read 'NAME' FAULT". Returns false. */
+bool fail_on_read(ReadBatch *batch, const ParsedRead *read, const char *fault, Error *error);
+
 /* Replaces the batch's contents. Any number of threads may parse ranges at once. */
 MUST_CHECK bool read_batch_parse(ReadBatch *batch, Queue *queue, const Reads *reads, const ReadRange *range,
                                  ReadLimit limit, Error *error);

@@ -68,12 +68,14 @@ void read_groups_free(ReadGroups *groups) {
 }
 
 const DeclaredGroup *find_read_group(const ReadGroups *groups, Text id) {
-    if (group_count(groups) == 0) return NULL;
+    if (group_count(groups) == 0 || id.size == 0) return NULL;
     return bsearch(&(DeclaredGroup){.id = id}, groups->groups.data, group_count(groups),
                    sizeof(DeclaredGroup), by_id);
 }
 
-uint32_t library_of(const ReadGroups *groups, Text id) {
-    const DeclaredGroup *found = groups->libraries > 1 && id.size > 0 ? find_read_group(groups, id) : NULL;
-    return found ? found->library : 0;
+Text name_of_library(const ReadGroups *groups, uint32_t library) {
+    const DeclaredGroup *each = (const DeclaredGroup *)groups->groups.data;
+    for (size_t i = 0; i < group_count(groups); i++)
+        if (each[i].library == library) return each[i].library_name;
+    return (Text){NULL, 0};
 }

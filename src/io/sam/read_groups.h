@@ -24,7 +24,12 @@ void read_groups_free(ReadGroups *groups);
 /* Returns NULL if the header has no such group. */
 const DeclaredGroup *find_read_group(const ReadGroups *groups, Text id);
 
-/* Returns 0 if the header has no such group. */
-uint32_t library_of(const ReadGroups *groups, Text id);
+/* From 1, in the order of the IDs. */
+static inline size_t number_of_group(const ReadGroups *groups, const DeclaredGroup *group) {
+    return (size_t)(group - (const DeclaredGroup *)groups->groups.data) + 1;
+}
+
+/* Its LB, which for library 0 is empty. */
+Text name_of_library(const ReadGroups *groups, uint32_t library);
 
 #endif

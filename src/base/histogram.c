@@ -1,0 +1,72 @@
+#include "base/histogram.h"
+
+#include <stdlib.h>
+
+enum { SMALL_VALUES = 1 << 16 }; /* their counts stay in a core's cache */
+
+bool histogram_add_slowly(Histogram *histogram, Bin bin, Error *error) {
+    if (bin.value >= SMALL_VALUES) return buffer_append(&histogram->large, &bin, sizeof bin, error);
+    Buffer *counts = &histogram->counts;
+    const size_t gap = bin.value * sizeof bin.count - counts->size;
+    if (!buffer_reserve(counts, gap, error)) return false;
+    memset(counts->data + counts->size, 0, gap);
+    counts->size += gap;
+    return buffer_append(counts, &bin.count, sizeof bin.count, error);
+}
+
+uint64_t histogram_total(const Histogram *histogram) {
+    const uint64_t *counts = (const uint64_t *)histogram->counts.data;
+    const Bins large = bins_in(&histogram->large);
+    uint64_t total = 0;
+    for (size_t value = 0; value < histogram->counts.size / sizeof *counts; value++) total += counts[value];
+    for (size_t i = 0; i < large.length; i++) total += large.items[i].count;
+    return total;
+}
+
+static int by_value(const void *first, const void *second) {
+    const Bin *a = first, *b = second;
+    return (a->value > b->value) - (a->value < b->value);
+}
+
+bool histogram_drain(Histogram *histogram, Buffer *bins, Error *error) {
+    const uint64_t *counts = (const uint64_t *)histogram->counts.data;
+    for (size_t value = 0; value < histogram->counts.size / sizeof *counts; value++)
+        if (counts[value] > 0 && !buffer_append(bins, &(Bin){value, counts[value]}, sizeof(Bin), error))
+            return false;
+    const Bins large = bins_in(&histogram->large);
+    if (large.length > 0) qsort(histogram->large.data, large.length, sizeof(Bin), by_value);
+    for (size_t i = 0; i < large.length;) {
+        Bin bin = {large.items[i].value, 0};
+        while (i < large.length && large.items[i].value == bin.value) bin.count += large.items[i++].count;
+        if (!buffer_append(bins, &bin, sizeof bin, error)) return false;
+    }
+    histogram->counts.size = histogram->large.size = 0;
+    return true;
+}
+
+bool histogram_merge(Histogram *into, Histogram *from, Error *error) {
+    Buffer drained = {0};
+    bool merged = histogram_drain(from, &drained, error);
+    const Bins bins = bins_in(&drained);
+    for (size_t i = 0; merged && i < bins.length; i++) merged = histogram_add(into, bins.items[i], error);
+    buffer_free(&drained);
+    return merged;
+}
+
+void histogram_free(Histogram *histogram) {
+    buffer_free(&histogram->counts);
+    buffer_free(&histogram->large);
+}
+
+uint64_t lowest_value(const Bins *each, int count) {
+    uint64_t lowest = NO_VALUE;
+    for (int i = 0; i < count; i++)
+        if (each[i].length > 0 && each[i].items[0].value < lowest) lowest = each[i].items[0].value;
+    return lowest;
+}
+
+uint64_t take_count(Bins *bins, uint64_t value) {
+    if (bins->length == 0 || bins->items[0].value != value) return 0;
+    bins->length--;
+    return bins->items++->count;
+}
