@@ -110,6 +110,13 @@ test_faults_in_sorting() {
     grep -aq BAI right/result.bai
 }
 
+test_faults_in_metrics_umis_and_unmapped_reads() {
+    tiny_inputs
+    sed 's/^@x/@m:1:1:1:1:ACGT/' 1.fq 2.fq 1.fq 2.fq | cat - <(fastq none:ACGT NNNN) >umis.fq
+    SIDES=$(echo right/result.{duplicate_metrics,flagstat,idxstats,insert_size_metrics,mosdepth.{global.dist,summary}.txt,zst}) \
+        KINDS='allocation write' survives align -p --umi name --metrics out/result --unmapped out/result.zst tiny.fa umis.fq
+}
+
 test_faults_in_sorting_as_sam_and_cram() {
     tiny_inputs
     KINDS='allocation write' survives align --sort tiny.fa 1.fq 2.fq

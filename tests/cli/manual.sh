@@ -58,6 +58,15 @@ test_the_commands_for_other_assays_work() {
     equal "$(cut -f 6,8,9 assembly.paf | xargs)" "chrM 1000 1400"
 }
 
+test_the_commands_for_metrics_and_samples_work() {
+    example_files
+    run_page docs/metrics.md
+    run_page docs/samples.md
+    samtools flagstat s.bam | cmp - s.flagstat
+    cmp s.flagstat out/liver.flagstat
+    equal "$(count -F 0x904 out/brain.bam)" 5980
+}
+
 test_the_cookbooks_commands_work() {
     local file
     example_files

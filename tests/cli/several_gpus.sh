@@ -21,6 +21,15 @@ test_several_gpus_map_as_one() {
     as_on_one align --mark-duplicates ref.fa -R '@RG\tID:a' r1.fq r2.fq -R '@RG\tID:b' long.fq
 }
 
+test_several_gpus_share_the_samples() {
+    local name sets=()
+    for name in a b c d; do cp easy1.fq $name.fq && sets+=(-R "@RG\\tID:$name\\tSM:$name" "$name.fq"); done
+    "$PROGRAM" align --device $LIST -t 5 -K 20k --mark-duplicates -o '{sample}.sam' lambda.fa "${sets[@]}"
+    for name in a b c d; do
+        expected --mark-duplicates -R "@RG\\tID:$name\\tSM:$name" lambda.fa $name.fq | cmp - <(grep -v '^@PG' $name.sam)
+    done
+}
+
 test_several_gpus_align_pairs_as_one() {
     "$BUILD/make-pairs" lambda.fa 300 500 0.05 1 >pairs.seq
     "$BUILD/make-pairs" lambda.fa 4 24000 0.15 1 >>pairs.seq

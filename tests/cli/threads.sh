@@ -42,6 +42,16 @@ test_threads_sort_and_spill() {
     grep -E '"spills": [0-9]{2,},' stats.json
 }
 
+test_threads_count_metrics_and_map_samples_side_by_side() {
+    local name sets=()
+    make_inputs
+    for name in a b c; do sed '1~4s/$/:ACGT/' 1.fq 1.fq >$name.fq && sets+=(-R "@RG\\tID:$name\\tSM:$name" "$name.fq"); done
+    as_on_one_thread align -K 5k --metrics m --unmapped u.fq.gz lambda.fa 1.fq 2.fq
+    as_on_one_thread align -K 5k --metrics m --umi name --sort-memory 64K lambda.fa a.fq
+    "$VARIANT/wfagpu" align --device "$DEVICE" -t 4 --umi name --metrics '{sample}' -o '{sample}.bam' lambda.fa "${sets[@]}"
+    for name in a b c; do cmp m.flagstat $name.flagstat; done
+}
+
 # Extra threads read a plain file of pairs once it is large.
 test_threads_align_pairs() {
     make_inputs
