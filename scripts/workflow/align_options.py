@@ -10,6 +10,20 @@ from sample_sheet import InputError, Samples
 LETTERS = r"-[CySPjaYM5q]*"
 INTERLEAVED = re.compile(rf"{LETTERS}p|--int")
 THE_WORKFLOWS_OWN = re.compile(rf"{LETTERS}p?[oR]|--(o|f(o|$)|st|r)")
+PRESET = re.compile(rf"{LETTERS}p?x|--pr\w*=?")
+
+
+def value_of(name: re.Pattern[str], options: list[str]) -> str:
+    """Returns the last value that the option has, in its own word or the next. An absent option's is empty."""
+    value = ""
+    for option, following in zip(options, [*options[1:], ""]):
+        if match := name.match(option):
+            value = option[match.end() :] or following
+    return value
+
+
+def preset_of(options: list[str]) -> str:
+    return value_of(PRESET, options)
 
 
 def check_options(options: list[str], samples: Samples) -> None:

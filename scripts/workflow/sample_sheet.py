@@ -162,11 +162,15 @@ def parse_lane(line: int, cells: dict[str, str], number: int, folder: Path) -> L
             raise InputError(
                 f"the {column} {cells[column]!r} is not printable ASCII, as SAM's header must be"
             )
-    platform = cells["platform"].upper()
-    if platform and platform not in PLATFORMS.split():
-        raise InputError(f"the platform {cells['platform']!r} is none of SAM's: {PLATFORMS}")
+    platform = parse_platform(cells["platform"])
     files = tuple(find_file(folder, cells[column]) for column in ("reads", "mates") if cells[column])
     return Lane(line, cells["sample"], cells["lane"] or str(number), cells["library"], platform, files)
+
+
+def parse_platform(text: str) -> str:
+    if text and text.upper() not in PLATFORMS.split():
+        raise InputError(f"the platform {text!r} is none of SAM's: {PLATFORMS}")
+    return text.upper()
 
 
 def find_file(folder: Path, name: str) -> Path:

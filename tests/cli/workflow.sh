@@ -50,6 +50,31 @@ test_duplicate_marking_can_be_skipped() {
     equal "$(samtools view -c -f DUP out/a/a.bam)" 1
 }
 
+# platforms FOLDER: prints the PL of each row in sample a's command, or - for none.
+platforms() { sed -En "/@RG/ { s/.*PL:([A-Z0-9]+).*/\1/p; t; s/.*/-/p }" "$1/.commands/a.sh" | xargs; }
+
+test_the_platform_is_the_sheets_or_the_options_or_the_reads_or_the_presets() {
+    local name number=0
+    stand_in snakemake <<<true
+    echo sample,reads,platform,lane >sheet.csv
+    for name in 'A00123:8:H5KJ2DSXX:1:1101:1000:2000 1:N:0:ACGT' AV233803:run-7:2336492837:1:10102:0276:0031 \
+        V350012345L1C001R0010000001/1 m64011_190830_220126/1/ccs 0a1b2c3d-0a1b-4c3d-8e5f-0a1b2c3d4e5f SRR1.1; do
+        fastq "$name" ACGT >$((++number)).fq
+        echo "a,$number.fq" >>sheet.csv
+    done
+    gzip <1.fq >7.gz && head -c 20 7.gz >cut.gz && cp 1.fq 9.fq && cp 5.fq 10.fq
+    printf '%s\n' a,7.gz a,cut.gz a,9.fq,Ultima a,10.fq,,1 >>sheet.csv
+    flow sheet.csv out
+    equal "$(platforms out)" "ILLUMINA ELEMENT DNBSEQ PACBIO ONT - ILLUMINA - ULTIMA ILLUMINA"
+    grep '^workflow: warning: the platform of the reads on line 7 is unknown' err
+    flow sheet.csv out --align='-x map-ont -Yxmap-hifi'
+    equal "$(platforms out)$(<err)" "ILLUMINA ELEMENT DNBSEQ PACBIO ONT PACBIO ILLUMINA PACBIO ULTIMA ILLUMINA"
+    flow sheet.csv out --platform ls454
+    equal "$(platforms out)" "LS454 LS454 LS454 LS454 LS454 LS454 LS454 LS454 ULTIMA LS454"
+    rm -r out
+    turned_down "the platform 'NovaSeq' is none of SAM's: CAPILLARY" ref.fa sheet.csv out --platform NovaSeq
+}
+
 test_jobs_take_turns_on_the_gpu_and_sort_in_half_of_their_memory() {
     two_samples
     stand_in wfagpu <<'END'
