@@ -3,7 +3,7 @@
 
 on_path() { for peer; do if command -v "$peer" >/dev/null; then echo "$peer"; fi; done; }
 MAPPERS=(bwa minibwa strobealign minimap2)
-KNOWN_PEERS=("${MAPPERS[@]}" STAR wfa.affine.gpu align_benchmark hyperscan-count) # WFA-GPU, WFA2-lib, and from peers/
+KNOWN_PEERS=("${MAPPERS[@]}" STAR umi_tools wfa.affine.gpu align_benchmark hyperscan-count) # WFA-GPU, WFA2-lib, and from peers/
 KNOWN_HARD_ROWS=(tandem-{pairs,hifi,ont} vntr-hifi satellite-{pairs,hifi,ont} array-{pairs,hifi} constructs-hifi
     segdup-{pairs,hifi,ont} n-{pairs,hifi,ont} inversion-{hifi,ont} mobile-{hifi,ont} paralog-{hifi,ont}
     concatemer{100,1000}-hifi absent-{pairs,single})
@@ -37,6 +37,9 @@ KNOWN_SPLICED_ROWS=(pairs{50,100,150}-{0.5,3} cdna-{1,7})
 
 : "${ASSAYS:=bisulfite ancient mirna assembly}"
 : "${BISULFITE_READS:=400000}" "${ANCIENT_READS:=200000}" "${ASSEMBLY_BASES:=60000000}"
+
+: "${PANEL_MOLECULES:=20000}" "${CROWDED_UMIS:=100000}"
+: "${HOST_READS:=60000}" "${HOST_LONG_READS:=300}" # of each species and kind of read
 
 : "${PAIR_COUNTS:=8000000 2400000 360000 48000}" # a count for each kind of pair; 15 GB in all
 : "${HUGE_PAIR_LENGTH:=1000000}"
