@@ -135,13 +135,21 @@ typedef struct {
     int32_t forward_only; /* if not 0, WFAGPU_NUCLEOTIDES searches only the forward strand */
     int32_t within_lines; /* if not 0, no hit contains a newline; with WFAGPU_NUCLEOTIDES none ever does */
     wfagpu_launch launch;
-    char pam[32]; /* nucleotides that must follow each pattern, with no mismatch; or "" */
+    char pam[32];       /* nucleotides that must follow each pattern, with no mismatch; or "" */
+    int32_t pam_before; /* if not 0, the PAM must come before each pattern instead */
+    /* Substitutions, insertions and deletions allowed, in place of `mismatches`. An end is a hit if its least
+     * distance is at most this, and no end within as many letters has a lower one. Its start is the latest
+     * with that distance. */
+    int32_t edits;
+    /* With a PAM, a hit may also have one bulge of up to so many letters: of the text, or of the pattern. */
+    int32_t dna_bulge, rna_bulge;
+    int32_t with_cigars; /* if not 0, each hit has one */
 } wfagpu_search_options;
 
 #define WFAGPU_SEARCH_OPTIONS_DEFAULT \
-    { sizeof(wfagpu_search_options), WFAGPU_BYTES, 0, 0, 0, 0, WFAGPU_CHILD_GRIDS, "" }
+    { sizeof(wfagpu_search_options), WFAGPU_BYTES, 0, 0, 0, 0, WFAGPU_CHILD_GRIDS, "", 0, 0, 0, 0, 0 }
 
-enum { WFAGPU_MAX_PATTERN_LENGTH = 1 << 20, WFAGPU_MAX_PATTERNS = 100000000 };
+enum { WFAGPU_MAX_PATTERN_LENGTH = 1 << 20, WFAGPU_MAX_PATTERNS = 100000000, WFAGPU_MAX_EDITS = 255 };
 
 typedef struct {
     const char *letters;
@@ -152,8 +160,12 @@ typedef struct {
 typedef struct {
     uint64_t start, end; /* from 0, the end excluded, the PAM included */
     size_t pattern;      /* the index of the pattern */
-    int32_t mismatches;
-    char strand; /* '+' or '-'; with WFAGPU_BYTES, '.' */
+    int32_t mismatches;  /* or edits; a bulge does not count */
+    char strand;         /* '+' or '-'; with WFAGPU_BYTES, '.' */
+    /* As in wfagpu_alignment, with the text as the target, or NULL. For '-' it is of the pattern's reverse
+     * complement. It lasts until the handler returns. */
+    const uint32_t *cigar;
+    size_t cigar_length;
 } wfagpu_hit;
 
 /* A handler returns 0 to go on, or anything else to end the search there, with success. It must not call this
@@ -171,7 +183,7 @@ wfagpu_status wfagpu_matcher_open(wfagpu_device *device, const wfagpu_search_opt
 void wfagpu_matcher_close(wfagpu_matcher *matcher);
 
 /* Gives every hit to the handler, overlapping ones too. Hits are ordered by start, then by pattern, then '+'
- * before '-'. */
+ * before '-', then by end. */
 wfagpu_status wfagpu_search(const wfagpu_matcher *matcher, const char *text, size_t length,
                             wfagpu_hit_handler *handler, void *context, wfagpu_error *error);
 

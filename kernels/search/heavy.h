@@ -4,12 +4,16 @@
 #ifndef KERNELS_SEARCH_HEAVY_H
 #define KERNELS_SEARCH_HEAVY_H
 
-#include "kernels/search/hits.h"
+#include "kernels/search/filter.h"
 
 enum {
     HEAVY_KEYS = TEAM_BLOCK,      /* fewer keys would leave lanes of the block idle */
     SLICE_KEYS = 16 * TEAM_BLOCK, /* a few microseconds of work for each lane */
 };
+
+KERNEL_FUNCTION NextStep take_candidates(const ScanArgs *args, CandidateKeys candidates, bool with_gaps) {
+    return with_gaps ? filter_candidates(args, candidates) : verify_candidates(args, candidates);
+}
 
 /* Lists slices of a heavy bucket, and returns the keys that the caller must verify itself. Once the list is
  * full the caller keeps them all: heavy buckets are then so common that every thread is as busy as the
@@ -31,7 +35,11 @@ KERNEL_FUNCTION void check_scan_memory(const ScanArgs *args) {
     CHECK_GLOBAL(args->tables.strands);
     CHECK_GLOBAL(args->tables.letters);
     CHECK_GLOBAL(args->tables.keys);
+    CHECK_GLOBAL(args->tables.filters);
     CHECK_GLOBAL(args->text.letters);
+    CHECK_GLOBAL(args->text.packed);
+    CHECK_GLOBAL(args->pams);
+    CHECK_GLOBAL(args->blocks);
     CHECK_GLOBAL(args->counts);
     CHECK_GLOBAL(args->marks);
     CHECK_GLOBAL(args->hits);
@@ -53,7 +61,7 @@ KERNEL_FUNCTION void schedule_heavy_buckets(Team team, const ScanArgs *args, uin
 KERNEL_FUNCTION void verify_heavy_buckets(Team team, const ScanArgs *args, uint32_t item) {
     const CandidateKeys slice = AT(args->heavy, item);
     const Range own = share_of(slice.keys, (uint32_t)team_lane(team), (uint32_t)team_size(team));
-    verify_candidates(args, (CandidateKeys){slice.position, own});
+    take_candidates(args, (CandidateKeys){slice.position, own}, args->tables.params.edits > 0);
 }
 
 #endif

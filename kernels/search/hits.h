@@ -21,7 +21,7 @@ DEFINE_SPAN(CandidateKeys, CandidateKeys);
 
 /* How many entries threads have tried to add to each list, which may be more than it holds. */
 typedef struct {
-    uint32_t hits, heavy;
+    uint32_t hits, heavy, blocks;
 } ListSizes;
 DEFINE_SPAN(ListSizes, ListSizes);
 
@@ -33,9 +33,10 @@ typedef struct {
     ScanMode mode;
     U64Span counts;
     U32Span marks;
-    U64Span hits;       /* in no order: (start - starts.first) << strand_bits | strand */
+    U64Span hits;       /* in no order, as hit_key() makes them */
     U32Span mismatches; /* of each hit */
-    uint32_t strand_bits;
+    uint32_t strand_bits, shift_bits;
+    U64Span pams, blocks;    /* for a search with gaps: see pams.h and filter.h */
     CandidateKeysSpan heavy; /* the slices of heavy buckets; see heavy.h */
     ListSizesSpan list_sizes;
     LoopControlSpan control;
@@ -44,15 +45,45 @@ typedef struct {
 typedef enum {
     GO_ON,
     SKIP_TO_SEPARATOR,
-    GIVE_UP, /* the list of hits is full, so the host will repeat the scan */
+    GIVE_UP, /* a list is full, so the host will repeat the scan */
 } NextStep;
 
-KERNEL_FUNCTION bool list_hit(const ScanArgs *args, uint32_t start, uint32_t strand, int32_t mismatches) {
+typedef struct {
+    uint32_t start, letter; /* the latter is any of its own */
+    uint32_t strand;
+    int32_t mismatches; /* or edits */
+    int32_t shift;      /* by how many letters it is longer than its strand */
+} Hit;
+
+/* Keys sort by start, strand and end. */
+KERNEL_FUNCTION uint64_t hit_key(const ScanArgs *args, Hit hit) {
+    return ((uint64_t)(hit.start - args->starts.first) << args->strand_bits | hit.strand)
+               << args->shift_bits |
+           ((uint32_t)hit.shift + most_drift(args->tables.params));
+}
+
+KERNEL_FUNCTION Hit hit_of_key(const ScanArgs *args, uint64_t key, uint32_t mismatches) {
+    const uint32_t start = args->starts.first + (uint32_t)(key >> args->shift_bits >> args->strand_bits);
+    return (Hit){start, start, (uint32_t)(key >> args->shift_bits & ((1ULL << args->strand_bits) - 1)),
+                 (int32_t)mismatches,
+                 (int32_t)(key & ((1ULL << args->shift_bits) - 1)) -
+                     (int32_t)most_drift(args->tables.params)};
+}
+
+KERNEL_FUNCTION NextStep record_hit(const ScanArgs *args, Hit hit) {
+    if (args->mode == SCAN_MARKS) {
+        atomic_or(&AT(args->marks, hit.letter / 32), 1U << hit.letter % 32);
+        return SKIP_TO_SEPARATOR;
+    }
+    if (args->mode == SCAN_COUNTS) {
+        atomic_count(&AT(args->counts, hit.strand >> (args->tables.params.strands_each - 1)));
+        return GO_ON;
+    }
     const uint32_t slot = atomic_add(&AT(args->list_sizes, 0).hits, 1);
-    if (slot >= args->hits.length) return false;
-    AT(args->hits, slot) = (uint64_t)(start - args->starts.first) << args->strand_bits | strand;
-    AT(args->mismatches, slot) = (uint32_t)mismatches;
-    return true;
+    if (slot >= args->hits.length) return GIVE_UP;
+    AT(args->hits, slot) = hit_key(args, hit);
+    AT(args->mismatches, slot) = (uint32_t)hit.mismatches;
+    return GO_ON;
 }
 
 /* Compares the key's strand with the text, with its window at `position`. Returns the mismatches, or
@@ -61,14 +92,8 @@ KERNEL_FUNCTION int32_t verify_key(const ScanArgs *args, Key key, uint32_t posit
     const SearchTables *tables = &args->tables;
     const uint32_t start = position - key.offset;
     if (position < key.offset || start < args->starts.first || start >= args->starts.end) return NO_HIT;
-    const Strand strand = AT(tables->strands, key.strand);
-    if (strand.length > args->text.length - start) return NO_HIT;
-    const Comparison p = {
-        .text = VIEW_ALL(U64, args->text.letters),
-        .letters = VIEW(U64, tables->letters, strand.first_word, words_for_letters((int32_t)strand.length)),
-        .start = start,
-        .length = strand.length,
-        .nucleotides = tables->params.nucleotides};
+    const Comparison p = comparison_of(tables, &args->text, key.strand, start);
+    if (p.length > args->text.length - start) return NO_HIT;
     return tables->params.mismatches > 0 ? verify_with_mismatches(&p, tables->params, key)
                                          : verify_exactly(&p, known);
 }
@@ -82,13 +107,9 @@ KERNEL_FUNCTION NextStep verify_candidates(const ScanArgs *args, CandidateKeys c
         known = known < key.shared ? known : key.shared;
         const int32_t mismatches = verify_key(args, key, candidates.position, &known);
         if (mismatches == NO_HIT) continue;
-        if (args->mode == SCAN_MARKS) {
-            atomic_or(&AT(args->marks, candidates.position / 32), 1U << candidates.position % 32);
-            return SKIP_TO_SEPARATOR;
-        }
-        if (args->mode == SCAN_COUNTS)
-            atomic_count(&AT(args->counts, key.strand >> (args->tables.params.strands_each - 1)));
-        else if (!list_hit(args, candidates.position - key.offset, key.strand, mismatches)) return GIVE_UP;
+        const NextStep next = record_hit(
+            args, (Hit){candidates.position - key.offset, candidates.position, key.strand, mismatches, 0});
+        if (next != GO_ON) return next;
     }
     return GO_ON;
 }

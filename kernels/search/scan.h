@@ -23,12 +23,9 @@ KERNEL_FUNCTION Range keys_with_prefix(const SearchTables *tables, size_t bucket
 /* The positions of the windows that can lead to a wanted hit. */
 KERNEL_FUNCTION Range windows_to_try(const ScanArgs *args, const Group *group) {
     const int64_t end =
-        min64((int64_t)args->starts.end + group->last_offset, (int64_t)args->text.length - group->window + 1);
+        min64((int64_t)args->starts.end + group->last_offset + most_drift(args->tables.params),
+              (int64_t)args->text.length - group->window + 1);
     return (Range){args->starts.first, (uint32_t)max64(end, args->starts.first)};
-}
-
-KERNEL_FUNCTION uint32_t code_at(const SearchText *text, uint32_t position) {
-    return AT(text->letters, position / 8) >> position % 8 * 8 & 0xff;
 }
 
 /* A run of N hashes as a run of A, which may have many keys. This test rejects it before they are
@@ -46,8 +43,7 @@ KERNEL_FUNCTION uint32_t next_separator(const ScanArgs *args, Range letters) {
 }
 
 /* Shifting has a loop of its own, so that a warp's threads reconverge before they look into buckets. */
-KERNEL_FUNCTION void scan_text(Team team, const ScanArgs *args, uint32_t item) {
-    (void)team;
+KERNEL_FUNCTION void scan_segment(const ScanArgs *args, uint32_t item, bool with_gaps) {
     const SearchTables *tables = &args->tables;
     const Group group = AT(tables->groups, item / args->segments);
     const Range own = share_of(windows_to_try(args, &group), item % args->segments, args->segments);
@@ -66,10 +62,22 @@ KERNEL_FUNCTION void scan_text(Team team, const ScanArgs *args, uint32_t item) {
         const uint32_t prefix = fingerprint(packed, bits * position, bits * group.window);
         const CandidateKeys candidates = {position,
                                           keys_with_prefix(tables, bucket_slot(&group, block), prefix)};
-        const NextStep next = verify_candidates(args, defer_heavy_bucket(args, candidates));
+        const NextStep next = take_candidates(args, defer_heavy_bucket(args, candidates), with_gaps);
         if (next == GIVE_UP) return;
         if (next == SKIP_TO_SEPARATOR) position = next_separator(args, (Range){position, own.end});
     }
+}
+
+/* These are two kernels, so that the one without gaps needs fewer registers. */
+
+KERNEL_FUNCTION void scan_text(Team team, const ScanArgs *args, uint32_t item) {
+    (void)team;
+    scan_segment(args, item, false);
+}
+
+KERNEL_FUNCTION void scan_text_with_gaps(Team team, const ScanArgs *args, uint32_t item) {
+    (void)team;
+    scan_segment(args, item, true);
 }
 
 #endif

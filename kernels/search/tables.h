@@ -1,9 +1,9 @@
 /* Wu-Manber's tables, as flat arrays. src/engine/search/pattern_tables.c builds them.
  *
- * A pattern has one or two strands. With k mismatches a strand is cut into k + 1 pieces, and a hit matches at
- * least one of them exactly. Each piece is looked for by one window of its letters. A key is a table's entry
- * for a window, and a block is a window's last few letters. Windows of one length form a group, with tables
- * of its own:
+ * A pattern has one or two strands. With k mismatches or edits a strand is cut into k + 1 pieces, and a hit
+ * matches at least one of them exactly. Each piece is looked for by one window of its letters. A key is a
+ * table's entry for a window, and a block is a window's last few letters. Windows of one length form a group,
+ * with tables of its own:
  *
  *     SHIFT    by the block of the text's window: how far the window can move without missing a key
  *     HASH     by the same block: where the bucket of keys with that block starts
@@ -41,9 +41,25 @@ DEFINE_SPAN(Group, Group);
 
 typedef struct {
     bool nucleotides;
+    bool pam_before; /* on the plus strand */
     uint32_t strands_each, mismatches, pam_length;
+    uint32_t dna_bulge, rna_bulge;
+    uint32_t edits;    /* 0 unless there may be gaps. With bulges, the most that a hit can have. */
     int32_t separator; /* the newline's code if no hit may contain one, or else NO_SEPARATOR */
 } SearchParams;
+
+enum { FILTERED_LETTERS = 32, LETTER_CLASSES = 4 };
+
+/* For filter.h: which of a pattern's last letters match a class of the text's, the last as the top bit. A
+ * nucleotide's class is as it is packed. */
+typedef struct {
+    uint32_t matches[LETTER_CLASSES];
+} StrandFilter;
+DEFINE_SPAN(StrandFilter, StrandFilter);
+
+KERNEL_FUNCTION uint32_t class_of_literal(uint32_t code) {
+    return (code ^ code >> 2 ^ code >> 4) % LETTER_CLASSES;
+}
 
 typedef struct {
     SearchParams params;
@@ -54,6 +70,10 @@ typedef struct {
     U32Span buckets; /* HASH: each bucket's first key; a bucket ends where the next starts */
     U32Span prefixes;
     KeySpan keys;
+    /* For a search with gaps */
+    StrandFilterSpan filters;
+    U32Span swept;         /* the strands that have no pieces */
+    uint32_t first_strand; /* that is not empty */
 } SearchTables;
 
 /* Letters, positions or keys. The end is excluded. */
@@ -65,12 +85,34 @@ KERNEL_FUNCTION uint32_t bits_per_letter(SearchParams params) {
     return params.nucleotides ? NUCLEOTIDE_BITS : LITERAL_BITS;
 }
 
-/* The letters that are cut into pieces. With mismatches they exclude the PAM, which must match exactly, and
- * comes first on the minus strand. */
-KERNEL_FUNCTION Range mismatch_region(SearchParams params, uint32_t strand, uint32_t length) {
-    if (params.mismatches == 0) return (Range){0, length};
-    const bool minus = strand & (params.strands_each - 1);
-    return minus ? (Range){params.pam_length, length} : (Range){0, length - params.pam_length};
+KERNEL_FUNCTION bool is_minus(SearchParams params, uint32_t strand) {
+    return strand & (params.strands_each - 1);
+}
+KERNEL_FUNCTION bool has_bulges(SearchParams params) { return params.dna_bulge + params.rna_bulge > 0; }
+
+/* How far gaps can move a letter of a hit from where an exact piece would have it. */
+KERNEL_FUNCTION uint32_t most_drift(SearchParams params) {
+    return params.edits > 0 ? params.edits - params.mismatches : 0;
+}
+
+KERNEL_FUNCTION uint32_t pieces_each(SearchParams params) {
+    return (params.edits > 0 ? params.edits : params.mismatches) + 1;
+}
+
+KERNEL_FUNCTION Range pam_region(SearchParams params, uint32_t strand, uint32_t length) {
+    return is_minus(params, strand) != params.pam_before ? (Range){0, params.pam_length}
+                                                         : (Range){length - params.pam_length, length};
+}
+
+/* A strand's other letters. */
+KERNEL_FUNCTION Range pattern_region(SearchParams params, uint32_t strand, uint32_t length) {
+    return is_minus(params, strand) != params.pam_before ? (Range){params.pam_length, length}
+                                                         : (Range){0, length - params.pam_length};
+}
+
+/* The letters that are cut into pieces. Where there may be differences, they exclude the PAM. */
+KERNEL_FUNCTION Range pieced_region(SearchParams params, uint32_t strand, uint32_t length) {
+    return pieces_each(params) == 1 ? (Range){0, length} : pattern_region(params, strand, length);
 }
 
 /* Cuts `whole` into `shares` nearly equal parts, and returns one: a strand's piece, or a thread's work. */

@@ -29,6 +29,10 @@ KERNEL_FUNCTION size_t letter_words_for(size_t length) {
     return packed_words_for(length) * BASES_PER_PACKED_WORD / 8;
 }
 
+KERNEL_FUNCTION uint32_t code_at(const SearchText *text, uint32_t position) {
+    return AT(text->letters, position / 8) >> position % 8 * 8 & 0xff;
+}
+
 /* Packs eight codes into two bits each. An ambiguous letter packs as its first base. No hit is lost by that,
  * since any pattern code that the letter matches also stands for that base. */
 KERNEL_FUNCTION uint64_t pack_codes(uint64_t codes) {

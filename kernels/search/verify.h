@@ -6,12 +6,23 @@
 
 enum { NO_HIT = -1 };
 
-/* A strand's letters against the text from `start` on. The whole strand lies within the text. */
+/* A strand's letters against the text from `start` on. Those that are compared must lie within the text. */
 typedef struct {
     U64View text, letters;
     uint32_t start, length;
     bool nucleotides;
 } Comparison;
+
+KERNEL_FUNCTION Comparison comparison_of(const SearchTables *tables, const SearchText *text, uint32_t strand,
+                                         uint32_t start) {
+    const Strand own = AT(tables->strands, strand);
+    return (Comparison){
+        .text = VIEW_ALL(U64, text->letters),
+        .letters = VIEW(U64, tables->letters, own.first_word, words_for_letters((int32_t)own.length)),
+        .start = start,
+        .length = own.length,
+        .nucleotides = tables->params.nucleotides};
+}
 
 /* Returns a byte for each letter from `at` on, which is not zero where the letter mismatches. */
 KERNEL_FUNCTION Probe differences(const Comparison *p, uint32_t at) {
@@ -64,9 +75,8 @@ KERNEL_FUNCTION bool piece_owns_hit(const Comparison *p, Range region, uint32_t 
 
 /* Returns the hit's mismatches, or NO_HIT. */
 KERNEL_FUNCTION int32_t verify_with_mismatches(const Comparison *p, SearchParams params, Key key) {
-    const Range region = mismatch_region(params, key.strand, p->length);
-    if (!is_exact(p, region.first > 0 ? (Range){0, region.first} : (Range){region.end, p->length}))
-        return NO_HIT;
+    if (!is_exact(p, pam_region(params, key.strand, p->length))) return NO_HIT;
+    const Range region = pattern_region(params, key.strand, p->length);
     const uint32_t mismatches = count_mismatches(p, region, params.mismatches);
     if (mismatches > params.mismatches ||
         (key.piece != NO_PIECE && !piece_owns_hit(p, region, (uint32_t)key.piece, params.mismatches + 1)))

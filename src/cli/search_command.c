@@ -27,6 +27,7 @@ static const char PURPOSE[] =
 
 static const char EXAMPLES[] = "  wfagpu search primers.fa genome.fa.gz > hits.bed\n"
                                "  wfagpu search --pam NGG -m 3 guides.txt genome.fa\n"
+                               "  wfagpu search -e 4 --alignment barcodes.fa nanopore.fq.gz\n"
                                "  wfagpu search --records -v -p adapters.txt interleaved.fq.gz > clean.fq\n"
                                "  wfagpu search --lines -n words.txt book.txt\n"
                                "  wfagpu search --hex -c signatures.txt disk.img\n";
@@ -47,14 +48,46 @@ static bool parse_kind(const char *text, void *value, Error *error) {
     return parse_choice(text, KINDS, value, error);
 }
 
-static bool parse_pam(const char *text, void *value, Error *error) {
-    wfagpu_search_options *matching = value;
+static bool take_pam(const char *text, bool before, wfagpu_search_options *matching, Error *error) {
+    if (matching->pam[0] && matching->pam_before != before)
+        return fail(error, STATUS_BAD_INPUT, "give --pam or --pam-before, not both");
+    matching->pam_before = before;
     const size_t length = strspn(text, "ACGTURYSWKMBDHVNacgturyswkmbdhvn");
     if (text[length] || length == 0 || length >= sizeof matching->pam)
         return fail(error, STATUS_BAD_INPUT, "'%s' is not 1 to %zu nucleotides, such as NGG", text,
                     sizeof matching->pam - 1);
     memcpy(matching->pam, text, length + 1);
     return true;
+}
+
+static bool parse_pam(const char *text, void *value, Error *error) {
+    return take_pam(text, false, value, error);
+}
+static bool parse_pam_before(const char *text, void *value, Error *error) {
+    return take_pam(text, true, value, error);
+}
+
+static bool parse_edits(const char *text, void *value, Error *error) {
+    return parse_within(text, 0, WFAGPU_MAX_EDITS, value, error);
+}
+
+static bool parse_bulges(const char *text, void *value, Error *error) {
+    wfagpu_search_options *matching = value;
+    char dna[8];
+    const size_t digits = strcspn(text, ",");
+    if (!text[digits] || digits >= sizeof dna)
+        return fail(error, STATUS_BAD_INPUT, "'%s' is not DNA,RNA, such as 1,1", text);
+    snprintf(dna, sizeof dna, "%.*s", (int)digits, text);
+    return parse_edits(dna, &matching->dna_bulge, error) &&
+           parse_edits(text + digits + 1, &matching->rna_bulge, error);
+}
+
+static const char *conflict_in_matching(const wfagpu_search_options *matching) {
+    const bool bulges = matching->dna_bulge > 0 || matching->rna_bulge > 0;
+    if (matching->edits > 0 && matching->mismatches > 0)
+        return "-e counts substitutions too; give -e or -m, not both";
+    if (matching->edits > 0 && bulges) return "--bulges goes with -m; -e allows any gaps already";
+    return bulges && !matching->pam[0] ? "--bulges needs --pam or --pam-before" : NULL;
 }
 
 static const char *conflict_in(const Flags *flags, const SearchOptions *options) {
@@ -74,7 +107,9 @@ static const char *conflict_in(const Flags *flags, const SearchOptions *options)
         return "--hex, --lines, --as text and --as bytes do not go with options for sequence";
     if (flags->format != SHOW_ALL && (selects || brief || wants_text(options) || options->with_file_names))
         return "SAM and BAM hold hits in sequence, and go with none of -c, -l, -q, -H, --lines and --records";
-    return NULL;
+    if (options->with_alignments && (selects || brief || flags->format != SHOW_ALL))
+        return "--alignment adds columns to BED, and goes with no other output";
+    return conflict_in_matching(&options->matching);
 }
 
 static void apply_flags(const Flags *flags, SearchOptions *options) {
@@ -131,9 +166,18 @@ bool run_search(Command *command, int argc, char **argv, Error *error) {
          "Kind of TEXT: auto (default), sequence, nucleotides, protein, text or bytes"},
         {"mismatches", 'm', "K", parse_number, &options.matching.mismatches,
          "Allow up to K substitutions in a hit, but no gaps (default 0)"},
+        {"edits", 'e', "K", parse_edits, &options.matching.edits,
+         "Allow up to K substitutions, insertions and deletions in a hit. Of ends within K letters of each "
+         "other, only the best are hits"},
         {"pam", 0, "BASES", parse_pam, &options.matching,
          "Require this CRISPR PAM, such as NGG, just after each pattern. It must match exactly, and is part "
          "of the hit"},
+        {"pam-before", 0, "BASES", parse_pam_before, &options.matching,
+         "Require a PAM just before each pattern instead, such as Cas12a's TTTV"},
+        {"bulges", 0, "DNA,RNA", parse_bulges, &options.matching,
+         "With -m and a PAM, also find sites with one DNA or RNA bulge of up to so many bases"},
+        {"alignment", 0, NULL, parse_flag, &options.with_alignments,
+         "Add two columns to BED: the matched letters, as the pattern's strand reads them, and a CIGAR"},
         {"ignore-case", 'i', NULL, parse_flag, &flags.ignore_case,
          "Ignore ASCII case in text and bytes; sequence always ignores case"},
         {"forward-only", 'P', NULL, parse_flag, &flags.forward_only,

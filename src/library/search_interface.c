@@ -8,7 +8,7 @@
 struct wfagpu_matcher {
     wfagpu_device *device;
     Matcher inner;
-    uint32_t *lengths; /* the length of each pattern's hits, the PAM included */
+    uint32_t *lengths; /* of each pattern, the PAM included */
 };
 
 typedef struct {
@@ -71,27 +71,31 @@ void wfagpu_matcher_close(wfagpu_matcher *matcher) {
     free(matcher);
 }
 
-static bool pass_hit_on(void *context, const wfagpu_hit *found, Error *error) {
+static bool pass_hit_on(void *context, const wfagpu_hit *found, int32_t shift, Error *error) {
     (void)error;
     Request *request = context;
     wfagpu_hit hit = *found;
     hit.start += request->batch_start;
-    hit.end = hit.start + request->matcher->lengths[hit.pattern];
+    hit.end = hit.start + request->matcher->lengths[hit.pattern] + (uint64_t)(int64_t)shift;
     request->stopped = request->handler(&hit, request->context) != 0;
     return !request->stopped;
 }
 
-/* Each batch overlaps the next, far enough to hold any hit that starts in it. */
+/* Each batch overlaps the next, and leaves it the hits that start far enough into it. */
 static bool scan_batches(Request *request, Queue *queue, Error *error) {
     const Matcher *matcher = &request->matcher->inner;
     const QueueMark mark = queue_mark(queue);
     const size_t batch = matcher_batch_size(matcher);
+    const int64_t lead = (int64_t)letters_before_start(&matcher->facts);
     for (request->batch_start = 0; request->batch_start < request->length; request->batch_start += batch) {
         const int64_t left = (int64_t)(request->length - request->batch_start);
-        Scan scan = {.matcher = matcher, .queue = queue, .owned = (size_t)min64(left, (int64_t)batch)};
+        Scan scan = {.matcher = matcher,
+                     .queue = queue,
+                     .starts = {request->batch_start > 0 ? (uint32_t)min64(left, lead) : 0,
+                                (uint32_t)min64(left, (int64_t)batch + lead)}};
         HostBuffer letters;
         queue_recycle_since(queue, mark);
-        if (!queue_borrow_host(queue, (size_t)min64(left, (int64_t)batch + matcher->facts.longest - 1),
+        if (!queue_borrow_host(queue, (size_t)min64(left, (int64_t)(batch + batch_overlap(&matcher->facts))),
                                &letters, error))
             return false;
         memcpy(letters.data, request->text + request->batch_start, letters.size);

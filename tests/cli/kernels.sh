@@ -139,6 +139,21 @@ test_other_assays_equal_the_cpu() {
     done
 }
 
+# The short patterns are swept, and the others have pieces, of which 300 are alike.
+test_searches_with_gaps_equal_the_cpu() {
+    local i mode
+    head -n 20 lambda.fa >text.fa
+    { for i in {1..300}; do printf '>%d\n%s\n' "$i" "$(bases NC_001416.1:1001-1012)$(bases "NC_001416.1:$((1013 + i))-$((1030 + i))")"; done &&
+        printf '>short\nGCANTCGG\n'; } >patterns.fa
+    # shellcheck disable=SC2086 # a mode is a list of words
+    for mode in '-e 2 --alignment' '-e 1 -c' '-e 2 --records' '-m 1 --bulges 1,1 --pam NG'; do
+        "$BUILD/wfagpu" search --device cpu $mode patterns.fa text.fa >expected.txt
+        search --launch "${LAUNCH:-child}" $mode patterns.fa text.fa
+        cmp out.sam expected.txt
+        [[ -s expected.txt ]]
+    done
+}
+
 test_metrics_umis_and_unmapped_reads_equal_the_cpu() {
     local file mate options=(--umi name --min-identity 0.99 lambda.fa 1.fq 2.fq)
     for mate in 1 2; do head -n 40 easy$mate.fq | sed -n 'p; H; ${x; s/\n//p}' | sed '1~4s/.*/@m:1:1:5:5:ACGT/' >$mate.fq; done

@@ -75,6 +75,7 @@ test_the_cookbooks_commands_work() {
     equal "$(count -F 0xD04 s.cram lambda)" "$(count -F 0xD04 s.bam lambda)"
     equal "$(count -F 0x904 ont.sam) $(count -F 0x904 methylation.bam lambda) $(grep -c tp:A:P long.paf)" "10 10 10"
     equal "$(cut -f 2,6 primers.bed | xargs) $(wc -l <off-targets.bed) $(<lines.txt)" "1000 + 1380 - 1 2:a wavefront"
+    grep -q $'\t23=$' bulges.bed
     equal "$(bcftools query -i 'QUAL > 100' -f '%POS ' calls.vcf)" "20001 "
     (($(cut -f 2 primers.tsv | sort -n | sed -n 1p) > 5 && $(count clean.bam) > 5900 && $(count clean.bam) < 5990))
     equal "$(wc -l <other_1.fq) $(wc -l <other_2.fq) $(wc -l <amplicon.tsv)" "40 40 100"

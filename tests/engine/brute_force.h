@@ -22,6 +22,19 @@ void draw_search(SearchCase *search, const char *letters);
 /* Options for nucleotides, with mismatches, a PAM and one strand now and then. */
 wfagpu_search_options draw_nucleotide_options(void);
 
+/* Adds edits, or with a PAM now and then bulges. */
+void allow_gaps(wfagpu_search_options *options);
+
+/* A pattern with its PAM, as it lies along the text. */
+typedef struct {
+    const wfagpu_search_options *options;
+    char letters[LONGEST_PATTERN + sizeof((wfagpu_search_options *)0)->pam];
+    size_t length, first, end; /* the last two bound the pattern */
+} SpelledStrand;
+
+SpelledStrand spell_strand(const wfagpu_search_options *options, wfagpu_pattern pattern, char strand);
+bool strand_matches(const SpelledStrand *strand, size_t at, char text);
+
 /* Returns every hit in order, as a buffer of wfagpu_hit. */
 Buffer brute_force(const wfagpu_search_options *options, const wfagpu_pattern *patterns, size_t count,
                    Text text);

@@ -4,6 +4,7 @@
 
 #include "brute_force.h"
 #include "engine/search/search.h"
+#include "kernels/core/cigar.h"
 
 static wfagpu_device *handle;
 
@@ -20,7 +21,35 @@ static wfagpu_device *test_handle(void) {
 
 typedef struct {
     const wfagpu_hit *next, *end;
+    const wfagpu_search_options *options;
+    const wfagpu_pattern *patterns;
+    const char *text;
 } Expected;
+
+/* It must spell out the hit's letters truly, with its differences, and none in the PAM. */
+static void check_cigar(const Expected *expected, const wfagpu_hit *hit) {
+    const SpelledStrand strand =
+        spell_strand(expected->options, expected->patterns[hit->pattern], hit->strand);
+    size_t in_strand = 0, in_text = hit->start;
+    int32_t mismatches = 0, gaps = 0, gap_letters = 0;
+    for (size_t i = 0; i < hit->cigar_length; i++) {
+        const uint32_t op = hit->cigar[i];
+        for (int32_t j = 0; !is_gap(op) && j < op_length(op); j++)
+            CHECK_EQUAL(op_kind(op),
+                        strand_matches(&strand, in_strand + (size_t)j, expected->text[in_text + (size_t)j])
+                            ? CIGAR_EQUAL
+                            : CIGAR_MISMATCH);
+        CHECK(op_kind(op) == CIGAR_EQUAL ||
+              (in_strand >= strand.first && in_strand + (size_t)query_bases_in(op) <= strand.end));
+        in_strand += (size_t)query_bases_in(op);
+        in_text += (size_t)target_bases_in(op);
+        mismatches += op_kind(op) == CIGAR_MISMATCH ? op_length(op) : 0;
+        gaps += is_gap(op);
+        gap_letters += is_gap(op) ? op_length(op) : 0;
+    }
+    CHECK(in_strand == strand.length && in_text == hit->end && (gaps <= 1 || expected->options->edits > 0));
+    CHECK_EQUAL(mismatches + (expected->options->edits > 0 ? gap_letters : 0), hit->mismatches);
+}
 
 static int expect_hit(const wfagpu_hit *hit, void *context) {
     Expected *expected = context;
@@ -30,6 +59,8 @@ static int expect_hit(const wfagpu_hit *hit, void *context) {
     CHECK_EQUAL(hit->strand, expected->next->strand);
     CHECK_EQUAL(hit->end, expected->next->end);
     CHECK_EQUAL(hit->mismatches, expected->next->mismatches);
+    if (expected->options->with_cigars) check_cigar(expected, hit);
+    else CHECK(!hit->cigar);
     expected->next++;
     return 0;
 }
@@ -41,7 +72,7 @@ static size_t check_search(const wfagpu_search_options *options, const wfagpu_pa
     Buffer hits = brute_force(options, patterns, count, text);
     const size_t total = hits.size / sizeof(wfagpu_hit);
     const wfagpu_hit none = {0}, *first = total > 0 ? (const wfagpu_hit *)hits.data : &none;
-    Expected expected = {first, first + total};
+    Expected expected = {first, first + total, options, patterns, text.data};
     uint64_t *counts = calloc(count + 1, sizeof *counts);
     CHECK(wfagpu_matcher_open(test_handle(), options, patterns, count, &matcher, NULL) == WFAGPU_OK);
     CHECK(wfagpu_search(matcher, text.data, text.size, expect_hit, &expected, NULL) == WFAGPU_OK);
@@ -76,10 +107,30 @@ static void nucleotides_equal_brute_force(void) {
     size_t hits = 0;
     for (int i = 0; i < case_count(200); i++) {
         c.options = draw_nucleotide_options();
+        c.options.with_cigars = i % 4 == 0;
         draw_search(&c, ALPHABETS[i % 3]);
         hits += check_search(&c.options, c.patterns, c.count, (Text){c.text, c.length});
     }
     CHECK(hits > 0);
+}
+
+static void edits_and_bulges_equal_the_oracle(void) {
+    static const char *const ALPHABETS[] = {
+        "ACGT", "AGG", "A", "ACGTACGTACGTACGTacgtuUNRYSWKMBDHVn-\n", "aAbB\n", "the quick\nbrown FOX"};
+    static SearchCase c;
+    size_t hits[2] = {0};
+    for (int i = 0; i < case_count(300); i++) {
+        c.options =
+            i % 6 < 4 ? draw_nucleotide_options() : (wfagpu_search_options)WFAGPU_SEARCH_OPTIONS_DEFAULT;
+        c.options.ignore_case = (int32_t)random_below(2);
+        c.options.within_lines = (int32_t)random_below(2);
+        c.options.with_cigars = (int32_t)random_below(2);
+        allow_gaps(&c.options);
+        draw_search(&c, ALPHABETS[i % 6]);
+        if (case_count(300) < 300) c.count = smaller(c.count, 4);
+        hits[c.options.edits > 0] += check_search(&c.options, c.patterns, c.count, (Text){c.text, c.length});
+    }
+    CHECK(hits[1] > 0 && (hits[0] > 0 || case_count(300) < 30));
 }
 
 static void every_code_matches_what_it_should(void) {
@@ -126,6 +177,27 @@ static void heavy_buckets_equal_brute_force(void) {
     }
 }
 
+/* Hundreds of patterns share their first piece. In the repeat, the lists of blocks and of hits overflow. */
+static void heavy_buckets_with_edits_equal_the_oracle(void) {
+    enum { COUNT = 300, LENGTH = 12, TEXT = 2500 };
+    static char letters[COUNT][LENGTH], text[TEXT];
+    static wfagpu_pattern patterns[COUNT];
+    wfagpu_search_options options = WFAGPU_SEARCH_OPTIONS_DEFAULT;
+    options.alphabet = WFAGPU_NUCLEOTIDES;
+    options.edits = options.forward_only = 1;
+    for (size_t p = 0; p < COUNT; p++) {
+        memset(letters[p], 'A', LENGTH);
+        for (size_t changes = 1 + p % 3; changes > 0; changes--)
+            letters[p][LENGTH - 1 - random_below(LENGTH / 2)] = "CGT"[random_below(3)];
+        patterns[p] = (wfagpu_pattern){letters[p], LENGTH};
+    }
+    PatternTables tables = tables_of(&options, patterns, COUNT);
+    CHECK(tables.facts.has_heavy_buckets);
+    pattern_tables_free(&tables);
+    for (size_t i = 0; i < TEXT; i++) text[i] = (char)(random_below(30) ? 'A' : "CGT"[random_below(3)]);
+    CHECK(check_search(&options, patterns, COUNT, (Text){text, case_count(100) < 10 ? TEXT / 50 : TEXT}) > 0);
+}
+
 static void one_start_may_have_more_hits_than_the_list_holds(void) {
     const size_t count = device_traits(test_device())->batch_bytes / 16 + 20000;
     const wfagpu_search_options options = WFAGPU_SEARCH_OPTIONS_DEFAULT;
@@ -137,12 +209,15 @@ static void one_start_may_have_more_hits_than_the_list_holds(void) {
 
 static void hits_cross_the_batches_of_a_long_text(void) {
     const size_t batch = device_traits(test_device())->batch_bytes, length = 2 * batch + 100;
-    const wfagpu_search_options options = WFAGPU_SEARCH_OPTIONS_DEFAULT;
+    wfagpu_search_options options = WFAGPU_SEARCH_OPTIONS_DEFAULT;
     char *text = calloc(length, 1);
     for (size_t i = 0; i < 100; i++) text[batch - 50 + i] = text[length - 1 - i] = text[2 * batch - i] = 'a';
     CHECK_EQUAL(
         check_search(&options, (wfagpu_pattern[]){{"aaaaaaaaaaa", 11}, {"a", 1}}, 2, (Text){text, length}),
         90 + 100 + 189 + 199);
+    for (size_t i = 0; i < 100; i++) text[batch - 50 + i] = text[2 * batch - 50 + i] = "aab"[random_below(3)];
+    options.edits = 2;
+    CHECK(check_search(&options, &(wfagpu_pattern){"aabaaab", 7}, 1, (Text){text, length}) > 20);
     free(text);
 }
 
@@ -226,11 +301,19 @@ static void the_library_stops_and_refuses(void) {
     check_refusal(options, "ACG", "nucleotides only");
     options.alphabet = WFAGPU_NUCLEOTIDES;
     check_refusal(options, "ACE", "index 1: the pattern has 'E'");
+    options.edits = 3;
+    check_refusal(options, "ACG", "go with neither");
+    options.mismatches = 0;
+    check_refusal(options, "ACG", "index 1: with 3 edits");
+    options.edits = WFAGPU_MAX_EDITS + 1;
+    check_refusal(options, "ACG", "255 edits at most");
 }
 
 static const Test TESTS[] = {
     TEST(bytes_equal_brute_force),
     TEST(nucleotides_equal_brute_force),
+    TEST(edits_and_bulges_equal_the_oracle),
+    TEST(heavy_buckets_with_edits_equal_the_oracle),
     TEST(every_code_matches_what_it_should),
     TEST(heavy_buckets_equal_brute_force),
     TEST(one_start_may_have_more_hits_than_the_list_holds),

@@ -10,7 +10,7 @@ static void a_scan_overwrites_the_spare_bytes_after_its_text(void) {
     options.ignore_case = true;
     PatternTables tables;
     Matcher matcher;
-    Scan scan = {.matcher = &matcher, .queue = test_queue(), .owned = LENGTH};
+    Scan scan = {.matcher = &matcher, .queue = test_queue(), .starts = {0, LENGTH}};
     char filled[ROOM];
     CHECK(pattern_tables_build(&tables, &options, &(wfagpu_pattern){"cg", 2}, 1, &(size_t){0}, &test_error) &&
           matcher_open(&matcher, test_device(), &tables, &test_error));

@@ -157,6 +157,7 @@ static void check_file_case(FileCase *c, Selection other) {
     options->inverted = options->selection != SELECT_HITS && random_below(2);
     options->with_line_numbers = options->selection == SELECT_LINES && random_below(2);
     c->search.options.within_lines = c->marker || options->selection == SELECT_LINES;
+    if (has_gaps(&c->search.options)) c->search.count = smaller(c->search.count, 6); /* the oracle is slow */
     options->matching = c->search.options;
     options->batch_size = (c->padding ? 40 : 1) + random_below(random_below(2) ? 12 : 300);
     options->threads = 1 + (int)random_below(3);
@@ -180,6 +181,7 @@ static void text_files_equal_brute_force(void) {
         c = (FileCase){.search.options = WFAGPU_SEARCH_OPTIONS_DEFAULT, .options.as = AS_TEXT};
         c.search.options.mismatches = random_below(2) ? 0 : (int32_t)random_below(3);
         c.search.options.ignore_case = (int32_t)random_below(2);
+        if (i % 3 == 0) allow_gaps(&c.search.options);
         draw_search(&c.search, i % 2 ? "aAbB\n" : "abcdefghijklmnopqrstuvwxyzABC\xe9\n");
         check_file_case(&c, SELECT_LINES);
     }
@@ -203,6 +205,7 @@ static void sequence_files_equal_brute_force(void) {
             c.search.options.mismatches = (int32_t)random_below(3);
             c.options.as = AS_PROTEIN;
         }
+        if (i % 3 == 0) allow_gaps(&c.search.options);
         draw_search(&c.search, i % 5 == 0 ? "ACDEFGHIKLMNPQRSTVWYacde*\n" : i % 2 ? BASES : "ACGT");
         check_file_case(&c, SELECT_RECORDS);
     }

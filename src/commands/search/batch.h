@@ -32,7 +32,8 @@ typedef struct {
     RangeText records;
     Buffer spelled; /* a BAM record, as text */
     SequenceLetters sequences;
-    size_t owned;      /* only hits that start in so many first letters are this batch's */
+    size_t owned;      /* its letters, without those that the next batch has too */
+    Range starts;      /* only hits that start in here are this batch's */
     uint64_t position; /* of its first letter, in the file or in its first record */
     uint64_t number;   /* of its first record or line, from 1 */
 

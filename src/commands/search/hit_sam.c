@@ -8,6 +8,7 @@
 #include "io/sam/sam_header.h"
 #include "io/sam/sam_tags.h"
 #include "kernels/core/bases.h"
+#include "kernels/core/cigar.h"
 
 bool hit_sam_open(HitSam *sam, const SearchOptions *options, const PatternFile *patterns, Error *error) {
     *sam = (HitSam){.options = options,
@@ -32,6 +33,7 @@ void hit_sam_close(HitSam *sam) {
     sam_hdr_destroy(sam->header);
 
     buffer_free(&sam->bases);
+    buffer_free(&sam->cigar);
     buffer_free(&sam->open.name);
     free(sam->has_primary);
 }
@@ -76,15 +78,34 @@ static bool open_contig(HitSam *sam, const SearchBatch *batch, size_t part, Erro
 
 /* Prepares SEQ: the pattern and its PAM, as they lie on the forward strand. */
 static bool prepare_bases(HitSam *sam, const PatternSet *set, const wfagpu_hit *hit, Error *error) {
-    const wfagpu_pattern pattern = set->patterns[hit->pattern];
-    const size_t length = hit->end - hit->start;
+    const size_t length = length_with_pam(set, hit->pattern);
+    const Range pattern = pattern_region(set->tables.facts.params, 0, (uint32_t)length),
+                pam = pam_region(set->tables.facts.params, 0, (uint32_t)length);
+    sam->bases.size = 0;
     if (!buffer_reserve(&sam->bases, length, error)) return false;
     for (size_t i = 0; i < length; i++) {
-        const uint8_t letter = (uint8_t)(i < pattern.length ? pattern.letters[i]
-                                                            : sam->options->matching.pam[i - pattern.length]);
+        const uint8_t letter = (uint8_t)(i >= pattern.first && i < pattern.end
+                                             ? set->patterns[hit->pattern].letters[i - pattern.first]
+                                             : sam->options->matching.pam[i - pam.first]);
         const uint32_t code = set->tables.facts.codes[letter] & CODE_BASES;
         if (hit->strand == '+') sam->bases.data[i] = (char)letter_of(code);
         else sam->bases.data[length - 1 - i] = (char)letter_of((uint32_t)(reverse_bits(code) >> 60));
+    }
+    sam->bases.size = length;
+    return true;
+}
+
+/* Prepares the CIGAR, with M for = and X, and counts NM. A hit without a CIGAR has no gap. */
+static bool prepare_cigar(HitSam *sam, const wfagpu_hit *hit, Cigar *cigar, int32_t *differences,
+                          Error *error) {
+    if (!buffer_reserve(&sam->cigar, (hit->cigar_length + 1) * sizeof(uint32_t), error)) return false;
+    *cigar = (Cigar){{(uint32_t *)sam->cigar.data, hit->cigar_length + 1}, 0};
+    *differences = hit->cigar_length > 0 ? 0 : hit->mismatches;
+    if (hit->cigar_length == 0) cigar_append(cigar, CIGAR_MATCH, (int32_t)(hit->end - hit->start));
+    for (size_t i = 0; i < hit->cigar_length; i++) {
+        const uint32_t op = hit->cigar[i];
+        cigar_append(cigar, is_gap(op) ? op_kind(op) : CIGAR_MATCH, op_length(op));
+        *differences += op_kind(op) == CIGAR_EQUAL ? 0 : op_length(op);
     }
     return true;
 }
@@ -97,31 +118,45 @@ static bool add_hit(HitSam *sam, const PatternSet *set, const wfagpu_hit *hit, E
     if (name.size > MAX_READ_NAME)
         name = (Text){line, (size_t)snprintf(line, sizeof line, "line_%" PRIu64,
                                              entry_at(set->file, hit->pattern)->line)};
-    const size_t length = hit->end - hit->start;
-    const uint32_t cigar = bam_cigar_gen(length, BAM_CMATCH);
+    Cigar cigar;
+    int32_t differences = 0;
     const int flag =
         (hit->strand == '-' ? BAM_FREVERSE : 0) | (sam->has_primary[hit->pattern] ? BAM_FSECONDARY : 0);
     sam->has_primary[hit->pattern] = true;
-    if (!prepare_bases(sam, set, hit, error)) return false;
+    if (!prepare_bases(sam, set, hit, error) || !prepare_cigar(sam, hit, &cigar, &differences, error))
+        return false;
     char tag[LONGEST_NUMBER_TAG];
     const SamRecord record = {.name = name,
                               .flags = (uint16_t)flag,
                               .contig = sam->contigs - 1,
                               .position = (int32_t)hit->start,
-                              .cigar = &cigar,
-                              .cigar_ops = 1,
-                              .letters = {sam->bases.data, length},
-                              .tags = {tag, (size_t)(put_number_tag(tag, "NM", hit->mismatches) - tag)}};
+                              .cigar = cigar.ops.items,
+                              .cigar_ops = (size_t)cigar.count,
+                              .letters = text_in_buffer(&sam->bases),
+                              .tags = {tag, (size_t)(put_number_tag(tag, "NM", differences) - tag)}};
     return sam_spool_add(sam->spool, &record, error);
+}
+
+bool hit_sam_hold(Buffer *output, const LocatedHit *located, Error *error) {
+    return buffer_append(output, located, sizeof *located, error) &&
+           buffer_append(output, located->hit.cigar, located->hit.cigar_length * sizeof(uint32_t), error);
+}
+
+static LocatedHit take_held_hit(Text *held) {
+    LocatedHit located;
+    memcpy(&located, held->data, sizeof located);
+    located.hit.cigar = (const uint32_t *)(held->data + sizeof located);
+    *held = text_after(*held, sizeof located + located.hit.cigar_length * sizeof(uint32_t));
+    return located;
 }
 
 bool hit_sam_add(HitSam *sam, const SearchBatch *batch, Error *error) {
     if (part_count(&batch->sequences) > 0 && is_open(sam, batch, 0) && !lengthen_contig(sam, batch, 0, error))
         return false;
-    for (size_t i = 0; i < batch->output.size / sizeof(LocatedHit); i++) {
-        const LocatedHit *located = (const LocatedHit *)batch->output.data + i;
-        if ((!is_open(sam, batch, located->part) && !open_contig(sam, batch, located->part, error)) ||
-            !add_hit(sam, batch->patterns, &located->hit, error))
+    for (Text held = text_in_buffer(&batch->output); held.size > 0;) {
+        const LocatedHit located = take_held_hit(&held);
+        if ((!is_open(sam, batch, located.part) && !open_contig(sam, batch, located.part, error)) ||
+            !add_hit(sam, batch->patterns, &located.hit, error))
             return false;
     }
     return true;

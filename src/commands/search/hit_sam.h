@@ -12,7 +12,7 @@ typedef struct {
     sam_hdr_t *header;
     SamSpool *spool;
 
-    Buffer bases;
+    Buffer bases, cigar;
     bool *has_primary; /* by pattern */
 
     int32_t contigs;
@@ -29,7 +29,10 @@ MUST_CHECK bool hit_sam_open(HitSam *sam, const SearchOptions *options, const Pa
                              Error *error);
 void hit_sam_close(HitSam *sam);
 
-/* Adds the LocatedHits in the batch's output. Pass every batch in order, even one without a hit, since it may
+/* Keeps a hit, with any CIGAR, in its batch's output. */
+MUST_CHECK bool hit_sam_hold(Buffer *output, const LocatedHit *located, Error *error);
+
+/* Adds the hits that the batch holds. Pass every batch in order, even one without a hit, since it may
  * lengthen the latest contig. */
 MUST_CHECK bool hit_sam_add(HitSam *sam, const SearchBatch *batch, Error *error);
 MUST_CHECK bool hit_sam_write(HitSam *sam, Output *output, Error *error);

@@ -1,5 +1,7 @@
 #include "commands/search/hit_text.h"
 
+#include "kernels/core/cigar.h"
+
 enum {
     ESCAPED_SIZE = 4,  /* of a byte written as \xNN */
     NUMBERS_SIZE = 96, /* for a line's numbers and separators */
@@ -42,15 +44,44 @@ static bool end_line(Buffer *out, char *end, const char *file) {
     return true;
 }
 
-bool append_bed(Buffer *out, const wfagpu_hit *hit, Text where, Text label, const char *file, Error *error) {
-    char *to = start_line(out, where.size + label.size, file, error);
+/* Case is kept, and so is any letter that is no nucleotide. */
+static char complement_of(char letter) {
+    static const char FROM[] = "ACGTURYKMBDHVacgturykmbdhv", TO[] = "TGCAAYRMKVHDBtgcaayrmkvhdb";
+    const char *found = memchr(FROM, letter, sizeof FROM - 1);
+    return (char)(found ? TO[found - FROM] : letter);
+}
+
+/* The letters and the CIGAR, both as the pattern's strand reads them. */
+static char *put_alignment(char *to, const wfagpu_hit *hit, const char *letters) {
+    const size_t length = hit->end - hit->start;
+    const bool minus = hit->strand == '-';
+    for (size_t i = length; minus && i > 0; i--) {
+        const char letter = complement_of(letters[i - 1]);
+        to = put_column(to, (Text){&letter, 1}) - 1;
+    }
+    to = put_column(to, (Text){letters, minus ? 0 : length});
+    for (size_t i = 0; i < hit->cigar_length; i++) {
+        const uint32_t op = hit->cigar[minus ? hit->cigar_length - 1 - i : i];
+        to = put_number(to, (uint64_t)op_length(op));
+        *to++ = "MIDNSHP=X"[op_kind(op)];
+    }
+    *to++ = '\t';
+    return to;
+}
+
+bool append_bed(Buffer *out, const BedLine *line, Error *error) {
+    enum { OP_SIZE = 8 };
+    const wfagpu_hit *hit = line->hit;
+    const size_t alignment_size = line->letters ? hit->end - hit->start + OP_SIZE * hit->cigar_length : 0;
+    char *to = start_line(out, line->where.size + line->label.size + alignment_size, line->file, error);
     if (!to) return false;
-    to = put_column(to, where);
+    to = put_column(to, line->where);
     to = put_numeric_column(to, hit->start);
     to = put_numeric_column(to, hit->end);
-    to = put_column(to, label);
+    to = put_column(to, line->label);
     to = put_numeric_column(to, (uint64_t)hit->mismatches);
-    return end_line(out, put_column(to, (Text){&hit->strand, 1}), file);
+    to = put_column(to, (Text){&hit->strand, 1});
+    return end_line(out, line->letters ? put_alignment(to, hit, line->letters) : to, line->file);
 }
 
 bool append_count(Buffer *out, Text label, uint64_t count, const char *file, Error *error) {

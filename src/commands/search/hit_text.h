@@ -11,8 +11,14 @@ typedef struct {
 } LocatedHit;
 
 /* `file`, unless NULL, is added as a last column. */
-MUST_CHECK bool append_bed(Buffer *out, const wfagpu_hit *hit, Text where, Text label, const char *file,
-                           Error *error);
+typedef struct {
+    const wfagpu_hit *hit;
+    Text where, label;
+    const char *letters; /* the hit's, for the columns of its alignment; or NULL */
+    const char *file;
+} BedLine;
+
+MUST_CHECK bool append_bed(Buffer *out, const BedLine *line, Error *error);
 MUST_CHECK bool append_count(Buffer *out, Text label, uint64_t count, const char *file, Error *error);
 MUST_CHECK bool append_file_name(Buffer *out, const char *file, Error *error);
 

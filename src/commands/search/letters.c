@@ -33,6 +33,9 @@ static bool load_bytes(const Loader *loader, SearchBatch *batch, Error *error) {
     batch->sequences.length = slice->size;
     batch->position = slice->offset;
     batch->owned = slice->size - slice->overlap;
+    const size_t lead = batch->cut == CUT_ANYWHERE ? letters_before_start(&batch->patterns->tables.facts) : 0;
+    batch->starts = (Range){batch->first ? 0 : (uint32_t)smaller(lead, slice->size),
+                            (uint32_t)smaller(batch->owned + lead, slice->size)};
     return !loader->options->with_line_numbers || number_lines(loader, batch, error);
 }
 
@@ -71,6 +74,9 @@ static bool save_carry(Carry *carry, SearchBatch *batch, size_t longest_tail, Er
     const size_t tail = batch->last ? 0 : smaller(longest_tail, gathered->length - first);
     const Text name = part_name(gathered, last);
     batch->owned = gathered->length - tail;
+    batch->starts.first = (uint32_t)carry->searched;
+    carry->searched = left_of(tail, letters_after_start(&batch->patterns->tables.facts));
+    batch->starts.end = (uint32_t)(batch->owned + carry->searched);
     carry->number += last;
     carry->position = (last == 0 ? carry->position : 0) + batch->owned - first;
     carry->state = gathered->state;
@@ -82,7 +88,7 @@ static bool save_carry(Carry *carry, SearchBatch *batch, size_t longest_tail, Er
 /* Batches are gathered side by side, on a guess that they start outside a header. In the ordered section a
  * batch learns its true state, and is gathered again if the guess was wrong. */
 static bool load_fasta(const Loader *loader, SearchBatch *batch, Error *error) {
-    const size_t longest_tail = batch->patterns->tables.facts.longest - 1;
+    const size_t longest_tail = batch_overlap(&batch->patterns->tables.facts);
     Carry *carry = loader->carry;
     char *room = NULL;
     if (!borrow_letters(loader, longest_tail + batch->slice.size, &room, error) ||
@@ -90,10 +96,11 @@ static bool load_fasta(const Loader *loader, SearchBatch *batch, Error *error) {
         !pipeline_enter_ordered(loader->pipeline, loader->slot, error))
         return false;
     if (batch->first) {
-        carry->number = carry->position = carry->name.size = carry->tail.size = 0;
+        carry->number = carry->position = carry->name.size = carry->tail.size = carry->searched = 0;
         carry->state = FASTA_LINE_START;
     }
     carry->tail.size = smaller(carry->tail.size, longest_tail); /* after a failed batch */
+    carry->searched = smaller(carry->searched, carry->tail.size);
     const bool passed = (carry->state == batch->guess ||
                          gather_slice(loader, batch, room + longest_tail, carry->state, error)) &&
                         prepend_carry(carry, batch, error) && save_carry(carry, batch, longest_tail, error);

@@ -9,8 +9,9 @@
 typedef struct {
     uint64_t number; /* of the open record or line */
     FastaState state;
-    Buffer name; /* of the open record */
-    Buffer tail; /* the open record's last letters, where no batch has yet looked for the starts of hits */
+    Buffer name;       /* of the open record */
+    Buffer tail;       /* the open record's last letters */
+    size_t searched;   /* the first so many of those are only context, as their hits have been found */
     uint64_t position; /* of the tail, in its record */
 } Carry;
 

@@ -32,6 +32,7 @@ typedef struct {
     Selection selection;
     Showing showing;
     bool inverted, interleaved, with_file_names, with_line_numbers;
+    bool with_alignments; /* in BED */
     const char *temp_dir;
     int threads, level;
     size_t batch_size; /* 0 for the device's choice */
@@ -42,6 +43,10 @@ typedef struct {
 } SearchOptions;
 
 #define PLAIN_TEXT_ADVICE "to search plain text, give --as text"
+
+static inline bool has_gaps(const wfagpu_search_options *matching) {
+    return matching->edits > 0 || matching->dna_bulge > 0 || matching->rna_bulge > 0;
+}
 
 /* With -l or -q, the first thing found settles a file's answer. */
 static inline bool stops_early(const SearchOptions *options) {

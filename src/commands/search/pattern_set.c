@@ -39,8 +39,8 @@ static bool check_protein(Text letters, Error *error) {
     return true;
 }
 
-static bool fail_on_pattern(const PatternSet *set, size_t i, const SearchOptions *options, Error *error) {
-    const bool too_short = set->patterns[i].length <= (size_t)options->matching.mismatches;
+static bool fail_on_pattern(const PatternSet *set, size_t i, Error *error) {
+    const bool too_short = set->patterns[i].length < pieces_each(set->tables.facts.params);
     const bool fastq = i == 0 && set->patterns[0].letters[0] == '@';
     if (set->kind != TEXT_PLAIN && fastq)
         advise(error, "patterns are lines or FASTA; are the files in the right order?");
@@ -57,7 +57,7 @@ static bool list_patterns(PatternSet *set, const SearchOptions *options, Error *
         if (set->kind != TEXT_PLAIN) letters = trimmed(letters);
         set->patterns[i] = (wfagpu_pattern){letters.data, letters.size};
         if (set->kind == TEXT_PROTEIN && !check_protein(letters, error))
-            return fail_on_pattern(set, i, options, error);
+            return fail_on_pattern(set, i, error);
     }
     return (file->is_fasta && !shows_alignments(options)) || handle_duplicates(set, error);
 }
@@ -67,13 +67,14 @@ bool pattern_set_build(PatternSet *set, const PatternFile *file, TextKind kind, 
     wfagpu_search_options matching = options->matching;
     size_t bad_pattern = SIZE_MAX;
     matching.alphabet = kind == TEXT_NUCLEOTIDES ? WFAGPU_NUCLEOTIDES : WFAGPU_BYTES;
+    matching.with_cigars = options->with_alignments || (shows_alignments(options) && has_gaps(&matching));
     matching.ignore_case |= kind == TEXT_PROTEIN;
     matching.within_lines = kind == TEXT_PROTEIN || options->selection == SELECT_LINES;
     *set = (PatternSet){.file = file, .kind = kind};
     if (!list_patterns(set, options, error)) return false;
     if (pattern_tables_build(&set->tables, &matching, set->patterns, entry_count(file), &bad_pattern, error))
         return true;
-    return bad_pattern != SIZE_MAX ? fail_on_pattern(set, bad_pattern, options, error)
+    return bad_pattern != SIZE_MAX ? fail_on_pattern(set, bad_pattern, error)
                                    : fail_in(error, "%s", source_name(file->path));
 }
 

@@ -30,7 +30,7 @@ static inline Text pattern_label(const PatternSet *set, size_t i) {
                : (Text){set->patterns[i].letters, set->patterns[i].length};
 }
 
-static inline size_t hit_length(const PatternSet *set, size_t pattern) {
+static inline size_t length_with_pam(const PatternSet *set, size_t pattern) {
     return set->patterns[pattern].length + set->tables.facts.params.pam_length;
 }
 

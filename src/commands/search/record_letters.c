@@ -30,6 +30,7 @@ static bool list_parts(SearchBatch *batch, const uint32_t *offsets, int64_t faul
     if (!buffer_reserve(&sequences->parts, count * sizeof(RecordPart), error)) return false;
     sequences->parts.size = count * sizeof(RecordPart);
     sequences->length = batch->owned = offsets[count] - 1;
+    batch->starts.end = offsets[count] - 1;
     if (fault) sequences->bad_byte = (uint8_t)fault;
     for (size_t i = 0; i < count; i++) {
         *part_at(sequences, i) = (RecordPart){.first = offsets[i]};
@@ -62,6 +63,7 @@ bool load_records(Queue *queue, SearchBatch *batch, Error *error) {
     sequence_letters_start(&batch->sequences, NULL, FASTA_LINE_START);
     batch->number = batch->range.first_record + 1;
     batch->position = batch->owned = 0;
+    batch->starts = (Range){0, 0};
     if (batch->range.records > 0)
         return range_text_load(&batch->records, queue, &batch->range, error) &&
                join_records(queue, batch, error);

@@ -94,9 +94,7 @@ static bool count_hits(Search *search, Error *error) {
 /* The device memory to set aside for the first file's tables and each worker's counts, with as much again to
  * spare. */
 static size_t table_memory(const Search *search) {
-    const PatternTables *t = &search->sets[search->text.kind].tables;
-    const size_t tables = t->shifts.size + t->keys.size + t->letters.size + t->buckets.size +
-                          t->strands.size + t->prefixes.size;
+    const size_t tables = pattern_tables_size(&search->sets[search->text.kind].tables);
     const size_t counts =
         search->options->showing == SHOW_COUNTS ? entry_count(&search->pattern_file) * sizeof(uint64_t) : 0;
     return 2 * (tables + counts * (size_t)search->options->threads);

@@ -125,27 +125,28 @@ static bool write_output(Search *search, SearchBatch *batch, Error *error) {
 typedef struct {
     Search *search;
     int slot;
+    const Scan *scan;
     Text file;
     size_t part;
 } HitPrinter;
 
 static bool format_hit(const HitPrinter *printer, SearchBatch *batch, const LocatedHit *located,
-                       Error *error) {
+                       const char *letters, Error *error) {
     const SearchOptions *options = printer->search->options;
     if (batch->cut == CUT_AT_RECORDS && !name_record(batch, located->part, error))
         return fail_in(error, "%s", source_name(printer->file.data));
-    if (shows_alignments(options)) return buffer_append(&batch->output, located, sizeof *located, error);
+    if (shows_alignments(options)) return hit_sam_hold(&batch->output, located, error);
     const Text where =
         batch->cut == CUT_ANYWHERE ? printer->file : part_name(&batch->sequences, located->part);
     if (where.size == 0)
         return fail(error, STATUS_BAD_INPUT, "%s: record %" PRIu64 ": it has a hit, and no name",
                     source_name(printer->file.data), batch->number + located->part);
-    return append_bed(&batch->output, &located->hit, where,
-                      pattern_label(batch->patterns, located->hit.pattern),
-                      options->with_file_names ? printer->file.data : NULL, error);
+    const BedLine line = {&located->hit, where, pattern_label(batch->patterns, located->hit.pattern), letters,
+                          options->with_file_names ? printer->file.data : NULL};
+    return append_bed(&batch->output, &line, error);
 }
 
-static bool print_hit(void *context, const wfagpu_hit *hit, Error *error) {
+static bool print_hit(void *context, const wfagpu_hit *hit, int32_t shift, Error *error) {
     HitPrinter *printer = context;
     Search *search = printer->search;
     SearchBatch *batch = &search->batches[printer->slot];
@@ -156,9 +157,11 @@ static bool print_hit(void *context, const wfagpu_hit *hit, Error *error) {
     LocatedHit located = {*hit, printer->part};
     located.hit.start =
         located.part == 0 ? hit->start + batch->position : hit->start - part_at(letters, located.part)->first;
-    located.hit.end = located.hit.start + hit_length(batch->patterns, hit->pattern);
+    located.hit.end =
+        located.hit.start + length_with_pam(batch->patterns, hit->pattern) + (uint64_t)(int64_t)shift;
     batch->found = true;
-    return format_hit(printer, batch, &located, error) &&
+    return format_hit(printer, batch, &located, hit->cigar ? printer->scan->letters + hit->start : NULL,
+                      error) &&
            (batch->output.size < MOST_OUTPUT_HELD ||
             (pipeline_await_writing(search->pipeline, printer->slot, error) &&
              write_output(search, batch, error)));
@@ -171,8 +174,9 @@ static bool scan_batch(Search *search, int slot, int worker, Scan *scan, Error *
     if (options->showing == SHOW_COUNTS)
         return scan_for_counts(scan, hit_counts_of_worker(&search->counts, worker), error);
     if (options->selection == SELECT_HITS && !stops_early(options))
-        return scan_for_hits(scan, print_hit,
-                             &(HitPrinter){.search = search, .slot = slot, .file = text_of(file)}, error);
+        return scan_for_hits(
+            scan, print_hit,
+            &(HitPrinter){.search = search, .slot = slot, .scan = scan, .file = text_of(file)}, error);
     const uint32_t *marks = scan_for_marks(scan, error);
     return marks && select_marked(batch, marks, options, error);
 }
@@ -193,7 +197,7 @@ static bool work_on_batch(void *job, int slot, int worker, Error *error) {
     Scan scan = {.matcher = &batch->patterns->matchers[device_of_worker(search->devices, worker)],
                  .queue = queue,
                  .text = batch->text,
-                 .owned = batch->owned};
+                 .starts = batch->starts};
     const bool scanned = scan_batch(search, slot, worker, &scan, error);
     batch->child_launches = scan.child_launches;
     return scanned;

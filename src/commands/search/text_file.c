@@ -127,7 +127,7 @@ bool text_file_cut(TextFile *file, size_t size, SearchBatch *batch, Error *error
     const bool cut = file->cut == CUT_FASTA ? cut_fasta(file, size, batch, error)
                      : file->cut == CUT_AT_LINES
                          ? cut_lines(&file->slicer, size, &batch->slice, error)
-                         : slicer_take(&file->slicer, size, batch->patterns->tables.facts.longest - 1,
+                         : slicer_take(&file->slicer, size, batch_overlap(&batch->patterns->tables.facts),
                                        &batch->slice, error);
     batch->last = batch->slice.last;
     return cut || fail_in(error, "%s", source_name(file->path));

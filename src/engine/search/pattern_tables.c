@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/system.h"
+#include "engine/search/filters.h"
 #include "engine/search/strands.h"
 #include "engine/search/windows.h"
 #include "kernels/search/heavy.h"
@@ -23,8 +24,9 @@ enum {
 };
 
 /* Rough nanoseconds on one core: to read a letter, to pass a group's window over it with SHIFT in or out of
- * the cache, and to verify a key. */
-static const double READ_COST = 1, PASS_COST = 1.5, UNCACHED_PASS_COST = 8, VERIFY_COST = 10;
+ * the cache, to verify a key, and to filter a key or a letter. */
+static const double READ_COST = 1, PASS_COST = 1.5, UNCACHED_PASS_COST = 8, VERIFY_COST = 10,
+                    FILTER_COST = 100, SWEEP_COST = 4;
 
 /* One expansion of a window into plain letters, packed as the text is. */
 typedef struct {
@@ -160,7 +162,7 @@ static void list_keys(Builder *builder) {
 
 /* The leading letters that two strands have in common. Only an exact search can use them. */
 static uint32_t shared_letters(const PatternTables *tables, const Window *a, const Window *b) {
-    if (a->offset != b->offset || tables->facts.params.mismatches > 0) return 0;
+    if (a->offset != b->offset || pieces_each(tables->facts.params) > 1) return 0;
     const int64_t limit = min64(strand_length(tables, a->strand), strand_length(tables, b->strand));
     return (uint32_t)count_equal_letters(strand_words(tables, a->strand), 0, strand_words(tables, b->strand),
                                          0, (int32_t)limit);
@@ -253,7 +255,8 @@ static bool add_group(PatternTables *tables, const WindowPlan *plan, uint32_t le
     fill_buckets(&builder, builder.entries + keys);
     free(builder.entries);
     tables->facts.cpu_nanoseconds += (group->shift_bits > CHEAP_SHIFT_BITS ? UNCACHED_PASS_COST : PASS_COST) +
-                                     VERIFY_COST * (double)keys / pow(plan->alphabet, length);
+                                     (tables->facts.params.edits > 0 ? FILTER_COST : VERIFY_COST) *
+                                         (double)keys / pow(plan->alphabet, length);
     if (group->last_offset > tables->facts.last_offset) tables->facts.last_offset = group->last_offset;
     return buffer_append(&tables->groups, group, sizeof *group, error);
 }
@@ -272,13 +275,22 @@ bool pattern_tables_build(PatternTables *tables, const wfagpu_search_options *op
     WindowPlan plan = {0};
     *tables = (PatternTables){.facts.cpu_nanoseconds = READ_COST};
     const bool built = make_strands(tables, options, patterns, count, bad_pattern, error) &&
-                       plan_windows(&plan, tables, error) && add_groups(tables, &plan, error);
+                       plan_windows(&plan, tables, error) && add_groups(tables, &plan, error) &&
+                       (tables->facts.params.edits == 0 || make_filters(tables, error));
+    tables->swept = plan.swept;
+    tables->facts.cpu_nanoseconds += SWEEP_COST * (double)plan.swept.size / sizeof(uint32_t);
     buffer_free(&plan.windows);
     return built;
 }
 
 void pattern_tables_free(PatternTables *tables) {
-    Buffer *const buffers[] = {&tables->strands, &tables->letters,  &tables->groups, &tables->shifts,
-                               &tables->buckets, &tables->prefixes, &tables->keys};
+    Buffer *const buffers[] = {&tables->strands, &tables->letters, &tables->groups,
+                               &tables->shifts,  &tables->buckets, &tables->prefixes,
+                               &tables->keys,    &tables->filters, &tables->swept};
     for (size_t i = 0; i < sizeof buffers / sizeof(Buffer *); i++) buffer_free(buffers[i]);
+}
+
+size_t pattern_tables_size(const PatternTables *tables) {
+    return tables->strands.size + tables->letters.size + tables->shifts.size + tables->buckets.size +
+           tables->prefixes.size + tables->keys.size + tables->filters.size + tables->swept.size;
 }

@@ -1,6 +1,8 @@
 /* The scans of search.h: which kernels, in which order. */
+#include "engine/search/hit_cigar.h"
 #include "engine/search/search.h"
 #include "engine/search/search_kernels.h"
+#include "engine/search/strands.h"
 
 enum {
     /* A thread in a repeat verifies at every letter while its warp waits, so segments of text are short. They
@@ -9,8 +11,11 @@ enum {
     SEGMENTS_PER_TEAM = 256,    /* eight for each of a warp's threads, which evens out their work */
     HEAVY_SLICES_PER_TEAM = 32, /* with more, every thread has a heavy bucket of its own to verify */
     LETTERS_PER_HIT = 16,       /* the list's 12 bytes for a hit then take less memory than the text */
-    LEAST_HITS = 1 << 14,       /* keeps a small batch from overflowing its list again and again */
-    NARROWING = 4, /* after an overflow of the list, a scan covers this many times fewer starts */
+    LETTERS_PER_BLOCK =
+        4,                /* a large set of patterns lists a block for about every tenth letter of a genome */
+    LEAST_SWEEP = 512,    /* letters for a thread, beside which its start costs little */
+    LEAST_HITS = 1 << 14, /* keeps a small batch from overflowing its list again and again */
+    NARROWING = 4,        /* after an overflow of the list, a scan covers this many times fewer starts */
 };
 
 /* Kernels read whole words, and past the text's end, so the spare bytes are given a value too. */
@@ -34,8 +39,10 @@ static ScanArgs start_scan(const Scan *scan, ScanMode mode) {
     const bool nucleotides = matcher->facts.params.nucleotides;
     ScanArgs args = {.tables = matcher->tables,
                      .text.length = (uint32_t)scan->text.size,
-                     .starts = {0, (uint32_t)scan->owned},
-                     .mode = mode};
+                     .starts = scan->starts,
+                     .mode = mode,
+                     .strand_bits = bits_for(matcher->tables.strands.length),
+                     .shift_bits = bits_for(2 * most_drift(matcher->facts.params) + 1)};
     args.text.letters = scan->text.words;
     args.text.packed =
         nucleotides ? BORROW(U64, queue, packed_words_for(scan->text.size)) : args.text.letters;
@@ -47,87 +54,153 @@ static ScanArgs start_scan(const Scan *scan, ScanMode mode) {
     if (matcher->facts.encodes)
         launch_encode_text(queue, (Grid){(uint32_t)packed_words_for(scan->text.size), 0},
                            &(EncodeArgs){args.text, matcher->codes, nucleotides});
+    if (matcher->facts.params.edits > 0 && matcher->facts.params.pam_length > 0) {
+        args.pams = BORROW(U64, queue, matcher->facts.params.strands_each * pam_words_for(scan->text.size));
+        launch_mark_pams(queue, (Grid){(uint32_t)args.pams.length, 0}, &args);
+    }
     return args;
 }
 
 static void launch_scan(Scan *scan, ScanArgs *args) {
     const Matcher *matcher = scan->matcher;
-    const bool heavy = matcher->facts.has_heavy_buckets;
-    args->segments = (uint32_t)min64(
-        (args->starts.end - args->starts.first + matcher->facts.last_offset) / LEAST_SEGMENT + 1,
-        (int64_t)matcher->traits->teams * SEGMENTS_PER_TEAM);
-    if (heavy || args->mode == SCAN_HITS) queue_clear(scan->queue, MEMORY_OF(args->list_sizes));
-    launch_scan_text(scan->queue, (Grid){args->segments * (uint32_t)matcher->tables.groups.length, 0}, args);
+    const bool heavy = matcher->facts.has_heavy_buckets, with_gaps = matcher->facts.params.edits > 0;
+    const int64_t starts = args->starts.end - args->starts.first,
+                  threads = (int64_t)matcher->traits->teams * SEGMENTS_PER_TEAM;
+    args->segments = (uint32_t)min64((starts + matcher->facts.last_offset) / LEAST_SEGMENT + 1, threads);
+    if (heavy || with_gaps || args->mode == SCAN_HITS) queue_clear(scan->queue, MEMORY_OF(args->list_sizes));
+    (with_gaps ? launch_scan_text_with_gaps : launch_scan_text)(
+        scan->queue, (Grid){args->segments * (uint32_t)matcher->tables.groups.length, 0}, args);
     if (heavy)
         scan->child_launches +=
             loop_drain_heavy_buckets(scan->queue, (LoopStyle)matcher->facts.launch, 0, args);
+    const int64_t swept = (int64_t)matcher->tables.swept.length;
+    if (swept == 0) return;
+    args->segments = (uint32_t)min64(starts / LEAST_SWEEP, threads / swept) + 1;
+    launch_sweep_text(scan->queue, (Grid){args->segments * (uint32_t)swept, 0}, args);
+}
+
+static void confirm_blocks(const Scan *scan, ScanArgs args, uint32_t count) {
+    Queue *queue = scan->queue;
+    const SearchParams params = args.tables.params;
+    const U32Span unused_values = SUBSPAN(U32, BORROW(U32, queue, args.blocks.length), 0, count);
+    args.blocks.length = count;
+    queue_clear(queue, MEMORY_OF(unused_values));
+    queue_sort(queue, args.blocks, unused_values,
+               (int)(args.strand_bits + bits_for(args.text.length / ends_per_block(params) + 1)));
+    if (has_bulges(params)) launch_confirm_bulges(queue, (Grid){count, 0}, &args);
+    else launch_confirm_edits(queue, (Grid){count, confirming_scratch_size(params)}, &args);
+}
+
+/* Where listed hits go. */
+typedef struct {
+    HitSink *sink;
+    void *context;
+    CigarWork cigars;
+} Delivery;
+
+static bool deliver_hit(const Scan *scan, Hit found, Delivery *delivery, Error *error) {
+    const SearchParams params = scan->matcher->facts.params;
+    const PatternTables *strands = &scan->matcher->for_cigars;
+    wfagpu_hit hit = {.start = found.start,
+                      .pattern = found.strand >> (params.strands_each - 1),
+                      .mismatches = found.mismatches,
+                      .strand = (char)(params.nucleotides ? "+-"[is_minus(params, found.strand)] : '.')};
+    return (!scan->letters ||
+            find_hit_cigar(&delivery->cigars, strands, found.strand,
+                           (Text){scan->letters + found.start,
+                                  strand_length(strands, found.strand) + (uint32_t)found.shift},
+                           &hit, error)) &&
+           delivery->sink(delivery->context, &hit, found.shift, error);
+}
+
+static bool deliver_hits(const Scan *scan, const ScanArgs *args, size_t count, Delivery *delivery,
+                         Error *error) {
+    const U64Span hits = SUBSPAN(U64, args->hits, 0, count);
+    const U32Span mismatches = SUBSPAN(U32, args->mismatches, 0, count);
+    HostBuffer fetched;
+    queue_sort(
+        scan->queue, hits, mismatches,
+        (int)(args->shift_bits + args->strand_bits + bits_for(args->starts.end - args->starts.first + 1)));
+    if (!queue_borrow_host(scan->queue, MEMORY_OF(hits).size, &fetched, error)) return false;
+    queue_download(scan->queue, fetched, MEMORY_OF(hits));
+    const uint32_t *fetched_mismatches = queue_fetch(scan->queue, MEMORY_OF(mismatches), error);
+    if (!fetched_mismatches) return false;
+    for (size_t i = 0; i < count; i++)
+        if (!deliver_hit(scan, hit_of_key(args, ((const uint64_t *)fetched.data)[i], fetched_mismatches[i]),
+                         delivery, error))
+            return false;
+    return true;
+}
+
+/* Scans for the hits that start in `args->starts`, unless a list overflows. */
+static const ListSizes *try_part(Scan *scan, ScanArgs *args, Error *error) {
+    launch_scan(scan, args);
+    const ListSizes *sizes = queue_fetch(scan->queue, MEMORY_OF(args->list_sizes), error);
+    if (!sizes || sizes->blocks == 0 || sizes->blocks > args->blocks.length) return sizes;
+    confirm_blocks(scan, *args, sizes->blocks);
+    return queue_fetch(scan->queue, MEMORY_OF(args->list_sizes), error);
+}
+
+static size_t list_capacity(const Scan *scan, size_t letters_per_entry) {
+    return larger(LEAST_HITS, matcher_batch_size(scan->matcher) / letters_per_entry);
+}
+
+/* A scan that overflows a list stops early, and is repeated over fewer start positions. The lists grow only
+ * if a single position overflows one. There is no delivery unless hits are listed. */
+static bool scan_in_parts(Scan *scan, ScanArgs args, Delivery *delivery, Error *error) {
+    const QueueMark mark = queue_mark(scan->queue);
+    const int64_t end = scan->starts.end, widest = 1LL << min64(62 - args.strand_bits - args.shift_bits, 31);
+    size_t hits = delivery ? list_capacity(scan, LETTERS_PER_HIT) : 0,
+           blocks = args.tables.params.edits > 0 ? list_capacity(scan, LETTERS_PER_BLOCK) : 0;
+    for (int64_t first = scan->starts.first, width = min64(end - first, widest); first < end;) {
+        queue_recycle_since(scan->queue, mark);
+        args.hits = BORROW(U64, scan->queue, hits);
+        args.mismatches = BORROW(U32, scan->queue, hits);
+        args.blocks = BORROW(U64, scan->queue, blocks);
+        args.starts = (Range){(uint32_t)first, (uint32_t)min64(first + width, end)};
+        const ListSizes *sizes = try_part(scan, &args, error);
+        if (!sizes) return false;
+        if (sizes->hits > hits || sizes->blocks > blocks) {
+            if (width == 1) *(sizes->hits > hits ? &hits : &blocks) *= NARROWING;
+            width = max64(1, width / NARROWING);
+            continue;
+        }
+        if (delivery && sizes->hits > 0 && !deliver_hits(scan, &args, sizes->hits, delivery, error))
+            return false;
+        first = args.starts.end;
+        if (sizes->hits <= hits / NARROWING && sizes->blocks <= blocks / NARROWING)
+            width = min64(2 * width, widest);
+    }
+    return queue_wait(scan->queue, error);
+}
+
+/* Without gaps, counts and marks need no list. */
+static bool scan_unlisted(Scan *scan, ScanArgs args, Error *error) {
+    if (args.tables.params.edits > 0) return scan_in_parts(scan, args, NULL, error);
+    launch_scan(scan, &args);
+    return true;
 }
 
 bool scan_for_counts(Scan *scan, U64Span counts, Error *error) {
     ScanArgs args = start_scan(scan, SCAN_COUNTS);
     args.counts = counts;
-    launch_scan(scan, &args);
-    return queue_wait(scan->queue, error);
+    return scan_unlisted(scan, args, error) && queue_wait(scan->queue, error);
 }
 
 const uint32_t *scan_for_marks(Scan *scan, Error *error) {
     ScanArgs args = start_scan(scan, SCAN_MARKS);
     args.marks = BORROW(U32, scan->queue, scan->text.size / 32 + 1);
     queue_clear(scan->queue, MEMORY_OF(args.marks));
-    launch_scan(scan, &args);
-    return queue_fetch(scan->queue, MEMORY_OF(args.marks), error);
+    return scan_unlisted(scan, args, error) ? queue_fetch(scan->queue, MEMORY_OF(args.marks), error) : NULL;
 }
 
-static bool deliver_hits(const Scan *scan, const ScanArgs *args, size_t count, HitSink *sink, void *context,
-                         Error *error) {
-    const SearchParams params = args->tables.params;
-    const U64Span hits = SUBSPAN(U64, args->hits, 0, count);
-    const U32Span mismatches = SUBSPAN(U32, args->mismatches, 0, count);
-    HostBuffer fetched;
-    queue_sort(scan->queue, hits, mismatches,
-               (int)(args->strand_bits + bits_for(args->starts.end - args->starts.first + 1)));
-    if (!queue_borrow_host(scan->queue, MEMORY_OF(hits).size, &fetched, error)) return false;
-    queue_download(scan->queue, fetched, MEMORY_OF(hits));
-    const uint32_t *fetched_mismatches = queue_fetch(scan->queue, MEMORY_OF(mismatches), error);
-    if (!fetched_mismatches) return false;
-    for (size_t i = 0; i < count; i++) {
-        const uint64_t key = ((const uint64_t *)fetched.data)[i],
-                       strand = key & ((1ULL << args->strand_bits) - 1);
-        const wfagpu_hit hit = {
-            .start = args->starts.first + (key >> args->strand_bits),
-            .pattern = strand >> (params.strands_each - 1),
-            .mismatches = (int32_t)fetched_mismatches[i],
-            .strand = (char)(params.nucleotides ? "+-"[strand & (params.strands_each - 1)] : '.'),
-        };
-        if (!sink(context, &hit, error)) return false;
-    }
-    return true;
-}
-
-/* A scan whose hits overflow the list stops early, and is repeated over fewer start positions. The list grows
- * only if the hits at a single position overflow it. */
 bool scan_for_hits(Scan *scan, HitSink *sink, void *context, Error *error) {
-    ScanArgs args = start_scan(scan, SCAN_HITS);
-    const QueueMark mark = queue_mark(scan->queue);
-    int64_t capacity = max64(LEAST_HITS, (int64_t)matcher_batch_size(scan->matcher) / LETTERS_PER_HIT);
-    args.strand_bits = bits_for(args.tables.strands.length);
-    for (int64_t first = 0, width = (int64_t)scan->owned; first < (int64_t)scan->owned;) {
-        queue_recycle_since(scan->queue, mark);
-        args.hits = BORROW(U64, scan->queue, capacity);
-        args.mismatches = BORROW(U32, scan->queue, capacity);
-        args.starts = (Range){(uint32_t)first, (uint32_t)min64(first + width, (int64_t)scan->owned)};
-        launch_scan(scan, &args);
-        const ListSizes *list_sizes = queue_fetch(scan->queue, MEMORY_OF(args.list_sizes), error);
-        if (!list_sizes) return false;
-        if (list_sizes->hits > capacity) {
-            if (width == 1) capacity *= NARROWING;
-            width = max64(1, width / NARROWING);
-            continue;
-        }
-        if (list_sizes->hits > 0 && !deliver_hits(scan, &args, list_sizes->hits, sink, context, error))
-            return false;
-        first = args.starts.end;
-        if (list_sizes->hits < capacity / NARROWING) width *= 2;
+    if (scan->matcher->facts.with_cigars) {
+        scan->letters = queue_fetch(scan->queue, MEMORY_OF(bytes_of(scan->text)), error);
+        if (!scan->letters) return false;
     }
-    return queue_wait(scan->queue, error);
+    Delivery delivery = {.sink = sink, .context = context};
+    const bool scanned = scan_in_parts(scan, start_scan(scan, SCAN_HITS), &delivery, error);
+    cigar_work_free(&delivery.cigars);
+    return scanned;
 }

@@ -5,7 +5,7 @@
 
 enum {
     STAGING_SIZE = 4 << 20,      /* pinning a whole table costs more than several copies through this much */
-    LEAST_BATCH_PATTERNS = 8,    /* times the longest pattern, so that the batches' overlap is a small part */
+    LEAST_OVERLAPS = 8,          /* times the batches' overlap, so that this is a small part */
     SCAN_MEMORY_PER_LETTER = 20, /* bytes; leaves room for a batch of four times the suited size */
 };
 
@@ -28,6 +28,12 @@ static DeviceMemory upload_table(Queue *queue, Buffer table, Error *error) {
     ((Name##Span){upload_table(matcher->table_queue, table, error).address, \
                   (table).size / sizeof(Name##Item)})
 
+static bool keep_strands(PatternTables *kept, const PatternTables *tables, Error *error) {
+    kept->facts = tables->facts;
+    return buffer_append(&kept->strands, tables->strands.data, tables->strands.size, error) &&
+           buffer_append(&kept->letters, tables->letters.data, tables->letters.size, error);
+}
+
 bool matcher_open(Matcher *matcher, Device *device, const PatternTables *tables, Error *error) {
     *matcher = (Matcher){
         .facts = tables->facts, .traits = device_traits(device), .table_queue = queue_open(device, error)};
@@ -42,16 +48,21 @@ bool matcher_open(Matcher *matcher, Device *device, const PatternTables *tables,
     own->strands = UPLOAD(Strand, tables->strands);
     own->prefixes = UPLOAD(U32, tables->prefixes);
     own->groups = UPLOAD(Group, tables->groups);
+    own->filters = UPLOAD(StrandFilter, tables->filters);
+    own->swept = UPLOAD(U32, tables->swept);
+    own->first_strand = tables->facts.first_strand;
     matcher->codes = UPLOAD(Byte, codes);
-    return queue_wait(matcher->table_queue, error);
+    return queue_wait(matcher->table_queue, error) &&
+           (!tables->facts.with_cigars || keep_strands(&matcher->for_cigars, tables, error));
 }
 
 void matcher_close(Matcher *matcher) {
     queue_close(matcher->table_queue);
     matcher->table_queue = NULL;
+    pattern_tables_free(&matcher->for_cigars);
 }
 
 size_t matcher_batch_size(const Matcher *matcher) {
     return larger(fit_batch(matcher->traits, matcher->traits->batch_bytes, SCAN_MEMORY_PER_LETTER),
-                  LEAST_BATCH_PATTERNS * (size_t)matcher->facts.longest);
+                  LEAST_OVERLAPS * (batch_overlap(&matcher->facts) + 1));
 }

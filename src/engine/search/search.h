@@ -14,13 +14,14 @@ typedef struct {
     Queue *table_queue; /* owns the tables' device memory */
     SearchTables tables;
     ByteSpan codes;
+    PatternTables for_cigars; /* if those are wanted, the facts, strands and letters */
 } Matcher;
 
 /* The tables may be freed afterwards. Close the matcher even if this fails. */
 MUST_CHECK bool matcher_open(Matcher *matcher, Device *device, const PatternTables *tables, Error *error);
 void matcher_close(Matcher *matcher);
 
-/* The letters in a batch that suits the device. Batches overlap by the longest pattern, a small part of
+/* The letters in a batch that suits the device. Batches overlap by batch_overlap(), a small part of
  * this. */
 size_t matcher_batch_size(const Matcher *matcher);
 
@@ -34,7 +35,10 @@ typedef struct {
     const Matcher *matcher;
     Queue *queue;
     DeviceText text;
-    size_t owned;            /* only hits that start before here count */
+    /* Only hits that start in here count. The text must have what letters_before_start() and
+     * letters_after_start() ask for on either side, or else end there. */
+    Range starts;
+    const char *letters;     /* a scan for hits with CIGARs sets this to a copy of the text */
     uint32_t child_launches; /* each scan adds its own */
 } Scan;
 
@@ -46,10 +50,11 @@ MUST_CHECK bool scan_for_counts(Scan *scan, U64Span counts, Error *error);
  * mark. */
 MUST_CHECK const uint32_t *scan_for_marks(Scan *scan, Error *error);
 
-/* A sink returns false, with or without setting an error, to end the scan. */
-typedef bool HitSink(void *context, const wfagpu_hit *hit, Error *error);
+/* The hit's `end` is not set: it is `shift` letters longer than its pattern and the PAM. A sink returns
+ * false, with or without setting an error, to end the scan. */
+typedef bool HitSink(void *context, const wfagpu_hit *hit, int32_t shift, Error *error);
 
-/* Passes the hits to the sink in order, using bounded memory. Their `end` is not set. Host memory that the
+/* Passes the hits to the sink in order, using bounded memory. Host memory that the
  * sink borrows from the queue keeps its contents, as long as it does so only once. */
 MUST_CHECK bool scan_for_hits(Scan *scan, HitSink *sink, void *context, Error *error);
 

@@ -3,11 +3,18 @@
 #define ENGINE_SEARCH_SEARCH_KERNELS_H
 
 #include "device/launch.h"
+#include "kernels/search/bulges.h"
+#include "kernels/search/edits.h"
 #include "kernels/search/scan.h"
 
 #define SEARCH_KERNELS(KERNEL) \
     KERNEL(encode_text, EncodeArgs, TEAM_THREAD) \
     KERNEL(scan_text, ScanArgs, TEAM_THREAD) \
+    KERNEL(mark_pams, ScanArgs, TEAM_THREAD) \
+    KERNEL(scan_text_with_gaps, ScanArgs, TEAM_THREAD) \
+    KERNEL(sweep_text, ScanArgs, TEAM_THREAD) \
+    KERNEL(confirm_edits, ScanArgs, TEAM_WARP) \
+    KERNEL(confirm_bulges, ScanArgs, TEAM_THREAD) \
     KERNEL(schedule_heavy_buckets, ScanArgs, TEAM_BLOCK) \
     KERNEL(verify_heavy_buckets, ScanArgs, TEAM_BLOCK)
 

@@ -46,9 +46,34 @@ static bool check_nucleotides(const PatternEncoding *encoding, wfagpu_pattern pa
     return true;
 }
 
-static bool check_options(const wfagpu_search_options *options, Error *error) {
-    if (options->size != sizeof *options)
+/* The struct of release 0.1.0 ends with the PAM. */
+static bool complete_options(const wfagpu_search_options *given, wfagpu_search_options *options,
+                             Error *error) {
+    if (given->size != sizeof *given && given->size != offsetof(wfagpu_search_options, pam_before))
         return fail(error, STATUS_BAD_INPUT, "the options must start from WFAGPU_SEARCH_OPTIONS_DEFAULT");
+    *options = (wfagpu_search_options)WFAGPU_SEARCH_OPTIONS_DEFAULT;
+    memcpy(options, given, given->size);
+    return true;
+}
+
+/* What a hit can have at most, if it may have gaps. */
+static int64_t most_edits(const wfagpu_search_options *options) {
+    const int32_t bulge = max32(options->dna_bulge, options->rna_bulge);
+    return bulge > 0 ? (int64_t)options->mismatches + bulge : options->edits;
+}
+
+static bool check_gaps(const wfagpu_search_options *options, Error *error) {
+    const bool bulges = options->dna_bulge > 0 || options->rna_bulge > 0;
+    if (options->edits < 0 || options->dna_bulge < 0 || options->rna_bulge < 0)
+        return fail(error, STATUS_BAD_INPUT, "the edits and the bulges cannot be negative");
+    if (options->edits > 0 && (options->mismatches > 0 || bulges))
+        return fail(error, STATUS_BAD_INPUT, "edits include mismatches and bulges, and go with neither");
+    if (bulges && !options->pam[0]) return fail(error, STATUS_BAD_INPUT, "bulges need a PAM");
+    return most_edits(options) <= WFAGPU_MAX_EDITS ||
+           fail(error, STATUS_BAD_INPUT, "a hit may have %d edits at most", WFAGPU_MAX_EDITS);
+}
+
+static bool check_options(const wfagpu_search_options *options, Error *error) {
     if ((unsigned)options->alphabet > WFAGPU_NUCLEOTIDES ||
         (unsigned)options->launch > WFAGPU_COOPERATIVE_GRID)
         return fail(error, STATUS_BAD_INPUT, "there is no such alphabet or way to launch");
@@ -61,18 +86,23 @@ static bool check_options(const wfagpu_search_options *options, Error *error) {
 
 static bool apply_options(PatternFacts *facts, PatternEncoding *encoding,
                           const wfagpu_search_options *options, Error *error) {
-    if (!check_options(options, error)) return false;
+    if (!check_options(options, error) || !check_gaps(options, error)) return false;
     const bool nucleotides = options->alphabet == WFAGPU_NUCLEOTIDES;
     if (nucleotides) make_nucleotide_codes(facts, encoding);
     else make_literal_codes(facts, encoding, options->ignore_case);
     encoding->pam = (wfagpu_pattern){options->pam, strlen(options->pam)};
+    facts->with_cigars = options->with_cigars;
     facts->launch = options->launch;
     facts->encodes = nucleotides || options->ignore_case;
     facts->params = (SearchParams){
         .nucleotides = nucleotides,
+        .pam_before = options->pam_before,
         .strands_each = nucleotides && !options->forward_only ? 2 : 1,
         .mismatches = (uint32_t)options->mismatches,
         .pam_length = (uint32_t)encoding->pam.length,
+        .dna_bulge = (uint32_t)options->dna_bulge,
+        .rna_bulge = (uint32_t)options->rna_bulge,
+        .edits = (uint32_t)most_edits(options),
         .separator = nucleotides || options->within_lines ? facts->codes['\n'] : NO_SEPARATOR,
     };
     return check_nucleotides(encoding, encoding->pam, "the PAM", error);
@@ -86,15 +116,20 @@ static bool check_pattern(SearchParams params, const PatternEncoding *encoding, 
     if (params.nucleotides && !check_nucleotides(encoding, pattern, "the pattern", error)) return false;
     if (params.separator == '\n' && memchr(pattern.letters, '\n', pattern.length))
         return fail(error, STATUS_BAD_INPUT, "the pattern has a newline, so no line can hold it");
-    return pattern.length > params.mismatches ||
-           fail(error, STATUS_BAD_INPUT,
-                "with %u mismatches, a pattern of %zu letters would match everywhere", params.mismatches,
+    return pattern.length >= pieces_each(params) ||
+           fail(error, STATUS_BAD_INPUT, "with %u %s, a pattern of %zu letters would match everywhere",
+                pieces_each(params) - 1,
+                params.edits == 0    ? "mismatches"
+                : has_bulges(params) ? "letters in mismatches and a bulge"
+                                     : "edits",
                 pattern.length);
 }
 
-static void encode_letters(uint8_t *first, ptrdiff_t step, const uint8_t codes[256], wfagpu_pattern pattern) {
+static void encode_letters(uint8_t *codes, const PatternEncoding *encoding, wfagpu_pattern pattern,
+                           bool minus) {
     for (size_t i = 0; i < pattern.length; i++)
-        first[(ptrdiff_t)i * step] = codes[(uint8_t)pattern.letters[i]];
+        codes[i] = minus ? encoding->minus[(uint8_t)pattern.letters[pattern.length - 1 - i]]
+                         : encoding->plus[(uint8_t)pattern.letters[i]];
 }
 
 /* Kernels read past a strand's end, into the next strand. So only the last strand needs spare words. */
@@ -107,12 +142,11 @@ static bool add_strand(PatternTables *tables, const PatternEncoding *encoding, w
         return fail(error, STATUS_BAD_INPUT, "the patterns have over 16 billion letters in all");
     if (!buffer_reserve(&tables->letters, size, error)) return false;
     uint8_t *codes = memset(tables->letters.data + tables->letters.size, 0, size);
-    if (length > 0 && minus) {
-        encode_letters(codes + length - 1, -1, encoding->minus, pattern);
-        encode_letters(codes + length - 1 - pattern.length, -1, encoding->minus, encoding->pam);
-    } else if (length > 0) {
-        encode_letters(codes, 1, encoding->plus, pattern);
-        encode_letters(codes + pattern.length, 1, encoding->plus, encoding->pam);
+    if (length > 0) {
+        const SearchParams params = tables->facts.params;
+        encode_letters(codes + pattern_region(params, minus, strand.length).first, encoding, pattern, minus);
+        encode_letters(codes + pam_region(params, minus, strand.length).first, encoding, encoding->pam,
+                       minus);
     }
     uint8_t further_bases = 0;
     for (size_t i = 0; i < length; i++) further_bases |= codes[i] & (codes[i] - 1);
@@ -126,7 +160,10 @@ bool make_strands(PatternTables *tables, const wfagpu_search_options *options, c
                   size_t count, size_t *bad_pattern, Error *error) {
     static const uint64_t SPARE_WORDS[3] = {0};
     PatternEncoding encoding = {0};
-    if (!apply_options(&tables->facts, &encoding, options, error)) return false;
+    wfagpu_search_options completed;
+    if (!complete_options(options, &completed, error) ||
+        !apply_options(&tables->facts, &encoding, &completed, error))
+        return false;
     if (count > WFAGPU_MAX_PATTERNS)
         return fail(error, STATUS_BAD_INPUT, "there are over %d patterns", WFAGPU_MAX_PATTERNS);
     tables->facts.patterns = count;
@@ -139,5 +176,6 @@ bool make_strands(PatternTables *tables, const wfagpu_search_options *options, c
             if (!add_strand(tables, &encoding, patterns[i], strand == 1, error)) return false;
     }
     if (tables->facts.longest == 0) return fail(error, STATUS_BAD_INPUT, "there are no patterns");
+    while (strand_length(tables, tables->facts.first_strand) == 0) tables->facts.first_strand++;
     return buffer_append(&tables->letters, SPARE_WORDS, sizeof SPARE_WORDS, error);
 }

@@ -45,8 +45,8 @@ static uint32_t ambiguity_bits(const Planner *planner, uint8_t code) {
 
 static Range letters_of_piece(const Planner *planner, const Window *window) {
     const uint32_t length = strand_length(planner->tables, window->strand);
-    return share_of(mismatch_region(planner->params, window->strand, length), (uint32_t)window->piece,
-                    planner->params.mismatches + 1);
+    return share_of(pieced_region(planner->params, window->strand, length), (uint32_t)window->piece,
+                    pieces_each(planner->params));
 }
 
 /* The length of the piece's longest window that has few enough expansions. */
@@ -64,13 +64,34 @@ static uint32_t longest_window(const Planner *planner, const Window *window) {
     return reach;
 }
 
+/* In a search with gaps, each occurrence of a piece costs a stretch of the filter. Beyond one letter of it
+ * for each of the text, it is cheaper to filter all the text once. */
+static bool is_better_swept(const WindowPlan *plan, const Planner *planner, uint32_t strand) {
+    enum { PAM_SAVING = 3 }; /* about one piece in so many has a PAM in reach */
+    const uint8_t *codes = strand_codes(planner->tables, strand);
+    double occurrences = 0;
+    for (uint32_t piece = 0; piece < pieces_each(planner->params); piece++) {
+        const Window window = {strand, (int32_t)piece, 0, 0};
+        const Range letters = letters_of_piece(planner, &window);
+        double chance = 1;
+        for (uint32_t at = letters.first; at < letters.end && at < letters.first + MAX_WINDOW; at++)
+            chance *= (1 << ambiguity_bits(planner, codes[at])) / plan->alphabet;
+        occurrences += fmax(chance, pow(plan->alphabet, -(double)longest_window(planner, &window)));
+    }
+    const double letters =
+        fmin(strand_length(planner->tables, strand), FILTERED_LETTERS) + 2.0 * most_drift(planner->params);
+    return occurrences * letters > (planner->params.pam_length > 0 ? PAM_SAVING : 1);
+}
+
 /* Where some piece would match at every position anyway, the strand gets one empty window instead, and so is
  * verified at every position. */
 static bool add_pieces(WindowPlan *plan, const Planner *planner, uint32_t strand, Error *error) {
-    const uint32_t pieces = planner->params.mismatches + 1;
-    const Range region = mismatch_region(planner->params, strand, strand_length(planner->tables, strand));
+    if (planner->params.edits > 0 && is_better_swept(plan, planner, strand))
+        return buffer_append(&plan->swept, &strand, sizeof strand, error);
+    const uint32_t pieces = pieces_each(planner->params);
+    const Range region = pieced_region(planner->params, strand, strand_length(planner->tables, strand));
     const uint32_t shortest = (region.end - region.first) / pieces;
-    if (pieces > 1 && pieces > pow(plan->alphabet, shortest))
+    if (pieces > 1 && planner->params.edits == 0 && pieces > pow(plan->alphabet, shortest))
         return buffer_append(&plan->windows, &(Window){strand, NO_PIECE, 0, 0}, sizeof(Window), error);
     for (uint32_t piece = 0; piece < pieces; piece++) {
         Window window = {strand, (int32_t)piece, 0, 0};
@@ -160,10 +181,10 @@ static bool choose_offsets(const WindowPlan *plan, Planner *planner, Error *erro
 
 bool plan_windows(WindowPlan *plan, const PatternTables *tables, Error *error) {
     Planner planner = {.tables = tables, .params = tables->facts.params};
-    const uint64_t pieces = strand_count(tables) * (planner.params.mismatches + 1ULL);
+    const uint64_t pieces = strand_count(tables) * (uint64_t)pieces_each(planner.params);
     if (pieces > INT32_MAX)
         return fail(error, STATUS_BAD_INPUT,
-                    "the patterns' strands times their mismatches are over 2 billion");
+                    "the patterns' strands times their mismatches or edits are over 2 billion");
     planner.expansion_bits =
         (uint32_t)min32(MAX_EXPANSION_BITS, max32(0, EXPANSIONS_BUDGET_BITS - (int32_t)bits_for(pieces)));
     *plan = (WindowPlan){.alphabet = alphabet_of(tables)};

@@ -17,10 +17,11 @@ typedef struct {
 
 typedef struct {
     Buffer windows;  /* of Window, in the order of their strands */
+    Buffer swept;    /* of uint32_t: in a search with gaps, the strands that have none */
     double alphabet; /* effective size: 1 / the chance that two letters of the patterns are equal */
 } WindowPlan;
 
-/* Free the plan's windows even if this fails. */
+/* Free the plan's buffers even if this fails. */
 MUST_CHECK bool plan_windows(WindowPlan *plan, const PatternTables *tables, Error *error);
 
 #endif

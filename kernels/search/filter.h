@@ -1,0 +1,163 @@
+/* The first half of a search with gaps: it lists the blocks of the text in which a hit of a strand may end.
+ *
+ * An exact piece, or for a strand whose pieces are too short every position, is put to Myers' bit-parallel
+ * test (J. ACM 46, 1999): whether the pattern's last 32 letters end there with few enough edits. That costs
+ * the same for any pattern, and lets little through. Several pieces may list one block, so the list is then
+ * sorted, and each block is confirmed once (edits.h, bulges.h). */
+#ifndef KERNELS_SEARCH_FILTER_H
+#define KERNELS_SEARCH_FILTER_H
+
+#include "kernels/search/pams.h"
+
+/* A warp's lanes then cover the diagonals of a block, with those on either side that bear on it. */
+KERNEL_FUNCTION uint32_t ends_per_block(SearchParams params) {
+    return 8 * params.edits <= TEAM_WARP ? TEAM_WARP - 4 * params.edits : 4 * params.edits;
+}
+
+/* A column of the dynamic programming, as the differences between its rows. The pattern takes the top bits.
+ */
+typedef struct {
+    uint32_t rises, falls;
+    int32_t distance; /* in its last row */
+} Column;
+
+KERNEL_FUNCTION uint32_t either(uint32_t choice, uint32_t if_set, uint32_t if_clear) {
+    return (choice & if_set) | (~choice & if_clear);
+}
+
+/* A choice by masks, since an index would put the filter in a GPU's slow memory. */
+KERNEL_FUNCTION uint32_t matches_of(const StrandFilter *filter, uint32_t letter_class) {
+    const uint32_t low = 0U - (letter_class & 1), high = 0U - (letter_class >> 1 & 1);
+    return either(high, either(low, filter->matches[3], filter->matches[2]),
+                  either(low, filter->matches[1], filter->matches[0]));
+}
+
+KERNEL_FUNCTION Column next_column(Column column, uint32_t matches) {
+    const uint32_t vertical = matches | column.falls,
+                   horizontal = (((matches & column.rises) + column.rises) ^ column.rises) | matches,
+                   gains = column.falls | ~(horizontal | column.rises), losses = column.rises & horizontal;
+    return (Column){losses << 1 | ~(vertical | gains << 1), gains << 1 & vertical,
+                    column.distance + (int32_t)(gains >> 31) - (int32_t)(losses >> 31)};
+}
+
+enum { CLASSES_AT_ONCE = 16 };
+
+/* The classes of so many letters from a position on, the first lowest. */
+KERNEL_FUNCTION uint32_t classes_at(const ScanArgs *args, uint32_t position, uint32_t count) {
+    if (args->tables.params.nucleotides)
+        return (uint32_t)bits_at(VIEW_ALL(U64, args->text.packed), (uint64_t)NUCLEOTIDE_BITS * position, 32);
+    uint32_t classes = 0;
+    for (uint32_t i = 0; i < count; i++)
+        classes |= class_of_literal(code_at(&args->text, position + i)) << 2 * i;
+    return classes;
+}
+
+/* Where a strand's pattern, without any PAM after it, may end for the hit to be wanted. */
+KERNEL_FUNCTION Range wanted_ends(const ScanArgs *args, Range pattern) {
+    const uint32_t drift = most_drift(args->tables.params);
+    return (Range){args->starts.first + pattern.end - drift,
+                   (uint32_t)min64((int64_t)args->starts.end + pattern.end + drift, args->text.length + 1LL)};
+}
+
+KERNEL_FUNCTION bool list_block(const ScanArgs *args, uint32_t strand, uint32_t block) {
+    const uint32_t slot = atomic_add(&AT(args->list_sizes, 0).blocks, 1);
+    if (slot < args->blocks.length) AT(args->blocks, slot) = (uint64_t)block << args->strand_bits | strand;
+    return slot < args->blocks.length;
+}
+
+/* A strand, as the filter takes it. */
+typedef struct {
+    uint32_t number;
+    Range pattern;
+} FilteredStrand;
+
+KERNEL_FUNCTION FilteredStrand filtered_strand(const SearchTables *tables, uint32_t number) {
+    return (FilteredStrand){number,
+                            pattern_region(tables->params, number, AT(tables->strands, number).length)};
+}
+
+/* Whether there is a PAM for a pattern that ends within `radius` of `end`. */
+KERNEL_FUNCTION bool may_have_pam(const ScanArgs *args, FilteredStrand strand, int64_t end, uint32_t radius) {
+    return strand.pattern.first > 0
+               ? has_pam_near(args, strand.number, end - strand.pattern.end, most_drift(args->tables.params))
+               : has_pam_near(args, strand.number, end, radius);
+}
+
+/* Tests the wanted ends from `first_end` to `last_end`, by alignments that lie at most the drift before that
+ * of `nominal_end`. Returns false if the list is full. */
+KERNEL_FUNCTION bool filter_ends(const ScanArgs *args, FilteredStrand strand, int64_t nominal_end,
+                                 int64_t first_end, int64_t last_end) {
+    const SearchParams params = args->tables.params;
+    const StrandFilter filter = AT(args->tables.filters, strand.number);
+    const Range wanted = wanted_ends(args, strand.pattern);
+    const uint32_t letters = (uint32_t)min64(strand.pattern.end - strand.pattern.first, FILTERED_LETTERS),
+                   first = (uint32_t)max64(first_end, wanted.first),
+                   last = (uint32_t)min64(last_end, wanted.end - 1);
+    Column column = {UINT32_MAX << (FILTERED_LETTERS - letters), 0, (int32_t)letters};
+    uint32_t listed = UINT32_MAX;
+    for (uint32_t end = (uint32_t)max64(nominal_end - letters - most_drift(params), 0);
+         end < last && first <= last;) {
+        const uint32_t count = (uint32_t)min64(last - end, CLASSES_AT_ONCE),
+                       classes = classes_at(args, end, count);
+        uint32_t passed = 0;
+        for (uint32_t i = 0; i < count; i++) {
+            column = next_column(column, matches_of(&filter, classes >> 2 * i));
+            passed |= (uint32_t)(column.distance <= (int32_t)params.edits) << i;
+        }
+        for (; passed != 0; passed &= passed - 1) {
+            const uint32_t own = end + 1 + (uint32_t)trailing_zeros(passed),
+                           block = own / ends_per_block(params);
+            if (own < first || block == listed || !may_have_pam(args, strand, own, 0)) continue;
+            if (!list_block(args, strand.number, listed = block)) return false;
+        }
+        end += count;
+    }
+    return true;
+}
+
+/* Looking for a PAM has a loop of its own, so that a warp's threads reconverge before the longer test. */
+KERNEL_FUNCTION NextStep filter_candidates(const ScanArgs *args, CandidateKeys candidates) {
+    const uint32_t drift = most_drift(args->tables.params);
+    for (uint32_t i = candidates.keys.first; i < candidates.keys.end;) {
+        FilteredStrand strand;
+        int64_t end = 0;
+        bool has_pam = false;
+        do {
+            const Key key = AT(args->tables.keys, i++);
+            strand = filtered_strand(&args->tables, key.strand);
+            end = (int64_t)candidates.position - key.offset + strand.pattern.end;
+            has_pam = may_have_pam(args, strand, end, drift);
+        } while (!has_pam && i < candidates.keys.end);
+        if (has_pam && !filter_ends(args, strand, end, end - drift, end + drift)) return GIVE_UP;
+    }
+    return GO_ON;
+}
+
+/* For the strands without pieces. A thread tests one of them over one segment, and its neighbours the others.
+ */
+KERNEL_FUNCTION void sweep_text(Team team, const ScanArgs *args, uint32_t item) {
+    (void)team;
+    const uint32_t strands = (uint32_t)args->tables.swept.length;
+    const FilteredStrand strand = filtered_strand(&args->tables, AT(args->tables.swept, item % strands));
+    const Range all = wanted_ends(args, strand.pattern);
+    if (all.first >= all.end || AT(args->list_sizes, 0).blocks > args->blocks.length) return;
+    const Range own = share_of(all, item / strands, args->segments);
+    filter_ends(args, strand, own.first, own.first, own.end - 1LL);
+}
+
+/* A listed block's strand and ends. The ends are empty if the entry repeats the one before. */
+typedef struct {
+    uint32_t strand;
+    Range ends;
+} ListedBlock;
+
+KERNEL_FUNCTION ListedBlock listed_block(const ScanArgs *args, uint32_t item) {
+    const uint64_t entry = AT(args->blocks, item);
+    const uint32_t size = ends_per_block(args->tables.params),
+                   first = (uint32_t)(entry >> args->strand_bits) * size;
+    const bool repeats = item > 0 && AT(args->blocks, item - 1) == entry;
+    return (ListedBlock){(uint32_t)(entry & ((1ULL << args->strand_bits) - 1)),
+                         {first, repeats ? first : (uint32_t)min64(first + size, args->text.length + 1LL)}};
+}
+
+#endif
