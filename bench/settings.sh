@@ -51,5 +51,8 @@ KNOWN_SPLICED_ROWS=(pairs{50,100,150}-{0.5,3} cdna-{1,7})
 : "${LINE_JOINS:=7}"                             # the long line repeats those bytes of big so many times
 : "${NESTED_MIB:=10 20}" "${DENSE_MIB:=50 100}"  # the lengths of the runs of A in the worst cases
 
+: "${BARCODED_READS:=10000}" "${BARCODED_JOINS:=200}" # the reads are repeated so many times for their rate
+: "${SASSY_BYTES:=20000000}"                     # Sassy searches only so much of big
+
 : "${ROUNDS:=3}"                                 # same-output runs each build so often, and keeps its best time
 : "${CASES:=.}"                                  # same-output runs the cases whose names match this pattern

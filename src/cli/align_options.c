@@ -147,7 +147,7 @@ bool parse_read_group(const char *text, void *value, Error *error) {
     const size_t start = header->group_ids.size;
     return header_lines_add_read_group(&header->lines, text, &header->group_ids, error) &&
            buffer_append(&header->groups,
-                         &(ReadGroup){start, header->group_ids.size - start, header->operands->count},
+                         &(ReadGroup){start, header->group_ids.size - start, header->operands->count, text},
                          sizeof(ReadGroup), error);
 }
 

@@ -10,7 +10,8 @@ enum { MOST_HEADER_FILES = 8, MINIMAP2_SECONDARIES = 5 /* its -N */ };
 /* One -R. */
 typedef struct {
     size_t id_start, id_size;
-    int files_before; /* on the command line */
+    int files_before;  /* on the command line */
+    const char *typed; /* points into that */
 } ReadGroup;
 
 /* What -R and -H have given so far. Set `operands`, and zero the rest. */

@@ -28,6 +28,7 @@ typedef struct {
 typedef struct {
     const Command *command;
     const AlignOptions *options;
+    const SampleList *samples;
     Aligner aligner;
     size_t sort_memory; /* for all */
 
@@ -61,21 +62,28 @@ static size_t list_jobs(const SampleList *samples, SampleJob *jobs) {
 
 static void hide_progress(uint64_t done, double share) { (void)done, (void)share; }
 
-static AlignOptions options_for(const SampleRun *run, const Sample *sample, Text header_lines) {
+/* What one sample's header has of the run's. */
+typedef struct {
+    Buffer lines, words;
+} OwnHeader;
+
+static AlignOptions options_for(const SampleRun *run, const Sample *sample, const OwnHeader *header) {
     AlignOptions options = *run->options;
     options.read_sets = sample->read_sets;
     options.read_set_count = sample->read_set_count;
-    options.header_lines = header_lines;
+    options.header_lines = text_in_buffer(&header->lines);
+    options.argv = (char *const *)header->words.data;
+    options.argc = (int)(header->words.size / sizeof(char *));
     options.threads = max32(options.threads / run->at_once, 1);
     options.sort_memory = larger(run->sort_memory / (size_t)run->at_once, 1);
     if (run->at_once > 1) options.progress = options.sort_progress = hide_progress;
     return options;
 }
 
-static bool write_sample(const SampleRun *run, SampleJob *job, int part, Command *command, Text header_lines,
-                         Error *error) {
+static bool write_sample(const SampleRun *run, SampleJob *job, int part, Command *command,
+                         const OwnHeader *header, Error *error) {
     const DeviceSet devices = device_set_part(command->devices, part, run->at_once);
-    AlignOptions options = options_for(run, job->sample, header_lines);
+    AlignOptions options = options_for(run, job->sample, header);
     if (!command_open_outputs(command, error)) return false;
     take_side_outputs(command, &options);
     if (!align_sample(&run->aligner, &options, &devices, command->output, &job->report, error) ||
@@ -90,12 +98,13 @@ static bool run_sample(void *context, size_t item, int part, Error *error) {
     const SampleRun *run = context;
     SampleJob *job = &run->jobs[item];
     SampleCommand own;
-    Buffer header_lines = {0};
+    OwnHeader header = {0};
     set_message_sample(job->sample->name);
     const bool written =
         sample_command_start(&own, run->command, job->sample, error) &&
-        append_lines_of_sample(run->options->header_lines, job->sample, &header_lines, error) &&
-        write_sample(run, job, part, &own.command, text_in_buffer(&header_lines), error);
+        append_lines_of_sample(run->options->header_lines, job->sample, &header.lines, error) &&
+        append_words_of_sample(run->samples, run->command, job->sample, &header.words, error) &&
+        write_sample(run, job, part, &own.command, &header, error);
     job->written = written;
     if (!written && error->status == STATUS_BAD_INPUT) {
         show_error(error);
@@ -103,7 +112,8 @@ static bool run_sample(void *context, size_t item, int part, Error *error) {
     }
     set_message_sample((Text){NULL, 0});
     command_close_outputs(&own.command);
-    buffer_free(&header_lines);
+    buffer_free(&header.lines);
+    buffer_free(&header.words);
     return error->status == STATUS_OK;
 }
 
@@ -143,8 +153,8 @@ static size_t sum_up(const SampleJob *jobs, size_t count, AlignReport *total) {
     return missing;
 }
 
-static bool run_all(SampleRun *run, const SampleList *samples, SampleJob *jobs, AlignReport *total,
-                    Error *error) {
+static bool run_all(SampleRun *run, SampleJob *jobs, AlignReport *total, Error *error) {
+    const SampleList *samples = run->samples;
     const size_t small = list_jobs(samples, jobs);
     const bool ran =
         run_round(run, jobs, small, min32(run->command->devices->traits.workers, MOST_AT_ONCE), error) &&
@@ -156,14 +166,13 @@ static bool run_all(SampleRun *run, const SampleList *samples, SampleJob *jobs, 
 }
 
 bool align_samples(Command *command, const AlignOptions *options, const SampleList *samples, Error *error) {
-    SampleRun run = {.command = command, .options = options};
+    SampleRun run = {.command = command, .options = options, .samples = samples};
     AlignReport total = {0};
     SampleJob *jobs = calloc(samples->count, sizeof *jobs);
     if (!jobs) return fail_out_of_memory(error);
     const bool done = (has_sample_placeholder(command->stats_path) || command_open_stats(command, error)) &&
                       prepare(&run, command->devices, &total.times, error) &&
-                      run_all(&run, samples, jobs, &total, error) &&
-                      commit_alignment(command, options, &total, error);
+                      run_all(&run, jobs, &total, error) && commit_alignment(command, options, &total, error);
     aligner_close(&run.aligner);
     free(jobs);
     return done;

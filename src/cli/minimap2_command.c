@@ -190,9 +190,10 @@ static bool add_queries(Minimap2Line *own, Error *error) {
     line->options.may_lack_mates = in_fragments && queries == 1 && !line->options.interleaved;
     line->options.interleaved |= line->options.may_lack_mates;
     for (int i = 1; i <= queries - has_mates; i++)
-        if (!buffer_append(&line->read_sets,
-                           &(ReadSet){line->files.items[i], has_mates ? line->files.items[2] : NULL, group},
-                           sizeof(ReadSet), error))
+        if (!buffer_append(
+                &line->read_sets,
+                &(ReadSet){line->files.items[i], has_mates ? line->files.items[2] : NULL, group, {NULL, 0}},
+                sizeof(ReadSet), error))
             return false;
     return true;
 }

@@ -6,8 +6,9 @@
 
 static const char READ_SET_FORM[] = "give them as REF -R LINE READS [MATES] -R LINE READS [MATES] ...";
 
-static bool add_read_set(char *const *files, int count, Text read_group, Buffer *read_sets, Error *error) {
-    return buffer_append(read_sets, &(ReadSet){files[0], count == 2 ? files[1] : NULL, read_group},
+static bool add_read_set(char *const *files, int count, Text read_group, Text typed, Buffer *read_sets,
+                         Error *error) {
+    return buffer_append(read_sets, &(ReadSet){files[0], count == 2 ? files[1] : NULL, read_group, typed},
                          sizeof(ReadSet), error);
 }
 
@@ -62,7 +63,9 @@ static bool add_each_read_set(Operands files, const HeaderOptions *header, Buffe
         if (end - first < 1 || end - first > 2)
             return fail(error, STATUS_BAD_INPUT, "%d files of reads follow the read group '%.*s'; %s",
                         max32(end - first, 0), printed_size(id), id.data, READ_SET_FORM);
-        if (!add_read_set(files.items + first, end - first, id, read_sets, error)) return false;
+        if (!add_read_set(files.items + first, end - first, id, text_of(read_group_at(header, i).typed),
+                          read_sets, error))
+            return false;
     }
     return check_given_once((const ReadSet *)read_sets->data, count, error);
 }
@@ -72,8 +75,8 @@ static bool add_only_read_set(Operands files, const HeaderOptions *header, Buffe
         return fail(error, STATUS_BAD_INPUT, "align takes a reference and one or two files of reads%s",
                     files.count > 3 ? ", or several such sets with a -R before each" : "");
     return add_read_set(files.items + 1, files.count - 1,
-                        read_group_count(header) > 0 ? read_group_id(header, 0) : (Text){NULL, 0}, read_sets,
-                        error);
+                        read_group_count(header) > 0 ? read_group_id(header, 0) : (Text){NULL, 0},
+                        (Text){NULL, 0}, read_sets, error);
 }
 
 bool take_read_sets(Operands files, const HeaderOptions *header, Buffer *read_sets, AlignOptions *options,

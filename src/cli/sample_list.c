@@ -55,6 +55,15 @@ bool append_lines_of_sample(Text lines, const Sample *sample, Buffer *out, Error
     return true;
 }
 
+bool append_words_of_sample(const SampleList *list, const Command *command, const Sample *sample, Buffer *out,
+                            Error *error) {
+    for (int i = 0; i < command->argc; i++)
+        if ((!list->owners[i] || list->owners[i] == sample) &&
+            !buffer_append(out, &command->argv[i], sizeof(char *), error))
+            return false;
+    return true;
+}
+
 /* The name must neither leave its folder, nor be hidden, nor be taken for an option. */
 static bool check_sample_name(Text group, Text name, Error *error) {
     if (name.size == 0)
@@ -64,6 +73,16 @@ static bool check_sample_name(Text group, Text name, Error *error) {
            fail(error, STATUS_BAD_INPUT,
                 "the sample '%.*s' cannot name a file: its SM has a '/', or starts with '.' or '-'",
                 printed_size(name), name.data);
+}
+
+/* A read set finds its sample by its group's ID. */
+static bool check_ids_differ(const ReadGroups *groups, Error *error) {
+    const DeclaredGroup *by_id = (const DeclaredGroup *)groups->groups.data;
+    for (size_t i = 1; i < groups->groups.size / sizeof *by_id; i++)
+        if (same_text(by_id[i - 1].id, by_id[i].id) && !same_text(by_id[i - 1].sample, by_id[i].sample))
+            return fail(error, STATUS_BAD_INPUT, "two @RG lines have the ID '%.*s', but differ",
+                        printed_size(by_id[i].id), by_id[i].id.data);
+    return true;
 }
 
 /* `owners` gets the number of each read set's sample. */
@@ -97,6 +116,24 @@ static bool group_read_sets(SampleList *list, const AlignOptions *options, Error
     }
     free(owners);
     return found;
+}
+
+/* An option's value is the next word, or the rest of its own. */
+static bool find_owners(SampleList *list, const Command *command, Error *error) {
+    list->owners = calloc((size_t)command->argc, sizeof(const Sample *));
+    if (!list->owners) return fail_out_of_memory(error);
+    for (int i = 1; list->count > 1 && i < command->argc; i++) {
+        const char *word = command->argv[i], *end = word + strlen(word);
+        for (const Sample *sample = list->items; sample < list->items + list->count; sample++)
+            for (const ReadSet *set = sample->read_sets; set < sample->read_sets + sample->read_set_count;
+                 set++) {
+                if (word == set->reads || word == set->mates ||
+                    set->typed_group.data + set->typed_group.size == end)
+                    list->owners[i] = sample;
+                if (word == set->typed_group.data) list->owners[i - 1] = sample;
+            }
+    }
+    return true;
 }
 
 /* The samples can share only an output that is thrown away. */
@@ -150,6 +187,7 @@ bool sample_list_build(SampleList *list, const Command *command, const AlignOpti
 
 void sample_list_free(SampleList *list) {
     read_groups_free(&list->groups);
+    free(list->owners);
     free(list->items);
     free(list->read_sets);
 }

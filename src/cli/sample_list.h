@@ -16,8 +16,9 @@ typedef struct {
 typedef struct {
     Sample *items;
     size_t count;
-    ReadSet *read_sets; /* those of each sample together */
-    ReadGroups groups;  /* which hold the names */
+    ReadSet *read_sets;    /* those of each sample together */
+    const Sample **owners; /* of each word of the command line: NULL, or whose -R or reads it gives */
+    ReadGroups groups;     /* which hold the names */
 } SampleList;
 
 /* The path may be NULL. */
@@ -41,7 +42,10 @@ typedef struct {
 MUST_CHECK bool sample_command_start(SampleCommand *own, const Command *command, const Sample *sample,
                                      Error *error);
 
-/* Appends the header's lines, without the read groups of other samples. */
+/* A sample's file may go to its owner alone, so its header names no other. These two append the header's
+ * lines, and the words of the command line, without other samples'. */
 MUST_CHECK bool append_lines_of_sample(Text lines, const Sample *sample, Buffer *out, Error *error);
+MUST_CHECK bool append_words_of_sample(const SampleList *list, const Command *command, const Sample *sample,
+                                       Buffer *out, Error *error);
 
 #endif

@@ -78,5 +78,5 @@ test_the_cookbooks_commands_work() {
     grep -q $'\t23=$' bulges.bed
     equal "$(bcftools query -i 'QUAL > 100' -f '%POS ' calls.vcf)" "20001 "
     (($(cut -f 2 primers.tsv | sort -n | sed -n 1p) > 5 && $(count clean.bam) > 5900 && $(count clean.bam) < 5990))
-    equal "$(wc -l <other_1.fq) $(wc -l <other_2.fq) $(wc -l <amplicon.tsv)" "40 40 100"
+    equal "$(gzip -dc other_1.fq.gz | wc -l) $(gzip -dc other_2.fq.gz | wc -l) $(wc -l <amplicon.tsv)" "40 40 100"
 }

@@ -29,6 +29,7 @@ test_each_sample_is_as_if_it_ran_alone() {
     equal "$(grep -c '^wfagpu: [abc d]*: mapped' err) $(sed -n 's/.*"reads": //p' all.json)" "3 700,"
     align --mark-duplicates --metrics a --unmapped a.fq -o a.bam ref.fa "${SETS[@]:0:4}" "${SETS[@]:8:4}"
     cmp <(shown a.bam) <(shown out/a.bam)
+    equal "$(samtools view -H --no-PG out/b.bam | sed -n 's/^@PG.* ref.fa //p')" '-R @RG\tID:1\tSM:b 1.1.fq 1.2.fq'
     for file in a.{flagstat,idxstats,insert_size_metrics,mosdepth.*,duplicate_metrics,fq}; do cmp "$file" "out/$file"; done
     equal "$(samtools view -c 'out/c d.bam' '*' NC_001416.1) $(find out -type f | wc -l)" \
         "$(expected ref.fa 3.1.fq | awk '$3 == "*" || $3 == "NC_001416.1"' | wc -l) 27"
@@ -75,6 +76,7 @@ test_names_that_would_lose_a_file_are_refused_at_once() {
     refused 2 "the read group '0' has no SM" "${each[@]}" -R '@RG\tID:0' r1.fq
     refused 2 '\{sample\} needs -R' "${each[@]}" r1.fq
     three_samples
+    refused 2 "two @RG lines have the ID '1', but differ" "${each[@]}" "${SETS[@]}" -R '@RG\tID:1\tSM:e' r1.fq
     refused 2 '--metrics needs \{sample\} in its name' --metrics m "${each[@]}" "${SETS[@]}"
     refused 2 '-o needs \{sample\} in its name' --metrics '{sample}' ref.fa "${SETS[@]}"
     refused 2 'a.x.fq: two outputs have this name' --unmapped '{sample}.fq,{sample}.x.fq' "${each[@]}" "${SETS[@]}" -R '@RG\tID:4\tSM:a.x' r1.fq

@@ -90,5 +90,5 @@ test_options_that_do_not_go_with_gaps_are_refused() {
     refused 2 '--bulges goes with -m' --bulges 1,1 -e 1 --pam NGG p.txt lambda.fa
     refused 2 "'1' is not DNA,RNA" --bulges 1 --pam NGG p.txt lambda.fa
     refused 2 'give --pam or --pam-before, not both' --pam NGG --pam-before TTTV p.txt lambda.fa
-    refused 2 '--alignment adds columns to BED' --alignment -c p.txt lambda.fa
+    refused 2 '--alignment adds columns to BED' --format bed --alignment -c p.txt lambda.fa
 }

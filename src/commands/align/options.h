@@ -12,6 +12,7 @@
 typedef struct {
     const char *reads, *mates; /* paths; `mates` may be NULL */
     Text read_group;           /* its ID, if every record gets it. With several read sets, each has one. */
+    Text typed_group;          /* with several, the value of its -R, within the command line */
 } ReadSet;
 
 /* The files of an RNA-seq run beside its records. Each is NULL unless it is asked for. */
