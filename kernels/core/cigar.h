@@ -26,6 +26,8 @@ KERNEL_FUNCTION uint32_t cigar_op(CigarKind kind, int32_t length) { return (uint
 KERNEL_FUNCTION CigarKind op_kind(uint32_t op) { return (CigarKind)(op & 15); }
 KERNEL_FUNCTION int32_t op_length(uint32_t op) { return (int32_t)(op >> 4); }
 
+KERNEL_FUNCTION char letter_of_op(CigarKind kind) { return "MIDNSHP=X"[kind]; }
+
 KERNEL_FUNCTION bool is_gap(uint32_t op) {
     return op_kind(op) == CIGAR_INSERTION || op_kind(op) == CIGAR_DELETION;
 }

@@ -97,6 +97,10 @@ typedef struct {
 
 KERNEL_FUNCTION bool is_end_to_end(const Mapper *mapper) { return mapper->end_to_end.shortest_read > 0; }
 
+KERNEL_FUNCTION bool has_thresholds(const Mapper *mapper) {
+    return mapper->thresholds.aligned > 0 || mapper->thresholds.identity > 0;
+}
+
 KERNEL_FUNCTION bool is_alt(const Mapper *mapper, int32_t contig) {
     return AT(mapper->reference.alts, contig);
 }

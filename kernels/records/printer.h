@@ -63,7 +63,7 @@ KERNEL_FUNCTION void print_cigar_as_text(Printer *printer, U32View cigar, bool c
         const ByteView room = print_room(printer, (size_t)team_sum(printer->team, size));
         if (size == 0 || room.length == 0) continue;
         fill_with_digits(VIEW(Byte, room, end - size, size - 1), (uint32_t)op_length(op));
-        AT(room, end - 1) = (uint8_t) "MIDNSHP=X"[op_kind(op)];
+        AT(room, end - 1) = (uint8_t)letter_of_op(op_kind(op));
     }
 }
 

@@ -26,7 +26,8 @@ KERNEL_FUNCTION uint32_t take_op(BlockWalk *walk) {
     if (walk->as_text) {
         int32_t length = 0, kind = 0;
         while (is_digit_at(walk->cigar, size)) length = 10 * length + AT(walk->cigar, size++) - '0';
-        for (const char letter = (char)AT(walk->cigar, size++); "MIDNSHP=X"[kind] != letter;) kind++;
+        for (const char letter = (char)AT(walk->cigar, size++); letter_of_op((CigarKind)kind) != letter;)
+            kind++;
         op = cigar_op((CigarKind)kind, length);
     }
     walk->cigar = VIEW(Byte, walk->cigar, size, walk->cigar.length - size);

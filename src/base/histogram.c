@@ -4,7 +4,25 @@
 
 enum { SMALL_VALUES = 1 << 16 }; /* their counts stay in a core's cache */
 
+static int by_value(const void *first, const void *second) {
+    const Bin *a = first, *b = second;
+    return (a->value > b->value) - (a->value < b->value);
+}
+
+static void merge_large(Histogram *histogram) {
+    Bin *bins = (Bin *)histogram->large.data;
+    const size_t count = histogram->large.size / sizeof *bins;
+    size_t kept = 0;
+    if (count > 0) qsort(bins, count, sizeof *bins, by_value);
+    for (size_t i = 0; i < count; i++) {
+        if (kept > 0 && bins[kept - 1].value == bins[i].value) bins[kept - 1].count += bins[i].count;
+        else bins[kept++] = bins[i];
+    }
+    histogram->large.size = histogram->merged_size = kept * sizeof *bins;
+}
+
 bool histogram_add_slowly(Histogram *histogram, Bin bin, Error *error) {
+    if (histogram->large.size > 2 * histogram->merged_size) merge_large(histogram);
     if (bin.value >= SMALL_VALUES) return buffer_append(&histogram->large, &bin, sizeof bin, error);
     Buffer *counts = &histogram->counts;
     const size_t gap = bin.value * sizeof bin.count - counts->size;
@@ -23,24 +41,14 @@ uint64_t histogram_total(const Histogram *histogram) {
     return total;
 }
 
-static int by_value(const void *first, const void *second) {
-    const Bin *a = first, *b = second;
-    return (a->value > b->value) - (a->value < b->value);
-}
-
 bool histogram_drain(Histogram *histogram, Buffer *bins, Error *error) {
     const uint64_t *counts = (const uint64_t *)histogram->counts.data;
     for (size_t value = 0; value < histogram->counts.size / sizeof *counts; value++)
         if (counts[value] > 0 && !buffer_append(bins, &(Bin){value, counts[value]}, sizeof(Bin), error))
             return false;
-    const Bins large = bins_in(&histogram->large);
-    if (large.length > 0) qsort(histogram->large.data, large.length, sizeof(Bin), by_value);
-    for (size_t i = 0; i < large.length;) {
-        Bin bin = {large.items[i].value, 0};
-        while (i < large.length && large.items[i].value == bin.value) bin.count += large.items[i++].count;
-        if (!buffer_append(bins, &bin, sizeof bin, error)) return false;
-    }
-    histogram->counts.size = histogram->large.size = 0;
+    merge_large(histogram);
+    if (!buffer_append(bins, histogram->large.data, histogram->large.size, error)) return false;
+    histogram->counts.size = histogram->large.size = histogram->merged_size = 0;
     return true;
 }
 

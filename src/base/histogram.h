@@ -10,8 +10,9 @@ typedef struct {
 
 /* All zero is an empty histogram. */
 typedef struct {
-    Buffer counts; /* of uint64_t, for each small value up to the highest so far */
-    Buffer large;  /* of Bin, in any order; a value may have several */
+    Buffer counts;      /* of uint64_t, for each small value up to the highest so far */
+    Buffer large;       /* of Bin, in any order; a value may have several */
+    size_t merged_size; /* of that, when it last had only one for each */
 } Histogram;
 
 MUST_CHECK bool histogram_add_slowly(Histogram *histogram, Bin bin, Error *error);

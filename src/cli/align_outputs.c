@@ -18,14 +18,17 @@ static bool name_unmapped(SideOutput sides[2], OutputNames *names, Error *error)
            fail_on_length("--unmapped", error);
 }
 
+static bool is_written(MetricsFile file, const AlignOptions *options) {
+    if (file == METRICS_DEPTH_SUMMARY || file == METRICS_DEPTH_DISTRIBUTION) return options->style.sorted;
+    return file != METRICS_DUPLICATES || options->marks_duplicates;
+}
+
 static bool name_metrics(SideOutput *sides, OutputNames *names, const AlignOptions *options, Error *error) {
-    const MetricsFile end = options->marks_duplicates ? METRICS_FILES
-                            : options->style.sorted   ? METRICS_DUPLICATES
-                                                      : METRICS_DEPTH_SUMMARY;
     if (!basename(names->metrics)[0])
         return fail(error, STATUS_BAD_INPUT,
                     "--metrics takes the start of the files' names, such as %ssample", names->metrics);
-    for (MetricsFile file = 0; file < end; file++) {
+    for (MetricsFile file = 0; file < METRICS_FILES; file++) {
+        if (!is_written(file, options)) continue;
         sides[file] = (SideOutput){.option = "--metrics", .path = names->of_metrics[file]};
         if (snprintf(names->of_metrics[file], PATH_MAX, "%s%s", names->metrics, metrics_ending(file)) >=
             PATH_MAX)

@@ -34,6 +34,7 @@ typedef struct {
 
     SampleJob *jobs; /* of the present round */
     int at_once;
+    _Atomic bool stopped; /* by a fault that the next samples would meet too */
 } SampleRun;
 
 /* A pipe may hold anything. */
@@ -93,13 +94,14 @@ static bool write_sample(const SampleRun *run, SampleJob *job, int part, Command
     return true;
 }
 
-/* Fails only if the next samples would fail too. */
+/* Bad input is shown, and is no failure of the run. */
 static bool run_sample(void *context, size_t item, int part, Error *error) {
-    const SampleRun *run = context;
+    SampleRun *run = context;
     SampleJob *job = &run->jobs[item];
     SampleCommand own;
     OwnHeader header = {0};
-    set_message_sample(job->sample->name);
+    if (run->stopped) return true;
+    current_sample = job->sample->name;
     const bool written =
         sample_command_start(&own, run->command, job->sample, error) &&
         append_lines_of_sample(run->options->header_lines, job->sample, &header.lines, error) &&
@@ -109,8 +111,11 @@ static bool run_sample(void *context, size_t item, int part, Error *error) {
     if (!written && error->status == STATUS_BAD_INPUT) {
         show_error(error);
         error->status = STATUS_OK;
+    } else if (!written) {
+        locate_error(error, "%.*s", printed_size(job->sample->name), job->sample->name.data);
+        run->stopped = true;
     }
-    set_message_sample((Text){NULL, 0});
+    current_sample = (Text){NULL, 0};
     command_close_outputs(&own.command);
     buffer_free(&header.lines);
     buffer_free(&header.words);
@@ -123,6 +128,7 @@ static bool run_round(SampleRun *run, SampleJob *jobs, size_t count, int most_at
     return count == 0 || pipeline_for_each(count, run->at_once, run_sample, run, error);
 }
 
+/* No memory is set aside for the readers, as each part of the devices leaves its own some. */
 static bool prepare(SampleRun *run, DeviceSet *devices, AlignTimes *times, Error *error) {
     const AlignOptions *options = run->options;
     double clock = now();

@@ -153,6 +153,11 @@ static bool check_side_format(const SideOutput *side, Error *error) {
     static const char *const FORMATS[] = {"sam", "cram", "paf", NULL}, *const NOT_FASTQ[] = {"bam", "fa",
                                                                                              "fasta", NULL};
     const char *extension = extension_of(side->path);
+    char uncompressed[PATH_MAX];
+    if (side->is_fastq && is_among(extension, COMPRESSED)) {
+        snprintf(uncompressed, sizeof uncompressed, "%.*s", (int)(extension - 1 - side->path), side->path);
+        extension = extension_of(uncompressed);
+    }
     return !(is_among(extension, FORMATS) || is_among(extension, side->is_fastq ? NOT_FASTQ : COMPRESSED)) ||
            fail(error, STATUS_BAD_INPUT, "%s: %s cannot write this format; change the name", side->path,
                 side->option);

@@ -6,17 +6,14 @@
 #include <unistd.h>
 
 #include "base/system.h"
-#include "base/text.h"
+#include "pipeline/pipeline.h"
 
 static const double TERMINAL_INTERVAL = 0.25, LOG_INTERVAL = 30; /* in seconds */
 
 static Verbosity verbosity = SHOW_NOTICES;
 static _Atomic bool progress_on_screen;
-static _Thread_local Text sample;
 
 void set_verbosity(Verbosity wanted) { verbosity = wanted; }
-
-void set_message_sample(Text name) { sample = name; }
 
 void end_progress(void) {
     if (progress_on_screen) fputs("\r\033[K", stderr);
@@ -25,6 +22,7 @@ void end_progress(void) {
 
 static void show_line(const char *line, const char *ending) {
     end_progress();
+    const Text sample = current_sample;
     if (sample.size == 0) fprintf(stderr, "wfagpu: %s%s\n", line, ending);
     else fprintf(stderr, "wfagpu: %.*s: %s%s\n", printed_size(sample), sample.data, line, ending);
 }
@@ -69,15 +67,17 @@ static void describe_rest(char *text, size_t size, Moment first, Moment latest) 
 
 void show_progress(uint64_t done, const char *things, double share_of_input) {
     static Moment first, shown;
+    static uint64_t latest_done; /* the count falls where the next sample starts */
     static const char *counted;
     static bool terminal;
     const Moment latest = {now(), share_of_input, done};
     char rest[96];
-    if (counted != things) {
+    if (counted != things || done < latest_done) {
         counted = things;
         first = shown = latest;
         terminal = isatty(STDERR_FILENO);
     }
+    latest_done = done;
     if (verbosity < SHOW_NOTICES || latest.time - shown.time < (terminal ? TERMINAL_INTERVAL : LOG_INTERVAL))
         return;
     shown = latest;

@@ -22,7 +22,4 @@ void show_text(Text lines);
 
 void show_error(const Error *error);
 
-/* The calling thread's messages then start with the name, until it is set to empty text. */
-void set_message_sample(Text name);
-
 #endif

@@ -40,9 +40,9 @@ bool sample_command_start(SampleCommand *own, const Command *command, const Samp
     own->command.stats = NULL;
     if (!has_sample_placeholder(command->stats_path)) own->command.stats_path = NULL;
     for (int i = 0; i < MOST_SIDE_OUTPUTS; i++)
-        if (!fill_in(&own->command.sides[i].path, sample->name, own->paths[2 + i], error)) return false;
-    return fill_in(&own->command.output_path, sample->name, own->paths[0], error) &&
-           fill_in(&own->command.stats_path, sample->name, own->paths[1], error);
+        if (!fill_in(&own->command.sides[i].path, sample->name, own->side_paths[i], error)) return false;
+    return fill_in(&own->command.output_path, sample->name, own->output_path, error) &&
+           fill_in(&own->command.stats_path, sample->name, own->stats_path, error);
 }
 
 bool append_lines_of_sample(Text lines, const Sample *sample, Buffer *out, Error *error) {
@@ -181,7 +181,8 @@ bool sample_list_build(SampleList *list, const Command *command, const AlignOpti
                        const char *const *inputs, int input_count, Error *error) {
     return check_all_are_for_each(command, error) &&
            read_groups_parse(&list->groups, options->header_lines, error) &&
-           group_read_sets(list, options, error) &&
+           check_ids_differ(&list->groups, error) && group_read_sets(list, options, error) &&
+           find_owners(list, command, error) &&
            check_no_file_twice(list, command, inputs, input_count, error);
 }
 

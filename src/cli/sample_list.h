@@ -36,7 +36,7 @@ void sample_list_free(SampleList *list);
 /* A command whose outputs are one sample's. It has --stats only if that name has {sample} too. */
 typedef struct {
     Command command;
-    char paths[2 + MOST_SIDE_OUTPUTS][PATH_MAX];
+    char output_path[PATH_MAX], stats_path[PATH_MAX], side_paths[MOST_SIDE_OUTPUTS][PATH_MAX];
 } SampleCommand;
 
 MUST_CHECK bool sample_command_start(SampleCommand *own, const Command *command, const Sample *sample,

@@ -45,7 +45,9 @@ KernelTimes device_set_kernel_times(const DeviceSet *set) {
     KernelTimes total = {0};
     for (int i = 0; i < set->count; i++) {
         const KernelTimes *own = &set->devices[i]->kernel_times;
+        pthread_mutex_lock(&set->devices[i]->lock);
         for (int kernel = 0; kernel < own->count; kernel++) add_time(&total, own->items[kernel]);
+        pthread_mutex_unlock(&set->devices[i]->lock);
     }
     return total;
 }

@@ -6,6 +6,8 @@
 
 enum { ORDERED_SECTIONS = 3 };
 
+_Thread_local Text current_sample;
+
 typedef struct {
     size_t batch;
     int sections_passed;
@@ -17,6 +19,7 @@ typedef struct {
 
 struct PipelineState {
     const Pipeline *pipeline;
+    Text sample;
     Slot *slots;
     size_t slot_count;
     atomic_int workers_started;
@@ -125,6 +128,7 @@ static void finish_batch(PipelineState *state, int finished) {
 static void *work(void *argument) {
     PipelineState *state = argument;
     const int worker = atomic_fetch_add(&state->workers_started, 1);
+    current_sample = state->sample;
     for (int slot; (slot = read_batch(state)) >= 0;) {
         Error *error = &state->slots[slot].error;
         if (error->status == STATUS_OK) state->pipeline->work(state->pipeline->job, slot, worker, error);
@@ -138,6 +142,7 @@ static void *work(void *argument) {
 bool pipeline_run(const Pipeline *pipeline, Error *error) {
     PipelineState state = {
         .pipeline = pipeline,
+        .sample = current_sample,
         .slot_count = (size_t)pipeline_slots(pipeline->workers),
         .reading = PTHREAD_MUTEX_INITIALIZER,
         .lock = PTHREAD_MUTEX_INITIALIZER,

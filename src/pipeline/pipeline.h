@@ -9,6 +9,11 @@
 #include <stddef.h>
 
 #include "base/error.h"
+#include "base/text.h"
+
+/* The sample that the calling thread works on, if a run has many; else empty. Messages start with it. A
+ * pipeline's workers take that of the thread which runs it. */
+extern _Thread_local Text current_sample;
 
 typedef struct PipelineState PipelineState;
 

@@ -13,7 +13,9 @@ typedef struct {
 
 typedef struct {
     JudgedSlice *slots;
-    Buffer open_locus; /* of Signature: the last of the slices so far */
+    Buffer open_locus;     /* of Signature: the last of the slices so far */
+    uint64_t marked_early; /* as in Locus */
+    size_t shortened_size; /* of that buffer, when it was last shortened */
 } Judging;
 
 static SignatureView signatures_in(const Buffer *buffer) {
@@ -66,19 +68,32 @@ static bool judge_slice(void *job, const SortedItems *slice, int slot, Error *er
     JudgedSlice *own = &((Judging *)job)->slots[slot];
     SignatureView rest;
     if (!survey_slice(slice, &own->judge.metrics, &rest, error)) return false;
-    for (own->edges.size = 0; rest.length > 0;) {
+    own->edges.size = 0;
+    for (bool is_first = true; rest.length > 0; is_first = false) {
         const SignatureView locus = take_locus(&rest);
-        if (!(own->edges.size == 0 || rest.length == 0 ? append_signatures(&own->edges, locus, error)
-                                                       : judge_locus(&own->judge, locus, error)))
+        const bool is_edge = is_first || rest.length == 0;
+        if (!(is_edge ? append_signatures(&own->edges, locus, error)
+                      : judge_locus(&own->judge, (Locus){locus, 0}, error)))
             return false;
     }
     return true;
 }
 
 static bool close_locus(Judging *judging, LocusJudge *judge, Error *error) {
-    const SignatureView locus = signatures_in(&judging->open_locus);
-    judging->open_locus.size = 0;
+    const Locus locus = {signatures_in(&judging->open_locus), judging->marked_early};
+    judging->open_locus.size = judging->shortened_size = judging->marked_early = 0;
     return judge_locus(judge, locus, error);
+}
+
+/* An amplicon may have most of a run's reads. Shortening it only once it has doubled takes linear time. */
+static bool extend_locus(Judging *judging, LocusJudge *judge, SignatureView more, Error *error) {
+    if (!append_signatures(&judging->open_locus, more, error)) return false;
+    if (judging->open_locus.size < 2 * judging->shortened_size) return true;
+    Locus locus = {signatures_in(&judging->open_locus), judging->marked_early};
+    if (!shorten_locus(judge, &locus, error)) return false;
+    judging->open_locus.size = judging->shortened_size = locus.signatures.length * sizeof(Signature);
+    judging->marked_early = locus.marked_early;
+    return true;
 }
 
 static bool judge_edges(void *job, int slot, Error *error) {
@@ -88,7 +103,7 @@ static bool judge_edges(void *job, int slot, Error *error) {
         const SignatureView locus = take_locus(&rest), open = signatures_in(&judging->open_locus);
         const bool goes_on = open.length == 0 || same_locus(&open.items[0].key, &locus.items[0].key);
         if (!(goes_on || close_locus(judging, &own->judge, error)) ||
-            !append_signatures(&judging->open_locus, locus, error))
+            !extend_locus(judging, &own->judge, locus, error))
             return false;
     }
     return true;

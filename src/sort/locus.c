@@ -21,14 +21,14 @@ static void mark(const LocusJudge *judge, const Signature *duplicate, const Sign
 }
 
 /* Marks all but the first. */
-static bool mark_set(LocusJudge *judge, SignatureView set, Error *error) {
+static bool mark_set(LocusJudge *judge, SignatureView set, uint64_t marked_early, Error *error) {
     uint64_t optical = 0;
     for (size_t i = 1; i < set.length; i++) mark(judge, &set.items[i], set.items);
     if (set.length == 1 || is_unpaired(set.items) || judge->rules->optical_distance == NO_OPTICAL_COUNT)
         return true;
     if (!count_optical(set, judge->rules->optical_distance, &judge->scratch, &optical, error)) return false;
     counts_for(judge, set.items)->optical_pairs += optical;
-    return count_duplicate_set(&judge->metrics, set.length, optical, error);
+    return count_duplicate_set(&judge->metrics, set.length + marked_early, optical, error);
 }
 
 typedef struct {
@@ -83,28 +83,54 @@ static bool mark_molecules(LocusJudge *judge, SignatureView alike, bool reverse,
         SignatureView copies = {(Signature *)judge->molecules.data, 0};
         for (const uint32_t molecule = members[i].molecule; i < count && members[i].molecule == molecule; i++)
             copies.items[copies.length++] = *members[i].signature;
-        if (!mark_set(judge, copies, error)) return false;
+        if (!mark_set(judge, copies, 0, error)) return false;
     }
     return true;
 }
 
 /* Of fragments that have the same ends. `first` is the first signature of their locus. */
-static bool judge_alike(LocusJudge *judge, SignatureView alike, const Signature *first, Error *error) {
+static bool judge_alike(LocusJudge *judge, SignatureView alike, const Signature *first, uint64_t marked_early,
+                        Error *error) {
     if (judge->rules->by_umi)
         return alike.length == 1 ||
                (mark_molecules(judge, alike, false, error) && mark_molecules(judge, alike, true, error));
     if (is_unpaired(alike.items) && !is_unpaired(first)) mark(judge, alike.items, first);
-    return mark_set(judge, alike, error);
+    return mark_set(judge, alike, marked_early, error);
 }
 
-bool judge_locus(LocusJudge *judge, SignatureView locus, Error *error) {
-    for (size_t first = 0, end = 0; first < locus.length; first = end) {
-        const uint64_t other_end = locus.items[first].key.words[OTHER_END];
-        while (end < locus.length && locus.items[end].key.words[OTHER_END] == other_end) end++;
-        if (other_end != MARKER &&
-            !judge_alike(judge, VIEW(Signature, locus, first, end - first), locus.items, error))
+static uint64_t other_end_at(SignatureView signatures, size_t i) {
+    return signatures.items[i].key.words[OTHER_END];
+}
+
+bool judge_locus(LocusJudge *judge, Locus locus, Error *error) {
+    const SignatureView all = locus.signatures;
+    for (size_t first = 0, end = 0; first < all.length; first = end) {
+        while (end < all.length && other_end_at(all, end) == other_end_at(all, first)) end++;
+        if (other_end_at(all, first) == MARKER) continue;
+        if (!judge_alike(judge, VIEW(Signature, all, first, end - first), all.items, locus.marked_early,
+                         error))
             return false;
+        locus.marked_early = 0;
     }
+    return true;
+}
+
+/* The pairs before the last set leave one marker. A set keeps enough to be too large for an optical count. */
+bool shorten_locus(LocusJudge *judge, Locus *locus, Error *error) {
+    const SignatureView all = locus->signatures;
+    size_t last = all.length - 1;
+    while (last > 0 && other_end_at(all, last - 1) == other_end_at(all, last) &&
+           other_end_at(all, last) != MARKER)
+        last--;
+    if (!judge_locus(judge, (Locus){VIEW(Signature, all, 0, last), locus->marked_early}, error)) return false;
+    const size_t markers = last > 0, size = all.length - last,
+                 kept = judge->rules->by_umi ? size : smaller(size, LARGEST_OPTICAL_SET + 1);
+    if (markers > 0 && other_end_at(all, last - 1) != MARKER) locus->marked_early = 0;
+    if (markers > 0) all.items[0].key.words[OTHER_END] = MARKER;
+    for (size_t i = last + kept; i < all.length; i++, locus->marked_early++)
+        mark(judge, &all.items[i], &all.items[last]);
+    if (last > markers) memmove(all.items + markers, all.items + last, kept * sizeof(Signature));
+    locus->signatures.length = markers + kept;
     return true;
 }
 

@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-enum { LARGEST_SET = 300000 }; /* Picard counts none in a larger one */
-
 typedef struct {
     uint64_t area; /* the read group, the strand and the tile */
     int32_t x, y;
@@ -37,7 +35,7 @@ static uint64_t join_to_earlier(Spot *spots, size_t own, int distance) {
 
 bool count_optical(SignatureView set, int distance, Buffer *scratch, uint64_t *count, Error *error) {
     *count = scratch->size = 0;
-    if (set.length > LARGEST_SET) return true;
+    if (set.length > LARGEST_OPTICAL_SET) return true;
     if (!buffer_reserve(scratch, set.length * sizeof(Spot), error)) return false;
     Spot *spots = (Spot *)scratch->data;
     size_t located = 0;

@@ -7,6 +7,8 @@
 #include "base/buffer.h"
 #include "kernels/sort/duplicates.h"
 
+enum { LARGEST_OPTICAL_SET = 300000 }; /* Picard counts none in a larger one */
+
 MUST_CHECK bool count_optical(SignatureView set, int distance, Buffer *scratch, uint64_t *count,
                               Error *error);
 

@@ -28,11 +28,20 @@ static uint64_t hash_of_part(const Clustering *all, const Umi *umi, int part) {
     return mix64(mix64(umi->words[0] & mask->words[0]) ^ (umi->words[1] & mask->words[1])) >> 32;
 }
 
-/* Few UMIs get one part without bases. Dealing the bases in turn spreads any that all UMIs share. */
+/* Only the bases that vary tell UMIs apart. */
+static void deal_bases(Clustering *all) {
+    for (int word = 0, dealt = 0; word < UMI_WORDS; word++) {
+        uint64_t varying = 0;
+        for (size_t i = 1; i < all->count; i++)
+            varying |= all->nodes[i].umi.words[word] ^ all->nodes[0].umi.words[word];
+        for (uint64_t base = CODE_N; base != 0; base <<= BITS_PER_BASE)
+            if (varying & base) all->masks[dealt++ % all->parts].words[word] |= base;
+    }
+}
+
+/* Few UMIs get one part without bases. */
 static void build_tables(Clustering *all) {
-    for (int base = 0; all->count > FEW_UMIS && base < LONGEST_UMI; base++)
-        all->masks[base % all->parts].words[base / BASES_PER_WORD] |=
-            (uint64_t)CODE_N << base % BASES_PER_WORD * BITS_PER_BASE;
+    if (all->count > FEW_UMIS) deal_bases(all);
     for (size_t i = 0; i < all->count; i++) {
         all->nodes[i].molecule = UNASSIGNED;
         all->by_reads[i] = (uint64_t)~all->nodes[i].reads << 32 | i;

@@ -49,6 +49,7 @@ test_unmapped_files_that_cannot_be_right_are_refused() {
     refused 2 'one file, or two with a comma' --unmapped u1.fq, ref.fa r1.fq
     refused 2 '--unmapped needs a file of its own' --unmapped u.fq,u.fq ref.fa r1.fq r2.fq
     refused 2 'u.bam: --unmapped cannot write this format' --unmapped u.bam ref.fa r1.fq
+    refused 2 'u.fa.gz: --unmapped cannot write this format' --unmapped u.fa.gz ref.fa r1.fq
     refused 2 'both an input and an output' --unmapped r1.fq ref.fa r1.fq
     equal "$(find . -name 'u*.fq')" ""
 }
@@ -69,6 +70,17 @@ test_identity_counts_a_gap_once() {
     align --min-identity 0.98 ref.fa reads.fq
     equal "$(columns 2)" "4,0,"
     refused 2 'does not go with --bisulfite' --min-identity 0.9 --bisulfite ref.fa reads.fq
+}
+
+test_the_mate_of_a_rejected_read_is_rated_alone() {
+    printf '>twice\n%s\n' "$(bases $L:1-5000)$(bases $L:1001-1100)$(bases $L:9001-9500)" >twice.fa
+    fastq r "$(bases $L:1001-1100)" >1.fq
+    fastq r "$(minus $L:1201-1300 | changed 30 50 70)" >2.fq
+    align -I 300 twice.fa 1.fq 2.fq
+    (($(columns 5 | cut -d , -f 1) > 30))
+    align -I 300 --min-identity 0.98 --explain r twice.fa 1.fq 2.fq
+    equal "$(columns 2,5)" "73 0,133 0,"
+    grep -q '/2: unmapped; .*--min-identity' err
 }
 
 test_a_mate_under_a_threshold_breaks_its_pair() {

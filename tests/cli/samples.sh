@@ -66,8 +66,22 @@ test_a_failed_write_names_every_sample_that_is_absent() {
     three_samples
     ln -s /dev/full out/b.sam
     fails 3 -t 1 -o 'out/{sample}.sam' ref.fa "${SETS[@]}"
-    equal "$(paste -sd '|' err)" "wfagpu: not written: b|wfagpu: not written: c d|wfagpu: out/b.sam: cannot write: No space left on device"
+    equal "$(paste -sd '|' err)" "wfagpu: not written: b|wfagpu: not written: c d|wfagpu: b: out/b.sam: cannot write: No space left on device"
     equal "$(samtools view -c -F 0x900 out/a.sam)" 400
+}
+
+test_a_signal_leaves_each_sample_whole_or_absent() {
+    local i sets=() status=0
+    for i in {1..200}; do head -n 8 r1.fq >"$i.fq" && sets+=(-R "@RG\\tID:$i\\tSM:$i" "$i.fq"); done
+    mkdir out
+    mkfifo never
+    "$VARIANT/wfagpu" align --device "$DEVICE" -t 8 --quiet --sort --metrics 'out/{sample}' -o 'out/{sample}.bam' lambda.fa "${sets[@]}" \
+        -R '@RG\tID:0\tSM:0' never &
+    until [[ -e out/20.bam ]]; do kill -0 $!; done
+    kill $!
+    wait $! || status=$?
+    equal "$status $(find out -name '.wfagpu*') $(find out -type f | wc -l)" "143  $((7 * $(find out -name '*.bam' | wc -l)))"
+    samtools quickcheck out/*.bam
 }
 
 test_names_that_would_lose_a_file_are_refused_at_once() {

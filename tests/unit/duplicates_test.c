@@ -1,5 +1,7 @@
-/* Tests the clusters of UMIs and the chains of optical duplicates against comparing every pair. */
+/* Tests the clusters of UMIs and the chains of optical duplicates against comparing every pair, and a huge
+ * locus. */
 #include "check.h"
+#include "sort/locus.h"
 #include "sort/optical.h"
 #include "sort/umi_clusters.h"
 
@@ -115,6 +117,41 @@ static void optical_duplicates_are_all_but_one_of_each_chain(void) {
     buffer_free(&scratch);
 }
 
+/* A marker, a huge set of pairs, a small one, and unpaired reads come in parts. All but two are duplicates.
+ */
+static void a_locus_in_parts_is_judged_in_bounded_memory(void) {
+    enum {
+        HUGE_SET = 2 * LARGEST_OPTICAL_SET,
+        SMALL_SET = 3,
+        ALL = 1 + HUGE_SET + 2 * SMALL_SET,
+        PART = 150001
+    };
+    static Signature held[LARGEST_OPTICAL_SET + PART + 2];
+    static _Atomic uint32_t marks[ALL / 32 + 1];
+    LocusJudge judge = {.rules = &(DuplicateRules){.libraries = 1}, .marks = marks};
+    Locus locus = {{held, 0}, 0};
+    CHECK(duplicate_metrics_start(&judge.metrics, 1, &test_error));
+    for (uint64_t i = 0; i < ALL; i++) {
+        const uint64_t other_end = i == 0                      ? MARKER
+                                   : i <= HUGE_SET             ? 5
+                                   : i <= HUGE_SET + SMALL_SET ? 6
+                                                               : UNPAIRED;
+        CHECK(locus.signatures.length < sizeof held / sizeof *held);
+        held[locus.signatures.length++] = (Signature){.key = {{0, 1, other_end, 0, 2 * i}}};
+        if (i % PART == 0 || i > HUGE_SET) CHECK(shorten_locus(&judge, &locus, &test_error));
+    }
+    CHECK(judge_locus(&judge, locus, &test_error));
+    for (uint32_t i = 1; i < ALL; i++) CHECK_EQUAL(marks[i / 32] >> i % 32 & 1, i != 1 && i != HUGE_SET + 1);
+    CHECK_EQUAL(judge.metrics.libraries[0].duplicate_pairs, HUGE_SET + SMALL_SET - 2);
+    CHECK_EQUAL(judge.metrics.libraries[0].duplicate_unpaired_reads, SMALL_SET);
+    Buffer sizes = {0};
+    CHECK(histogram_drain(&judge.metrics.set_sizes[ALL_SETS], &sizes, &test_error));
+    const Bins bins = bins_in(&sizes);
+    CHECK(bins.length == 2 && bins.items[0].value == SMALL_SET && bins.items[1].value == HUGE_SET);
+    buffer_free(&sizes);
+    locus_judge_free(&judge);
+}
+
 static int64_t location_of_name(const char *name) {
     const Location location = location_in(view_of(text_of(name)));
     return (int64_t)location.tile * 1000000 + (int64_t)location.x * 1000 + location.y;
@@ -131,6 +168,7 @@ static void locations_are_read_as_picard_reads_them(void) {
 
 static const Test TESTS[] = {TEST(umi_clusters_are_the_directional_rules),
                              TEST(optical_duplicates_are_all_but_one_of_each_chain),
+                             TEST(a_locus_in_parts_is_judged_in_bounded_memory),
                              TEST(locations_are_read_as_picard_reads_them),
                              {0}};
 REGISTER_TESTS(TESTS)

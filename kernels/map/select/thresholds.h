@@ -1,4 +1,6 @@
-/* Unmaps the reads that align with too little of their length, or with too little identity. */
+/* Rejects the reads that align with too little of their length, or with too little identity. They lose their
+ * candidates, and the host has the alignments chosen again, so that a mate is placed and rated as if alone.
+ */
 #ifndef KERNELS_MAP_SELECT_THRESHOLDS_H
 #define KERNELS_MAP_SELECT_THRESHOLDS_H
 
@@ -33,31 +35,11 @@ KERNEL_FUNCTION bool meets_thresholds(const ResultArgs *args, uint32_t item) {
            (columns - differences) * THRESHOLD_ONE >= least->identity * columns;
 }
 
-KERNEL_FUNCTION void unmap(Mapping *primary) {
-    const Mapping mapped = *primary;
-    *primary = unmapped();
-    primary->read = mapped.read;
-    primary->apparent_conversion = mapped.apparent_conversion;
-}
-
-/* A read that was mapped only for its mate's sake goes with it. */
-KERNEL_FUNCTION void leave_without_mate(const ResultArgs *args, uint32_t item) {
-    Mapping *mapping = &AT(args->results.mappings, item);
-    if (mapping->proper_pair && mapping->score < args->batch.mapper.min_score) unmap(mapping);
-    for (mapping->proper_pair = false; mapping->next; mapping->proper_pair = false)
-        mapping = &AT(args->results.mappings, mapping->next);
-}
-
-/* The item of a pair's first read does both mates. */
 KERNEL_FUNCTION void apply_thresholds(Team team, const ResultArgs *args, uint32_t item) {
     (void)team;
-    const int32_t mate = AT(args->batch.reads, item).mate;
-    for (int32_t side = 0; side <= mate; side++) {
-        Mapping *primary = &AT(args->results.mappings, item + (uint32_t)side);
-        if (primary->candidate < 0 || meets_thresholds(args, item + (uint32_t)side)) continue;
-        unmap(primary);
-        if (mate > 0) leave_without_mate(args, item + 1 - (uint32_t)side);
-    }
+    if (AT(args->results.mappings, item).candidate < 0 || meets_thresholds(args, item)) return;
+    AT(args->batch.states, item).candidates = 0;
+    atomic_add(&AT(args->results.use, 0).rejected_reads, 1);
 }
 
 #endif

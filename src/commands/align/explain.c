@@ -199,7 +199,11 @@ static void print_read(const Printer *p, Explanation explanation) {
 /* The outcome, after everything that the notes leave out: traceback, the caps on MAPQ, and -5. */
 static void print_records(const Printer *p, const Reported *read) {
     const char *mate = p->query->mate > 0 ? " for /1" : p->query->mate < 0 ? " for /2" : "";
-    if (!read->primary) fprintf(p->out, "reported%s: unmapped\n", mate);
+    if (!read->primary)
+        fprintf(p->out, "reported%s: unmapped%s\n", mate,
+                has_thresholds(&p->explainer->engine->mapper)
+                    ? "; any alignment chosen above is under --min-aligned or --min-identity"
+                    : "");
     for (const Mapping *m = read->primary; m; m = next_record(read, m)) {
         const char *role = m == read->primary          ? "primary"
                            : m->role == ROLE_SECONDARY ? "secondary"

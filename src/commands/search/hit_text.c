@@ -63,7 +63,7 @@ static char *put_alignment(char *to, const wfagpu_hit *hit, const char *letters)
     for (size_t i = 0; i < hit->cigar_length; i++) {
         const uint32_t op = hit->cigar[minus ? hit->cigar_length - 1 - i : i];
         to = put_number(to, (uint64_t)op_length(op));
-        *to++ = "MIDNSHP=X"[op_kind(op)];
+        *to++ = letter_of_op(op_kind(op));
     }
     *to++ = '\t';
     return to;

@@ -121,11 +121,14 @@ bool map_on_device(MapWorker *worker, QueryBatch queries, ResultArgs *results, E
         bool fits = make_room(&room->non_primary_mappings, use->non_primary_mappings);
         fits &= make_room(&room->cigar_ops, use->cigar_ops);
         fits &= make_room(&room->details, use->details);
-        if (!fits) continue;
+        if (fits && has_thresholds(&batch.mapper)) {
+            launch_apply_thresholds(worker->queue, each_read(&batch, 0), results);
+            use = queue_fetch(worker->queue, MEMORY_OF(results->results.use), error);
+            if (!use) return false;
+        }
+        if (!fits || use->rejected_reads > 0) continue;
         results->results.mappings.length = batch.reads.length + use->non_primary_mappings;
         results->results.details.length = use->details;
-        if (batch.mapper.thresholds.aligned > 0 || batch.mapper.thresholds.identity > 0)
-            launch_apply_thresholds(worker->queue, each_read(&batch, 0), results);
         return true;
     }
 }

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -15,6 +16,15 @@
 enum { MOST_NAMED_FILES = 256 };
 
 static _Atomic(Temporary *) named_files[MOST_NAMED_FILES];
+
+/* Once a signal's handler has begun to remove the files, the process is about to end. A thread that would
+ * then create a file, or free one's struct, waits for that instead. */
+static _Atomic bool removing_all;
+static _Atomic int creators;
+
+static void stop_if_removing_all(void) {
+    while (removing_all) pause();
+}
 
 const char *temporary_folder(const char *asked) {
     const char *folder = asked ? asked : getenv("TMPDIR");
@@ -29,15 +39,22 @@ static bool replace_entry(Temporary *old, Temporary *new) {
 
 static void forget(Temporary *file) {
     replace_entry(file, NULL);
+    stop_if_removing_all();
     file->path[0] = '\0';
 }
 
-/* The file is listed before it is created, so that a signal can never find it unlisted. */
+/* The handler waits for the creators, so it must not run on one of them. */
 static int create(Temporary *file, int path_size) {
     int descriptor = -1;
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &before);
+    creators++;
     errno = path_size < PATH_MAX ? EMFILE : ENAMETOOLONG;
-    if (path_size < PATH_MAX && replace_entry(NULL, file))
+    if (path_size < PATH_MAX && !removing_all && replace_entry(NULL, file))
         descriptor = open(file->path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    creators--;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
     if (descriptor < 0) forget(file);
     return descriptor;
 }
@@ -89,6 +106,9 @@ void temporary_remove(Temporary *file) {
 }
 
 void temporary_remove_all(void) {
+    removing_all = true;
+    while (creators > 0) {
+    }
     for (int i = 0; i < MOST_NAMED_FILES; i++) {
         const Temporary *file = named_files[i];
         if (file) unlink(file->path);

@@ -38,7 +38,8 @@ bool fail_on_temporary(const char *folder, Error *error);
 MUST_CHECK bool temporary_keep(Temporary *file, const char *path);
 void temporary_remove(Temporary *file);
 
-/* Removes every temporary file that has a name. It is safe in a signal handler. */
+/* Removes every temporary file that has a name. It is for a signal's handler, which must then end the
+ * process. */
 void temporary_remove_all(void);
 
 #endif
