@@ -154,7 +154,5 @@ speed_part() {
     time_bam
     mv "$SCRATCH/times.tsv" logs/times.tsv
     awk -f "$HERE/speed-table.awk" logs/times.tsv | tee logs/speed.md
-    awk -f "$HERE/speed-chart.awk" logs/speed.md >speed.svg
     report_start
-    say "the chart is $PWD/speed.svg"
 }
