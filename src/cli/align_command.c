@@ -3,21 +3,25 @@
 
 static const char PURPOSE[] =
     "Maps short or long reads to a reference. No index is needed. REF is FASTA, the prefix of a bwa\n"
-    "index, or an .mmi file. READS is FASTQ, FASTA, or unaligned BAM or CRAM, and MATES holds the\n"
-    "second reads of pairs. Each file may be compressed, and - is standard input. One-letter options\n"
-    "are bwa mem's, except that -x and -y are minimap2's. Under the presets auto and sr, the scoring\n"
-    "options are for short reads only; give another -x to set the scores of long reads.\n"
-    "Output formats: sam, bam, cram, paf.";
+    "index, or an .mmi file. READS is FASTQ, FASTA, BAM or CRAM, and MATES holds the second reads\n"
+    "of pairs. Each file may be compressed, and - is standard input.\n"
+    "Output formats: sam, bam, cram, paf.\n"
+    "\n"
+    "One-letter options are bwa mem's, except that -x and -y are minimap2's. Under the presets auto\n"
+    "and sr, the scoring options are for short reads only; give another -x to score long reads.\n"
+    "With {sample} in the names of the outputs, each SM of -R gets its own files.";
 
 static const char EXAMPLES[] =
     "  wfagpu align ref.fa reads.fq > out.sam\n"
-    "  wfagpu align -R '@RG\\tID:a\\tSM:s' -o out.bam ref.fa.gz r1.fq.gz r2.fq.gz\n"
+    "  wfagpu align --mark-duplicates -R '@RG\\tID:a\\tSM:s\\tPL:ILLUMINA' -o out.bam \\\n"
+    "      ref.fa r1.fq.gz r2.fq.gz\n"
+    "  wfagpu align -o '{sample}.bam' ref.fa -R '@RG\\tID:1\\tSM:liver' liver_[12].fq.gz \\\n"
+    "      -R '@RG\\tID:2\\tSM:brain' brain_[12].fq.gz\n"
     "  wfagpu align --sort -p -o out.bam ref.fa interleaved.fq\n"
-    "  wfagpu align --mark-duplicates -o s.bam ref.fa -R '@RG\\tID:1\\tSM:s' lane1_[12].fq.gz \\\n"
-    "      -R '@RG\\tID:2\\tSM:s' lane2_[12].fq.gz\n"
     "  wfagpu align -o out.cram ref.fa unaligned.bam\n"
-    "  wfagpu align -o out.paf ref.fa nanopore.fq.gz\n"
+    "  wfagpu align -x map-ont -o out.paf ref.fa nanopore.fq.gz\n"
     "  wfagpu align -x splice:sr --annotation genes.gtf -o rna.bam ref.fa r1.fq.gz r2.fq.gz\n"
+    "  wfagpu align --bisulfite --sort -o wgbs.bam ref.fa r1.fq.gz r2.fq.gz\n"
     "  wfagpu align -5SP ref.fa hic_1.fq hic_2.fq > out.sam\n";
 
 static const char BWAS_OTHER_LETTERS[] = "kwdrcDWmUVXuzGNQs1f";

@@ -32,25 +32,25 @@ static void declare_options(AlignLine *line) {
     ScoreOptions *scores = &options->map.scores;
     const Option own[] = {
         {"preset", 'x', "NAME", parse_preset, &line->preset,
-         "Preset of scores. auto chooses for each read: sr if it is paired or has up to 320 bases, else "
-         "map-ont. Reads over 1,000 bases always count as long. The splice presets are for RNA: long "
-         "reads, accurate long reads, and short reads. ancient and mirna align reads whole, from 25 and 16 "
-         "bases. The asm presets are for contigs and chromosomes, from the nearest to the furthest from the "
-         "reference. One of auto (default), sr, map-hifi, map-ont, map-pb, lr:hq, splice, splice:hq, "
-         "splice:sr, ancient, mirna, asm5, asm10 or asm20"},
+         "Type of reads. auto takes sr for a read of up to 320 bases, or 1,000 if paired, and else map-ont. "
+         "splice:sr is for short RNA reads, splice for long ones, and splice:hq for accurate long ones. "
+         "ancient (from 25 bases) and mirna (from 16) align reads end to end. asm5, asm10 and asm20 are for "
+         "assemblies of rising divergence. One of auto (default), sr, map-hifi, map-ont, map-pb, lr:hq, "
+         "splice, splice:hq, splice:sr, ancient, mirna, asm5, asm10 or asm20"},
         {"bisulfite", 0, "[=KIND]", parse_bisulfite, &options->map.bisulfite,
          "The reads are converted (WGBS, RRBS or EM-seq); write methylation calls in XM. KIND is directional "
          "(default), pbat or non-directional"},
         {"circular", 0, "NAME,...", parse_circles, &options->circles,
-         "Contigs that are circular, besides those with TP:circular in -H"},
+         "Map across the origin of these contigs, and of those with TP:circular in -H"},
         {"read-group", 'R', "LINE", parse_read_group, &line->header,
-         "Read group, such as '@RG\\tID:a\\tSM:s'. If given several times, each applies to the read files "
-         "after it"},
+         "Read group, such as '@RG\\tID:a\\tSM:s\\tPL:ILLUMINA'. With align and bwa mem it may be repeated, "
+         "each time before the read files that it applies to"},
         {"header", 'H', "LINE", parse_header, &line->header,
-         "Add LINE to the header if it starts with @, else the lines of the file so named"},
+         "Add LINE to the header if it starts with @; otherwise add the lines of that file"},
         {"comments", 'C', NULL, parse_flag, &options->keeps_comments,
          "Copy each FASTQ or FASTA comment to the read's records, as SAM tags"},
-        {"copy-comments", 'y', NULL, parse_flag, &options->keeps_comments, "minimap2's name for -C"},
+        {"copy-comments", 'y', NULL, parse_flag, &options->keeps_comments,
+         "Copy each read's comment to its records, as SAM tags; the same as --comments"},
         {"interleaved", 'p', NULL, parse_flag, &options->interleaved,
          "READS is interleaved: neighbouring reads that share a name are a pair"},
         {"insert-size", 'I', "LIST", parse_insert_size, &options->insert_size,
@@ -98,18 +98,18 @@ static void declare_options(AlignLine *line) {
         {"transcriptome", 0, "FILE", parse_path, &command->sides[TRANSCRIPTOME_OUTPUT].path,
          "With --annotation: write the alignments to transcripts as BAM, for RSEM or Salmon"},
         {"secondary", 0, "N", parse_secondaries, &line->secondaries,
-         "Write up to N secondary records for a read, in place of the XA tag. They need 80% of the best "
-         "score. yes means 5, and no means 0 (default), even with -a. The splice presets write those as good "
-         "as the primary, and up to 10 by default"},
+         "Write up to N secondary records for a read, in place of the XA tag; each needs 80% of the best "
+         "score. yes means 5; no means 0, even with -a (default: 0). Under a splice preset they must be as "
+         "good as the primary (default: 10)"},
         {"all", 0, NULL, parse_flag, &options->map.all_secondaries,
          "Write a secondary record for every alignment found with at least half the best score"},
         {"all-if-short", 'a', NULL, parse_flag, &line->letter_a,
-         "Under auto and sr, act as --all, as in bwa. Under a long-read preset do nothing, since minimap2's "
-         "-a only asks for SAM"},
+         "As bwa's -a: the same as --all. With a long-read preset it does nothing, so that minimap2's -ax "
+         "map-ont works"},
         {"soft-clip", 'Y', NULL, parse_flag, &style->soft_clips,
          "Soft-clip supplementary records (default: hard-clip them)"},
         {"splits-secondary", 'M', NULL, parse_flag, &style->supplementary_as_secondary,
-         "Flag supplementary records as secondary instead"},
+         "Flag the shorter parts of a split read as secondary, not supplementary"},
         {"five-prime", '5', NULL, parse_flag, &style->five_prime_first,
          "For a split read, make the alignment nearest the 5' end primary; implies -q"},
         {"keep-mapq", 'q', NULL, parse_flag, &style->keeps_supplementary_mapq,
@@ -121,17 +121,17 @@ static void declare_options(AlignLine *line) {
         {"mapped-only", 0, NULL, parse_flag, &style->mapped_only,
          "Leave out unmapped reads, except those whose mate is mapped"},
         {"unmapped", 0, "R1[,R2]", parse_path, &line->names.unmapped,
-         "Also write the reads, or pairs, of which nothing maps as FASTQ: to two files, or interleaved to "
-         "one. A name that ends in .gz, .zst, .bz2 or .xz is compressed so"},
+         "Also write unmapped reads, and pairs with both mates unmapped, as FASTQ: to two files, or "
+         "interleaved to one. A name that ends in .gz, .zst, .bz2 or .xz gets that compression"},
         {"sort", 0, NULL, parse_flag, &style->sorted,
          "Sort by coordinate, and index a BAM or CRAM file given by -o"},
         {"mark-duplicates", 0, NULL, parse_flag, &options->marks_duplicates,
          "Flag duplicates as Picard MarkDuplicates does; implies --sort"},
         {"umi", 0, "name|TAG", parse_umi_source, options,
-         "Tell duplicates apart by the UMI at the end of each read's name, or in a tag such as RX, and "
-         "number the molecules in MI; implies --mark-duplicates"},
+         "Mark duplicates by position and UMI, and number the molecules in MI. The UMI is at the end of the "
+         "read's name, or in a tag such as RX. Implies --mark-duplicates"},
         {"umi-edits", 0, "N", parse_umi_edits, &options->umi_edits,
-         "Substitutions by which a UMI may be an error of a commoner one: 0 to 3 (default: 1)"},
+         "Merge a UMI into a commoner one with up to N substitutions: 0 to 3 (default: 1)"},
         {"metrics", 0, "PREFIX", parse_path, &line->names.metrics,
          "Write QC for MultiQC: PREFIX.flagstat, .idxstats and .insert_size_metrics; when sorting, "
          "mosdepth's two summaries; and when marking, .duplicate_metrics"},

@@ -4,8 +4,8 @@
 #include "cli/align_line.h"
 
 static const char PURPOSE[] =
-    "Maps reads as `wfagpu align` does, with the options of bwa mem and bwa-mem2. PREFIX is that of\n"
-    "either's index, of which only the sequences are read, or a FASTA file. The long options of\n"
+    "Maps reads as `wfagpu align` does, with the options of bwa mem and bwa-mem2. PREFIX is a FASTA\n"
+    "file, or the prefix of an index, of which only the sequences are read. The long options of\n"
     "`wfagpu align` work here too. Options that only tune bwa's heuristics or memory are ignored.";
 
 static const char EXAMPLES[] = "  wfagpu bwa mem -K 100000000 -Y ref.fa r1.fq.gz r2.fq.gz > out.sam\n"
@@ -61,9 +61,9 @@ static bool run_mem(Command *command, int argc, char **argv, Error *error) {
          "List suboptimal alignments in XA if a read has at most N (default: 5). The second number is not "
          "used"},
         {NULL, 'z', "F", parse_share, &map->secondary_percent,
-         "Share of the best score that an alignment in XA needs (default: 0.8)"},
+         "Fraction of the best score that an alignment in XA needs (default: 0.8)"},
         {NULL, 'U', "N", parse_score, &map->scores.unpaired,
-         "Penalty for mates that are no proper pair (default: 17)"},
+         "Penalty for mates that are not a proper pair (default: 17)"},
         {NULL, 'f', "FILE", parse_path, &command->output_path, "The same as -o"},
         {0},
     };

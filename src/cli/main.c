@@ -24,7 +24,8 @@ static const struct {
 enum { COMMAND_COUNT = sizeof COMMANDS / sizeof *COMMANDS };
 
 static void print_help(void) {
-    printf("Usage: wfagpu COMMAND [options]\n\nA sequence aligner for GPUs.\n\nCommands:\n");
+    printf("Usage: wfagpu COMMAND [options]\n\nA read aligner for NVIDIA GPUs. It needs no index, and runs "
+           "on the CPU if there is no GPU.\n\nCommands:\n");
     for (int i = 0; i < COMMAND_COUNT; i++) printf("  %-10s%s\n", COMMANDS[i].name, COMMANDS[i].purpose);
     printf(
         "\nExamples:\n  wfagpu align ref.fa reads.fq > out.sam\n  wfagpu align --help\n  wfagpu --version\n");
