@@ -31,7 +31,7 @@ ifneq ($(filter $(GOALS) clean,$(MAKECMDGOALS)),)
 .NOTPARALLEL:
 endif
 
-all: ## Build build/wfagpu and build/libwfagpu.a
+all: ## Build build/wfagpu and the C library
 	@$(if $(NVCC),,echo "nvcc was not found: building the CPU back end only.")
 	+@$(SUBMAKE) programs
 

@@ -1,4 +1,5 @@
-/* wfagpu: exact alignment of pairs of sequences, and search for many patterns, on a GPU or the CPU.
+/* wfagpu: read mapping, exact alignment of pairs of sequences, and search for many patterns, on a GPU or the
+ * CPU.
  *
  * Build with `pkg-config --cflags --libs wfagpu`. Nothing here prints or exits. */
 #ifndef WFAGPU_H
@@ -11,7 +12,7 @@
 extern "C" {
 #endif
 
-#define WFAGPU_VERSION "0.1.0"
+#define WFAGPU_VERSION "0.2.0"
 
 /* Errors */
 
@@ -21,9 +22,9 @@ typedef enum {
     WFAGPU_SYSTEM_ERROR = 3 /* out of memory, no such device, or a device fault */
 } wfagpu_status;
 
-/* A call that fails leaves NULL for its device, results or matcher, and every function accepts that NULL. One
- * that returns a status then returns WFAGPU_BAD_INPUT, as it does for any other NULL in place of needed data.
- */
+/* A call that fails leaves NULL for the object that it would have made, and every function accepts that NULL.
+ * One that returns a status then returns WFAGPU_BAD_INPUT, as it does for any other NULL in place of needed
+ * data. */
 
 /* Filled in when a call fails. Every function accepts NULL instead of a pointer to one. */
 typedef struct {
@@ -44,6 +45,102 @@ enum {
 wfagpu_status wfagpu_device_open(int number, wfagpu_device **device, wfagpu_error *error);
 const char *wfagpu_device_name(const wfagpu_device *device); /* "no device" for NULL */
 void wfagpu_device_close(wfagpu_device *device);
+
+/* Mapping */
+
+/* Start from WFAGPU_MAP_OPTIONS_DEFAULT. */
+typedef struct {
+    uint32_t size;       /* of this struct, so that later versions can add to it */
+    char preset[16];     /* a name that `wfagpu align -x` takes */
+    int32_t secondaries; /* the most for a read, up to 255; or 0 for those that the command lists in XA */
+    int32_t eqx;         /* if not 0, CIGARs have = and X in place of M */
+    int32_t threads;     /* that read and index the reference, from 1 to 1,024 */
+} wfagpu_map_options;
+
+#define WFAGPU_MAP_OPTIONS_DEFAULT \
+    { sizeof(wfagpu_map_options), "auto", 0, 0, 4 }
+
+typedef struct {
+    const char *name;  /* ends in NUL */
+    const char *bases; /* IUPAC codes in either case */
+    size_t length;
+} wfagpu_contig;
+
+/* A reference, indexed on a device. Any number of threads may map to it at once. */
+typedef struct wfagpu_reference wfagpu_reference;
+
+/* Reads FASTA, plain or compressed, or the sequences of minimap2's .mmi file. Close the reference before its
+ * device. */
+wfagpu_status wfagpu_reference_open(wfagpu_device *device, const wfagpu_map_options *options,
+                                    const char *path, wfagpu_reference **reference, wfagpu_error *error);
+
+/* The same, from memory. The contigs may be freed once this returns. */
+wfagpu_status wfagpu_reference_from_contigs(wfagpu_device *device, const wfagpu_map_options *options,
+                                            const wfagpu_contig *contigs, size_t count,
+                                            wfagpu_reference **reference, wfagpu_error *error);
+
+/* Returns a contig's name and length, without its bases; or NULL past the last contig. */
+const wfagpu_contig *wfagpu_reference_contig(const wfagpu_reference *reference, size_t index);
+void wfagpu_reference_close(wfagpu_reference *reference);
+
+/* No text needs to end in NUL. */
+typedef struct {
+    const char *name; /* decides between equally good loci; it may be empty */
+    size_t name_length;
+    const char *bases;
+    const char *qualities; /* as in FASTQ, one for each base; or NULL */
+    size_t length;
+} wfagpu_read;
+
+/* Single reads, or pairs. */
+typedef struct {
+    const wfagpu_read *reads;
+    const wfagpu_read *mates; /* the mate of each read, or NULL */
+    size_t count;
+} wfagpu_batch;
+
+/* Inserts are negative if the mates face outwards. The splice presets take no account of them. */
+typedef struct {
+    int32_t mean, std_dev;
+    int32_t low, high; /* the range of a proper pair */
+} wfagpu_insert_size;
+
+/* Estimates the size from the first 8,192 pairs, as the command does. If too few map, it gives a wide range.
+ */
+wfagpu_status wfagpu_insert_size_estimate(const wfagpu_reference *reference, const wfagpu_batch *batch,
+                                          wfagpu_insert_size *size, wfagpu_error *error);
+
+typedef enum { WFAGPU_PRIMARY, WFAGPU_SUPPLEMENTARY, WFAGPU_SECONDARY } wfagpu_role;
+
+/* One alignment of a read. Later versions may add to the end of this struct. */
+typedef struct wfagpu_mapping {
+    const struct wfagpu_mapping *next; /* of the same read, or NULL */
+    wfagpu_role role;
+    uint32_t contig;
+    int32_t start, end;           /* on the contig: from 0, the end excluded */
+    int32_t read_start, read_end; /* on the read as it was given, whatever the strand */
+    int32_t score, edit_distance; /* SAM's AS and NM */
+    uint8_t mapq;
+    uint8_t proper_pair;    /* 1 if the read's primary alignment and its mate's make one, else 0 */
+    char strand;            /* '+' or '-' */
+    char transcript_strand; /* on the contig, by the introns: '+', '-', or '.' if they do not tell */
+    const uint32_t *cigar;  /* as in BAM: length << 4 | index into "MIDNSHP=X"; clips are soft */
+    size_t cigar_length;
+} wfagpu_mapping;
+
+typedef struct wfagpu_mappings wfagpu_mappings;
+
+/* Maps every read, or fails and sets `*mappings` to NULL. With NULL for `insert_size`, it is estimated from
+ * this batch; otherwise a read's result does not depend on the others. The caller frees the mappings, which
+ * stay valid after the reads are freed and the reference is closed. */
+wfagpu_status wfagpu_map(const wfagpu_reference *reference, const wfagpu_batch *batch,
+                         const wfagpu_insert_size *insert_size, wfagpu_mappings **mappings,
+                         wfagpu_error *error);
+
+/* Returns the primary alignment of read `index`, or of its mate if `of_mate` is not 0. Returns NULL if that
+ * is unmapped, or was not in the batch. */
+const wfagpu_mapping *wfagpu_mappings_at(const wfagpu_mappings *mappings, size_t index, int of_mate);
+void wfagpu_mappings_free(wfagpu_mappings *mappings);
 
 /* Pairs */
 

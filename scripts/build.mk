@@ -21,8 +21,11 @@ objects_of = $(patsubst %,$(BUILD)/objects/%.o,$(filter-out $(UNUSED),$(1)))
 objects_in = $(call objects_of,$(wildcard $(1:%=%/*.c) $(1:%=%/*/*.c)))
 
 # The engines, with all that they need. They link without htslib and the compression libraries.
-ENGINES := $(call objects_in,src/base src/device src/engine src/library src/pipeline)
-CORE = $(ENGINES) $(call objects_in,src/commands src/io src/metrics src/rna src/sort)
+ENGINES := $(filter-out %/reference_path.c.o,$(call objects_in,src/base src/device src/engine src/library src/pipeline))
+# What the library needs besides, to read a reference from a file.
+READERS := $(call objects_in,src/io) \
+           $(call objects_of,src/library/reference_path.c $(wildcard $(addprefix src/commands/align/,reference_*.c *_index.c joined_contigs.c)))
+CORE = $(ENGINES) $(sort $(READERS) $(call objects_in,src/commands src/metrics src/rna src/sort))
 CLI := $(call objects_in,src/cli)
 UNIT_TESTS := $(call objects_in,tests/unit) $(call objects_of,tests/engine/brute_force.c)
 ENGINE_TESTS := $(call objects_in,tests/engine) $(call objects_of,tests/unit/main.c)
@@ -50,11 +53,12 @@ ENGINE_LIBS := $(CUDA_LIBS) -lcudadevrt -lcudart_static -lstdc++ -ldl -lrt
 endif
 
 ENGINE_LIBS += -lm -pthread
-LIBS := $(HTSLIB) -lzstd -lbz2 -llzma $(if $(ISAL),-lisal) $(ENGINE_LIBS)
+FILE_LIBS := $(HTSLIB) -lzstd -lbz2 -llzma $(if $(ISAL),-lisal)
+LIBS := $(FILE_LIBS) $(ENGINE_LIBS)
 
 TOOLS := $(patsubst bench/%.c,$(BUILD)/%,$(wildcard bench/*-*.c))
 
-programs: $(BUILD)/wfagpu $(BUILD)/libwfagpu.a $(BUILD)/wfagpu.pc
+programs: $(BUILD)/wfagpu $(BUILD)/libwfagpu.a $(BUILD)/libwfagpu.so $(BUILD)/wfagpu.pc
 	@:
 
 test-programs: programs $(BUILD)/unit-tests $(BUILD)/engine-tests \
@@ -78,6 +82,8 @@ $(BUILD)/engine-tests: $(ENGINE_TESTS) $(ENGINES)
 	@echo "  link  $@"
 	@$(CC) $(CFLAGS_ALL) $(LDFLAGS) -o $@ $^ $(ENGINE_LIBS)
 
+include scripts/library.mk
+
 # The program for `make dist`. Only glibc and ISA-L, of which Debian has no static library, stay shared.
 # Unused sections are dropped, because some of libstdc++'s would need a later glibc.
 # The linker lists the files that it read, so that scripts/dist knows whose notices to include.
@@ -86,19 +92,6 @@ $(BUILD)/portable-wfagpu: $(CLI) $(CORE)
 	@$(CC) $(CFLAGS_ALL) $(LDFLAGS) -static-libgcc -Wl,--gc-sections -Wl,-rpath,'$$ORIGIN/../lib/wfagpu' -o $@ $^ \
 	    -Wl,-Bstatic $(HTSLIB) -lhtscodecs -ldeflate -lzstd -lbz2 -llzma -Wl,-Bdynamic -ldl \
 	    $(if $(ISAL),-lisal) $(ENGINE_LIBS:-lstdc++=-l:libstdc++.a) -Wl,--trace > $@.inputs
-
-# The library is one object in which only the public names are global, so that no other can clash with a user's.
-$(BUILD)/libwfagpu.a: $(filter $(addprefix $(BUILD)/objects/src/,base/% device/% engine/loops% engine/pairs/% engine/search/% library/%),$(CORE))
-	@echo "  ar    $@"
-	@$(LD) -r --force-group-allocation -o $(@:.a=.o) $^ $(if $(NVCC),$(CUDA_LIBS) -lcudadevrt)
-	@objcopy --wildcard --keep-global-symbol='wfagpu_*' $(@:.a=.o)
-	@$(AR) rcs $@ $(@:.a=.o)
-
-# The pkg-config file's paths are relative to its own folder, so the installed tree can be moved.
-VERSION := $(shell sed -n 's/.*WFAGPU_VERSION "\(.*\)"/\1/p' include/wfagpu.h)
-$(BUILD)/wfagpu.pc: include/wfagpu.h $(BUILD)/settings
-	@printf '%s\n' 'prefix=$${pcfiledir}/../..' 'Name: wfagpu' 'Description: Exact sequence alignment and pattern search on GPUs' \
-	    'Version: $(VERSION)' 'Cflags: -I$${prefix}/include' 'Libs: -L$${prefix}/lib -lwfagpu $(filter-out -lcudadevrt,$(ENGINE_LIBS))' > $@
 
 $(TOOLS): $(BUILD)/%: bench/%.c $(filter-out $(wildcard bench/*-*.c),$(wildcard bench/*.[ch]))
 	@echo "  cc    $<"

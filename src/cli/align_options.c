@@ -15,10 +15,7 @@
 enum { GIVEN_STD_DEVS = 4 }; /* as in bwa */
 
 bool parse_preset(const char *text, void *value, Error *error) {
-    static const char *const PRESETS[] = {"auto",  "sr",     "map-hifi",  "map-ont",   "map-pb",
-                                          "lr:hq", "splice", "splice:hq", "splice:sr", "ancient",
-                                          "mirna", "asm5",   "asm10",     "asm20",     NULL};
-    return parse_choice(text, PRESETS, value, error);
+    return parse_choice(text, PRESET_NAMES, value, error);
 }
 
 bool parse_bisulfite(const char *text, void *value, Error *error) {

@@ -55,7 +55,8 @@ test_make_install_stages_a_tree_that_everyone_can_read() {
     MAKEFLAGS='' make -C "$TESTS/.." --assume-old=all install BUILD="$(realpath --relative-to="$TESTS/.." "$BUILD")" \
         DESTDIR="$PWD/a stage" PREFIX="/opt/my prefix"
     "a stage/opt/my prefix/bin/wfagpu" --version
-    equal "$(find "a stage" -type l -printf '%f %l\n' | sort | xargs)" "$(echo {bwa,bwa-mem2,minimap2}\ ../../bin/wfagpu)"
+    equal "$(find "a stage" -type l -printf '%f %l\n' | sort | xargs)" \
+        "bwa ../../bin/wfagpu bwa-mem2 ../../bin/wfagpu libwfagpu.so libwfagpu.so.0 minimap2 ../../bin/wfagpu"
     equal "$(find "a stage" ! -type l ! -perm 755 ! \( -type f -perm 644 \))" ""
 }
 
@@ -99,7 +100,8 @@ test_completion_of_choices() {
     equal "$(offered 'pairs --format ')" "bam paf pretty sam tsv wfa"
     equal "$(offered 'search --format ')" "bam bed sam"
     equal "$(offered 'align --device ')" "auto cpu gpu"
-    equal "$(offered 'align -x ')" "auto lr:hq map-hifi map-ont map-pb splice splice:hq splice:sr sr"
+    equal "$(offered 'align -x ')" \
+        "ancient asm10 asm20 asm5 auto lr:hq map-hifi map-ont map-pb mirna splice splice:hq splice:sr sr"
     equal "$(offered 'align -ax map-')" "map-hifi map-ont map-pb"
     equal "$(offered 'pairs --mode ')" "extend global infix overlap"
     equal "$(offered 'pairs --launch ')" "child cooperative host"
@@ -130,7 +132,8 @@ test_the_tarball_has_the_installed_files_and_the_notices() {
     local package
     unpack_here
     "$SCRIPTS/install" "$BUILD" installed
-    diff <(find installed -printf '%P %m\n' | sort) <(find "my prefix" -printf '%P %m\n' | grep -Ev 'third-party|^lib/wfagpu' | sort)
+    diff <(find installed ! -name 'libwfagpu.so*' -printf '%P %m\n' | sort) \
+        <(find "my prefix" -printf '%P %m\n' | grep -Ev 'third-party|^lib/wfagpu' | sort)
     for package in libhts-dev libhtscodecs-dev libdeflate-dev zlib1g-dev libzstd-dev libbz2-dev liblzma-dev; do
         cmp "/usr/share/doc/$package/copyright" "my prefix/share/doc/wfagpu/third-party/$package.txt"
     done

@@ -31,10 +31,11 @@ upward_includes() {
     includes | grep -E "^(${ENGINE_FOLDERS[*]})/.* src/(io|commands|cli|metrics|rna|sort|library)/" || true
 }
 
-# Asks the compiler for every header that the engines and the library reach. -MG lets CUDA's headers be missing.
+# Asks the compiler for every header that the engines and the library reach, but for its one call that reads a file.
+# -MG lets CUDA's headers be missing.
 format_headers() {
     local file
-    for file in $(sources "${ENGINE_FOLDERS[@]}" src/library | grep '\.c$'); do
+    for file in $(sources "${ENGINE_FOLDERS[@]}" src/library | grep '\.c$' | grep -vx src/library/reference_path.c); do
         "${CC:-cc}" -std=c11 -D_GNU_SOURCE -I. -Isrc -Iinclude -M -MG "$file" >headers
         grep -Eo "$FORMAT_HEADERS" headers | sort -u | sed "s|^|$file |" || true
     done

@@ -4,9 +4,8 @@
 
 #include "pipeline/pipeline.h"
 
-/* Fixed numbers, so that batch size and threads cannot change the estimate. The sample's text stays on the
- * device until it is mapped, so long reads end it early. */
-enum { SAMPLE_READS = 16384, SAMPLE_BASES = 2 * SAMPLE_READS * MAX_SHORT_READ };
+/* The sample's text stays on the device until it is mapped, so long reads end it early. */
+enum { SAMPLE_BASES = 2 * SAMPLE_READS * MAX_SHORT_READ };
 
 typedef struct {
     ReadInput *input;

@@ -7,13 +7,7 @@ enum {
     /* Room for the longest read with its signal's tags, yet a genome given as reads is refused at once. */
     MAX_RECORD_SIZE = 64 << 20,
     MAX_CONTIG_RECORD_SIZE = 600 << 20, /* the longest contig, with qualities and line ends */
-    /* Of the device's usual batch. A batch takes as long as its hardest read, which weighs less in a large
-       one. */
-    BATCH_PERCENT = 250,
-    /* The device memory that a batch needs. The slots for a read's ungapped extensions and candidates take
-       most. */
-    MEMORY_PER_BASE = 160,
-    SORTING_FACTOR = 2, /* a sort takes half of the device memory */
+    SORTING_FACTOR = 2,                 /* a sort takes half of the device memory */
 };
 
 static const char FOR_CONTIGS[] = "for contigs and chromosomes, give -x asm5, asm10 or asm20";
@@ -84,10 +78,10 @@ static bool check_later_read_sets(ReadInput *input, Error *error) {
 
 bool read_input_open(ReadInput *input, const AlignOptions *options, const DeviceSet *devices, Error *error) {
     const DeviceTraits *traits = &devices->traits;
-    *input = (ReadInput){
-        .options = options,
-        .traits = traits,
-        .batch_bases = choose_batch_size(options->batch_bases, traits->batch_bases / 100 * BATCH_PERCENT)};
+    *input =
+        (ReadInput){.options = options,
+                    .traits = traits,
+                    .batch_bases = choose_batch_size(options->batch_bases, usual_batch_of_reads(traits))};
     input->chunking = chunking_for(input, devices->devices[0], options->notify);
     return check_later_read_sets(input, error) && open_read_set(input, 0, input->chunking, error);
 }

@@ -12,7 +12,6 @@ enum {
     WINDOW_STEP = 3 * WINDOW_OVERLAP,
     /* Of the device's usual batch. A chromosome has only one worker, which must fill the device by itself. */
     BATCH_FACTOR = 16,
-    MEMORY_PER_BASE = 160, /* of a batch of windows */
     /* A score over this is compressed, so that a chromosome's still fits when it is multiplied by POINT. */
     LARGE_SCORE = 1 << 24,
     SCORE_COMPRESSION = 64,

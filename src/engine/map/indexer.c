@@ -18,6 +18,7 @@ enum {
 /* One for each device. */
 typedef struct {
     Device *device;
+    int threads;
     const Genome *genome;
     QueueSet queues;
     DealArgs deal;
@@ -86,7 +87,8 @@ static bool upload_reference(void *indexers, size_t device, int worker, Error *e
     const DeviceTraits *traits = device_traits(indexer->device);
     Reference *reference = &indexer->deal.reference;
     const DeviceSet alone = {.devices = {indexer->device}, .count = 1};
-    if (!queue_set_open(&indexer->queues, &alone, min32(traits->workers, traits->queues), error))
+    if (!queue_set_open(&indexer->queues, &alone,
+                        min32(indexer->threads, min32(traits->workers, traits->queues)), error))
         return false;
     reference->bases = ALLOCATE(U64, indexer->queues.queues[0], genome->words.size / sizeof(uint64_t));
     reference->contigs = ALLOCATE(Interval, indexer->queues.queues[0], contig_count(genome));
@@ -174,8 +176,10 @@ static bool sort_partition(void *job, size_t partition, int worker, Error *error
 static bool build_index(void *indexers, size_t device, int worker, Error *error) {
     (void)worker;
     Indexer *indexer = (Indexer *)indexers + device;
-    return deal_into_partitions(indexer, indexer->genome->length, error) &&
-           pipeline_for_each(PARTITIONS, indexer->queues.count, sort_partition, indexer, error);
+    const bool dealt = deal_into_partitions(indexer, indexer->genome->length, error);
+    queue_free(indexer->queues.queues[0], MEMORY_OF(indexer->deal.slab_offsets));
+    queue_free(indexer->queues.queues[0], MEMORY_OF(indexer->deal.partition_starts));
+    return dealt && pipeline_for_each(PARTITIONS, indexer->queues.count, sort_partition, indexer, error);
 }
 
 bool index_genome(const DeviceSet *devices, Genome *genome, Sampling sampling, IndexedGenome *indexed,
@@ -184,6 +188,7 @@ bool index_genome(const DeviceSet *devices, Genome *genome, Sampling sampling, I
     Indexer indexers[MOST_DEVICES];
     for (int i = 0; i < count; i++)
         indexers[i] = (Indexer){.device = devices->devices[i],
+                                .threads = devices->traits.workers,
                                 .genome = genome,
                                 .deal.index = plan_index(genome->length, sampling)};
     const bool uploaded = genome_sort_introns(genome, error) &&
@@ -195,4 +200,16 @@ bool index_genome(const DeviceSet *devices, Genome *genome, Sampling sampling, I
         indexed[i] = (IndexedGenome){indexers[i].deal.reference, indexers[i].deal.index};
     }
     return built;
+}
+
+void indexed_genome_free(const IndexedGenome *indexed, Queue *queue) {
+    const Reference *reference = &indexed->reference;
+    queue_free(queue, MEMORY_OF(reference->bases));
+    queue_free(queue, MEMORY_OF(reference->contigs));
+    queue_free(queue, MEMORY_OF(reference->alts));
+    queue_free(queue, MEMORY_OF(reference->overlaps));
+    queue_free(queue, MEMORY_OF(reference->introns_by_start));
+    queue_free(queue, MEMORY_OF(reference->introns_by_end));
+    queue_free(queue, MEMORY_OF(indexed->index.entries));
+    queue_free(queue, MEMORY_OF(indexed->index.bucket_starts));
 }

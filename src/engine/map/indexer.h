@@ -15,14 +15,17 @@ typedef enum {
 /* The device memory that the reference and its index will keep. */
 size_t index_memory(const Genome *genome, Sampling sampling);
 
-/* Its memory lasts until its device is closed. */
+/* Its memory lasts until it is freed, or its device is closed. */
 typedef struct {
     Reference reference;
     Index index;
 } IndexedGenome;
 
-/* Fills in `indexed` for each device. The genome's packed bases are freed on the way; its contigs stay. */
+/* Fills in `indexed` for each device, even if it fails, with no more threads than the set has workers. The
+ * genome's packed bases are freed on the way; its contigs stay. */
 MUST_CHECK bool index_genome(const DeviceSet *devices, Genome *genome, Sampling sampling,
                              IndexedGenome *indexed, Error *error);
+
+void indexed_genome_free(const IndexedGenome *indexed, Queue *queue);
 
 #endif

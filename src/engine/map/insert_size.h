@@ -6,6 +6,10 @@
 
 enum { LONGEST_INSERT = 100000 }; /* over a fosmid library's; mate rescue searches the whole range */
 
+/* The leading reads that are measured. With a fixed number, batch size and threads cannot change the
+ * estimate. */
+enum { SAMPLE_READS = 16384 };
+
 /* Wide enough for nearly any paired-end library. */
 static const InsertSize DEFAULT_INSERT_SIZE = {.mean = 400, .std_dev = 200, .low = 1, .high = 1200};
 

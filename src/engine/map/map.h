@@ -35,6 +35,13 @@ typedef struct {
     ByteSpan letters, qualities;
 } QueryBatch;
 
+/* The device memory that a batch needs. The slots for a read's ungapped extensions and candidates take most.
+ */
+enum { MEMORY_PER_BASE = 160 };
+
+/* In bases. A batch takes as long as its hardest read, which weighs less in a large one. */
+static inline size_t usual_batch_of_reads(const DeviceTraits *traits) { return traits->batch_bases / 2 * 5; }
+
 /* One for each thread. */
 typedef struct {
     Mapper mapper;

@@ -3,6 +3,10 @@
 #include "engine/map/insert_size.h"
 #include "kernels/map/long/long_batch.h"
 
+const char *const PRESET_NAMES[] = {"auto",  "sr",     "map-hifi",  "map-ont",   "map-pb",
+                                    "lr:hq", "splice", "splice:hq", "splice:sr", "ancient",
+                                    "mirna", "asm5",   "asm10",     "asm20",     NULL};
+
 /* A warp's 32 lanes hold this band and a little drift. With 8, one in a thousand reads that are 4% from their
  * reference gets another alignment than with the whole band. */
 enum { CORE_BAND = 12 };

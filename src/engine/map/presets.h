@@ -21,6 +21,8 @@ typedef enum {
     PRESET_ASM20,
 } Preset;
 
+extern const char *const PRESET_NAMES[]; /* in that order, and then NULL */
+
 static inline bool is_spliced(Preset preset) {
     return preset >= PRESET_SPLICE && preset <= PRESET_SPLICE_SHORT;
 }

@@ -21,6 +21,11 @@ TracePool allocate_trace_pool(Queue *queue) {
     return pool;
 }
 
+void free_trace_pool(TracePool pool, Queue *queue) {
+    queue_free(queue, MEMORY_OF(pool.slots));
+    queue_free(queue, MEMORY_OF(pool.in_use));
+}
+
 /* On each side of its pivot, a CIGAR has a match before each edit and after the last, and a clip. */
 TraceMemory borrow_trace_memory(Queue *queue, TracePool pool, size_t pieces_of_work, size_t matrix,
                                 int32_t length) {

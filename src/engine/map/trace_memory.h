@@ -6,9 +6,11 @@
 #include "kernels/map/trace_memory.h"
 
 /* For all workers of the queue's device, once its memory is shared among them. Wait for the queue before
- * another uses the pool. It lasts until the device is closed, and is empty on the CPU or if memory is short.
+ * another uses the pool. It lasts until it is freed or the device is closed, and is empty on the CPU or if
+ * memory is short.
  */
 TracePool allocate_trace_pool(Queue *queue);
+void free_trace_pool(TracePool pool, Queue *queue);
 
 /* For as many teams as there are pieces of work, within limits. `length` is that of the longest extension. */
 TraceMemory borrow_trace_memory(Queue *queue, TracePool pool, size_t pieces_of_work, size_t matrix,
