@@ -34,7 +34,7 @@ KERNEL_FUNCTION void confirm_site(const ScanArgs *args, FilteredStrand strand, u
     const SearchParams params = args->tables.params;
     const int64_t start = (int64_t)end - strand.pattern.end - shift;
     if (start < args->starts.first || start >= args->starts.end ||
-        !has_pam_near(args, strand.number, strand.pattern.first > 0 ? start : end, 0))
+        !has_pam_near(args, strand.number, follows_pam(strand.pattern) ? start : end, 0))
         return;
     Comparison p = comparison_of(&args->tables, &args->text, strand.number, (uint32_t)start);
     const int32_t mismatches = best_bulge(&p, strand.pattern, shift).mismatches;

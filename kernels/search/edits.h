@@ -62,18 +62,18 @@ typedef struct {
 KERNEL_FUNCTION bool may_start_at(const EditTask *task, int64_t start) {
     const EditProblem *problem = &task->problem;
     return start >= problem->record.first && start < problem->record.end &&
-           (problem->pattern.first == 0 ||
+           (!follows_pam(problem->pattern) ||
             has_pam_near(task->args, task->strand, start - problem->pattern.first, 0));
 }
 
 KERNEL_FUNCTION bool may_end_at(const EditTask *task, int64_t end) {
     const EditProblem *problem = &task->problem;
     return end > problem->record.first && end <= problem->record.end &&
-           (problem->pattern.first > 0 || has_pam_near(task->args, task->strand, end, 0));
+           (follows_pam(problem->pattern) || has_pam_near(task->args, task->strand, end, 0));
 }
 
-/* Gives the distance of each end from `first_end` on, up to `most`, for starts from `least_start` on. Only
- * those at least `most` from either side are true.
+/* Gives the distance of each end from `first_end` on, up to `most`, for starts from `least_start` on. The
+ * first and last `most` distances may be too high, since their alignments can leave the band.
  *
  * The wavefronts run on past the pattern's end, where nothing matches. Cut off there, a diagonal that has
  * arrived would hide the insertion by which its neighbour does. */

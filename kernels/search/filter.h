@@ -1,25 +1,33 @@
 /* The first half of a search with gaps: it lists the blocks of the text in which a hit of a strand may end.
  *
  * An exact piece, or for a strand whose pieces are too short every position, is put to Myers' bit-parallel
- * test (J. ACM 46, 1999): whether the pattern's last 32 letters end there with few enough edits. That costs
- * the same for any pattern, and lets little through. Several pieces may list one block, so the list is then
- * sorted, and each block is confirmed once (edits.h, bulges.h). */
+ * test (J. ACM 46, 1999): whether the pattern's last letters end there with few enough edits. At a piece
+ * those are 32 letters; a sweep of every position takes more if many edits are allowed. Several pieces may
+ * list one block, so the list is then sorted, and each block is confirmed once (edits.h, bulges.h). */
 #ifndef KERNELS_SEARCH_FILTER_H
 #define KERNELS_SEARCH_FILTER_H
 
 #include "kernels/search/pams.h"
 
-/* A warp's lanes then cover the diagonals of a block, with those on either side that bear on it. */
+/* A block is confirmed on its own diagonals, and on 2K on either side that bear on it. For a small K all
+ * those make one for each of a warp's lanes. Otherwise half are the block's own, as far as scratch memory
+ * allows. */
 KERNEL_FUNCTION uint32_t ends_per_block(SearchParams params) {
-    return 8 * params.edits <= TEAM_WARP ? TEAM_WARP - 4 * params.edits : 4 * params.edits;
+    enum { MOST_ENDS = 512 };
+    const int32_t margins = 4 * (int32_t)params.edits;
+    return (uint32_t)min32(max32(TEAM_WARP - margins, margins), MOST_ENDS);
 }
 
-/* A column of the dynamic programming, as the differences between its rows. The pattern takes the top bits.
- */
+/* 32 rows of a column of the dynamic programming, as the differences between them. The pattern takes the top
+ * bits. */
 typedef struct {
     uint32_t rises, falls;
-    int32_t distance; /* in its last row */
-} Column;
+} Rows;
+
+/* How a row's distance changes from one column to the next. Each is 1 or 0. */
+typedef struct {
+    uint32_t gain, loss;
+} Change;
 
 KERNEL_FUNCTION uint32_t either(uint32_t choice, uint32_t if_set, uint32_t if_clear) {
     return (choice & if_set) | (~choice & if_clear);
@@ -32,12 +40,15 @@ KERNEL_FUNCTION uint32_t matches_of(const StrandFilter *filter, uint32_t letter_
                   either(low, filter->matches[1], filter->matches[0]));
 }
 
-KERNEL_FUNCTION Column next_column(Column column, uint32_t matches) {
-    const uint32_t vertical = matches | column.falls,
-                   horizontal = (((matches & column.rises) + column.rises) ^ column.rises) | matches,
-                   gains = column.falls | ~(horizontal | column.rises), losses = column.rises & horizontal;
-    return (Column){losses << 1 | ~(vertical | gains << 1), gains << 1 & vertical,
-                    column.distance + (int32_t)(gains >> 31) - (int32_t)(losses >> 31)};
+/* Moves the rows to the next column. Takes the change of the row before them, and returns their last one's.
+ */
+KERNEL_FUNCTION Change advance_rows(Rows *rows, uint32_t matches, Change before) {
+    const uint32_t vertical = matches | rows->falls, seeds = matches | before.loss,
+                   horizontal = (((seeds & rows->rises) + rows->rises) ^ rows->rises) | seeds,
+                   gains = rows->falls | ~(horizontal | rows->rises), losses = rows->rises & horizontal,
+                   gains_before = gains << 1 | before.gain;
+    *rows = (Rows){losses << 1 | before.loss | ~(vertical | gains_before), gains_before & vertical};
+    return (Change){gains >> 31, losses >> 31};
 }
 
 enum { CLASSES_AT_ONCE = 16 };
@@ -78,31 +89,41 @@ KERNEL_FUNCTION FilteredStrand filtered_strand(const SearchTables *tables, uint3
 
 /* Whether there is a PAM for a pattern that ends within `radius` of `end`. */
 KERNEL_FUNCTION bool may_have_pam(const ScanArgs *args, FilteredStrand strand, int64_t end, uint32_t radius) {
-    return strand.pattern.first > 0
+    return follows_pam(strand.pattern)
                ? has_pam_near(args, strand.number, end - strand.pattern.end, most_drift(args->tables.params))
                : has_pam_near(args, strand.number, end, radius);
 }
 
-/* Tests the wanted ends from `first_end` to `last_end`, by alignments that lie at most the drift before that
- * of `nominal_end`. Returns false if the list is full. */
+/* Tests the wanted ends from `first_end` to `last_end`. `nominal_end` is where the first alignment to be seen
+ * would end if it had no gaps. There is room in `rows` for so many words. Returns false if the list is full.
+ */
 KERNEL_FUNCTION bool filter_ends(const ScanArgs *args, FilteredStrand strand, int64_t nominal_end,
-                                 int64_t first_end, int64_t last_end) {
+                                 int64_t first_end, int64_t last_end, Rows *rows, uint32_t words) {
     const SearchParams params = args->tables.params;
-    const StrandFilter filter = AT(args->tables.filters, strand.number);
+    const size_t first_filter = (size_t)strand.number * filter_words(params);
+    const StrandFilter filter = AT(args->tables.filters, first_filter);
     const Range wanted = wanted_ends(args, strand.pattern);
-    const uint32_t letters = (uint32_t)min64(strand.pattern.end - strand.pattern.first, FILTERED_LETTERS),
+    const uint32_t letters =
+                       (uint32_t)min64(strand.pattern.end - strand.pattern.first, words * FILTERED_LETTERS),
                    first = (uint32_t)max64(first_end, wanted.first),
                    last = (uint32_t)min64(last_end, wanted.end - 1);
-    Column column = {UINT32_MAX << (FILTERED_LETTERS - letters), 0, (int32_t)letters};
-    uint32_t listed = UINT32_MAX;
+    for (uint32_t w = 0; w < words; w++)
+        rows[w] = (Rows){UINT32_MAX << (w + 1 < words ? 0 : words * FILTERED_LETTERS - letters), 0};
+    uint32_t listed = UINT32_MAX, distance = letters;
     for (uint32_t end = (uint32_t)max64(nominal_end - letters - most_drift(params), 0);
          end < last && first <= last;) {
         const uint32_t count = (uint32_t)min64(last - end, CLASSES_AT_ONCE),
                        classes = classes_at(args, end, count);
         uint32_t passed = 0;
         for (uint32_t i = 0; i < count; i++) {
-            column = next_column(column, matches_of(&filter, classes >> 2 * i));
-            passed |= (uint32_t)(column.distance <= (int32_t)params.edits) << i;
+            Change change = {0, 0};
+            for (uint32_t w = words - 1; w > 0; w--)
+                change = advance_rows(
+                    &rows[w], matches_of(&AT(args->tables.filters, first_filter + w), classes >> 2 * i),
+                    change);
+            change = advance_rows(&rows[0], matches_of(&filter, classes >> 2 * i), change);
+            distance += change.gain - change.loss;
+            passed |= (uint32_t)(distance <= params.edits) << i;
         }
         for (; passed != 0; passed &= passed - 1) {
             const uint32_t own = end + 1 + (uint32_t)trailing_zeros(passed),
@@ -128,7 +149,8 @@ KERNEL_FUNCTION NextStep filter_candidates(const ScanArgs *args, CandidateKeys c
             end = (int64_t)candidates.position - key.offset + strand.pattern.end;
             has_pam = may_have_pam(args, strand, end, drift);
         } while (!has_pam && i < candidates.keys.end);
-        if (has_pam && !filter_ends(args, strand, end, end - drift, end + drift)) return GIVE_UP;
+        Rows rows;
+        if (has_pam && !filter_ends(args, strand, end, end - drift, end + drift, &rows, 1)) return GIVE_UP;
     }
     return GO_ON;
 }
@@ -142,7 +164,12 @@ KERNEL_FUNCTION void sweep_text(Team team, const ScanArgs *args, uint32_t item) 
     const Range all = wanted_ends(args, strand.pattern);
     if (all.first >= all.end || AT(args->list_sizes, 0).blocks > args->blocks.length) return;
     const Range own = share_of(all, item / strands, args->segments);
-    filter_ends(args, strand, own.first, own.first, own.end - 1LL);
+    const uint32_t words =
+        (uint32_t)min64(filter_words(args->tables.params),
+                        (strand.pattern.end - strand.pattern.first - 1) / FILTERED_LETTERS + 1);
+    Rows one, many[MOST_FILTER_WORDS]; /* one stays in registers */
+    if (words == 1) filter_ends(args, strand, own.first, own.first, own.end - 1LL, &one, 1);
+    else filter_ends(args, strand, own.first, own.first, own.end - 1LL, many, words);
 }
 
 /* A listed block's strand and ends. The ends are empty if the entry repeats the one before. */

@@ -61,7 +61,7 @@ KERNEL_FUNCTION void schedule_heavy_buckets(Team team, const ScanArgs *args, uin
 KERNEL_FUNCTION void verify_heavy_buckets(Team team, const ScanArgs *args, uint32_t item) {
     const CandidateKeys slice = AT(args->heavy, item);
     const Range own = share_of(slice.keys, (uint32_t)team_lane(team), (uint32_t)team_size(team));
-    take_candidates(args, (CandidateKeys){slice.position, own}, args->tables.params.edits > 0);
+    take_candidates(args, (CandidateKeys){slice.position, own}, allows_gaps(args->tables.params));
 }
 
 #endif

@@ -49,7 +49,8 @@ typedef enum {
 } NextStep;
 
 typedef struct {
-    uint32_t start, letter; /* the latter is any of its own */
+    uint32_t start;
+    uint32_t letter; /* the position of any of its letters, which is marked under SCAN_MARKS */
     uint32_t strand;
     int32_t mismatches; /* or edits */
     int32_t shift;      /* by how many letters it is longer than its strand */

@@ -50,8 +50,9 @@ typedef struct {
 
 enum { FILTERED_LETTERS = 32, LETTER_CLASSES = 4 };
 
-/* For filter.h: which of a pattern's last letters match a class of the text's, the last as the top bit. A
- * nucleotide's class is as it is packed. */
+/* For filter.h: which of so many letters of a pattern match a class of the text's, the last as the top bit. A
+ * nucleotide's class is as it is packed. A strand has filter_words() of these, from its last letters
+ * backwards. */
 typedef struct {
     uint32_t matches[LETTER_CLASSES];
 } StrandFilter;
@@ -88,21 +89,31 @@ KERNEL_FUNCTION uint32_t bits_per_letter(SearchParams params) {
 KERNEL_FUNCTION bool is_minus(SearchParams params, uint32_t strand) {
     return strand & (params.strands_each - 1);
 }
+KERNEL_FUNCTION bool allows_gaps(SearchParams params) { return params.edits > 0; }
 KERNEL_FUNCTION bool has_bulges(SearchParams params) { return params.dna_bulge + params.rna_bulge > 0; }
 
 /* How far gaps can move a letter of a hit from where an exact piece would have it. */
 KERNEL_FUNCTION uint32_t most_drift(SearchParams params) {
-    return params.edits > 0 ? params.edits - params.mismatches : 0;
+    return allows_gaps(params) ? params.edits - params.mismatches : 0;
+}
+
+/* With three letters for each edit, random text seldom passes the filter. */
+enum { LETTERS_PER_EDIT = 3, MOST_FILTER_WORDS = LETTERS_PER_EDIT * 256 / FILTERED_LETTERS };
+
+KERNEL_FUNCTION uint32_t filter_words(SearchParams params) {
+    return LETTERS_PER_EDIT * params.edits / FILTERED_LETTERS + 1;
 }
 
 KERNEL_FUNCTION uint32_t pieces_each(SearchParams params) {
-    return (params.edits > 0 ? params.edits : params.mismatches) + 1;
+    return (allows_gaps(params) ? params.edits : params.mismatches) + 1;
 }
 
 KERNEL_FUNCTION Range pam_region(SearchParams params, uint32_t strand, uint32_t length) {
     return is_minus(params, strand) != params.pam_before ? (Range){0, params.pam_length}
                                                          : (Range){length - params.pam_length, length};
 }
+
+KERNEL_FUNCTION bool follows_pam(Range pattern) { return pattern.first > 0; }
 
 /* A strand's other letters. */
 KERNEL_FUNCTION Range pattern_region(SearchParams params, uint32_t strand, uint32_t length) {

@@ -42,7 +42,7 @@ static bool parse_read_type(const char *text, void *value, Error *error) {
     static const Preset PRESETS[] = {PRESET_PACBIO, PRESET_PACBIO, PRESET_ONT};
     int type = 0;
     if (strcmp(text, "intractg") == 0)
-        return fail(error, STATUS_BAD_INPUT, "intractg is refused: there is no preset for contigs");
+        return fail(error, STATUS_BAD_INPUT, "intractg is refused: for contigs, use `wfagpu align -x asm5`");
     if (!parse_choice(text, TYPES, &type, error)) return false;
     *(int *)value = PRESETS[type];
     return true;

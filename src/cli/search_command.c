@@ -51,11 +51,13 @@ static bool parse_kind(const char *text, void *value, Error *error) {
 static bool take_pam(const char *text, bool before, wfagpu_search_options *matching, Error *error) {
     if (matching->pam[0] && matching->pam_before != before)
         return fail(error, STATUS_BAD_INPUT, "give --pam or --pam-before, not both");
+    if (matching->pam[0])
+        notice("warning: only the last PAM counts; IUPAC codes give several, as NRG gives NAG and NGG");
     matching->pam_before = before;
     const size_t length = strspn(text, "ACGTURYSWKMBDHVNacgturyswkmbdhvn");
     if (text[length] || length == 0 || length >= sizeof matching->pam)
-        return fail(error, STATUS_BAD_INPUT, "'%s' is not 1 to %zu nucleotides, such as NGG", text,
-                    sizeof matching->pam - 1);
+        return fail(error, STATUS_BAD_INPUT, "'%s' is not 1 to %zu nucleotides, such as %s", text,
+                    sizeof matching->pam - 1, before ? "TTTV" : "NGG");
     memcpy(matching->pam, text, length + 1);
     return true;
 }
@@ -75,7 +77,7 @@ static bool parse_bulges(const char *text, void *value, Error *error) {
     wfagpu_search_options *matching = value;
     char dna[8];
     const size_t digits = strcspn(text, ",");
-    if (!text[digits] || digits >= sizeof dna)
+    if (!text[digits] || digits >= sizeof dna || strchr(text + digits + 1, ','))
         return fail(error, STATUS_BAD_INPUT, "'%s' is not DNA,RNA, such as 1,1", text);
     snprintf(dna, sizeof dna, "%.*s", (int)digits, text);
     return parse_edits(dna, &matching->dna_bulge, error) &&
@@ -167,8 +169,9 @@ bool run_search(Command *command, int argc, char **argv, Error *error) {
         {"mismatches", 'm', "K", parse_number, &options.matching.mismatches,
          "Allow up to K substitutions in a hit, but no gaps (default 0)"},
         {"edits", 'e', "K", parse_edits, &options.matching.edits,
-         "Allow up to K substitutions, insertions and deletions in a hit. Of ends within K letters of each "
-         "other, only the best are hits"},
+         "Allow up to K substitutions, insertions and deletions in a hit. Of alignments that end within K "
+         "letters "
+         "of each other, only those with the fewest edits are printed"},
         {"pam", 0, "BASES", parse_pam, &options.matching,
          "Require this CRISPR PAM, such as NGG, just after each pattern. It must match exactly, and is part "
          "of the hit"},

@@ -81,6 +81,15 @@ test_a_long_pattern_that_nearly_matches_a_repeat() {
     equal "$(hits "G${repeat:0:1000}" "$repeat" -P -e 3 | tr , '\n' | sed -n '1p; $p; $=' | xargs)" "0 1000 1 + 2000 3000 1 + 1001"
 }
 
+test_the_most_edits_are_allowed() {
+    equal "$(hits "$(bases NC_001416.1:501-1503 | diverged)" "$(bases NC_001416.1:1-2000)" -e 255 | cut -d ' ' -f 1,2,4)" "500 1503 +,"
+}
+
+test_a_second_pam_replaces_the_first_with_a_warning() {
+    equal "$(hits GATTACA GATTACATGGCCGATTACATAG -P --pam NGG --pam NAG)" "12 22 0 +,"
+    grep -q 'only the last PAM counts' err
+}
+
 test_options_that_do_not_go_with_gaps_are_refused() {
     echo ACGT >p.txt
     refused 2 'give -e or -m, not both' -e 1 -m 1 p.txt lambda.fa
@@ -89,6 +98,8 @@ test_options_that_do_not_go_with_gaps_are_refused() {
     refused 2 '--bulges needs --pam' --bulges 1,1 p.txt lambda.fa
     refused 2 '--bulges goes with -m' --bulges 1,1 -e 1 --pam NGG p.txt lambda.fa
     refused 2 "'1' is not DNA,RNA" --bulges 1 --pam NGG p.txt lambda.fa
+    refused 2 "'1,1,1' is not DNA,RNA" --bulges 1,1,1 --pam NGG p.txt lambda.fa
+    refused 2 "larger bulge make 4, and must be fewer than the pattern's 4 letters$" --bulges 3,0 -m 1 --pam NGG p.txt lambda.fa
     refused 2 'give --pam or --pam-before, not both' --pam NGG --pam-before TTTV p.txt lambda.fa
     refused 2 '--alignment adds columns to BED' --format bed --alignment -c p.txt lambda.fa
 }

@@ -133,6 +133,31 @@ static void edits_and_bulges_equal_the_oracle(void) {
     CHECK(hits[1] > 0 && (hits[0] > 0 || case_count(300) < 30));
 }
 
+/* A copy of the pattern with about as many edits as are allowed, so that a filter that counts too many loses
+ * it. */
+static void many_edits_equal_the_oracle(void) {
+    enum { FLANK = 100 };
+    static char pattern[LONGEST_PATTERN], text[LONGEST_TEXT];
+    wfagpu_search_options options = WFAGPU_SEARCH_OPTIONS_DEFAULT;
+    options.alphabet = WFAGPU_NUCLEOTIDES;
+    options.with_cigars = 1;
+    for (int i = 0; i < case_count(30); i++) {
+        options.edits = 11 + (int32_t)random_below(70);
+        const size_t length = (size_t)options.edits * 5 / 2 + random_below((uint32_t)options.edits);
+        size_t size = 0, left = (size_t)options.edits;
+        while (size < FLANK) text[size++] = "ACGT"[random_below(4)];
+        for (size_t at = 0; at < length; at++) {
+            pattern[at] = "ACGT"[random_below(4)];
+            const bool edited = random_below((uint32_t)(length - at)) < left;
+            left -= edited;
+            const uint32_t kind = edited ? random_below(3) : 0; /* a deletion, a mismatch, or an insertion */
+            if (kind > 0) text[size++] = pattern[at] == 'A' ? 'C' : 'A';
+            if (!edited || kind == 2) text[size++] = pattern[at];
+        }
+        CHECK(check_search(&options, &(wfagpu_pattern){pattern, length}, 1, (Text){text, size}) > 0);
+    }
+}
+
 static void every_code_matches_what_it_should(void) {
     static const char CODES[] = "ACGTURYSWKMBDHVN";
     wfagpu_search_options options = WFAGPU_SEARCH_OPTIONS_DEFAULT;
@@ -313,6 +338,7 @@ static const Test TESTS[] = {
     TEST(bytes_equal_brute_force),
     TEST(nucleotides_equal_brute_force),
     TEST(edits_and_bulges_equal_the_oracle),
+    TEST(many_edits_equal_the_oracle),
     TEST(heavy_buckets_with_edits_equal_the_oracle),
     TEST(every_code_matches_what_it_should),
     TEST(heavy_buckets_equal_brute_force),

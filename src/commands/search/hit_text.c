@@ -9,8 +9,7 @@ enum {
 
 static bool needs_escape(unsigned char c) { return (c < ' ') | (c == '\\') | (c == 0x7f); }
 
-/* Writes the text, escaped, and a tab. */
-static char *put_column(char *to, Text text) {
+static char *put_escaped(char *to, Text text) {
     bool any = false;
     for (size_t i = 0; i < text.size; i++) any |= needs_escape((unsigned char)text.data[i]);
     if (!any) to = mempcpy(to, text.data, text.size);
@@ -22,6 +21,11 @@ static char *put_column(char *to, Text text) {
             to = mempcpy(to, (char[]){'\\', 'x', "0123456789abcdef"[c / 16], "0123456789abcdef"[c % 16]},
                          ESCAPED_SIZE);
     }
+    return to;
+}
+
+static char *put_column(char *to, Text text) {
+    to = put_escaped(to, text);
     *to++ = '\t';
     return to;
 }
@@ -55,11 +59,10 @@ static char complement_of(char letter) {
 static char *put_alignment(char *to, const wfagpu_hit *hit, const char *letters) {
     const size_t length = hit->end - hit->start;
     const bool minus = hit->strand == '-';
-    for (size_t i = length; minus && i > 0; i--) {
-        const char letter = complement_of(letters[i - 1]);
-        to = put_column(to, (Text){&letter, 1}) - 1;
-    }
-    to = put_column(to, (Text){letters, minus ? 0 : length});
+    if (!minus) to = put_escaped(to, (Text){letters, length});
+    for (size_t i = length; minus && i > 0; i--)
+        to = put_escaped(to, (Text){&(char){complement_of(letters[i - 1])}, 1});
+    *to++ = '\t';
     for (size_t i = 0; i < hit->cigar_length; i++) {
         const uint32_t op = hit->cigar[minus ? hit->cigar_length - 1 - i : i];
         to = put_number(to, (uint64_t)op_length(op));
@@ -70,7 +73,7 @@ static char *put_alignment(char *to, const wfagpu_hit *hit, const char *letters)
 }
 
 bool append_bed(Buffer *out, const BedLine *line, Error *error) {
-    enum { OP_SIZE = 8 };
+    enum { OP_SIZE = 8 }; /* the digits of the longest pattern, and a letter */
     const wfagpu_hit *hit = line->hit;
     const size_t alignment_size = line->letters ? hit->end - hit->start + OP_SIZE * hit->cigar_length : 0;
     char *to = start_line(out, line->where.size + line->label.size + alignment_size, line->file, error);

@@ -58,7 +58,7 @@ static void append_with_edits(Cigar *cigar, Team team, const EditProblem *proble
 bool find_hit_cigar(CigarWork *work, const PatternTables *tables, uint32_t strand, Text letters,
                     wfagpu_hit *hit, Error *error) {
     const SearchParams params = tables->facts.params;
-    const bool by_edits = params.edits > 0 && !has_bulges(params);
+    const bool by_edits = allows_gaps(params) && !has_bulges(params);
     const size_t words = (size_t)words_for_letters((int32_t)letters.size),
                  most_ops = 2 * (size_t)hit->mismatches + 3,
                  scratch = by_edits ? tracing_size(hit->mismatches) : 0;

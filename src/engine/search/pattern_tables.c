@@ -255,7 +255,7 @@ static bool add_group(PatternTables *tables, const WindowPlan *plan, uint32_t le
     fill_buckets(&builder, builder.entries + keys);
     free(builder.entries);
     tables->facts.cpu_nanoseconds += (group->shift_bits > CHEAP_SHIFT_BITS ? UNCACHED_PASS_COST : PASS_COST) +
-                                     (tables->facts.params.edits > 0 ? FILTER_COST : VERIFY_COST) *
+                                     (allows_gaps(tables->facts.params) ? FILTER_COST : VERIFY_COST) *
                                          (double)keys / pow(plan->alphabet, length);
     if (group->last_offset > tables->facts.last_offset) tables->facts.last_offset = group->last_offset;
     return buffer_append(&tables->groups, group, sizeof *group, error);
@@ -276,9 +276,10 @@ bool pattern_tables_build(PatternTables *tables, const wfagpu_search_options *op
     *tables = (PatternTables){.facts.cpu_nanoseconds = READ_COST};
     const bool built = make_strands(tables, options, patterns, count, bad_pattern, error) &&
                        plan_windows(&plan, tables, error) && add_groups(tables, &plan, error) &&
-                       (tables->facts.params.edits == 0 || make_filters(tables, error));
+                       (!allows_gaps(tables->facts.params) || make_filters(tables, error));
     tables->swept = plan.swept;
-    tables->facts.cpu_nanoseconds += SWEEP_COST * (double)plan.swept.size / sizeof(uint32_t);
+    tables->facts.cpu_nanoseconds +=
+        SWEEP_COST * filter_words(tables->facts.params) * (double)plan.swept.size / sizeof(uint32_t);
     buffer_free(&plan.windows);
     return built;
 }

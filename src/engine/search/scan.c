@@ -11,11 +11,11 @@ enum {
     SEGMENTS_PER_TEAM = 256,    /* eight for each of a warp's threads, which evens out their work */
     HEAVY_SLICES_PER_TEAM = 32, /* with more, every thread has a heavy bucket of its own to verify */
     LETTERS_PER_HIT = 16,       /* the list's 12 bytes for a hit then take less memory than the text */
-    LETTERS_PER_BLOCK =
-        4,                /* a large set of patterns lists a block for about every tenth letter of a genome */
-    LEAST_SWEEP = 512,    /* letters for a thread, beside which its start costs little */
-    LEAST_HITS = 1 << 14, /* keeps a small batch from overflowing its list again and again */
-    NARROWING = 4,        /* after an overflow of the list, a scan covers this many times fewer starts */
+    LETTERS_PER_BLOCK = 4,      /* many patterns list a block for every tenth letter of a genome */
+    LEAST_SWEEP = 512,          /* letters for a thread, beside which its start costs little */
+    LEAST_HITS = 1 << 14,       /* keeps a small batch from overflowing its list again and again */
+    LEAST_PART = 16,            /* in drifts; a narrower part would mostly repeat its neighbours' work */
+    NARROWING = 4, /* after an overflow of the list, a scan covers this many times fewer starts */
 };
 
 /* Kernels read whole words, and past the text's end, so the spare bytes are given a value too. */
@@ -54,7 +54,7 @@ static ScanArgs start_scan(const Scan *scan, ScanMode mode) {
     if (matcher->facts.encodes)
         launch_encode_text(queue, (Grid){(uint32_t)packed_words_for(scan->text.size), 0},
                            &(EncodeArgs){args.text, matcher->codes, nucleotides});
-    if (matcher->facts.params.edits > 0 && matcher->facts.params.pam_length > 0) {
+    if (allows_gaps(matcher->facts.params) && matcher->facts.params.pam_length > 0) {
         args.pams = BORROW(U64, queue, matcher->facts.params.strands_each * pam_words_for(scan->text.size));
         launch_mark_pams(queue, (Grid){(uint32_t)args.pams.length, 0}, &args);
     }
@@ -63,7 +63,7 @@ static ScanArgs start_scan(const Scan *scan, ScanMode mode) {
 
 static void launch_scan(Scan *scan, ScanArgs *args) {
     const Matcher *matcher = scan->matcher;
-    const bool heavy = matcher->facts.has_heavy_buckets, with_gaps = matcher->facts.params.edits > 0;
+    const bool heavy = matcher->facts.has_heavy_buckets, with_gaps = allows_gaps(matcher->facts.params);
     const int64_t starts = args->starts.end - args->starts.first,
                   threads = (int64_t)matcher->traits->teams * SEGMENTS_PER_TEAM;
     args->segments = (uint32_t)min64((starts + matcher->facts.last_offset) / LEAST_SEGMENT + 1, threads);
@@ -145,13 +145,14 @@ static size_t list_capacity(const Scan *scan, size_t letters_per_entry) {
     return larger(LEAST_HITS, matcher_batch_size(scan->matcher) / letters_per_entry);
 }
 
-/* A scan that overflows a list stops early, and is repeated over fewer start positions. The lists grow only
- * if a single position overflows one. There is no delivery unless hits are listed. */
+/* A scan that overflows a list stops early, and is repeated over fewer start positions. The list of hits
+ * grows only if a single position overflows it. That of blocks grows sooner, as a part is filtered beyond its
+ * own starts. There is no delivery unless hits are listed. */
 static bool scan_in_parts(Scan *scan, ScanArgs args, Delivery *delivery, Error *error) {
     const QueueMark mark = queue_mark(scan->queue);
     const int64_t end = scan->starts.end, widest = 1LL << min64(62 - args.strand_bits - args.shift_bits, 31);
     size_t hits = delivery ? list_capacity(scan, LETTERS_PER_HIT) : 0,
-           blocks = args.tables.params.edits > 0 ? list_capacity(scan, LETTERS_PER_BLOCK) : 0;
+           blocks = allows_gaps(args.tables.params) ? list_capacity(scan, LETTERS_PER_BLOCK) : 0;
     for (int64_t first = scan->starts.first, width = min64(end - first, widest); first < end;) {
         queue_recycle_since(scan->queue, mark);
         args.hits = BORROW(U64, scan->queue, hits);
@@ -161,8 +162,9 @@ static bool scan_in_parts(Scan *scan, ScanArgs args, Delivery *delivery, Error *
         const ListSizes *sizes = try_part(scan, &args, error);
         if (!sizes) return false;
         if (sizes->hits > hits || sizes->blocks > blocks) {
-            if (width == 1) *(sizes->hits > hits ? &hits : &blocks) *= NARROWING;
-            width = max64(1, width / NARROWING);
+            const int64_t least = sizes->hits > hits ? 1 : LEAST_PART * most_drift(args.tables.params);
+            if (width <= least) *(sizes->hits > hits ? &hits : &blocks) *= NARROWING;
+            else width = max64(least, width / NARROWING);
             continue;
         }
         if (delivery && sizes->hits > 0 && !deliver_hits(scan, &args, sizes->hits, delivery, error))
@@ -176,7 +178,7 @@ static bool scan_in_parts(Scan *scan, ScanArgs args, Delivery *delivery, Error *
 
 /* Without gaps, counts and marks need no list. */
 static bool scan_unlisted(Scan *scan, ScanArgs args, Error *error) {
-    if (args.tables.params.edits > 0) return scan_in_parts(scan, args, NULL, error);
+    if (allows_gaps(args.tables.params)) return scan_in_parts(scan, args, NULL, error);
     launch_scan(scan, &args);
     return true;
 }

@@ -116,13 +116,14 @@ static bool check_pattern(SearchParams params, const PatternEncoding *encoding, 
     if (params.nucleotides && !check_nucleotides(encoding, pattern, "the pattern", error)) return false;
     if (params.separator == '\n' && memchr(pattern.letters, '\n', pattern.length))
         return fail(error, STATUS_BAD_INPUT, "the pattern has a newline, so no line can hold it");
-    return pattern.length >= pieces_each(params) ||
-           fail(error, STATUS_BAD_INPUT, "with %u %s, a pattern of %zu letters would match everywhere",
-                pieces_each(params) - 1,
-                params.edits == 0    ? "mismatches"
-                : has_bulges(params) ? "letters in mismatches and a bulge"
-                                     : "edits",
-                pattern.length);
+    if (pattern.length >= pieces_each(params)) return true;
+    if (has_bulges(params))
+        return fail(
+            error, STATUS_BAD_INPUT,
+            "the mismatches and the larger bulge make %u, and must be fewer than the pattern's %zu letters",
+            params.edits, pattern.length);
+    return fail(error, STATUS_BAD_INPUT, "with %u %s, a pattern of %zu letters would match everywhere",
+                pieces_each(params) - 1, allows_gaps(params) ? "edits" : "mismatches", pattern.length);
 }
 
 static void encode_letters(uint8_t *codes, const PatternEncoding *encoding, wfagpu_pattern pattern,

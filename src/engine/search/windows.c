@@ -65,9 +65,14 @@ static uint32_t longest_window(const Planner *planner, const Window *window) {
 }
 
 /* In a search with gaps, each occurrence of a piece costs a stretch of the filter. Beyond one letter of it
- * for each of the text, it is cheaper to filter all the text once. */
+ * for each of the text, it is cheaper to filter all the text once. With many edits the filter at a piece
+ * rules out little, and the piece costs a confirmation too. */
 static bool is_better_swept(const WindowPlan *plan, const Planner *planner, uint32_t strand) {
-    enum { PAM_SAVING = 3 }; /* about one piece in so many has a PAM in reach */
+    enum {
+        PAM_SAVING = 3,           /* about one piece in so many has a PAM in reach */
+        MOST_FILTERED_EDITS = 12, /* with more, much random DNA passes for any 32 letters */
+        CONFIRMATION_STEPS = 16,  /* times the square of the edits */
+    };
     const uint8_t *codes = strand_codes(planner->tables, strand);
     double occurrences = 0;
     for (uint32_t piece = 0; piece < pieces_each(planner->params); piece++) {
@@ -80,18 +85,21 @@ static bool is_better_swept(const WindowPlan *plan, const Planner *planner, uint
     }
     const double letters =
         fmin(strand_length(planner->tables, strand), FILTERED_LETTERS) + 2.0 * most_drift(planner->params);
-    return occurrences * letters > (planner->params.pam_length > 0 ? PAM_SAVING : 1);
+    const uint32_t edits = planner->params.edits;
+    const double confirmation = edits > MOST_FILTERED_EDITS ? CONFIRMATION_STEPS * edits * edits : 0;
+    return occurrences * (letters + confirmation) >
+           filter_words(planner->params) * (planner->params.pam_length > 0 ? PAM_SAVING : 1);
 }
 
 /* Where some piece would match at every position anyway, the strand gets one empty window instead, and so is
  * verified at every position. */
 static bool add_pieces(WindowPlan *plan, const Planner *planner, uint32_t strand, Error *error) {
-    if (planner->params.edits > 0 && is_better_swept(plan, planner, strand))
+    if (allows_gaps(planner->params) && is_better_swept(plan, planner, strand))
         return buffer_append(&plan->swept, &strand, sizeof strand, error);
     const uint32_t pieces = pieces_each(planner->params);
     const Range region = pieced_region(planner->params, strand, strand_length(planner->tables, strand));
     const uint32_t shortest = (region.end - region.first) / pieces;
-    if (pieces > 1 && planner->params.edits == 0 && pieces > pow(plan->alphabet, shortest))
+    if (pieces > 1 && !allows_gaps(planner->params) && pieces > pow(plan->alphabet, shortest))
         return buffer_append(&plan->windows, &(Window){strand, NO_PIECE, 0, 0}, sizeof(Window), error);
     for (uint32_t piece = 0; piece < pieces; piece++) {
         Window window = {strand, (int32_t)piece, 0, 0};
