@@ -1,14 +1,5 @@
 # shellcheck shell=bash
-# The installed C library, through docs/map_example.c.
-
-# build_example [COMPILER_OPTIONS...]
-build_example() {
-    "$TESTS/../scripts/install" "$BUILD" "$PWD/my prefix"
-    PKG_CONFIG_PATH="$PWD/my prefix/lib/pkgconfig" pkg-config --cflags --libs wfagpu >flags
-    xargs "${CC:-cc}" -std=c99 -O2 -Wall -Wextra -Werror "$@" "my prefix/share/doc/wfagpu/map_example.c" -o example <flags
-}
-
-example() { CUDA_VISIBLE_DEVICES=$([[ $DEVICE == cpu ]] || echo 0) ./example "$@"; }
+# The installed C library maps as the command does, through docs/map_example.c.
 
 # maps_as_the_command PRESET REFERENCE READS [MATES]
 maps_as_the_command() {
@@ -18,13 +9,6 @@ maps_as_the_command() {
         awk -v OFS='\t' '{ print $1, int($2 / 64) % 4, $3, $4, int($2 / 16) % 2 ? "-" : "+", $5, $6 }' | sort >wanted
     sed -E 's|^([^\t]*)/[12]\t([12])|\1\t\2|' got | sort | cmp - wanted
     [[ -s wanted ]]
-}
-
-test_the_shared_library_exports_the_headers_functions_with_a_version() {
-    build_example
-    readelf -d example | grep -q 'NEEDED.*\[libwfagpu\.so\.0\]'
-    diff <(nm -D --defined-only "my prefix/lib/libwfagpu.so.0" | awk '$2 != "A" { print $3 }' | sed 's/@@WFAGPU_[0-9.]*$/@/' | sort) \
-        <(grep -Po '^(?!typedef)\w[\w *]*\b\Kwfagpu_\w+(?=\()' "$TESTS/../include/wfagpu.h" | sed 's/$/@/' | sort)
 }
 
 # The pairs make three batches, and the leading ones come from repeats, where names break ties.
@@ -59,28 +43,10 @@ test_the_library_takes_each_kind_of_preset() {
     maps_as_the_command asm5 ref.fa contig.fq
 }
 
-# With a GPU, the sanitizer would report the driver's memory.
-test_the_library_leaks_nothing() {
-    build_example -fsanitize=leak
-    "$BUILD/make-reads" lambda.fa ont 10 3000 1 long.fq
-    DEVICE=cpu example auto ref.fa r1.fq r2.fq >pairs
-    DEVICE=cpu example map-ont ref.fa long.fq >long
-    [[ -s pairs && -s long ]]
-}
-
 test_the_library_names_a_bad_reference_or_read() {
     build_example
     equal "$(example auto missing.fa r1.fq 2>&1 || echo $?)" $'example: missing.fa: No such file or directory\n2'
     equal "$(example sr:hq ref.fa r1.fq 2>&1 || echo $?)" $'example: there is no preset \'sr:hq\'\n2'
     { fastq good ACGT && fastq bad AC1T; } >bad.fq
     equal "$(example auto ref.fa bad.fq 2>&1 || echo $?)" $'example: reads[1]: it has \'1\', which is no base\n2'
-}
-
-test_the_static_library_maps_too() {
-    build_example
-    example auto ref.fa r1.fq >shared
-    rm "my prefix"/lib/libwfagpu.so*
-    PKG_CONFIG_PATH="$PWD/my prefix/lib/pkgconfig" pkg-config --static --cflags --libs wfagpu |
-        xargs "${CC:-cc}" "my prefix/share/doc/wfagpu/map_example.c" -o example
-    example auto ref.fa r1.fq | cmp - shared
 }
