@@ -1,6 +1,5 @@
 /* The CPU back end. Every step runs at once on the calling thread; more queues use more cores. */
 #include <limits.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 

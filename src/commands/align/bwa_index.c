@@ -7,7 +7,6 @@
 #include "commands/align/bwa_index.h"
 
 #include <ctype.h>
-#include <inttypes.h>
 #include <stdio.h>
 #include <unistd.h>
 

@@ -4,7 +4,6 @@
 
 #include <htslib/sam.h>
 
-#include "base/buffer.h"
 #include "io/file/output.h"
 #include "kernels/core/bam_layout.h"
 

@@ -3,7 +3,6 @@
 #include <ctype.h>
 #include <errno.h>
 #include <htslib/sam.h>
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
