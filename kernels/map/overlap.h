@@ -45,9 +45,13 @@ KERNEL_FUNCTION ReadRegion hole_of(const Candidate *c, int32_t length) {
 }
 
 KERNEL_FUNCTION int32_t region_length(ReadRegion region) { return region.end - region.start; }
-KERNEL_FUNCTION int32_t shared_bases(ReadRegion a, ReadRegion b) {
-    return max32(min32(a.end, b.end) - max32(a.start, b.start), 0);
+
+/* The bases that two regions share, or if they lie apart, minus the bases between them. */
+KERNEL_FUNCTION int32_t signed_overlap(ReadRegion a, ReadRegion b) {
+    return min32(a.end, b.end) - max32(a.start, b.start);
 }
+
+KERNEL_FUNCTION int32_t shared_bases(ReadRegion a, ReadRegion b) { return max32(signed_overlap(a, b), 0); }
 
 KERNEL_FUNCTION bool overlap_in_reference(const Candidate *a, const Candidate *b) {
     return a->span.start < b->span.end && b->span.start < a->span.end;

@@ -7,6 +7,7 @@
 #define KERNELS_MAP_LONG_CHAIN_H
 
 #include "kernels/map/long/long_batch.h"
+#include "kernels/map/overlap.h"
 #include "kernels/map/splice_sites.h"
 
 enum {
@@ -38,8 +39,9 @@ enum {
 /* Whether another extension of the subsequence aligns most of the same bases to another unit of a tandem
  * repeat. */
 KERNEL_FUNCTION bool is_other_unit(const Ungapped *own, const Ungapped *other) {
+    const ReadRegion a = {own->start, own->end}, b = {other->start, other->end};
     return other->reverse == own->reverse && abs64(other->diagonal - own->diagonal) >= LEAST_JUMP &&
-           2 * (min32(own->end, other->end) - max32(own->start, other->start)) >= own->end - own->start;
+           2 * signed_overlap(a, b) >= region_length(a);
 }
 
 /* The list is in the order of diagonals, so those within reach lie on both sides of the slot. */
@@ -114,7 +116,7 @@ KERNEL_FUNCTION bool within_reach(const ChainNode *last, const ChainNode *next, 
  * chain spans one that its flanks are too short to pay for. An intron costs half of the match that chance
  * gives at its distance. */
 KERNEL_FUNCTION int32_t chain_gain(const ChainNode *last, const ChainNode *next, int32_t max_intron) {
-    const int32_t shift = shift_between(last->pivot, next->pivot), gap = shift < 0 ? -shift : shift;
+    const int32_t shift = shift_between(last->pivot, next->pivot), gap = gap_length(shift);
     const int32_t skip = next->start - last->end + min32(shift, 0); /* negative if they overlap */
     const bool is_intron = max_intron > 0 && shift >= LEAST_INTRON;
     if (is_intron && (last->like_poly_a || next->like_poly_a)) return NO_GAIN;
@@ -131,9 +133,11 @@ KERNEL_FUNCTION int32_t chain_gain(const ChainNode *last, const ChainNode *next,
     return linking_score(next) + COMMON_SCORE_RATIO * (min32(skip, 0) - gap / DRIFT - opening);
 }
 
+/* Whether two nodes share half of the shorter one's bases, and lie too far apart for units of a repeat within
+ * one exon. is_other_unit() judges the nearer copies. */
 KERNEL_FUNCTION bool is_copy_of_exon(const ChainNode *own, const ChainNode *other) {
-    const int32_t shared = min32(own->end, other->end) - max32(own->start, other->start);
-    return 2 * shared >= min32(own->end - own->start, other->end - other->start) &&
+    const ReadRegion a = {own->start, own->end}, b = {other->start, other->end};
+    return 2 * signed_overlap(a, b) >= min32(region_length(a), region_length(b)) &&
            abs64(shift_between(other->pivot, own->pivot)) > LONGEST_EXONIC_UNIT;
 }
 
