@@ -53,6 +53,11 @@ KERNEL_FUNCTION Mapping mapping_at(int32_t candidate, Role role) {
 
 KERNEL_FUNCTION Mapping unmapped(void) { return mapping_at(-1, ROLE_PRIMARY); }
 
+/* The index in `mappings` for a mapping that is not a primary. It lies past the end if the pool is full. */
+KERNEL_FUNCTION uint32_t take_mapping_slot(const ResultArgs *args) {
+    return (uint32_t)args->batch.reads.length + atomic_add(&AT(args->results.use, 0).non_primary_mappings, 1);
+}
+
 KERNEL_FUNCTION uint32_t mapping_count(const ResultArgs *args) {
     return (uint32_t)min64((int64_t)args->batch.reads.length + AT(args->results.use, 0).non_primary_mappings,
                            (int64_t)args->results.mappings.length);

@@ -44,8 +44,7 @@ KERNEL_FUNCTION Mapping part_within(const Results *results, Mapping whole, int32
 
 KERNEL_FUNCTION void append_part(const ResultArgs *args, Mapping *listed, Mapping part) {
     const Results *results = &args->results;
-    const uint32_t slot =
-        (uint32_t)args->batch.reads.length + atomic_add(&AT(results->use, 0).non_primary_mappings, 1);
+    const uint32_t slot = take_mapping_slot(args);
     if (slot >= results->mappings.length) return;
     while (listed->next) listed = &AT(results->mappings, listed->next);
     part.next = 0;

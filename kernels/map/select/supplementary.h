@@ -30,8 +30,7 @@ KERNEL_FUNCTION size_t listing_scratch_size(const Batch *batch) {
 KERNEL_FUNCTION void append_mapping(Team team, MappingList *list, Mapping mapping) {
     const Results *results = &list->args->results;
     if (!team_leads(team)) return;
-    const uint32_t slot =
-        (uint32_t)list->args->batch.reads.length + atomic_add(&AT(results->use, 0).non_primary_mappings, 1);
+    const uint32_t slot = take_mapping_slot(list->args);
     if (slot >= results->mappings.length) return;
     mapping.read = list->item;
     AT(results->mappings, slot) = mapping;
