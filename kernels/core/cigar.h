@@ -39,6 +39,10 @@ KERNEL_FUNCTION int32_t target_bases_in(uint32_t op) {
     return op_kind(op) == CIGAR_INSERTION || op_kind(op) == CIGAR_SOFT_CLIP ? 0 : op_length(op);
 }
 
+KERNEL_FUNCTION int32_t soft_clip_in(uint32_t op) {
+    return op_kind(op) == CIGAR_SOFT_CLIP ? op_length(op) : 0;
+}
+
 /* A gap's shift is its length, negated for an insertion. */
 KERNEL_FUNCTION int32_t shift_of(uint32_t gap) { return target_bases_in(gap) - query_bases_in(gap); }
 KERNEL_FUNCTION int32_t gap_length(int32_t shift) { return shift < 0 ? -shift : shift; }

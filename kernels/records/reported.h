@@ -37,8 +37,7 @@ KERNEL_FUNCTION ByteView md_of(const Reported *read, const Mapping *mapping) {
 /* The soft clip at the CIGAR's start or end. */
 KERNEL_FUNCTION int32_t clipped_bases(const Reported *read, const Mapping *mapping, bool at_end) {
     const U32View cigar = cigar_of(read, mapping);
-    const uint32_t op = AT(cigar, at_end ? cigar.length - 1 : 0);
-    return op_kind(op) == CIGAR_SOFT_CLIP ? op_length(op) : 0;
+    return soft_clip_in(AT(cigar, at_end ? cigar.length - 1 : 0));
 }
 
 KERNEL_FUNCTION Reported reported(MappingView mappings, U32View details, uint32_t read, int32_t length,

@@ -21,14 +21,9 @@ typedef struct {
     uint32_t hash;
 } Fragment;
 
-/* Returns the read's next alignment, or NULL. */
-static inline const Mapping *mapping_after(const Fragment *fragment, const Mapping *mapping) {
-    return mapping->next ? &fragment->batch->mappings[mapping->next] : NULL;
-}
-
 /* From the primary on, steps through the alignments that are as good as it. */
 static inline const Mapping *next_equal(const Fragment *fragment, const Mapping *mapping) {
-    const Mapping *next = mapping_after(fragment, mapping);
+    const Mapping *next = mapping_after(fragment->batch, mapping);
     return next && next->role == ROLE_SECONDARY ? next : NULL;
 }
 

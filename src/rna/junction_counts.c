@@ -52,7 +52,7 @@ bool junction_counts_add(JunctionCounts *counts, const Fragment *fragment, Error
     counts->fragments++;
     for (int i = 0; i < fragment->read_count; i++)
         for (const Mapping *mapping = fragment->reads[i].primary; mapping;
-             mapping = mapping_after(fragment, mapping))
+             mapping = mapping_after(fragment->batch, mapping))
             if (!add_alignment(counts, fragment, mapping, error)) return false;
     return true;
 }

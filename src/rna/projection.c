@@ -10,15 +10,13 @@ typedef struct {
     int32_t before, after;
 } Extended;
 
-static int32_t clip_in(uint32_t op) { return op_kind(op) == CIGAR_SOFT_CLIP ? op_length(op) : 0; }
-
 /* Returns whether the alignment can be projected. */
 static bool extend_over_clips(Extended *alignment) {
     const Blocks *blocks = &alignment->blocks;
     for (const uint32_t *op = blocks->op; op < blocks->end; op++)
         if (is_gap(*op)) return false;
-    alignment->before = clip_in(blocks->op[0]);
-    alignment->after = clip_in(blocks->end[-1]);
+    alignment->before = soft_clip_in(blocks->op[0]);
+    alignment->after = soft_clip_in(blocks->end[-1]);
     return alignment->before + alignment->after <= MOST_UNCLIPPED_BASES;
 }
 

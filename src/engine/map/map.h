@@ -76,6 +76,11 @@ typedef struct {
 
 static inline bool is_mapped(const Mapping *primary) { return primary->candidate >= 0; }
 
+/* Returns the read's next alignment, or NULL. */
+static inline const Mapping *mapping_after(const MappedBatch *mapped, const Mapping *mapping) {
+    return mapping->next ? &mapped->mappings[mapping->next] : NULL;
+}
+
 MUST_CHECK bool map_batch(MapWorker *worker, QueryBatch queries, MappedBatch *mapped, Error *error);
 
 /* The same, but leaves the results on the device. */

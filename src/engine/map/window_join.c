@@ -116,7 +116,7 @@ bool window_join_add(WindowJoin *join, ReadRegion window, MappedBatch mapped, co
     Buffer open = {0};
     bool added = true;
     for (const Mapping *mapping = is_mapped(first) ? first : NULL; added && mapping;
-         mapping = mapping->next ? &mapped.mappings[mapping->next] : NULL) {
+         mapping = mapping_after(&mapped, mapping)) {
         JoinedAlignment own;
         added = take_mapping(&own, window, mapped, mapping, error) &&
                 add_alignment(join, own, (window.start + join->last_end) / 2, &open, error);
