@@ -71,7 +71,8 @@ KERNEL_FUNCTION ByteView own_cigar(ByteView record, const BamHead *head, ByteVie
     return VIEW(Byte, record, sizeof *head + head->name_size, sizeof(uint32_t) * head->cigar_ops);
 }
 
-/* The mate that starts later leaves out what the other covers. For any other record, this is empty. */
+/* The MC tag's value for the later mate of a proper pair, which leaves out the bases that the earlier one
+ * covers. Empty for any other record. */
 KERNEL_FUNCTION ByteView earlier_mates_cigar(const BamHead *head, ByteView tags) {
     const bool is_later = head->position > head->mate_position ||
                           (head->position == head->mate_position && head->flags & FLAG_SECOND_MATE);

@@ -28,9 +28,9 @@ enum { QC_FAIL_PENALTY = 1 << 29 };
 
 /* A signature's payload. It ends before the UMI unless the run has UMIs. */
 typedef struct {
-    uint32_t records; /* that the read has in the output */
+    uint32_t records; /* how many the read has in the output */
     uint16_t read_group;
-    uint16_t reverse; /* the read is */
+    uint16_t reverse; /* 1 if the read's primary is on the reverse strand */
     Umi umi;
 } SignatureDetails;
 
@@ -48,7 +48,7 @@ KERNEL_FUNCTION uint32_t signature_size(bool with_umi) {
 typedef struct {
     uint64_t end;
     int32_t score;
-    /* Twice its number, plus 1 for a bisulfite read from the reverse strand of the genome. */
+    /* Twice the library's number, plus 1 for a bisulfite read from the reverse strand of the genome. */
     uint32_t library;
 } ReadEnd;
 
@@ -107,7 +107,7 @@ KERNEL_FUNCTION bool same_locus(const SortKey *a, const SortKey *b) {
     return a->words[LIBRARY] == b->words[LIBRARY] && a->words[OWN_END] == b->words[OWN_END];
 }
 
-/* Of one library, in a slice of the sorted signatures. */
+/* The counts of one library in a slice of the sorted signatures. */
 typedef struct {
     uint32_t pairs, unpaired_reads, unmapped_reads, non_primary_records;
 } LibraryCensus;

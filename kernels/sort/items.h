@@ -5,7 +5,7 @@
  *     fetch_key_word   for each word of the keys, the last first, before a stable sort by that word
  *     measure_items    their sizes in sorted order, to be scanned
  *     gather_items     copies them into that order
- *     find_pages       for a run: where it can be entered */
+ *     find_pages       for a sorted run: the keys and offsets at which reading can start */
 #ifndef KERNELS_SORT_ITEMS_H
 #define KERNELS_SORT_ITEMS_H
 
@@ -16,8 +16,8 @@ enum { MOST_KEY_WORDS = 5 };
 
 /* No two items of a sort have the same key, so their order never depends on which worker added them first. */
 typedef struct {
-    uint64_t
-        words[MOST_KEY_WORDS]; /* the first is the most significant; those that a sort does not use are 0 */
+    /* The first is the most significant. Those that a sort does not use are 0. */
+    uint64_t words[MOST_KEY_WORDS];
 } SortKey;
 DEFINE_SPAN(SortKey, SortKey);
 

@@ -1,4 +1,4 @@
-/* BAM records as items of a sort: their keys, and the last touches once they are in order. */
+/* BAM records as items of a sort: their keys, and their duplicate flags and extents once sorted. */
 #ifndef KERNELS_SORT_RECORDS_H
 #define KERNELS_SORT_RECORDS_H
 
@@ -20,7 +20,7 @@ KERNEL_FUNCTION uint64_t input_order_key(uint64_t fragment, bool second_mate, in
     return (2 * fragment + second_mate) << RECORD_NUMBER_BITS | (uint32_t)record;
 }
 
-enum { MOLECULE_DIGITS = 10 }; /* of MI, which hold any number of 32 bits */
+enum { MOLECULE_DIGITS = 10 }; /* in the MI tag; enough for any number of 32 bits */
 
 /* What marking found. A molecule's number is 1 more than that of its unmarked fragment. */
 typedef struct {

@@ -57,7 +57,7 @@ void depths_free(Depths *depths) {
     buffer_free(&depths->contigs);
 }
 
-/* Of a contig, or of all. The bins leave out depth 0. */
+/* Prints the depths of one contig, or of all. The bins leave out depth 0. */
 typedef void PrintDepths(MetricsPage *page, const char *name, uint64_t length, Bins bins);
 
 static void print_all(MetricsPage *page, const Depths *depths, const FlagCounts *counts,

@@ -7,9 +7,9 @@
 
 /* All zero to begin with. */
 typedef struct {
-    uint64_t latest;       /* change, as in kernels/sort/depth.h */
+    uint64_t latest;       /* the last change applied, as depth_change() packs it */
     uint64_t depth;        /* from there on */
-    Histogram bases;       /* of its contig, by their depth if that is not 0 */
+    Histogram bases;       /* the present contig's covered bases, by depth */
     Buffer waiting, spare; /* of changes that lie beyond the records so far */
     Buffer bins;           /* of Bin: the histograms of the contigs before, one after another */
     Buffer contigs;        /* of CoveredContig */

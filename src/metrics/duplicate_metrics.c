@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { MOST_MULTIPLE = 100 }; /* of the sequencing so far, whose yield is estimated */
+enum { MOST_MULTIPLE = 100 }; /* the yield is estimated for up to so many times the present sequencing */
 
 void add_duplicate_counts(DuplicateCounts *total, const DuplicateCounts *part) {
     total->pairs += part->pairs;

@@ -12,7 +12,7 @@ enum { OF_NOTHING, OF_ALL = 1, OF_PRIMARY = 2, OF_PAIRED = 9 };
 
 static const struct {
     const char *words;
-    int set, clear; /* the bits of a kind that must be so */
+    int set, clear; /* the bits that a record's kind must have, and must lack */
     int share_of;
 } LINES[] = {
     {"in total (QC-passed reads + QC-failed reads)", 0, 0, OF_NOTHING},

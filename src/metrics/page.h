@@ -19,7 +19,8 @@ void page_print_decimal(MetricsPage *page, double number);
 /* Starts a file in the format of one of Picard's tools. MultiQC takes the sample's name from here. */
 void page_print_picard_head(MetricsPage *page, const char *tool, Text sample);
 
-/* These are histogram_add() and histogram_drain(), with the page's error. After one, there are no bins. */
+/* These are histogram_add() and histogram_drain(), with the page's error. After an error, page_drain()
+ * returns no bins. */
 void page_tally(MetricsPage *page, Histogram *histogram, Bin bin);
 Bins page_drain(MetricsPage *page, Histogram *histogram, Buffer *bins);
 

@@ -8,12 +8,12 @@
 
 typedef struct {
     LocusJudge judge;
-    Buffer edges; /* of Signature: those two loci */
+    Buffer edges; /* of Signature: the slice's first and last locus */
 } JudgedSlice;
 
 typedef struct {
     JudgedSlice *slots;
-    Buffer open_locus;     /* of Signature: the last of the slices so far */
+    Buffer open_locus;     /* of Signature: the last locus of the slices so far */
     uint64_t marked_early; /* as in Locus */
     size_t shortened_size; /* of that buffer, when it was last shortened */
 } Judging;
@@ -85,7 +85,8 @@ static bool close_locus(Judging *judging, LocusJudge *judge, Error *error) {
     return judge_locus(judge, locus, error);
 }
 
-/* An amplicon may have most of a run's reads. Shortening it only once it has doubled takes linear time. */
+/* An amplicon may have most of a run's reads. A locus is shortened only once it has doubled, which
+ * keeps the time linear. */
 static bool extend_locus(Judging *judging, LocusJudge *judge, SignatureView more, Error *error) {
     if (!append_signatures(&judging->open_locus, more, error)) return false;
     if (judging->open_locus.size < 2 * judging->shortened_size) return true;

@@ -9,7 +9,7 @@
 
 typedef struct {
     _Atomic uint32_t *marks;   /* as in Marks, all 0 at first */
-    DuplicateMetrics *metrics; /* are added to */
+    DuplicateMetrics *metrics; /* the counts are added to these */
     SpillCounts *spills;
 } DuplicateResults;
 

@@ -11,7 +11,7 @@ static DuplicateCounts *counts_for(const LocusJudge *judge, const Signature *sig
     return &judge->metrics.libraries[library_in_key(&signature->key)];
 }
 
-/* `kept` is the fragment that it is a duplicate of. */
+/* Marks and counts a fragment as a duplicate of `kept`. */
 static void mark(const LocusJudge *judge, const Signature *duplicate, const Signature *kept) {
     const uint64_t fragment = fragment_in_key(&duplicate->key);
     if (judge->rules->by_umi) judge->marks[fragment] = (uint32_t)fragment_in_key(&kept->key) + 1;
@@ -20,7 +20,7 @@ static void mark(const LocusJudge *judge, const Signature *duplicate, const Sign
     else counts_for(judge, duplicate)->duplicate_pairs++;
 }
 
-/* Marks all but the first. */
+/* Marks all but the first of a set of duplicates, and counts the optical ones. */
 static bool mark_set(LocusJudge *judge, SignatureView set, uint64_t marked_early, Error *error) {
     uint64_t optical = 0;
     for (size_t i = 1; i < set.length; i++) mark(judge, &set.items[i], set.items);
@@ -88,7 +88,7 @@ static bool mark_molecules(LocusJudge *judge, SignatureView alike, bool reverse,
     return true;
 }
 
-/* Of fragments that have the same ends. `first` is the first signature of their locus. */
+/* Judges fragments that have the same ends. `first` is the first signature of their locus. */
 static bool judge_alike(LocusJudge *judge, SignatureView alike, const Signature *first, uint64_t marked_early,
                         Error *error) {
     if (judge->rules->by_umi)
@@ -115,7 +115,8 @@ bool judge_locus(LocusJudge *judge, Locus locus, Error *error) {
     return true;
 }
 
-/* The pairs before the last set leave one marker. A set keeps enough to be too large for an optical count. */
+/* The pairs before the last set are judged, and one marker replaces them. The last set keeps at most one more
+ * signature than an optical count allows, so that a set which is too large for that count stays so. */
 bool shorten_locus(LocusJudge *judge, Locus *locus, Error *error) {
     const SignatureView all = locus->signatures;
     size_t last = all.length - 1;

@@ -32,13 +32,13 @@ typedef struct {
 
 typedef struct {
     SignatureView signatures; /* in the order of their keys */
-    uint64_t marked_early;    /* duplicates of its first set that are not among those */
+    uint64_t marked_early;    /* duplicates of its first set that shorten_locus() has marked and removed */
 } Locus;
 
 MUST_CHECK bool judge_locus(LocusJudge *judge, Locus locus, Error *error);
 
-/* For a locus of which more is to come. It marks what it can, and leaves in place only the signatures that
- * bear on the rest. With UMIs, those are all of the last set. */
+/* For a locus that may go on in the next slice. Marks what it can, and leaves in place only the signatures
+ * that bear on the rest. With UMIs, those are all of the last set. */
 MUST_CHECK bool shorten_locus(LocusJudge *judge, Locus *locus, Error *error);
 void locus_judge_free(LocusJudge *judge);
 

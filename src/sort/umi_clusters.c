@@ -1,10 +1,10 @@
-/* A locus may have very many UMIs, so not all pairs are compared. Their bases are dealt into one part more
- * than there may be edits. Two neighbours then agree in some part, and each part has a sorted table. */
+/* A locus may have very many UMIs, so not all pairs are compared. For K edits, their bases are dealt into
+ * K + 1 parts. Two neighbours then agree in some part, and each part has a sorted table. */
 #include "sort/umi_clusters.h"
 
 #include <stdlib.h>
 
-enum { FEW_UMIS = 64 }; /* are compared faster than they are sorted */
+enum { FEW_UMIS = 64 }; /* up to so many, comparing all pairs is faster than sorting tables */
 #define UNASSIGNED UINT32_MAX
 
 /* An entry of a table has what it is sorted by in its high half, and a node's index in its low half. */
@@ -39,7 +39,7 @@ static void deal_bases(Clustering *all) {
     }
 }
 
-/* Few UMIs get one part without bases. */
+/* Up to FEW_UMIS get one part without bases, so that all have one hash and every pair is compared. */
 static void build_tables(Clustering *all) {
     if (all->count > FEW_UMIS) deal_bases(all);
     for (size_t i = 0; i < all->count; i++) {
