@@ -12,7 +12,7 @@ enum { CODE_A = 1, CODE_C = 2, CODE_G = 4, CODE_T = 8 };
 
 KERNEL_FUNCTION uint64_t in_every_base(uint32_t code) { return 0x1111111111111111U * code; }
 
-/* As a sequence's reverse complement shows it. */
+/* A sequence's reverse complement shows the opposite conversion. */
 KERNEL_FUNCTION Conversion conversion_on_strand(Conversion conversion, bool reverse) {
     return reverse && conversion != UNCONVERTED ? (Conversion)(G_TO_A + C_TO_T - conversion) : conversion;
 }
@@ -23,7 +23,7 @@ KERNEL_FUNCTION uint64_t allowing_for(Conversion conversion, uint64_t read) {
     return conversion == G_TO_A ? read | (read & in_every_base(CODE_A)) << 2 : read;
 }
 
-/* Undoes that. */
+/* Undoes allowing_for(), for either conversion. */
 KERNEL_FUNCTION uint64_t as_sequenced(uint64_t read) {
     return read & ~(read >> 2 & in_every_base(CODE_C)) & ~((read & in_every_base(CODE_A)) << 2);
 }

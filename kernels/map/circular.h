@@ -8,8 +8,8 @@
 
 #include "kernels/map/alignment.h"
 
-/* The overlap repeats loci. This moves a candidate to the one of them at which the read's first base lies
- * within the contig. */
+/* A locus in the overlap has a copy at the contig's start. This moves a candidate to the copy at which the
+ * read's first base lies within the contig. */
 KERNEL_FUNCTION Candidate on_first_turn(const Reference *reference, Candidate candidate) {
     if (overlap_of_contig(reference, candidate.contig) == 0) return candidate;
     const Interval contig = AT(reference->contigs, candidate.contig);

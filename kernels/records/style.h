@@ -18,7 +18,7 @@ typedef struct {
     bool five_prime_first;         /* of a split read, the alignment nearest the 5' end is primary */
     bool keeps_supplementary_mapq; /* otherwise a short read's is at most its primary's */
     bool mapped_only;              /* but an unmapped read stays if its mate is mapped */
-    bool drops_unmapped_mates;     /* it does not stay even then */
+    bool drops_unmapped_mates;     /* no unmapped read stays, even if its mate is mapped */
     bool bare_secondaries;         /* secondary records have no SEQ or QUAL */
     bool brief_entries;            /* SA and XA have only the net gap of each CIGAR */
     bool omits_qualities;

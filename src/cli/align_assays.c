@@ -49,7 +49,7 @@ static const char *bisulfite_option_for(const ReadCounts *counts) {
                                                                   : "--bisulfite=non-directional";
 }
 
-/* The reads that the given kind of library suits fit well, so they are not counted. */
+/* Reads with the expected conversion fit well, so `counts` has only those with the opposite one. */
 static void warn_of_other_library(Bisulfite given, const ReadCounts *counts) {
     if (given == BISULFITE_NON_DIRECTIONAL) return;
     const bool pbat = given == BISULFITE_PBAT;

@@ -37,7 +37,7 @@ typedef struct {
     _Atomic bool stopped; /* by a fault that the next samples would meet too */
 } SampleRun;
 
-/* A pipe may hold anything. */
+/* A pipe's size is unknown, so it counts as large. */
 static int64_t size_of_input(const char *path) {
     const int64_t size = path ? source_stored_size(path) : 0;
     return size < 0 ? SMALL_SAMPLE + 1 : size;
@@ -50,7 +50,7 @@ static bool is_small(const Sample *sample) {
     return size <= SMALL_SAMPLE;
 }
 
-/* Returns how many are small. Those come first. */
+/* Lists the small samples first, and returns how many they are. */
 static size_t list_jobs(const SampleList *samples, SampleJob *jobs) {
     size_t small = 0;
     for (size_t i = 0; i < samples->count; i++) {
@@ -63,7 +63,7 @@ static size_t list_jobs(const SampleList *samples, SampleJob *jobs) {
 
 static void hide_progress(uint64_t done, double share) { (void)done, (void)share; }
 
-/* What one sample's header has of the run's. */
+/* The header lines and the words of the command line that concern one sample. */
 typedef struct {
     Buffer lines, words;
 } OwnHeader;
@@ -128,7 +128,7 @@ static bool run_round(SampleRun *run, SampleJob *jobs, size_t count, int most_at
     return count == 0 || pipeline_for_each(count, run->at_once, run_sample, run, error);
 }
 
-/* No memory is set aside for the readers, as each part of the devices leaves its own some. */
+/* No device memory is set aside for the readers here: device_set_part() leaves some for each sample's. */
 static bool prepare(SampleRun *run, DeviceSet *devices, AlignTimes *times, Error *error) {
     const AlignOptions *options = run->options;
     double clock = now();

@@ -14,18 +14,18 @@ enum {
     SURE_EXON = 12,         /* in matches; chance seldom gives so many beside an annotated intron */
     ANNOTATED_PRIORITY = 8, /* in matches; what a scan of 64 kb must gain over chance */
     MOST_FOLLOWED = 3 * MOST_EXONS, /* bounds the work among many isoforms */
-    LEAD_OVER_CHANCE =
-        3, /* in matches, that a scanned exon needs. One more loses 1 to 2% of novel junctions. */
+    /* The matches over chance that a scanned exon needs. One more loses 1 to 2% of novel junctions. */
+    LEAD_OVER_CHANCE = 3,
     SCANNED_AT_ONCE = 2048,  /* before the scan may end; most exons are found within the first few */
     FURTHEST_SCAN = 1 << 16, /* few human introns are longer, and an adapter costs the whole scan */
 };
 
-/* A way along a diagonal without gaps. */
+/* An extension along a diagonal, without gaps. */
 typedef struct {
     int32_t bases, score;
 } Stride;
 
-/* The best way from a position of the read towards `limit`, which earns `bonus`. */
+/* The best extension from a position of the read towards `limit`. Reaching that earns `bonus`. */
 KERNEL_FUNCTION Stride best_stride(const SplicingTask *task, int64_t diagonal, int32_t from, int32_t limit,
                                    int32_t bonus) {
     const Scoring *s = &task->scoring;

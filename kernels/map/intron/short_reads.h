@@ -13,8 +13,8 @@ enum {
     /* In matches; a candidate that cannot come so near the best is not tried, as it would barely change MAPQ.
      */
     SPLICING_MARGIN = 15,
-    WEAK_EXON_RATIO =
-        3, /* nor is one with under a third of the best score; few reads span over three exons */
+    /* Nor is a candidate with under a third of the best score, since few reads span over three exons. */
+    WEAK_EXON_RATIO = 3,
     UNSEEDED_BASES = 30, /* of a read, that may lie in exons which neither seeds nor annotation find */
     SURE_PIECE = 50,     /* bases; beside exons that explain so many, the rest is sought however long it is */
     LEAST_NEW_BASES = 5, /* that another candidate must explain to count as an exon */
@@ -204,7 +204,7 @@ KERNEL_FUNCTION void splice_read(Team team, const Batch *batch, uint32_t item, T
     mark_redundant_alts(team, mapper, &own.read, own.candidates);
 }
 
-/* A team takes two reads at a time. That of a pair's first read does both mates. */
+/* A team takes two reads at a time. The team that has a pair's first read does both mates. */
 KERNEL_FUNCTION void splice_reads(Team team, const SpliceArgs *args, uint32_t item) {
     const Batch *batch = &args->batch;
     TraceWork work = start_work(team, &args->memory, item);

@@ -10,12 +10,13 @@ enum {
        overlaps, but their chaining would keep a GPU waiting. */
     WINDOW_OVERLAP = 32 << 10,
     WINDOW_STEP = 3 * WINDOW_OVERLAP,
-    /* Of the device's usual batch. A chromosome has only one worker, which must fill the device by itself. */
+    /* A batch of windows is so many times the usual batch. A chromosome has only one worker, which must fill
+       the device by itself. */
     BATCH_FACTOR = 16,
     /* A score over this is compressed, so that a chromosome's still fits when it is multiplied by POINT. */
     LARGE_SCORE = 1 << 24,
     SCORE_COMPRESSION = 64,
-    MISMATCHES_CHARGED = 8, /* of one run; a longer one is N */
+    MISMATCHES_CHARGED = 8, /* at most, of a run of mismatches; a longer run is taken for N */
 };
 
 /* A suboptimal alignment of one window may be part of the contig's best. */
@@ -31,9 +32,9 @@ typedef struct {
     QueryBatch contigs;
     const Interval *starts;                /* the reference's contigs */
     Buffer windows, queries;               /* of Window and of Query: those that wait to be mapped */
-    size_t bases;                          /* in those */
+    size_t bases;                          /* in the waiting windows */
     WindowJoin join;                       /* of the contig that they continue */
-    bool lost_pieces;                      /* of that */
+    bool lost_pieces;                      /* one of that contig's windows has lost some */
     Buffer long_reads, alignments, cigars; /* of the finished contigs, as LongBatch and Batch have them */
 } ContigJob;
 
