@@ -136,34 +136,76 @@ KERNEL_FUNCTION bool filter_ends(const ScanArgs *args, FilteredStrand strand, in
     return true;
 }
 
-/* Looking for a PAM has a loop of its own, so that a warp's threads reconverge before the longer test. */
-KERNEL_FUNCTION NextStep filter_candidates(const ScanArgs *args, CandidateKeys candidates) {
-    const uint32_t drift = most_drift(args->tables.params);
-    for (uint32_t i = candidates.keys.first; i < candidates.keys.end;) {
-        FilteredStrand strand;
-        int64_t end = 0;
-        bool has_pam = false;
-        do {
-            const Key key = AT(args->tables.keys, i++);
-            strand = filtered_strand(&args->tables, key.strand);
-            end = (int64_t)candidates.position - key.offset + strand.pattern.end;
-            has_pam = may_have_pam(args, strand, end, drift);
-        } while (!has_pam && i < candidates.keys.end);
-        Rows rows;
-        if (has_pam && !filter_ends(args, strand, end, end - drift, end + drift, &rows, 1)) return GIVE_UP;
-    }
-    return GO_ON;
+/* Occurrences of pieces that await the test. Buckets differ in size, so if each were tested as it is found,
+ * most of a warp's threads would be idle. */
+enum { MOST_PENDING = 16 };
+
+typedef struct {
+    uint32_t count;
+    uint32_t positions[MOST_PENDING], keys[MOST_PENDING];
+} Pending;
+
+KERNEL_FUNCTION bool has_keys(const CandidateKeys *candidates) {
+    return candidates->keys.first < candidates->keys.end;
 }
 
-/* For the strands without pieces. A thread tests one of them over one segment, and its neighbours the others.
- */
+/* Where the pattern would end if it had no gaps. */
+KERNEL_FUNCTION int64_t end_by_piece(FilteredStrand strand, Key key, uint32_t position) {
+    return (int64_t)position - key.offset + strand.pattern.end;
+}
+
+/* Takes keys off the candidates while there is room, and keeps those that have a PAM in reach. */
+KERNEL_FUNCTION void add_pending(const ScanArgs *args, CandidateKeys *candidates, Pending *pending) {
+    for (; has_keys(candidates) && pending->count < MOST_PENDING; candidates->keys.first++) {
+        const Key key = AT(args->tables.keys, candidates->keys.first);
+        const FilteredStrand strand = filtered_strand(&args->tables, key.strand);
+        if (!may_have_pam(args, strand, end_by_piece(strand, key, candidates->position),
+                          most_drift(args->tables.params)))
+            continue;
+        pending->positions[pending->count] = candidates->position;
+        pending->keys[pending->count++] = candidates->keys.first;
+    }
+}
+
+/* Returns false if the list is full. */
+KERNEL_FUNCTION bool filter_pending(const ScanArgs *args, const Pending *pending) {
+    const uint32_t drift = most_drift(args->tables.params);
+    bool fits = true;
+    for (uint32_t i = 0; fits && i < pending->count; i++) {
+        const Key key = AT(args->tables.keys, pending->keys[i]);
+        const FilteredStrand strand = filtered_strand(&args->tables, key.strand);
+        const int64_t end = end_by_piece(strand, key, pending->positions[i]);
+        Rows rows;
+        fits = filter_ends(args, strand, end, end - drift, end + drift, &rows, 1);
+    }
+    return fits;
+}
+
+KERNEL_FUNCTION void filter_candidates(const ScanArgs *args, CandidateKeys candidates) {
+    Pending pending;
+    do {
+        pending.count = 0;
+        add_pending(args, &candidates, &pending);
+    } while (filter_pending(args, &pending) && has_keys(&candidates));
+}
+
+/* A thread sweeps one segment for one of the strands without pieces. Its neighbours take other strands, and
+ * so read the same text. */
+KERNEL_FUNCTION FilteredStrand swept_strand(const ScanArgs *args, uint32_t item) {
+    return filtered_strand(&args->tables, AT(args->tables.swept, item % (uint32_t)args->tables.swept.length));
+}
+
+/* Empty if the list is full already. */
+KERNEL_FUNCTION Range swept_segment(const ScanArgs *args, uint32_t item, Range all) {
+    if (all.first >= all.end || AT(args->list_sizes, 0).blocks > args->blocks.length) return (Range){0, 0};
+    return share_of(all, item / (uint32_t)args->tables.swept.length, args->segments);
+}
+
 KERNEL_FUNCTION void sweep_text(Team team, const ScanArgs *args, uint32_t item) {
     (void)team;
-    const uint32_t strands = (uint32_t)args->tables.swept.length;
-    const FilteredStrand strand = filtered_strand(&args->tables, AT(args->tables.swept, item % strands));
-    const Range all = wanted_ends(args, strand.pattern);
-    if (all.first >= all.end || AT(args->list_sizes, 0).blocks > args->blocks.length) return;
-    const Range own = share_of(all, item / strands, args->segments);
+    const FilteredStrand strand = swept_strand(args, item);
+    const Range own = swept_segment(args, item, wanted_ends(args, strand.pattern));
+    if (own.first >= own.end) return;
     const uint32_t words =
         (uint32_t)min64(filter_words(args->tables.params),
                         (strand.pattern.end - strand.pattern.first - 1) / FILTERED_LETTERS + 1);

@@ -11,10 +11,6 @@ enum {
     SLICE_KEYS = 16 * TEAM_BLOCK, /* a few microseconds of work for each lane */
 };
 
-KERNEL_FUNCTION NextStep take_candidates(const ScanArgs *args, CandidateKeys candidates, bool with_gaps) {
-    return with_gaps ? filter_candidates(args, candidates) : verify_candidates(args, candidates);
-}
-
 /* Lists slices of a heavy bucket, and returns the keys that the caller must verify itself. Once the list is
  * full the caller keeps them all: heavy buckets are then so common that every thread is as busy as the
  * next. */
@@ -61,7 +57,8 @@ KERNEL_FUNCTION void schedule_heavy_buckets(Team team, const ScanArgs *args, uin
 KERNEL_FUNCTION void verify_heavy_buckets(Team team, const ScanArgs *args, uint32_t item) {
     const CandidateKeys slice = AT(args->heavy, item);
     const Range own = share_of(slice.keys, (uint32_t)team_lane(team), (uint32_t)team_size(team));
-    take_candidates(args, (CandidateKeys){slice.position, own}, allows_gaps(args->tables.params));
+    if (allows_gaps(args->tables.params)) filter_candidates(args, (CandidateKeys){slice.position, own});
+    else verify_candidates(args, (CandidateKeys){slice.position, own});
 }
 
 #endif

@@ -27,14 +27,17 @@ KERNEL_FUNCTION void mark_pams(Team team, const ScanArgs *args, uint32_t item) {
     AT(args->pams, item) = bits;
 }
 
+KERNEL_FUNCTION U64View pams_of_strand(const ScanArgs *args, uint32_t strand) {
+    const size_t words = pam_words_for(args->text.length);
+    return VIEW(U64, args->pams, is_minus(args->tables.params, strand) * words, words);
+}
+
 /* Whether the strand's PAM starts within so many letters of a position. It says yes if it cannot tell. */
 KERNEL_FUNCTION bool has_pam_near(const ScanArgs *args, uint32_t strand, int64_t position, uint32_t radius) {
     if (args->pams.length == 0 || 2 * radius >= PAMS_PER_WORD) return true;
     const int64_t first = max64(position - radius, 0), last = min64(position + radius, args->text.length);
-    const size_t words = pam_words_for(args->text.length);
     return first <= last &&
-           bits_at(VIEW(U64, args->pams, is_minus(args->tables.params, strand) * words, words),
-                   (uint64_t)first, (uint32_t)(last - first + 1)) != 0;
+           bits_at(pams_of_strand(args, strand), (uint64_t)first, (uint32_t)(last - first + 1)) != 0;
 }
 
 #endif

@@ -42,42 +42,63 @@ KERNEL_FUNCTION uint32_t next_separator(const ScanArgs *args, Range letters) {
     return letters.first;
 }
 
-/* Shifting has a loop of its own, so that a warp's threads reconverge before they look into buckets. */
-KERNEL_FUNCTION void scan_segment(const ScanArgs *args, uint32_t item, bool with_gaps) {
-    const SearchTables *tables = &args->tables;
-    const Group group = AT(tables->groups, item / args->segments);
-    const Range own = share_of(windows_to_try(args, &group), item % args->segments, args->segments);
-    const U64View packed = VIEW_ALL(U64, args->text.packed);
-    const uint64_t bits = bits_per_letter(tables->params);
-    for (uint32_t position = own.first; position < own.end; position++) {
-        uint32_t block = 0, shift = 0;
-        do {
-            block = fingerprint(packed, bits * (position + group.window - group.block), bits * group.block);
-            shift = AT(tables->shifts, shift_slot(&group, block));
-            position += shift;
-        } while (shift > 0 && position < own.end);
-        if (shift > 0) return;
-        if (ruled_out_by_ambiguity(args, &group, position)) continue;
+/* One thread's part of the scan. */
+typedef struct {
+    Group group;
+    Range left; /* the positions that it has yet to try */
+} Slider;
 
-        const uint32_t prefix = fingerprint(packed, bits * position, bits * group.window);
-        const CandidateKeys candidates = {position,
-                                          keys_with_prefix(tables, bucket_slot(&group, block), prefix)};
-        const NextStep next = take_candidates(args, defer_heavy_bucket(args, candidates), with_gaps);
-        if (next == GIVE_UP) return;
-        if (next == SKIP_TO_SEPARATOR) position = next_separator(args, (Range){position, own.end});
-    }
+KERNEL_FUNCTION Slider slider_of(const ScanArgs *args, uint32_t item) {
+    const Group group = AT(args->tables.groups, item / args->segments);
+    return (Slider){group, share_of(windows_to_try(args, &group), item % args->segments, args->segments)};
 }
 
-/* These are two kernels, so that the one without gaps needs fewer registers. */
+KERNEL_FUNCTION bool can_slide(const Slider *slider) { return slider->left.first < slider->left.end; }
+
+/* Slides past the next position that SHIFT does not rule out, and returns its keys, which may be none.
+ * Shifting has a loop of its own, so that a warp's threads reconverge before they look into buckets. */
+KERNEL_FUNCTION CandidateKeys slide(const ScanArgs *args, Slider *slider) {
+    const SearchTables *tables = &args->tables;
+    const Group *group = &slider->group;
+    const U64View packed = VIEW_ALL(U64, args->text.packed);
+    const uint64_t bits = bits_per_letter(tables->params);
+    uint32_t position = slider->left.first, block = 0, shift = 0;
+    do {
+        block = fingerprint(packed, bits * (position + group->window - group->block), bits * group->block);
+        shift = AT(tables->shifts, shift_slot(group, block));
+        position += shift;
+    } while (shift > 0 && position < slider->left.end);
+    slider->left.first = position + 1;
+    if (shift > 0 || ruled_out_by_ambiguity(args, group, position)) return (CandidateKeys){position, {0, 0}};
+
+    const uint32_t prefix = fingerprint(packed, bits * position, bits * group->window);
+    return defer_heavy_bucket(
+        args, (CandidateKeys){position, keys_with_prefix(tables, bucket_slot(group, block), prefix)});
+}
 
 KERNEL_FUNCTION void scan_text(Team team, const ScanArgs *args, uint32_t item) {
     (void)team;
-    scan_segment(args, item, false);
+    for (Slider slider = slider_of(args, item); can_slide(&slider);) {
+        const CandidateKeys candidates = slide(args, &slider);
+        const NextStep next = has_keys(&candidates) ? verify_candidates(args, candidates) : GO_ON;
+        if (next == GIVE_UP) return;
+        if (next == SKIP_TO_SEPARATOR)
+            slider.left.first = next_separator(args, (Range){candidates.position, slider.left.end}) + 1;
+    }
 }
 
 KERNEL_FUNCTION void scan_text_with_gaps(Team team, const ScanArgs *args, uint32_t item) {
     (void)team;
-    scan_segment(args, item, true);
+    Slider slider = slider_of(args, item);
+    CandidateKeys candidates = {0, {0, 0}};
+    Pending pending;
+    do {
+        pending.count = 0;
+        while (pending.count < MOST_PENDING && (has_keys(&candidates) || can_slide(&slider))) {
+            if (!has_keys(&candidates)) candidates = slide(args, &slider);
+            add_pending(args, &candidates, &pending);
+        }
+    } while (filter_pending(args, &pending) && pending.count == MOST_PENDING);
 }
 
 #endif

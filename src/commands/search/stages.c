@@ -6,7 +6,10 @@
 #include "commands/search/state.h"
 
 /* Bounds memory where hits are dense: a batch with more output waits for its turn, and writes as it goes. */
-enum { MOST_OUTPUT_HELD = 8 << 20 };
+static size_t most_output_held(const Scan *scan) {
+    enum { LEAST = 8 << 20, BYTES_PER_LETTER = 4 };
+    return larger(LEAST, BYTES_PER_LETTER * scan->text.size);
+}
 
 /* Whether -l or -q already has its answer for this file. */
 static bool is_answered(const Search *search, int file) {
@@ -162,7 +165,7 @@ static bool print_hit(void *context, const wfagpu_hit *hit, int32_t shift, Error
     batch->found = true;
     return format_hit(printer, batch, &located, hit->cigar ? printer->scan->letters + hit->start : NULL,
                       error) &&
-           (batch->output.size < MOST_OUTPUT_HELD ||
+           (batch->output.size < most_output_held(printer->scan) ||
             (pipeline_await_writing(search->pipeline, printer->slot, error) &&
              write_output(search, batch, error)));
 }

@@ -76,7 +76,8 @@ static void launch_scan(Scan *scan, ScanArgs *args) {
     const int64_t swept = (int64_t)matcher->tables.swept.length;
     if (swept == 0) return;
     args->segments = (uint32_t)min64(starts / LEAST_SWEEP, threads / swept) + 1;
-    launch_sweep_text(scan->queue, (Grid){args->segments * (uint32_t)swept, 0}, args);
+    (has_bulges(matcher->facts.params) ? launch_sweep_pams : launch_sweep_text)(
+        scan->queue, (Grid){args->segments * (uint32_t)swept, 0}, args);
 }
 
 static void confirm_blocks(const Scan *scan, ScanArgs args, uint32_t count) {

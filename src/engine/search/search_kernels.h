@@ -5,6 +5,7 @@
 #include "device/launch.h"
 #include "kernels/search/bulges.h"
 #include "kernels/search/edits.h"
+#include "kernels/search/pam_sweep.h"
 #include "kernels/search/scan.h"
 
 #define SEARCH_KERNELS(KERNEL) \
@@ -13,6 +14,7 @@
     KERNEL(mark_pams, ScanArgs, TEAM_THREAD) \
     KERNEL(scan_text_with_gaps, ScanArgs, TEAM_THREAD) \
     KERNEL(sweep_text, ScanArgs, TEAM_THREAD) \
+    KERNEL(sweep_pams, ScanArgs, TEAM_THREAD) \
     KERNEL(confirm_edits, ScanArgs, TEAM_WARP) \
     KERNEL(confirm_bulges, ScanArgs, TEAM_THREAD) \
     KERNEL(schedule_heavy_buckets, ScanArgs, TEAM_BLOCK) \

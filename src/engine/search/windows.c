@@ -64,6 +64,11 @@ static uint32_t longest_window(const Planner *planner, const Window *window) {
     return reach;
 }
 
+/* For each letter of the text, in steps of the filter. A sweep for bulges visits only the PAMs. */
+static double sweep_cost(SearchParams params) {
+    return has_bulges(params) ? 0.015 * (1 + params.dna_bulge + params.rna_bulge) : filter_words(params);
+}
+
 /* In a search with gaps, each occurrence of a piece costs a stretch of the filter. Beyond one letter of it
  * for each of the text, it is cheaper to filter all the text once. With many edits the filter at a piece
  * rules out little, and the piece costs a confirmation too. */
@@ -88,7 +93,7 @@ static bool is_better_swept(const WindowPlan *plan, const Planner *planner, uint
     const uint32_t edits = planner->params.edits;
     const double confirmation = edits > MOST_FILTERED_EDITS ? CONFIRMATION_STEPS * edits * edits : 0;
     return occurrences * (letters + confirmation) >
-           filter_words(planner->params) * (planner->params.pam_length > 0 ? PAM_SAVING : 1);
+           sweep_cost(planner->params) * (planner->params.pam_length > 0 ? PAM_SAVING : 1);
 }
 
 /* Where some piece would match at every position anyway, the strand gets one empty window instead, and so is
