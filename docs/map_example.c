@@ -1,5 +1,6 @@
 /* Maps the reads of one plain FASTQ file, or the pairs of two, from several threads. For each primary or
  * supplementary alignment it prints: read, mate, contig, position, strand, MAPQ and CIGAR.
+ * It takes no pipe, and trusts the mates to be in step.
  *
  *     cc -O2 map_example.c -o map_example $(pkg-config --cflags --libs wfagpu)
  *     ./map_example auto ref.fa reads_1.fq reads_2.fq
@@ -33,8 +34,9 @@ static void check(wfagpu_status status, const wfagpu_error *error) {
 
 static Fastq open_fastq(const char *path) {
     const int file = open(path, O_RDONLY);
-    const off_t size = file < 0 ? 0 : lseek(file, 0, SEEK_END);
-    const char *text = file < 0 ? MAP_FAILED : mmap(NULL, (size_t)size, PROT_READ, MAP_PRIVATE, file, 0);
+    const off_t size = file < 0 ? -1 : lseek(file, 0, SEEK_END);
+    if (size == 0) errx(2, "%s is empty", path);
+    const char *text = size < 0 ? MAP_FAILED : mmap(NULL, (size_t)size, PROT_READ, MAP_PRIVATE, file, 0);
     if (text == MAP_FAILED) err(2, "%s", path);
     close(file);
     return (Fastq){PTHREAD_MUTEX_INITIALIZER, text, text + size};
@@ -42,7 +44,7 @@ static Fastq open_fastq(const char *path) {
 
 static const char *take_line(Fastq *file, size_t *length) {
     const char *line = file->next, *end = memchr(line, '\n', (size_t)(file->end - line));
-    if (!end) errx(2, "a FASTQ file ends too soon");
+    if (!end) errx(2, "a FASTQ file ends too soon, or without a newline");
     *length = (size_t)(end - line);
     file->next = end + 1;
     return line;

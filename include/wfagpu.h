@@ -50,11 +50,13 @@ void wfagpu_device_close(wfagpu_device *device);
 
 /* Start from WFAGPU_MAP_OPTIONS_DEFAULT. */
 typedef struct {
-    uint32_t size;       /* of this struct, so that later versions can add to it */
-    char preset[16];     /* a name that `wfagpu align -x` takes */
-    int32_t secondaries; /* the most for a read, up to 255; or 0 for those that the command lists in XA */
-    int32_t eqx;         /* if not 0, CIGARs have = and X in place of M */
-    int32_t threads;     /* that read and index the reference, from 1 to 1,024 */
+    uint32_t size;   /* of this struct, so that later versions can add to it */
+    char preset[16]; /* a name that `wfagpu align -x` takes */
+    /* The most secondary alignments for a read, up to 255. 0 gives the command's default: for DNA those of
+     * XA, which has none if there are over five; with a splice preset, up to ten that tie. */
+    int32_t secondaries;
+    int32_t eqx;     /* if not 0, CIGARs have = and X in place of M */
+    int32_t threads; /* that read and index the reference, from 1 to 1,024 */
 } wfagpu_map_options;
 
 #define WFAGPU_MAP_OPTIONS_DEFAULT \
@@ -69,12 +71,13 @@ typedef struct {
 /* A reference, indexed on a device. Any number of threads may map to it at once. */
 typedef struct wfagpu_reference wfagpu_reference;
 
-/* Reads FASTA, plain or compressed, or the sequences of minimap2's .mmi file. Close the reference before its
- * device. */
+/* Reads FASTA, plain or compressed, or the sequences of minimap2's .mmi file. The path "-" is standard input.
+ * Contigs without bases are left out. Close the reference before its device. */
 wfagpu_status wfagpu_reference_open(wfagpu_device *device, const wfagpu_map_options *options,
                                     const char *path, wfagpu_reference **reference, wfagpu_error *error);
 
-/* The same, from memory. The contigs may be freed once this returns. */
+/* The same, from memory. Each contig needs bases; its name is only kept. They may be freed once this returns.
+ */
 wfagpu_status wfagpu_reference_from_contigs(wfagpu_device *device, const wfagpu_map_options *options,
                                             const wfagpu_contig *contigs, size_t count,
                                             wfagpu_reference **reference, wfagpu_error *error);
@@ -85,24 +88,27 @@ void wfagpu_reference_close(wfagpu_reference *reference);
 
 /* No text needs to end in NUL. */
 typedef struct {
-    const char *name; /* decides between equally good loci; it may be empty */
+    const char *name; /* as SAM's QNAME, or empty; it decides between equally good loci */
     size_t name_length;
     const char *bases;
-    const char *qualities; /* as in FASTQ, one for each base; or NULL */
+    /* Phred + 33 for each base, or NULL. They are read only for a long read, and tell how far it may differ.
+     * Without them, noisy reads need their own preset. */
+    const char *qualities;
     size_t length;
 } wfagpu_read;
 
 /* Single reads, or pairs. */
 typedef struct {
     const wfagpu_read *reads;
-    const wfagpu_read *mates; /* the mate of each read, or NULL */
+    const wfagpu_read *mates; /* the mate of each read, whatever its name; or NULL */
     size_t count;
 } wfagpu_batch;
 
 /* Inserts are negative if the mates face outwards. The splice presets take no account of them. */
 typedef struct {
     int32_t mean, std_dev;
-    int32_t low, high; /* the range of a proper pair */
+    int32_t low, high; /* the range of a proper pair: from 1 up, or else up to 0 */
+    int32_t estimated; /* set to 0 if too few pairs mapped to tell, and else to 1; wfagpu_map() ignores it */
 } wfagpu_insert_size;
 
 /* Estimates the size from the first 8,192 pairs, as the command does. If too few map, it gives a wide range.

@@ -4,7 +4,7 @@
 #ifndef KERNELS_MAP_BISULFITE_H
 #define KERNELS_MAP_BISULFITE_H
 
-#include "kernels/map/long/long_batch.h"
+#include "kernels/map/batch.h"
 
 KERNEL_FUNCTION int32_t count_base(Team team, Sequence read, uint32_t code) {
     int32_t count = 0;
@@ -48,14 +48,6 @@ KERNEL_FUNCTION void choose_conversions(Team team, const Batch *batch, uint32_t 
     for (uint32_t side = 0; side < reads; side++)
         if (team_leads(team))
             AT(batch->reads, item + side).conversion = (uint8_t)conversion_on_strand(first, side);
-}
-
-/* Gives a long read's subsequences its conversion. */
-KERNEL_FUNCTION void hand_down_conversions(Team team, const LongBatch *args, uint32_t item) {
-    const LongRead own = AT(args->long_reads, item);
-    const Read read = AT(args->batch.reads, own.read);
-    FOR_LANES (team, i, 0, subsequences_in(read.length))
-        AT(args->subsequences.reads, own.first_subsequence + (uint32_t)i).conversion = read.conversion;
 }
 
 #endif

@@ -53,6 +53,7 @@ bool fail_on_byte(Error *error, const char *what, char byte, const char *advice)
 
 /* Where a job sends the lines that the user should see while it runs. */
 __attribute__((format(printf, 1, 2))) typedef void Notify(const char *format, ...);
+static inline void ignore_notice(const char *format, ...) { (void)format; }
 
 /* Where a job reports how far it has come. The share is from 0 to 1, or 0 if it cannot be known. */
 typedef void ShowProgress(uint64_t done, double share_of_input);

@@ -12,6 +12,7 @@ typedef struct {
     wfagpu_batch part;
     size_t first;   /* of the part, in the batch */
     Buffer inserts; /* of MeasuredPair */
+    bool estimated; /* there were enough of them */
     wfagpu_mappings *mappings;
 } Job;
 
@@ -51,9 +52,8 @@ static bool takes_insert_size(const Job *job, const wfagpu_batch *batch) {
 static bool estimate(Job *job, wfagpu_batch sample, InsertSize *size, Error *error) {
     sample.count = smaller(sample.count, SAMPLE_READS / 2);
     const bool measured = attempt_each_part(job, &sample, attempt_measuring, error);
-    if (measured)
-        estimate_insert_size((MeasuredPair *)job->inserts.data, job->inserts.size / sizeof(MeasuredPair),
-                             size);
+    job->estimated = measured && estimate_insert_size((MeasuredPair *)job->inserts.data,
+                                                      job->inserts.size / sizeof(MeasuredPair), size);
     buffer_free(&job->inserts);
     return measured;
 }
@@ -63,10 +63,10 @@ wfagpu_status wfagpu_insert_size_estimate(const wfagpu_reference *reference, con
     Error cause;
     Job job;
     InsertSize found = DEFAULT_INSERT_SIZE;
-    const bool estimated = is_given(size, "size", &cause) && start_job(&job, reference, batch, &cause) &&
-                           (!takes_insert_size(&job, batch) || estimate(&job, *batch, &found, &cause));
-    if (estimated) *size = (wfagpu_insert_size){found.mean, found.std_dev, found.low, found.high};
-    return publish_outcome(estimated, &cause, error);
+    const bool done = is_given(size, "size", &cause) && start_job(&job, reference, batch, &cause) &&
+                      (!takes_insert_size(&job, batch) || estimate(&job, *batch, &found, &cause));
+    if (done) *size = (wfagpu_insert_size){found.mean, found.std_dev, found.low, found.high, job.estimated};
+    return publish_outcome(done, &cause, error);
 }
 
 /* An estimate may end five deviations beyond the longest insert that it measures. */

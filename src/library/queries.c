@@ -73,7 +73,7 @@ static ByteSpan uploaded(Queue *queue, HostBuffer bytes) {
     return span;
 }
 
-/* Returns the number of letters. Only a long read's qualities matter. */
+/* Returns the number of letters. A short read's qualities are left out, as the mapper does not use them. */
 static size_t describe_reads(const wfagpu_batch *part, const Mapper *mapper, Query *queries, size_t count,
                              bool *any_qualities) {
     size_t letters = 0;

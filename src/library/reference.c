@@ -41,23 +41,25 @@ static size_t batch_beside(DeviceTraits traits, size_t index_size) {
     return fit_batch(&traits, usual_batch_of_reads(&traits), MEMORY_PER_BASE);
 }
 
+static bool add_trace_pool(wfagpu_reference *reference, size_t index_size, Error *error) {
+    Queue *queue = queue_pool_take(&reference->device->queues, error);
+    if (!queue) return false;
+    reference->trace_pool = allocate_trace_pool(queue, index_size);
+    const bool added = queue_wait(queue, error);
+    queue_pool_return(&reference->device->queues, queue);
+    return added;
+}
+
 static bool index_on_device(wfagpu_reference *reference, Genome *genome, int threads, Error *error) {
     DeviceSet set = reference->device->set;
     const Sampling sampling = sampling_for(&reference->options);
     const size_t index_size = index_memory(genome, sampling);
     reference->batch_bases = batch_beside(set.traits, index_size);
     set.traits.workers = threads;
+    device_take_back_borrowed(set.devices[0]);
     return device_set_has_room(&set, index_size, error) &&
-           index_genome(&set, genome, sampling, &reference->indexed, error);
-}
-
-static bool add_trace_pool(wfagpu_reference *reference, Error *error) {
-    Queue *queue = queue_pool_take(&reference->device->queues, error);
-    if (!queue) return false;
-    reference->trace_pool = allocate_trace_pool(queue);
-    const bool added = queue_wait(queue, error);
-    queue_pool_return(&reference->device->queues, queue);
-    return added;
+           index_genome(&set, genome, sampling, &reference->indexed, error) &&
+           add_trace_pool(reference, index_size, error);
 }
 
 wfagpu_status open_reference(wfagpu_device *device, const wfagpu_map_options *options, LoadGenome *load,
@@ -71,8 +73,7 @@ wfagpu_status open_reference(wfagpu_device *device, const wfagpu_map_options *op
         (made || fail_out_of_memory(&cause)) && is_given(device, "device", &cause) &&
         is_given(options, "options", &cause) && take_options(options, &made->options, &cause) &&
         load(source, device->set.devices[0], options->threads, &genome, &made->names, &cause) &&
-        list_contigs(made, &genome, &cause) && index_on_device(made, &genome, options->threads, &cause) &&
-        add_trace_pool(made, &cause);
+        list_contigs(made, &genome, &cause) && index_on_device(made, &genome, options->threads, &cause);
     genome_free(&genome);
     if (!opened) wfagpu_reference_close(made);
     *reference = opened ? made : NULL;

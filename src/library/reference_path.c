@@ -2,8 +2,6 @@
 #include "commands/align/reference_file.h"
 #include "library/reference.h"
 
-static void ignore_notice(const char *format, ...) { (void)format; }
-
 static bool load_file(const void *path, Device *device, int threads, Genome *genome, Buffer *names,
                       Error *error) {
     ReferenceFile file = {0};

@@ -19,8 +19,8 @@ test_the_library_leaks_nothing() {
 test_the_static_library_maps_too() {
     build_example
     example auto ref.fa r1.fq >shared
-    rm "my prefix"/lib/libwfagpu.so*
-    PKG_CONFIG_PATH="$PWD/my prefix/lib/pkgconfig" pkg-config --static --cflags --libs wfagpu |
-        xargs "${CC:-cc}" "my prefix/share/doc/wfagpu/map_example.c" -o example
+    PKG_CONFIG_PATH="$PWD/my prefix/lib/pkgconfig" pkg-config --static --cflags --libs wfagpu >flags
+    xargs "${CC:-cc}" "my prefix/share/doc/wfagpu/map_example.c" "my prefix/lib/libwfagpu.a" -Wl,--as-needed -o example <flags
+    rm -r "my prefix"
     example auto ref.fa r1.fq | cmp - shared
 }

@@ -148,4 +148,6 @@ test_a_program_for_the_releases_header_gives_the_same_results() {
         "${CC:-cc}" -std=c99 -Wall -Wextra -Werror -I"$include" "$RELEASE/program.c" "$VARIANT/libwfagpu.a" "${libraries[@]}"
         ./a.out | diff "$RELEASE/program.txt" -
     done
+    "${CC:-cc}" -I"$RELEASE" "$RELEASE/program.c" -L"$VARIANT" -lwfagpu
+    LD_LIBRARY_PATH=$VARIANT ./a.out | diff "$RELEASE/program.txt" -
 }

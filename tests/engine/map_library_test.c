@@ -101,9 +101,11 @@ static void the_library_estimates_or_takes_an_insert_size(void) {
     const wfagpu_batch pairs = draw_pairs();
     wfagpu_insert_size size;
     CHECK(wfagpu_insert_size_estimate(reference, &pairs, &size, &error) == WFAGPU_OK);
-    CHECK_EQUAL(size.mean, INSERT);
+    CHECK(size.estimated && size.mean == INSERT);
+    const wfagpu_batch few = {pairs.reads, pairs.mates, 5};
+    CHECK(wfagpu_insert_size_estimate(reference, &few, &size, &error) == WFAGPU_OK && !size.estimated);
     check_pairs(reference, &pairs, NULL, true);
-    check_pairs(reference, &pairs, &(wfagpu_insert_size){250, 20, 1, 350}, false);
+    check_pairs(reference, &pairs, &(wfagpu_insert_size){250, 20, 1, 350, 0}, false);
     close_all(reference);
 }
 
@@ -131,7 +133,12 @@ static void threads_share_a_reference_and_open_their_own(void) {
     close_all(reference);
 }
 
+/* Opening a reference takes back the memory of earlier batches. */
 static void a_closed_reference_leaves_nothing_on_the_device(void) {
+    wfagpu_reference *reference = open_two_contigs(&USUAL);
+    const wfagpu_batch pairs = draw_pairs();
+    check_pairs(reference, &pairs, NULL, true);
+    wfagpu_reference_close(reference);
     wfagpu_reference_close(open_two_contigs(&USUAL));
     release_spare_slabs(device->set.devices[0], MEMORY_LASTING, 0);
     release_spare_slabs(device->set.devices[0], MEMORY_BORROWED, 0);
@@ -168,7 +175,8 @@ static void the_library_refuses_bad_reads(void) {
         says(wfagpu_map(reference, &(wfagpu_batch){&missing, NULL, 1}, NULL, &mappings, &error), "`bases`"));
     CHECK(says(wfagpu_map(reference, &(wfagpu_batch){&huge, NULL, 1}, NULL, &mappings, &error), "over"));
     CHECK(says(wfagpu_map(reference, &pair, &(wfagpu_insert_size){0}, &mappings, &error), "deviation"));
-    CHECK(says(wfagpu_map(reference, &pair, &(wfagpu_insert_size){9, 1, 1, 5}, &mappings, &error), "mean"));
+    CHECK(
+        says(wfagpu_map(reference, &pair, &(wfagpu_insert_size){9, 1, 1, 5, 0}, &mappings, &error), "mean"));
     CHECK(says(wfagpu_map(NULL, &pair, NULL, &mappings, &error), "`reference`"));
     CHECK(says(wfagpu_map(reference, NULL, NULL, &mappings, &error), "`batch`"));
     CHECK(wfagpu_map(reference, &(wfagpu_batch){0}, NULL, &mappings, &error) == WFAGPU_OK);

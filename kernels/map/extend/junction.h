@@ -5,16 +5,7 @@
 #ifndef KERNELS_MAP_EXTEND_JUNCTION_H
 #define KERNELS_MAP_EXTEND_JUNCTION_H
 
-#include "kernels/map/batch.h"
-
-/* One bit for each mismatch in the word of the read from `position` on, up to the read's base `end`. */
-KERNEL_FUNCTION uint64_t mismatches_at(const Mapper *mapper, Sequence read, int64_t diagonal,
-                                       int32_t position, int32_t end) {
-    const uint64_t differ =
-        differing_bases(bases_at(read.words, (uint32_t)position),
-                        bases_at(reference_bases(&mapper->reference), diagonal + position));
-    return one_bit_each(first_bases(differ, end - position));
-}
+#include "kernels/map/seed/ungapped.h"
 
 /* The fewest mismatches from the start of `left` to the end of `right`. Within a word, the gap is tried only
  * at the first mismatch of `left`. */

@@ -5,7 +5,6 @@
 #ifndef KERNELS_MAP_SEED_MISMATCHES_H
 #define KERNELS_MAP_SEED_MISMATCHES_H
 
-#include "kernels/map/extend/junction.h"
 #include "kernels/map/seed/seed.h"
 
 enum {

@@ -46,7 +46,7 @@ bool aligner_share_memory(const Aligner *aligner, const AlignOptions *options, D
 static bool fill_share(DeviceShare *share, Device *device, const AlignHeader *header, Error *error) {
     Queue *queue = queue_open(device, error);
     if (!queue) return false;
-    share->trace_pool = allocate_trace_pool(queue);
+    share->trace_pool = allocate_trace_pool(queue, 0);
     share->contigs.labels = ALLOCATE(ContigLabel, queue, header->contig_count);
     share->contigs.names = ALLOCATE(Byte, queue, header->contig_names.size);
     const bool sent = queue_send(queue, MEMORY_OF(share->contigs.labels), header->contigs, error) &&

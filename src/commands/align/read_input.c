@@ -56,8 +56,6 @@ static bool parse_first_reads(ReadInput *input, Queue *queue, Error *error) {
     return parsed;
 }
 
-static void ignore_warning(const char *format, ...) { (void)format; }
-
 /* Without this check, a wrong file would be found only after hours. Its warnings come when it is mapped. It
  * reads too little to gain from a GPU. */
 static bool check_later_read_sets(ReadInput *input, Error *error) {
@@ -68,7 +66,7 @@ static bool check_later_read_sets(ReadInput *input, Error *error) {
     bool good = queue != NULL;
     for (int i = 1; good && i < input->options->read_set_count; i++)
         good = !can_be_read_twice(sets[i].reads) || !can_be_read_twice(sets[i].mates) ||
-               (open_read_set(input, i, chunking_for(input, cpu, ignore_warning), error) &&
+               (open_read_set(input, i, chunking_for(input, cpu, ignore_notice), error) &&
                 parse_first_reads(input, queue, error));
     reads_close(&input->reads);
     queue_close(queue);

@@ -4,6 +4,7 @@
 
 #include "device/launch.h"
 #include "kernels/map/bisulfite.h"
+#include "kernels/map/long/conversion.h"
 #include "kernels/map/seed/mismatches.h"
 #include "kernels/map/select/origin.h"
 #include "kernels/map/select/thresholds.h"

@@ -11,10 +11,11 @@ enum {
 };
 
 /* With fewer slots than the device holds teams, one launch could leave another none. */
-TracePool allocate_trace_pool(Queue *queue) {
+TracePool allocate_trace_pool(Queue *queue, size_t taken_from_workers) {
     const DeviceTraits *traits = queue_traits(queue);
     const size_t slots = traits->teams,
-                 affordable = traits->worker_memory / TRACE_MEMORY_RATIO * (size_t)traits->workers;
+                 affordable = left_of(traits->worker_memory * (size_t)traits->workers, taken_from_workers) /
+                              TRACE_MEMORY_RATIO;
     if (traits->is_host || slots * POOLED_SLOT_SIZE > affordable) return (TracePool){0};
     const TracePool pool = {ALLOCATE(Byte, queue, slots * POOLED_SLOT_SIZE), ALLOCATE(U32, queue, slots)};
     queue_clear(queue, MEMORY_OF(pool.in_use));

@@ -7,9 +7,9 @@
 
 /* For all workers of the queue's device, once its memory is shared among them. Wait for the queue before
  * another uses the pool. It lasts until it is freed or the device is closed, and is empty on the CPU or if
- * memory is short.
+ * memory is short once so much is taken from their shares.
  */
-TracePool allocate_trace_pool(Queue *queue);
+TracePool allocate_trace_pool(Queue *queue, size_t taken_from_workers);
 void free_trace_pool(TracePool pool, Queue *queue);
 
 /* For as many teams as there are pieces of work, within limits. `length` is that of the longest extension. */
