@@ -86,8 +86,6 @@ void assert_alike(Outcome a, Outcome b) {
            lacked_memory(&b));
 }
 
-void ignore_notice(const char *format, ...) { (void)format; }
-
 Outcome digest_reference(Outcome outcome, ReferenceFile *file, bool loaded) {
     for (size_t i = 0; loaded && i < contig_count(&file->genome); i++) {
         const Interval contig = contig_interval(&file->genome, i);

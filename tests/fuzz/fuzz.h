@@ -51,6 +51,4 @@ Outcome digest_reference(Outcome outcome, ReferenceFile *file, bool loaded);
 /* Both gave the same, or both refused the input. */
 void assert_alike(Outcome a, Outcome b);
 
-Notify ignore_notice;
-
 #endif

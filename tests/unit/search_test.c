@@ -23,7 +23,6 @@ static Text stop_printing(Printed *printed) {
     return (Text){printed->data, printed->size};
 }
 
-static void ignore_notice(const char *format, ...) { (void)format; }
 static void ignore_progress(uint64_t letters, double share) { (void)letters, (void)share; }
 
 static int descriptor_of(const char *path) { return (int)strtol(strrchr(path, '/') + 1, NULL, 10); }
