@@ -1,5 +1,8 @@
 #!/usr/bin/env python3
-"""barcoded_reads.py REFERENCE READS SEED BARCODES_OUT: prints nanopore-like reads as FASTQ, each named by its barcode."""
+"""barcoded_reads.py REFERENCE READS SEED BARCODES_OUT: prints nanopore-like reads as FASTQ.
+
+Each is named by its barcode.
+"""
 
 from __future__ import annotations
 

@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
-"""sassy_rate.py THREADS EDITS PAM GUIDES BASES_FILE: prints the Gbp a second of Sassy (PyPI's sassy-rs) on both strands.
+"""sassy_rate.py THREADS EDITS PAM GUIDES BASES_FILE: prints Sassy's Gbp a second, on both strands.
 
-The rate is that of its faster mode. Sassy allows edits in the PAM too, so it reports somewhat more.
+The rate is that of the faster mode of PyPI's sassy-rs.
+It allows edits in the PAM too, so it reports somewhat more.
 """
 
 from __future__ import annotations
