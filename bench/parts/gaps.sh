@@ -25,16 +25,16 @@ sassy_row() {
 }
 
 gaps_part() {
-    local guides
+    local file
     make_speed_workloads
     cached_patterns guides "$GUIDES"
     cached_patterns kmers "$READ_KMERS"
-    guides=$(patterns guides "$GUIDES")
+    file=$(patterns guides "$GUIDES")
     heading "Search with gaps"
     table Case Hits "Counting, s" "As BED, s" "Gbp/s"
-    gaps_row "$GUIDES guides, \`--pam NGG -e 3\`" edits --pam NGG -e 3 "$guides" "$BIG.fa"
-    gaps_row "The same with \`-m 3 --bulges 1,1\`" bulges --pam NGG -m 3 --bulges 1,1 "$guides" "$BIG.fa"
+    gaps_row "$GUIDES guides, \`--pam NGG -e 3\`" edits --pam NGG -e 3 "$file" "$BIG.fa"
+    gaps_row "The same with \`-m 3 --bulges 1,1\`" bulges --pam NGG -m 3 --bulges 1,1 "$file" "$BIG.fa"
     gaps_row "$READ_KMERS 25-mers, \`-e 1\`" kmers-edit -e 1 "$(patterns kmers "$READ_KMERS")" "$BIG.fa"
     barcode_rows
-    sassy_row "$guides"
+    sassy_row "$file"
 }

@@ -156,7 +156,7 @@ test_searches_with_gaps_equal_the_cpu() {
 
 test_metrics_umis_and_unmapped_reads_equal_the_cpu() {
     local file mate options=(--umi name --min-identity 0.99 lambda.fa 1.fq 2.fq)
-    for mate in 1 2; do head -n 40 easy$mate.fq | sed -n 'p; H; ${x; s/\n//p}' | sed '1~4s/.*/@m:1:1:5:5:ACGT/' >$mate.fq; done
+    for mate in 1 2; do head -n 40 easy$mate.fq | sed -n 'p; H; $ {x; s/\n//p}' | sed '1~4s/.*/@m:1:1:5:5:ACGT/' >$mate.fq; done
     mkdir right
     expected --metrics right/m --unmapped right/m.fq "${options[@]}" >expected.sam
     align --metrics m --unmapped m.fq "${options[@]}"

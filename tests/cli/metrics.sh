@@ -64,7 +64,7 @@ test_introns_and_high_depths_are_as_in_mosdepth() {
     write_gene
     fastq r "$(transcript 251 350)" >first.fq
     fastq r "$(minus $L:281-380)" >second.fq
-    for i in 1 2 3 4 5 6 7 8 9; do cat first.fq first.fq >more && mv more first.fq && cat second.fq second.fq >more && mv more second.fq; done
+    for i in 1 2 3 4 5 6 7 8 9; do cat first.fq first.fq >twice && mv twice first.fq && cat second.fq second.fq >twice && mv twice second.fq; done
     awk 'NR % 4 == 1 { $0 = $0 NR } 1' first.fq >1.fq
     awk 'NR % 4 == 1 { $0 = $0 NR } 1' second.fq >2.fq
     align -x splice:sr --metrics m --sort -o out.bam gene.fa 1.fq 2.fq

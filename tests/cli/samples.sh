@@ -54,7 +54,7 @@ test_only_the_unmapped_reads_may_be_for_each_sample() {
 
 test_a_bad_sample_is_absent_and_named() {
     three_samples
-    head -n 398 1.2.fq >cut && mv cut 1.2.fq
+    head -n 398 1.2.fq >shorter && mv shorter 1.2.fq
     fails 2 --mark-duplicates --metrics 'out/{sample}' -K 2k -o 'out/{sample}.bam' ref.fa "${SETS[@]}"
     equal "$(paste -sd '|' err)" "wfagpu: b: 1.2.fq: record 100: the file ends inside this record|wfagpu: not written: b|\
 wfagpu: 1 of 3 samples had bad input; the others are written"
