@@ -5,7 +5,6 @@
  *     cc -O2 map_example.c -o map_example $(pkg-config --cflags --libs wfagpu)
  *     ./map_example auto ref.fa reads_1.fq reads_2.fq
  */
-#define _POSIX_C_SOURCE 200809L
 #include <err.h>
 #include <fcntl.h>
 #include <pthread.h>

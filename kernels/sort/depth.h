@@ -62,7 +62,7 @@ KERNEL_FUNCTION size_t size_of_first_tag(ByteView tags) {
 }
 
 KERNEL_FUNCTION bool starts_with_tag(ByteView tags, const char name[2]) {
-    return AT(tags, 0) == name[0] && AT(tags, 1) == name[1];
+    return AT(tags, 0) == (uint8_t)name[0] && AT(tags, 1) == (uint8_t)name[1];
 }
 
 KERNEL_FUNCTION ByteView own_cigar(ByteView record, const BamHead *head, ByteView tags) {

@@ -26,8 +26,7 @@ static bool fill_in(const char **path, Text name, char room[PATH_MAX], Error *er
         const Text part = is_placeholder ? name : (Text){rest, 1};
         if (size + part.size >= PATH_MAX)
             return fail(error, STATUS_BAD_INPUT, "%s: the name gets too long", *path);
-        memcpy(room + size, part.data, part.size);
-        size += part.size;
+        for (size_t i = 0; i < part.size; i++) room[size++] = part.data[i];
         rest += is_placeholder ? strlen(PLACEHOLDER) : 1;
     }
     room[size] = '\0';

@@ -26,10 +26,11 @@ static bool take_options(const wfagpu_map_options *given, MapOptions *options, E
 }
 
 static bool list_contigs(wfagpu_reference *reference, const Genome *genome, Error *error) {
-    const char *name = reference->names.data;
-    for (size_t i = 0; i < contig_count(genome); i++, name += strlen(name) + 1) {
+    Text names = text_in_buffer(&reference->names);
+    for (size_t i = 0; i < contig_count(genome); i++) {
         const Interval bases = contig_interval(genome, i);
-        const wfagpu_contig contig = {.name = name, .length = (size_t)(bases.end - bases.start)};
+        const wfagpu_contig contig = {.name = take_until(&names, '\0').data,
+                                      .length = (size_t)(bases.end - bases.start)};
         if (!buffer_append(&reference->contigs, &contig, sizeof contig, error)) return false;
     }
     return true;

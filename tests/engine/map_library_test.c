@@ -49,7 +49,7 @@ static void the_library_describes_each_alignment(void) {
     copy_strand(clipped, letters[1] + 1000, READ_LENGTH, true);
     memset(clipped, 'N', 20);
     clipped[80] = another_base(clipped[80]);
-    for (int i = 0; i < READ_LENGTH; i++) clipped[i] = clipped[i] == 'T' ? 'u' : (char)tolower(clipped[i]);
+    for (int i = 0; i < READ_LENGTH; i++) clipped[i] = (char)(clipped[i] == 'T' ? 'u' : tolower(clipped[i]));
     draw_bases(absent, READ_LENGTH);
     const wfagpu_read reads[] = {read_of(clipped, READ_LENGTH), read_of(absent, READ_LENGTH),
                                  read_of(NULL, 0), read_of(letters[0], READ_LENGTH)};

@@ -18,13 +18,13 @@ enum {
 /* One for each device. */
 typedef struct {
     Device *device;
-    int threads;
     const Genome *genome;
     QueueSet queues;
     DealArgs deal;
     const Buffer *uploading;
     ByteSpan upload_target;
     void (*launch_slabs)(Queue *queue, Grid grid, const DealArgs *args);
+    int threads;
     uint32_t partition_starts[PARTITIONS + 1];
 } Indexer;
 
