@@ -96,8 +96,8 @@ static void index_finds_what_a_scan_finds(void) {
     Fixture fixture = load_fixture(50000);
     IndexedGenome indexed;
     device_share_memory(test_device(), 2, 0);
-    CHECK(index_genome(&(DeviceSet){.devices = {test_device()}, .count = 1}, &fixture.genome, SAMPLING_USUAL,
-                       &indexed, &test_error));
+    const DeviceSet set = {.devices = {test_device()}, .count = 1, .traits = *device_traits(test_device())};
+    CHECK(index_genome(&set, &fixture.genome, SAMPLING_USUAL, &indexed, &test_error));
     Index index = indexed.index;
     index.bucket_starts.items = (uint32_t *)download(MEMORY_OF(index.bucket_starts));
     index.entries.length = index.bucket_starts.items[index.bucket_starts.length - 1];
