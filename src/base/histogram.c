@@ -6,7 +6,7 @@ enum { SMALL_VALUES = 1 << 16 }; /* their counts stay in a core's cache */
 
 static int by_value(const void *first, const void *second) {
     const Bin *a = first, *b = second;
-    return (a->value > b->value) - (a->value < b->value);
+    return order_of((int64_t)a->value, (int64_t)b->value);
 }
 
 static void merge_large(Histogram *histogram) {

@@ -77,7 +77,8 @@ static void print_library(MetricsPage *page, Text name, const DuplicateCounts *c
                counts->unmapped_reads, counts->duplicate_unpaired_reads, counts->duplicate_pairs,
                counts->optical_pairs);
     page_print_decimal(page, reads > 0 ? (double)marked / (double)reads : 0);
-    if (library_size(counts) > 0) page_print(page, "\t%" PRIu64 "\n", library_size(counts));
+    const uint64_t size = library_size(counts);
+    if (size > 0) page_print(page, "\t%" PRIu64 "\n", size);
     else page_print(page, "\t\n");
 }
 

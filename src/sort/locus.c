@@ -45,7 +45,7 @@ static int by_umi(const void *a, const void *b) {
 
 static int by_molecule_and_rank(const void *first, const void *second) {
     const Member *a = first, *b = second;
-    if (a->molecule != b->molecule) return a->molecule < b->molecule ? -1 : 1;
+    if (a->molecule != b->molecule) return order_of(a->molecule, b->molecule);
     return (a->signature > b->signature) - (a->signature < b->signature);
 }
 

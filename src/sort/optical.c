@@ -10,7 +10,7 @@ typedef struct {
 
 static int by_location(const void *first, const void *second) {
     const Spot *a = first, *b = second;
-    if (a->area != b->area) return a->area < b->area ? -1 : 1;
+    if (a->area != b->area) return order_of((int64_t)a->area, (int64_t)b->area);
     return a->x != b->x ? a->x - b->x : a->y - b->y;
 }
 
