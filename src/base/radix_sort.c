@@ -28,14 +28,14 @@ static void sort_by_digit(KeysAndValues from, KeysAndValues to, size_t count, in
         const uint64_t key = from.keys[i];
         const uint32_t at = next[key >> shift & mask]++;
         to.keys[at] = key;
-        to.values[at] = from.values[i];
+        if (from.values) to.values[at] = from.values[i];
     }
 }
 
 void radix_sort(KeysAndValues arrays, KeysAndValues spare, size_t count, int key_bits) {
     uint64_t unsorted_bits = differing_bits(arrays.keys, count);
     if (key_bits < 64) unsorted_bits &= ((uint64_t)1 << key_bits) - 1;
-    KeysAndValues from = arrays, to = spare;
+    KeysAndValues from = arrays, to = {spare.keys, arrays.values ? spare.values : NULL};
     while (unsorted_bits) {
         const int shift = trailing_zeros(unsorted_bits);
         const uint64_t mask = unsorted_bits >> shift & (DIGITS - 1);
@@ -47,5 +47,5 @@ void radix_sort(KeysAndValues arrays, KeysAndValues spare, size_t count, int key
     }
     if (from.keys == arrays.keys) return;
     memcpy(arrays.keys, from.keys, count * sizeof *arrays.keys);
-    memcpy(arrays.values, from.values, count * sizeof *arrays.values);
+    if (arrays.values) memcpy(arrays.values, from.values, count * sizeof *arrays.values);
 }

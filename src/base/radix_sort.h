@@ -8,7 +8,7 @@
 /* Two parallel arrays. */
 typedef struct {
     uint64_t *keys;
-    uint32_t *values;
+    uint32_t *values; /* or NULL */
 } KeysAndValues;
 
 /* Sorts fewer than 2^32 keys by their low `key_bits`, and moves each value with its key. Equal keys keep

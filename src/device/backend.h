@@ -18,7 +18,7 @@ typedef struct Stream Stream;
 
 typedef struct {
     U64Span keys, spare_keys;
-    U32Span values, spare_values;
+    U32Span values, spare_values; /* empty if there are only keys */
     int key_bits;
 } SortJob;
 

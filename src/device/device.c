@@ -119,7 +119,7 @@ void queue_scan(Queue *queue, U32Span numbers) {
 void queue_sort(Queue *queue, U64Span keys, U32Span values, int key_bits) {
     SortJob job = {.keys = keys, .values = values, .key_bits = key_bits};
     job.spare_keys = BORROW(U64, queue, keys.length);
-    job.spare_values = BORROW(U32, queue, keys.length);
+    job.spare_values = BORROW(U32, queue, values.length);
     DeviceMemory workspace = {0};
     if (healthy(queue)) queue->backend->sort(queue->stream, &job, &workspace, &queue->error);
     workspace = queue_borrow(queue, workspace.size);

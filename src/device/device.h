@@ -162,6 +162,10 @@ void queue_scan(Queue *queue, U32Span numbers);
 /* A stable sort by the keys' low bits. */
 void queue_sort(Queue *queue, U64Span keys, U32Span values, int key_bits);
 
+static inline void queue_sort_keys(Queue *queue, U64Span keys, int key_bits) {
+    queue_sort(queue, keys, (U32Span){NULL, 0}, key_bits);
+}
+
 /* Kernels. Launch them through the typed functions of launch.h. */
 
 typedef struct {

@@ -14,10 +14,8 @@ static bool fetch_depth_changes(Queue *queue, const FinishArgs *finished, U64Vie
     *changes = (U64View){NULL, *count};
     if (*count == 0) return true;
     args.changes = BORROW(U64, queue, *count);
-    const U32Span unused_values = BORROW(U32, queue, *count);
-    queue_clear(queue, MEMORY_OF(unused_values));
     launch_list_depth_changes(queue, each_record, &args);
-    queue_sort(queue, args.changes, unused_values, 64);
+    queue_sort_keys(queue, args.changes, 64);
     changes->items = (uint64_t *)queue_fetch(queue, MEMORY_OF(args.changes), error);
     return changes->items != NULL;
 }

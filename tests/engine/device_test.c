@@ -33,6 +33,10 @@ static void check_sort(uint32_t count, int bits) {
     for (uint32_t i = 1; i < count; i++)
         CHECK((sorted[i - 1] & mask) < (sorted[i] & mask) ||
               ((sorted[i - 1] & mask) == (sorted[i] & mask) && moved[i - 1] < moved[i]));
+    upload(MEMORY_OF(key_span), keys);
+    queue_sort_keys(test_queue(), key_span, bits);
+    const uint64_t *sorted_alone = download(MEMORY_OF(key_span));
+    for (uint32_t i = 0; i < count; i++) CHECK(sorted_alone[i] == sorted[i]);
     queue_recycle(test_queue());
 }
 

@@ -83,11 +83,9 @@ static void launch_scan(Scan *scan, ScanArgs *args) {
 static void confirm_blocks(const Scan *scan, ScanArgs args, uint32_t count) {
     Queue *queue = scan->queue;
     const SearchParams params = args.tables.params;
-    const U32Span unused_values = SUBSPAN(U32, BORROW(U32, queue, args.blocks.length), 0, count);
     args.blocks.length = count;
-    queue_clear(queue, MEMORY_OF(unused_values));
-    queue_sort(queue, args.blocks, unused_values,
-               (int)(args.strand_bits + bits_for(args.text.length / ends_per_block(params) + 1)));
+    queue_sort_keys(queue, args.blocks,
+                    (int)(args.strand_bits + bits_for(args.text.length / ends_per_block(params) + 1)));
     if (has_bulges(params)) launch_confirm_bulges(queue, (Grid){count, 0}, &args);
     else launch_confirm_edits(queue, (Grid){count, confirming_scratch_size(params)}, &args);
 }
