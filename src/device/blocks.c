@@ -88,8 +88,7 @@ static void *take_from_shared_slab(Queue *queue, MemoryKind kind, size_t size, E
     return address;
 }
 
-/* If the device has no room for a slab, it may still have room for the block, once its empty slabs are gone.
- */
+/* If the device has no room for a slab, it may still have room for the block, once idle memory is freed. */
 void *take_block(Queue *queue, MemoryKind kind, size_t size) {
     Device *device = queue->device;
     size_t slab_size = 0;
@@ -101,6 +100,7 @@ void *take_block(Queue *queue, MemoryKind kind, size_t size) {
                   ? take_from_shared_slab(queue, kind, size, &queue->error)
                   : take_new_slab(queue, kind, size, size, &queue->error);
     if (!address && queue->error.remedy != REMEDY_NONE) {
+        take_back_borrowed(device);
         release_spare_slabs(device, MEMORY_LASTING, 0);
         release_spare_slabs(device, MEMORY_BORROWED, 0);
         queue->error = (Error){0};

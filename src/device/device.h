@@ -57,9 +57,6 @@ MUST_CHECK bool device_has_room(const Device *device, size_t size, Error *error)
  * had borrowed. */
 void device_share_memory(Device *device, int threads, size_t set_aside);
 
-/* Frees what finished attempts had borrowed. Other threads may be using the device. */
-void device_take_back_borrowed(Device *device);
-
 /* Returns `size`, or less if a worker's memory cannot hold so many items. */
 static inline size_t fit_batch(const DeviceTraits *traits, size_t size, size_t memory_for_each) {
     return size <= traits->worker_memory / memory_for_each ? size

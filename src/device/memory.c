@@ -16,7 +16,7 @@ void device_limit_memory(Device *device, size_t ceiling, int parts) {
 void device_share_memory(Device *device, int threads, size_t set_aside) {
     DeviceTraits *traits = &device->traits;
     pthread_rwlock_wrlock(&device->attempts);
-    device_take_back_borrowed(device);
+    take_back_borrowed(device);
     const size_t spare = left_of(device->room, set_aside), fitting = spare / LEAST_WORKER_MEMORY;
     traits->workers = fitting < (size_t)threads ? max32((int32_t)fitting, 1) : threads;
     traits->worker_memory = spare / (size_t)traits->workers;
@@ -151,7 +151,7 @@ static bool attempt_and_rest(Queue *queue, Attempt *attempt, void *context, Erro
     return done;
 }
 
-void device_take_back_borrowed(Device *device) {
+void take_back_borrowed(Device *device) {
     for (;;) {
         Pool pool = {0};
         pthread_mutex_lock(&device->lock);
@@ -177,12 +177,12 @@ bool queue_attempt(Queue *queue, Attempt *attempt, void *context, Error *error) 
 
     error->status = STATUS_OK;
     pthread_rwlock_wrlock(&device->attempts);
-    device_take_back_borrowed(device);
+    take_back_borrowed(device);
     release_spare_slabs(device, MEMORY_BORROWED, 0);
     queue->frugal = true;
     done = attempt_and_rest(queue, attempt, context, error);
     queue->frugal = false;
-    if (done) device_take_back_borrowed(device);
+    if (done) take_back_borrowed(device);
     pthread_rwlock_unlock(&device->attempts);
     return done;
 }

@@ -68,6 +68,9 @@ void give_back_block(Device *device, MemoryKind kind, const void *address);
 /* Releases empty slabs until they add up to `kept` bytes at most. */
 void release_spare_slabs(Device *device, MemoryKind kind, size_t kept);
 
+/* Frees what finished attempts had borrowed. Other threads may be using the device. */
+void take_back_borrowed(Device *device);
+
 void release_all_blocks(Device *device);
 void release_pools(Queue *queue);
 

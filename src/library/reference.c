@@ -52,14 +52,12 @@ static bool add_trace_pool(wfagpu_reference *reference, size_t index_size, Error
 }
 
 static bool index_on_device(wfagpu_reference *reference, Genome *genome, int threads, Error *error) {
-    DeviceSet set = reference->device->set;
+    const DeviceSet *set = &reference->device->set;
     const Sampling sampling = sampling_for(&reference->options);
     const size_t index_size = index_memory(genome, sampling);
-    reference->batch_bases = batch_beside(set.traits, index_size);
-    set.traits.workers = threads;
-    device_take_back_borrowed(set.devices[0]);
-    return device_set_has_room(&set, index_size, error) &&
-           index_genome(&set, genome, sampling, &reference->indexed, error) &&
+    reference->batch_bases = batch_beside(set->traits, index_size);
+    return device_set_has_room(set, index_size, error) &&
+           index_genome(set, threads, genome, sampling, &reference->indexed, error) &&
            add_trace_pool(reference, index_size, error);
 }
 

@@ -50,7 +50,6 @@ wfagpu_status wfagpu_matcher_open(wfagpu_device *device, const wfagpu_search_opt
     PatternTables tables = {0};
     size_t bad_pattern = SIZE_MAX;
     if (!is_given(matcher, "matcher", &cause)) return publish_outcome(false, &cause, error);
-    if (device) device_take_back_borrowed(device->set.devices[0]);
     wfagpu_matcher *made = calloc(1, sizeof *made);
     const bool opened = (made || fail_out_of_memory(&cause)) && is_given(device, "device", &cause) &&
                         is_given(options, "options", &cause) && check_patterns(patterns, count, &cause) &&

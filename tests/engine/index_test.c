@@ -97,7 +97,7 @@ static void index_finds_what_a_scan_finds(void) {
     IndexedGenome indexed;
     device_share_memory(test_device(), 2, 0);
     const DeviceSet set = {.devices = {test_device()}, .count = 1, .traits = *device_traits(test_device())};
-    CHECK(index_genome(&set, &fixture.genome, SAMPLING_USUAL, &indexed, &test_error));
+    CHECK(index_genome(&set, set.traits.workers, &fixture.genome, SAMPLING_USUAL, &indexed, &test_error));
     Index index = indexed.index;
     index.bucket_starts.items = (uint32_t *)download(MEMORY_OF(index.bucket_starts));
     index.entries.length = index.bucket_starts.items[index.bucket_starts.length - 1];

@@ -36,7 +36,7 @@ void index_fixture(Fixture *fixture) {
         CHECK(genome_add_intron(&genome, (size_t)own->contig, own->bases, own->reverse, &test_error));
     device_share_memory(test_device(), 1, 0);
     const DeviceSet set = {.devices = {test_device()}, .count = 1, .traits = *device_traits(test_device())};
-    CHECK(index_genome(&set, &genome, SAMPLING_USUAL, &indexed, &test_error));
+    CHECK(index_genome(&set, set.traits.workers, &genome, SAMPLING_USUAL, &indexed, &test_error));
     genome_free(&genome);
     fixture->worker = map_worker(mapper_for(&(MapOptions){0}), &indexed, (TracePool){0}, test_queue());
 }

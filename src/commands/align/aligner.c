@@ -58,7 +58,8 @@ static bool fill_share(DeviceShare *share, Device *device, const AlignHeader *he
 
 bool aligner_index(Aligner *aligner, const AlignOptions *options, const DeviceSet *devices, Error *error) {
     IndexedGenome indexed[MOST_DEVICES];
-    if (!index_genome(devices, &aligner->reference.genome, sampling_for(&options->map), indexed, error))
+    if (!index_genome(devices, devices->traits.workers, &aligner->reference.genome,
+                      sampling_for(&options->map), indexed, error))
         return false;
     for (int i = 0; i < devices->count; i++) {
         aligner->on_device[i].indexed = indexed[i];

@@ -182,13 +182,13 @@ static bool build_index(void *indexers, size_t device, int worker, Error *error)
     return dealt && pipeline_for_each(PARTITIONS, indexer->queues.count, sort_partition, indexer, error);
 }
 
-bool index_genome(const DeviceSet *devices, Genome *genome, Sampling sampling, IndexedGenome *indexed,
-                  Error *error) {
+bool index_genome(const DeviceSet *devices, int threads, Genome *genome, Sampling sampling,
+                  IndexedGenome *indexed, Error *error) {
     const int count = devices->count;
     Indexer indexers[MOST_DEVICES];
     for (int i = 0; i < count; i++)
         indexers[i] = (Indexer){.device = devices->devices[i],
-                                .threads = devices->traits.workers,
+                                .threads = threads,
                                 .genome = genome,
                                 .deal.index = plan_index(genome->length, sampling)};
     const bool uploaded = genome_sort_introns(genome, error) &&

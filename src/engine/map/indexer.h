@@ -21,9 +21,9 @@ typedef struct {
     Index index;
 } IndexedGenome;
 
-/* Fills in `indexed` for each device, even if it fails, with no more threads than the set has workers. The
- * genome's packed bases are freed on the way; its contigs stay. */
-MUST_CHECK bool index_genome(const DeviceSet *devices, Genome *genome, Sampling sampling,
+/* Fills in `indexed` for each device, even if it fails. The genome's packed bases are freed on the way; its
+ * contigs stay. */
+MUST_CHECK bool index_genome(const DeviceSet *devices, int threads, Genome *genome, Sampling sampling,
                              IndexedGenome *indexed, Error *error);
 
 void indexed_genome_free(const IndexedGenome *indexed, Queue *queue);
