@@ -85,7 +85,7 @@ static bool parse_bulges(const char *text, void *value, Error *error) {
 }
 
 static const char *conflict_in_matching(const wfagpu_search_options *matching) {
-    const bool bulges = matching->dna_bulge > 0 || matching->rna_bulge > 0;
+    const bool bulges = asks_for_bulges(matching);
     if (matching->edits > 0 && matching->mismatches > 0)
         return "-e counts substitutions too; give -e or -m, not both";
     if (matching->edits > 0 && bulges) return "--bulges goes with -m; -e allows any gaps already";
@@ -170,8 +170,7 @@ bool run_search(Command *command, int argc, char **argv, Error *error) {
          "Allow up to K substitutions in a hit, but no gaps (default 0)"},
         {"edits", 'e', "K", parse_edits, &options.matching.edits,
          "Allow up to K substitutions, insertions and deletions in a hit. Of alignments that end within K "
-         "letters "
-         "of each other, only those with the fewest edits are printed"},
+         "letters of each other, only those with the fewest edits are printed"},
         {"pam", 0, "BASES", parse_pam, &options.matching,
          "Require this CRISPR PAM, such as NGG, just after each pattern. It must match exactly, and is part "
          "of the hit"},

@@ -8,7 +8,6 @@
 struct wfagpu_matcher {
     wfagpu_device *device;
     Matcher inner;
-    uint32_t *lengths; /* of each pattern, the PAM included */
 };
 
 typedef struct {
@@ -21,25 +20,15 @@ typedef struct {
     U64Span counts;
 } Request;
 
-static bool keep_lengths(wfagpu_matcher *matcher, const wfagpu_pattern *patterns, size_t count,
-                         size_t *bad_pattern, Error *error) {
-    matcher->lengths = calloc(count + 1, sizeof *matcher->lengths);
-    if (!matcher->lengths) return fail_out_of_memory(error);
-    for (size_t i = 0; i < count; i++) {
-        if (patterns[i].length == 0) {
-            *bad_pattern = i;
-            return fail(error, STATUS_BAD_INPUT, "the pattern is empty");
-        }
-        matcher->lengths[i] = (uint32_t)patterns[i].length + matcher->inner.facts.params.pam_length;
-    }
-    return true;
+static bool check_pattern(wfagpu_pattern pattern, Error *error) {
+    return is_array_given(pattern.letters, pattern.length, "letters", error) &&
+           (pattern.length > 0 || fail(error, STATUS_BAD_INPUT, "the pattern is empty"));
 }
 
 static bool check_patterns(const wfagpu_pattern *patterns, size_t count, Error *error) {
     if (!is_array_given(patterns, count, "patterns", error)) return false;
     for (size_t i = 0; count <= WFAGPU_MAX_PATTERNS && i < count; i++) /* a larger count is refused unread */
-        if (!is_array_given(patterns[i].letters, patterns[i].length, "letters", error))
-            return fail_in(error, "index %zu", i);
+        if (!check_pattern(patterns[i], error)) return fail_in(error, "index %zu", i);
     return true;
 }
 
@@ -54,8 +43,7 @@ wfagpu_status wfagpu_matcher_open(wfagpu_device *device, const wfagpu_search_opt
     const bool opened = (made || fail_out_of_memory(&cause)) && is_given(device, "device", &cause) &&
                         is_given(options, "options", &cause) && check_patterns(patterns, count, &cause) &&
                         pattern_tables_build(&tables, options, patterns, count, &bad_pattern, &cause) &&
-                        matcher_open(&made->inner, device->set.devices[0], &tables, &cause) &&
-                        keep_lengths(made, patterns, count, &bad_pattern, &cause);
+                        matcher_open(&made->inner, device->set.devices[0], &tables, &cause);
     pattern_tables_free(&tables);
     if (bad_pattern != SIZE_MAX) locate_error(&cause, "index %zu", bad_pattern);
     if (opened) made->device = device;
@@ -67,16 +55,15 @@ wfagpu_status wfagpu_matcher_open(wfagpu_device *device, const wfagpu_search_opt
 void wfagpu_matcher_close(wfagpu_matcher *matcher) {
     if (!matcher) return;
     matcher_close(&matcher->inner);
-    free(matcher->lengths);
     free(matcher);
 }
 
-static bool pass_hit_on(void *context, const wfagpu_hit *found, int32_t shift, Error *error) {
+static bool pass_hit_on(void *context, const wfagpu_hit *found, Error *error) {
     (void)error;
     Request *request = context;
     wfagpu_hit hit = *found;
     hit.start += request->batch_start;
-    hit.end = hit.start + request->matcher->lengths[hit.pattern] + (uint64_t)(int64_t)shift;
+    hit.end += request->batch_start;
     request->stopped = request->handler(&hit, request->context) != 0;
     return !request->stopped;
 }

@@ -3,7 +3,7 @@
 #define COMMANDS_SEARCH_OPTIONS_H
 
 #include "commands/search/pattern_file.h"
-#include "wfagpu.h"
+#include "engine/search/pattern_tables.h"
 
 typedef enum { AS_AUTO, AS_SEQUENCE, AS_TEXT, AS_BYTES, AS_NUCLEOTIDES, AS_PROTEIN } ReadAs;
 
@@ -45,7 +45,7 @@ typedef struct {
 #define PLAIN_TEXT_ADVICE "to search plain text, give --as text"
 
 static inline bool has_gaps(const wfagpu_search_options *matching) {
-    return matching->edits > 0 || matching->dna_bulge > 0 || matching->rna_bulge > 0;
+    return matching->edits > 0 || asks_for_bulges(matching);
 }
 
 /* With -l or -q, the first thing found settles a file's answer. */

@@ -149,7 +149,7 @@ static bool format_hit(const HitPrinter *printer, SearchBatch *batch, const Loca
     return append_bed(&batch->output, &line, error);
 }
 
-static bool print_hit(void *context, const wfagpu_hit *hit, int32_t shift, Error *error) {
+static bool print_hit(void *context, const wfagpu_hit *hit, Error *error) {
     HitPrinter *printer = context;
     Search *search = printer->search;
     SearchBatch *batch = &search->batches[printer->slot];
@@ -160,8 +160,7 @@ static bool print_hit(void *context, const wfagpu_hit *hit, int32_t shift, Error
     LocatedHit located = {*hit, printer->part};
     located.hit.start =
         located.part == 0 ? hit->start + batch->position : hit->start - part_at(letters, located.part)->first;
-    located.hit.end =
-        located.hit.start + length_with_pam(batch->patterns, hit->pattern) + (uint64_t)(int64_t)shift;
+    located.hit.end = located.hit.start + (hit->end - hit->start);
     batch->found = true;
     return format_hit(printer, batch, &located, hit->cigar ? printer->scan->letters + hit->start : NULL,
                       error) &&

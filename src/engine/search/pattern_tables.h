@@ -6,6 +6,10 @@
 #include "kernels/search/tables.h"
 #include "wfagpu.h"
 
+static inline bool asks_for_bulges(const wfagpu_search_options *options) {
+    return options->dna_bulge > 0 || options->rna_bulge > 0;
+}
+
 /* What the host still needs to know of the patterns once their tables are on a device. */
 typedef struct {
     SearchParams params;

@@ -99,17 +99,16 @@ typedef struct {
 
 static bool deliver_hit(const Scan *scan, Hit found, Delivery *delivery, Error *error) {
     const SearchParams params = scan->matcher->facts.params;
-    const PatternTables *strands = &scan->matcher->for_cigars;
+    const PatternTables *strands = &scan->matcher->on_host;
+    const uint32_t length = strand_length(strands, found.strand) + (uint32_t)found.shift;
     wfagpu_hit hit = {.start = found.start,
+                      .end = found.start + length,
                       .pattern = found.strand >> (params.strands_each - 1),
                       .mismatches = found.mismatches,
                       .strand = (char)(params.nucleotides ? "+-"[is_minus(params, found.strand)] : '.')};
-    return (!scan->letters ||
-            find_hit_cigar(&delivery->cigars, strands, found.strand,
-                           (Text){scan->letters + found.start,
-                                  strand_length(strands, found.strand) + (uint32_t)found.shift},
-                           &hit, error)) &&
-           delivery->sink(delivery->context, &hit, found.shift, error);
+    return (!scan->letters || find_hit_cigar(&delivery->cigars, strands, found.strand,
+                                             (Text){scan->letters + found.start, length}, &hit, error)) &&
+           delivery->sink(delivery->context, &hit, error);
 }
 
 static bool deliver_hits(const Scan *scan, const ScanArgs *args, size_t count, Delivery *delivery,

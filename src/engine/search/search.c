@@ -31,7 +31,8 @@ static DeviceMemory upload_table(Queue *queue, Buffer table, Error *error) {
 static bool keep_strands(PatternTables *kept, const PatternTables *tables, Error *error) {
     kept->facts = tables->facts;
     return buffer_append(&kept->strands, tables->strands.data, tables->strands.size, error) &&
-           buffer_append(&kept->letters, tables->letters.data, tables->letters.size, error);
+           (!tables->facts.with_cigars ||
+            buffer_append(&kept->letters, tables->letters.data, tables->letters.size, error));
 }
 
 bool matcher_open(Matcher *matcher, Device *device, const PatternTables *tables, Error *error) {
@@ -52,14 +53,13 @@ bool matcher_open(Matcher *matcher, Device *device, const PatternTables *tables,
     own->swept = UPLOAD(U32, tables->swept);
     own->first_strand = tables->facts.first_strand;
     matcher->codes = UPLOAD(Byte, codes);
-    return queue_wait(matcher->table_queue, error) &&
-           (!tables->facts.with_cigars || keep_strands(&matcher->for_cigars, tables, error));
+    return queue_wait(matcher->table_queue, error) && keep_strands(&matcher->on_host, tables, error);
 }
 
 void matcher_close(Matcher *matcher) {
     queue_close(matcher->table_queue);
     matcher->table_queue = NULL;
-    pattern_tables_free(&matcher->for_cigars);
+    pattern_tables_free(&matcher->on_host);
 }
 
 size_t matcher_batch_size(const Matcher *matcher) {

@@ -14,7 +14,7 @@ typedef struct {
     Queue *table_queue; /* owns the tables' device memory */
     SearchTables tables;
     ByteSpan codes;
-    PatternTables for_cigars; /* if those are wanted, the facts, strands and letters */
+    PatternTables on_host; /* the facts and strands, and for CIGARs the letters */
 } Matcher;
 
 /* The tables may be freed afterwards. Close the matcher even if this fails. */
@@ -50,9 +50,8 @@ MUST_CHECK bool scan_for_counts(Scan *scan, U64Span counts, Error *error);
  * mark. */
 MUST_CHECK const uint32_t *scan_for_marks(Scan *scan, Error *error);
 
-/* The hit's `end` is not set: it is `shift` letters longer than its pattern and the PAM. A sink returns
- * false, with or without setting an error, to end the scan. */
-typedef bool HitSink(void *context, const wfagpu_hit *hit, int32_t shift, Error *error);
+/* A sink returns false, with or without setting an error, to end the scan. */
+typedef bool HitSink(void *context, const wfagpu_hit *hit, Error *error);
 
 /* Passes the hits to the sink in order, using bounded memory. Host memory that the
  * sink borrows from the queue keeps its contents, as long as it does so only once. */

@@ -63,7 +63,7 @@ static int64_t most_edits(const wfagpu_search_options *options) {
 }
 
 static bool check_gaps(const wfagpu_search_options *options, Error *error) {
-    const bool bulges = options->dna_bulge > 0 || options->rna_bulge > 0;
+    const bool bulges = asks_for_bulges(options);
     if (options->edits < 0 || options->dna_bulge < 0 || options->rna_bulge < 0)
         return fail(error, STATUS_BAD_INPUT, "the edits and the bulges cannot be negative");
     if (options->edits > 0 && (options->mismatches > 0 || bulges))

@@ -64,9 +64,11 @@ static uint32_t longest_window(const Planner *planner, const Window *window) {
     return reach;
 }
 
-/* For each letter of the text, in steps of the filter. A sweep for bulges visits only the PAMs. */
+/* For each letter of the text, in steps of the filter. */
 static double sweep_cost(SearchParams params) {
-    return has_bulges(params) ? 0.015 * (1 + params.dna_bulge + params.rna_bulge) : filter_words(params);
+    static const double EACH_BULGE_LENGTH = 0.015; /* so little, as only the PAMs are visited */
+    return has_bulges(params) ? EACH_BULGE_LENGTH * (1 + params.dna_bulge + params.rna_bulge)
+                              : filter_words(params);
 }
 
 /* In a search with gaps, each occurrence of a piece costs a stretch of the filter. Beyond one letter of it
