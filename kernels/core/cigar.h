@@ -36,7 +36,8 @@ KERNEL_FUNCTION int32_t query_bases_in(uint32_t op) {
 }
 
 KERNEL_FUNCTION int32_t target_bases_in(uint32_t op) {
-    return op_kind(op) == CIGAR_INSERTION || op_kind(op) == CIGAR_SOFT_CLIP ? 0 : op_length(op);
+    const CigarKind kind = op_kind(op);
+    return kind == CIGAR_INSERTION || kind == CIGAR_SOFT_CLIP || kind == CIGAR_HARD_CLIP ? 0 : op_length(op);
 }
 
 KERNEL_FUNCTION int32_t soft_clip_in(uint32_t op) {

@@ -37,6 +37,8 @@
 #define LOADED_TOGETHER(rounds) 1
 #endif
 
+#define EVEN_BITS 0x5555555555555555U
+
 /* For sm_90, CUDA 13.0's assembler fuses max(max(a, -b), c) into one instruction and loses the minus;
  * min likewise. Passing each result through a byte shuffle that changes nothing keeps them apart. */
 KERNEL_FUNCTION int32_t unfused(int32_t value) {
@@ -90,7 +92,7 @@ KERNEL_FUNCTION int leading_zeros32(uint32_t x) { return x ? __builtin_clz(x) : 
 KERNEL_FUNCTION int trailing_zeros(uint64_t x) { return x ? __builtin_ctzll(x) : 64; }
 
 KERNEL_FUNCTION uint64_t reverse_bits(uint64_t x) {
-    x = (x & 0x5555555555555555U) << 1 | (x >> 1 & 0x5555555555555555U);
+    x = (x & EVEN_BITS) << 1 | (x >> 1 & EVEN_BITS);
     x = (x & 0x3333333333333333U) << 2 | (x >> 2 & 0x3333333333333333U);
     x = (x & 0x0f0f0f0f0f0f0f0fU) << 4 | (x >> 4 & 0x0f0f0f0f0f0f0f0fU);
     return __builtin_bswap64(x);

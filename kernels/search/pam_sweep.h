@@ -8,8 +8,6 @@
 
 #include "kernels/search/filter.h"
 
-#define LOW_BIT_OF_EACH_LETTER 0x5555555555555555ULL
-
 /* A StrandFilter with two bits to a letter, as the text has them. */
 typedef struct {
     uint64_t matches[LETTER_CLASSES];
@@ -30,8 +28,8 @@ KERNEL_FUNCTION uint64_t differing_letters(const ScanArgs *args, const WideFilte
     const uint64_t low = bits_at(VIEW_ALL(U64, args->text.packed), NUCLEOTIDE_BITS * (uint64_t)inside, 64)
                          << (NUCLEOTIDE_BITS * (inside - start) & 63),
                    high = low >> 1, *matches = filter->matches;
-    return LOW_BIT_OF_EACH_LETTER & ~((high & ((low & matches[3]) | (~low & matches[2]))) |
-                                      (~high & ((low & matches[1]) | (~low & matches[0]))));
+    return EVEN_BITS & ~((high & ((low & matches[3]) | (~low & matches[2]))) |
+                         (~high & ((low & matches[1]) | (~low & matches[0]))));
 }
 
 /* `end` is where the guide would end without a bulge. A bulge moves the end that is further from the PAM.

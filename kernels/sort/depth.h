@@ -38,7 +38,7 @@ KERNEL_FUNCTION void next_block(BlockWalk *walk) {
     walk->start = walk->end = INT32_MAX;
     while (walk->cigar.length > 0) {
         const uint32_t op = take_op(walk);
-        if (op_kind(op) == CIGAR_HARD_CLIP || target_bases_in(op) == 0) continue;
+        if (target_bases_in(op) == 0) continue;
         walk->position += op_length(op);
         if (query_bases_in(op) == 0 && walk->start != INT32_MAX) return;
         if (query_bases_in(op) == 0) continue;

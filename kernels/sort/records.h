@@ -74,7 +74,7 @@ KERNEL_FUNCTION void finish_records(Team team, const FinishArgs *args, uint32_t 
     for (size_t i = 0; i < head.cigar_ops; i++) {
         const uint32_t op =
             (uint32_t)number_at(record, sizeof head + head.name_size + i * sizeof op, sizeof op);
-        span += op_kind(op) == CIGAR_HARD_CLIP ? 0 : target_bases_in(op);
+        span += target_bases_in(op);
     }
     AT(args->extents, item) = (RecordExtent){head.contig, head.position, head.position + max32(span, 1),
                                              (uint32_t)record.length, !(head.flags & FLAG_UNMAPPED)};

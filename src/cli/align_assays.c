@@ -51,16 +51,18 @@ static const char *bisulfite_option_for(const ReadCounts *counts) {
 
 /* Reads with the expected conversion fit well, so `counts` has only those with the opposite one. */
 static void warn_of_other_library(Bisulfite given, const ReadCounts *counts) {
+    static const double LEAST_SHARE = 0.125,
+                        MOST_MIXED_SHARE = 0.625; /* a non-directional library has half */
     if (given == BISULFITE_NON_DIRECTIONAL) return;
     const bool pbat = given == BISULFITE_PBAT;
-    const uint64_t others = pbat ? counts->directional : counts->pbat;
-    if (8 * others > counts->reads)
+    const double share = (double)(pbat ? counts->directional : counts->pbat) / (double)counts->reads;
+    if (share > LEAST_SHARE)
         notice(
             "warning: many reads show the opposite conversion, so their methylation calls are wrong; check "
             "the order of the files, or give --bisulfite=%s",
-            8 * others < 5 * counts->reads ? "non-directional"
-            : pbat                         ? "directional"
-                                           : "pbat");
+            share < MOST_MIXED_SHARE ? "non-directional"
+            : pbat                   ? "directional"
+                                     : "pbat");
 }
 
 static void warn_of_other_assay(const ReadCounts *counts) {

@@ -81,7 +81,7 @@ KERNEL_FUNCTION Scan look_up_variant(const Mapper *mapper, Sequence strand, int3
 KERNEL_FUNCTION int32_t mismatches_in_tail(const Index *index, uint32_t tail, TailRange tails) {
     const uint64_t differ = (uint64_t)((tail ^ tails.lowest) & ~(tails.lowest ^ tails.highest))
                             << index->prefix_bits % 2;
-    return count_ones((differ | differ >> 1) & 0x5555555555555555U);
+    return count_ones((differ | differ >> 1) & EVEN_BITS);
 }
 
 KERNEL_FUNCTION int32_t mismatches_along(const Mapper *mapper, Sequence strand, int64_t diagonal) {
