@@ -26,7 +26,7 @@ sassy_row() {
 
 gaps_part() {
     local file
-    make_speed_workloads
+    make_big
     cached_patterns guides "$GUIDES"
     cached_patterns kmers "$READ_KMERS"
     file=$(patterns guides "$GUIDES")
