@@ -10,6 +10,7 @@ enum {
     ALPHABET_SAMPLE = 1 << 20,   /* letters: ample for the frequencies of 256 byte values */
     EXPANSIONS_BUDGET_BITS = 24, /* log2 of the keys that IUPAC codes may add; they take 330 MB */
     SELECTIVE = 1000,   /* if only one random window in so many is a key, longer windows would gain little */
+    CROWDED = 16,       /* if one random window in so many is a key, filtering there costs more than a pass */
     LONG_PIECE = 128,   /* a piece this long is too slow to compare at every position of a repeat */
     MAX_LOAD_BITS = 26, /* limits the table of loads to 64 MiB */
 };
@@ -117,16 +118,23 @@ static bool add_pieces(WindowPlan *plan, const Planner *planner, uint32_t strand
 }
 
 /* Each group costs a pass over the text, and its shortest piece caps its shifts. So a group takes pieces up
- * to 1.5 times as long as its window, or all longer pieces if that window is SELECTIVE. */
-static void group_by_length(const WindowPlan *plan) {
+ * to 1.5 times as long as its window; all longer pieces if that window is SELECTIVE; and in a search with
+ * gaps, none if it is CROWDED. */
+static uint32_t longest_in_group(const WindowPlan *plan, SearchParams params, uint32_t window,
+                                 size_t pieces) {
+    const double windows_per_key = pow(plan->alphabet, window) / (double)pieces;
+    if (windows_per_key >= SELECTIVE) return MAX_WINDOW;
+    return allows_gaps(params) && windows_per_key <= CROWDED ? window : window + window / 2;
+}
+
+static void group_by_length(const WindowPlan *plan, SearchParams params) {
     size_t reaching[MAX_WINDOW + 1] = {0}, left = window_count(plan);
     uint32_t length_for[MAX_WINDOW + 1] = {0}, next_group = 0, length = 0;
     for (size_t i = 0; i < window_count(plan); i++) reaching[window_at(plan, i)->length]++;
     for (uint32_t reach = 0; reach <= MAX_WINDOW; left -= reaching[reach++]) {
         if (reaching[reach] > 0 && reach >= next_group) {
             length = reach;
-            next_group =
-                pow(plan->alphabet, reach) >= SELECTIVE * (double)left ? UINT32_MAX : reach + reach / 2 + 1;
+            next_group = longest_in_group(plan, params, reach, left) + 1;
         }
         length_for[reach] = length;
     }
@@ -205,6 +213,6 @@ bool plan_windows(WindowPlan *plan, const PatternTables *tables, Error *error) {
     *plan = (WindowPlan){.alphabet = alphabet_of(tables)};
     for (uint32_t strand = 0; strand < strand_count(tables); strand++)
         if (strand_length(tables, strand) > 0 && !add_pieces(plan, &planner, strand, error)) return false;
-    group_by_length(plan);
+    group_by_length(plan, planner.params);
     return choose_offsets(plan, &planner, error);
 }
