@@ -58,13 +58,15 @@ void wfagpu_matcher_close(wfagpu_matcher *matcher) {
     free(matcher);
 }
 
-static bool pass_hit_on(void *context, const wfagpu_hit *found, Error *error) {
+static bool pass_hits_on(void *context, const wfagpu_hit *hits, size_t count, Error *error) {
     (void)error;
     Request *request = context;
-    wfagpu_hit hit = *found;
-    hit.start += request->batch_start;
-    hit.end += request->batch_start;
-    request->stopped = request->handler(&hit, request->context) != 0;
+    for (size_t i = 0; i < count && !request->stopped; i++) {
+        wfagpu_hit hit = hits[i];
+        hit.start += request->batch_start;
+        hit.end += request->batch_start;
+        request->stopped = request->handler(&hit, request->context) != 0;
+    }
     return !request->stopped;
 }
 
@@ -87,7 +89,7 @@ static bool scan_batches(Request *request, Queue *queue, Error *error) {
             return false;
         memcpy(letters.data, request->text + request->batch_start, letters.size);
         scan.text = upload_search_text(queue, letters);
-        if (!(request->handler ? scan_for_hits(&scan, pass_hit_on, request, error)
+        if (!(request->handler ? scan_for_hits(&scan, pass_hits_on, request, error)
                                : scan_for_counts(&scan, request->counts, error)))
             return request->stopped;
     }

@@ -9,11 +9,11 @@ enum {
 
 static bool needs_escape(unsigned char c) { return (c < ' ') | (c == '\\') | (c == 0x7f); }
 
-static char *put_escaped(char *to, Text text) {
-    bool any = false;
-    for (size_t i = 0; i < text.size; i++) any |= needs_escape((unsigned char)text.data[i]);
-    if (!any) to = mempcpy(to, text.data, text.size);
-    for (size_t i = 0; any && i < text.size; i++) {
+static char *put_escaped(char *restrict to, Text text) {
+    uint8_t any = 0; /* gcc would not vectorise the loop with a bool */
+    for (size_t i = 0; i < text.size; i++) any |= needs_escape((unsigned char)(to[i] = text.data[i]));
+    if (!any) return to + text.size;
+    for (size_t i = 0; i < text.size; i++) {
         const unsigned char c = (unsigned char)text.data[i];
         if (!needs_escape(c)) *to++ = (char)c;
         else if (c == '\t' || c == '\\') to = mempcpy(to, c == '\t' ? "\\t" : "\\\\", 2);
@@ -83,7 +83,8 @@ bool append_bed(Buffer *out, const BedLine *line, Error *error) {
     to = put_numeric_column(to, hit->end);
     to = put_column(to, line->label);
     to = put_numeric_column(to, (uint64_t)hit->mismatches);
-    to = put_column(to, (Text){&hit->strand, 1});
+    *to++ = hit->strand;
+    *to++ = '\t';
     return end_line(out, line->letters ? put_alignment(to, hit, line->letters) : to, line->file);
 }
 

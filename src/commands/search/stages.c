@@ -133,7 +133,7 @@ typedef struct {
     size_t part;
 } HitPrinter;
 
-static bool format_hit(const HitPrinter *printer, SearchBatch *batch, const LocatedHit *located,
+static bool format_hit(const HitPrinter *printer, SearchBatch *batch, const LocatedHit *located, Text label,
                        const char *letters, Error *error) {
     const SearchOptions *options = printer->search->options;
     if (batch->cut == CUT_AT_RECORDS && !name_record(batch, located->part, error))
@@ -144,13 +144,12 @@ static bool format_hit(const HitPrinter *printer, SearchBatch *batch, const Loca
     if (where.size == 0)
         return fail(error, STATUS_BAD_INPUT, "%s: record %" PRIu64 ": it has a hit, and no name",
                     source_name(printer->file.data), batch->number + located->part);
-    const BedLine line = {&located->hit, where, pattern_label(batch->patterns, located->hit.pattern), letters,
+    const BedLine line = {&located->hit, where, label, letters,
                           options->with_file_names ? printer->file.data : NULL};
     return append_bed(&batch->output, &line, error);
 }
 
-static bool print_hit(void *context, const wfagpu_hit *hit, Error *error) {
-    HitPrinter *printer = context;
+static bool print_hit(HitPrinter *printer, const wfagpu_hit *hit, Text label, Error *error) {
     Search *search = printer->search;
     SearchBatch *batch = &search->batches[printer->slot];
     const SequenceLetters *letters = &batch->sequences;
@@ -162,11 +161,24 @@ static bool print_hit(void *context, const wfagpu_hit *hit, Error *error) {
         located.part == 0 ? hit->start + batch->position : hit->start - part_at(letters, located.part)->first;
     located.hit.end = located.hit.start + (hit->end - hit->start);
     batch->found = true;
-    return format_hit(printer, batch, &located, hit->cigar ? printer->scan->letters + hit->start : NULL,
-                      error) &&
+    return format_hit(printer, batch, &located, label,
+                      hit->cigar ? printer->scan->letters + hit->start : NULL, error) &&
            (batch->output.size < most_output_held(printer->scan) ||
             (pipeline_await_writing(search->pipeline, printer->slot, error) &&
              write_output(search, batch, error)));
+}
+
+static bool print_hits(void *context, const wfagpu_hit *hits, size_t count, Error *error) {
+    HitPrinter *printer = context;
+    const PatternSet *patterns = printer->search->batches[printer->slot].patterns;
+    Text labels[MOST_HITS_AT_ONCE];
+    for (size_t i = 0; i < count; i++) {
+        labels[i] = pattern_label(patterns, hits[i].pattern);
+        __builtin_prefetch(labels[i].data);
+    }
+    for (size_t i = 0; i < count; i++)
+        if (!print_hit(printer, &hits[i], labels[i], error)) return false;
+    return true;
 }
 
 static bool scan_batch(Search *search, int slot, int worker, Scan *scan, Error *error) {
@@ -177,7 +189,7 @@ static bool scan_batch(Search *search, int slot, int worker, Scan *scan, Error *
         return scan_for_counts(scan, hit_counts_of_worker(&search->counts, worker), error);
     if (options->selection == SELECT_HITS && !stops_early(options))
         return scan_for_hits(
-            scan, print_hit,
+            scan, print_hits,
             &(HitPrinter){.search = search, .slot = slot, .scan = scan, .file = text_of(file)}, error);
     const uint32_t *marks = scan_for_marks(scan, error);
     return marks && select_marked(batch, marks, options, error);

@@ -97,18 +97,34 @@ typedef struct {
     CigarWork cigars;
 } Delivery;
 
-static bool deliver_hit(const Scan *scan, Hit found, Delivery *delivery, Error *error) {
-    const SearchParams params = scan->matcher->facts.params;
+static wfagpu_hit public_hit(const PatternTables *strands, Hit found) {
+    const SearchParams params = strands->facts.params;
+    return (wfagpu_hit){.start = found.start,
+                        .end = found.start + strand_length(strands, found.strand) + (uint32_t)found.shift,
+                        .pattern = found.strand >> (params.strands_each - 1),
+                        .mismatches = found.mismatches,
+                        .strand = (char)(params.nucleotides ? "+-"[is_minus(params, found.strand)] : '.')};
+}
+
+/* A CIGAR lasts only until the next is made, so hits that have one go singly. */
+static bool deliver_fetched(const Scan *scan, const ScanArgs *args, const uint64_t *keys,
+                            const uint32_t *mismatches, size_t count, Delivery *delivery, Error *error) {
     const PatternTables *strands = &scan->matcher->on_host;
-    const uint32_t length = strand_length(strands, found.strand) + (uint32_t)found.shift;
-    wfagpu_hit hit = {.start = found.start,
-                      .end = found.start + length,
-                      .pattern = found.strand >> (params.strands_each - 1),
-                      .mismatches = found.mismatches,
-                      .strand = (char)(params.nucleotides ? "+-"[is_minus(params, found.strand)] : '.')};
-    return (!scan->letters || find_hit_cigar(&delivery->cigars, strands, found.strand,
-                                             (Text){scan->letters + found.start, length}, &hit, error)) &&
-           delivery->sink(delivery->context, &hit, error);
+    wfagpu_hit hits[MOST_HITS_AT_ONCE];
+    size_t held = 0;
+    for (size_t i = 0; i < count; i++) {
+        const Hit found = hit_of_key(args, keys[i], mismatches[i]);
+        wfagpu_hit *hit = &hits[held++];
+        *hit = public_hit(strands, found);
+        if (scan->letters &&
+            !find_hit_cigar(&delivery->cigars, strands, found.strand,
+                            (Text){scan->letters + hit->start, hit->end - hit->start}, hit, error))
+            return false;
+        if (!scan->letters && held < MOST_HITS_AT_ONCE && i + 1 < count) continue;
+        if (!delivery->sink(delivery->context, hits, held, error)) return false;
+        held = 0;
+    }
+    return true;
 }
 
 static bool deliver_hits(const Scan *scan, const ScanArgs *args, size_t count, Delivery *delivery,
@@ -122,12 +138,8 @@ static bool deliver_hits(const Scan *scan, const ScanArgs *args, size_t count, D
     if (!queue_borrow_host(scan->queue, MEMORY_OF(hits).size, &fetched, error)) return false;
     queue_download(scan->queue, fetched, MEMORY_OF(hits));
     const uint32_t *fetched_mismatches = queue_fetch(scan->queue, MEMORY_OF(mismatches), error);
-    if (!fetched_mismatches) return false;
-    for (size_t i = 0; i < count; i++)
-        if (!deliver_hit(scan, hit_of_key(args, ((const uint64_t *)fetched.data)[i], fetched_mismatches[i]),
-                         delivery, error))
-            return false;
-    return true;
+    return fetched_mismatches &&
+           deliver_fetched(scan, args, fetched.data, fetched_mismatches, count, delivery, error);
 }
 
 /* Scans for the hits that start in `args->starts`, unless a list overflows. */

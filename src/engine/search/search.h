@@ -50,8 +50,10 @@ MUST_CHECK bool scan_for_counts(Scan *scan, U64Span counts, Error *error);
  * mark. */
 MUST_CHECK const uint32_t *scan_for_marks(Scan *scan, Error *error);
 
-/* A sink returns false, with or without setting an error, to end the scan. */
-typedef bool HitSink(void *context, const wfagpu_hit *hit, Error *error);
+/* A sink takes several hits at once, so that it can overlap its cache misses on their patterns. It returns
+ * false, with or without setting an error, to end the scan. */
+enum { MOST_HITS_AT_ONCE = 64 };
+typedef bool HitSink(void *context, const wfagpu_hit *hits, size_t count, Error *error);
 
 /* Passes the hits to the sink in order, using bounded memory. Host memory that the
  * sink borrows from the queue keeps its contents, as long as it does so only once. */
