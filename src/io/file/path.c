@@ -13,7 +13,7 @@ bool resolve_folder(const char *path, char resolved[PATH_MAX]) {
     char folder[PATH_MAX];
     snprintf(folder, sizeof folder, "%.*s.", (int)(name - path), path);
     if (!realpath(folder, resolved)) return false;
-    const size_t used = strlen(resolved);
+    const size_t used = strcmp(resolved, "/") == 0 ? 0 : strlen(resolved);
     errno = ENAMETOOLONG;
     return strlen(name) <= NAME_MAX &&
            (size_t)snprintf(resolved + used, PATH_MAX - used, "/%s", name) < PATH_MAX - used;
