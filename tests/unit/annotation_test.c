@@ -108,6 +108,14 @@ static void gff3_genes_are_the_furthest_ancestors(void) {
                "loop of loop a+ 90-99; [a+ 10-50]");
 }
 
+static void an_attribute_without_a_value_hides_no_other(void) {
+    check_read(EXON("a", 1, 10, +, "ID=e;;Parent=t")
+               EXON("a", 51, 60, +, "ID=f;partial;Parent=t")
+               FEATURE(mRNA, "ID=t;;Parent=g")
+               EXON("b", 1, 10, +, "transcript_id \"u\";;gene_id \"h\";"),
+               "t of g a+ 0-10 50-60; u of h b+ 0-10; [a+ 10-50]");
+}
+
 /* clang-format on */
 
 static void each_line_of_bed12_is_a_transcript(void) {
@@ -174,6 +182,7 @@ static void annotation_lines_are_numbered_alike_whatever_ends_them(void) {
 static const Test TESTS[] = {TEST(gtf_exons_are_gathered_in_any_order),
                              TEST(a_transcript_id_may_be_on_two_contigs_or_in_two_genes),
                              TEST(gff3_genes_are_the_furthest_ancestors),
+                             TEST(an_attribute_without_a_value_hides_no_other),
                              TEST(each_line_of_bed12_is_a_transcript),
                              TEST(shorter_bed_lines_are_introns_only_if_asked),
                              TEST(a_bad_annotation_line_is_named),

@@ -36,10 +36,10 @@ static bool is_gff3(Text attributes) {
     return starts_with(trimmed(text_after(attributes, key_size(attributes))), "=");
 }
 
-/* Takes the first `key value;` or `key=value;` off the attributes. In GTF, a value in quotes may hold a
- * semicolon. */
+/* Takes the first `key value;`, `key=value;`, `key;` or `;` off the attributes. In GTF, a value in quotes may
+ * hold a semicolon. */
 static Text take_attribute(Text *attributes, Text *value) {
-    const Text start = trimmed(*attributes), key = {start.data, key_size(start)};
+    const Text start = trimmed(*attributes), key = take_until(&(Text){start.data, key_size(start)}, ';');
     *attributes = trimmed(text_after(start, key.size));
     const bool has_equals = starts_with(*attributes, "=");
     *attributes = text_after(*attributes, has_equals);
