@@ -8,7 +8,8 @@
 #define KERNELS_DEFLATE_GUNZIP_H
 
 #include "kernels/deflate/crc.h"
-#include "kernels/deflate/find_pieces.h"
+#include "kernels/deflate/inflate.h"
+#include "kernels/deflate/piece.h"
 
 typedef struct {
     GzipInput input;

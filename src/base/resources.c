@@ -4,10 +4,11 @@
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "base/text.h"
+#include "kernels/core/portable.h"
 
 static const int64_t NO_LIMIT = INT64_MAX;
 

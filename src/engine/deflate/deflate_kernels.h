@@ -4,6 +4,7 @@
 
 #include "device/launch.h"
 #include "kernels/deflate/compress.h"
+#include "kernels/deflate/find_pieces.h"
 #include "kernels/deflate/gunzip.h"
 #include "kernels/deflate/inflate_bgzf.h"
 

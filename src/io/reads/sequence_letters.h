@@ -3,8 +3,6 @@
 #ifndef IO_READS_SEQUENCE_LETTERS_H
 #define IO_READS_SEQUENCE_LETTERS_H
 
-#include <stdint.h>
-
 #include "base/buffer.h"
 #include "io/reads/fasta.h"
 
