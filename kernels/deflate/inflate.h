@@ -21,14 +21,14 @@ enum {
 typedef struct {
     BitReader input;
     int32_t input_end; /* in bits */
-    U16View
-        out; /* of symbols, as in back_references.h. With a length but no memory, they are only counted. */
+    /* Symbols, as in back_references.h. If this has a length but no memory, they are only counted. */
+    U16View out;
     int32_t count; /* of symbols written */
     bool last;     /* the block that was last begun ends its stream */
     BlockCodes codes;
-    U16View litlen_table,
-        distance_table; /* by the next bits: 16 times the symbol, plus the codeword's length */
-    I32View ends;       /* of each lane's range */
+    /* By the next bits: 16 times the symbol, plus the codeword's length. */
+    U16View litlen_table, distance_table;
+    I32View ends; /* of each lane's range */
 } TeamInflater;
 
 enum {

@@ -10,7 +10,7 @@ typedef enum { READS_FASTQ, READS_FASTA, READS_SEQ, READS_BAM } ReadsFormat;
 typedef struct {
     ReadsFormat format;
     int32_t contigs; /* that a BAM file's header lists */
-    bool ended;      /* no more text follows; but for BAM, the text then ends in a newline */
+    bool ended;      /* no more text follows; in every format but BAM, the text then ends in a newline */
 } ReadsSyntax;
 
 typedef enum {

@@ -55,7 +55,7 @@ static inline size_t count_newlines(Text text) {
 static inline ByteView view_of(Text text) { return (ByteView){(uint8_t *)text.data, text.size}; }
 static inline uint64_t hash_text(Text text) { return hash_bytes(view_of(text)); }
 
-/* Writes a number in decimal, and returns the end of its digits, which are at most 20.  */
+/* Writes a number in decimal, and returns the end of its digits, which are at most 20. */
 static inline char *put_number(char *to, uint64_t number) {
     char *end = to + 1;
     for (uint64_t power = 10; number >= power && end < to + 20; power *= 10) end++;

@@ -162,7 +162,8 @@ bool pipeline_run(const Pipeline *pipeline, Error *error) {
         while (started > 0) pthread_join(threads[--started], NULL);
         if (pipeline->running) *pipeline->running = NULL;
     } else {
-        state.failed = !fail_out_of_memory(error);
+        fail_out_of_memory(error);
+        state.failed = true;
     }
     free(state.slots);
     free(threads);

@@ -3,7 +3,7 @@
 #include "engine/deflate/deflate_kernels.h"
 
 enum {
-    MOST_BLOCKS_AT_ONCE = 256, /* give each of a large GPU's multiprocessors two, in 100 MB */
+    MOST_BLOCKS_AT_ONCE = 256, /* two for each multiprocessor of a large GPU; they take 100 MB */
     /* Deflating takes six times a block's size, and may have an eighth of a worker's memory. */
     MEMORY_FOR_A_BLOCK = 8 * 6 * BGZF_LARGEST_BLOCK,
 };

@@ -1,5 +1,5 @@
-/* BGZF, to and from either kind of memory. A GPU's kernels do the work at the default level. Libraries do it
- * at other levels, and on the CPU, where they are faster than the kernels. */
+/* BGZF, to and from either kind of memory. A GPU's kernels do the work at level 1, the default. Libraries
+ * do it at other levels, and on the CPU, where they are faster than the kernels. */
 #ifndef IO_COMPRESS_BGZF_H
 #define IO_COMPRESS_BGZF_H
 

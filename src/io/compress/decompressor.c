@@ -25,7 +25,7 @@ struct Decompressor {
 /* A file that ends inside the magic number matches if it has at least `least` bytes of it. Plain text would
  * not start with that many. */
 static bool has_magic(Text start, const char *magic, size_t least) {
-    const size_t size = start.size < strlen(magic) ? start.size : strlen(magic);
+    const size_t size = smaller(start.size, strlen(magic));
     return size >= least && memcmp(start.data, magic, size) == 0;
 }
 

@@ -9,7 +9,7 @@
 
 enum {
     LARGEST_ROUND = 128 << 20, /* has about a thousand pieces, and takes not much longer than one does */
-    MEMORY_PER_ROUND = 40, /* a file takes five times a round of the device's memory, which must be little */
+    MEMORY_PER_ROUND = 40, /* a file takes five times a round's size, and may have an eighth of the memory */
     FETCH_SIZE = 4 << 20,  /* for a reader on the host: outweighs the wait for a copy */
     TEXT_PER_INPUT = 4,    /* about, for FASTQ */
     ROUND_PER_LEAST_FILE = 32, /* the host inflates a smaller file before the GPU has its memory */

@@ -16,12 +16,12 @@ typedef struct {
 /* `bytes` must have LONGEST_GZIP_HEADER bytes, or all that the file has left. */
 MUST_CHECK bool read_gzip_header(Text bytes, GzipHeader *header, Error *error);
 
-/* Tapes and some transfer tools pad a file with zeros. A zero where a member would start begins such padding.
- */
+/* Tapes and some transfer tools pad a file with zeros. Padding begins with a zero where a member
+ * would start. */
 static inline bool starts_gzip_padding(Text bytes) { return bytes.size > 0 && bytes.data[0] == 0; }
 
-/* Fails unless the bytes are all zero. Padding must reach the file's end: zeros before more data are a hole.
- */
+/* Fails unless the bytes are all zero. Padding must reach the file's end: zeros before more data mean
+ * that part of the file was lost. */
 MUST_CHECK bool check_gzip_padding(Text bytes, Error *error);
 
 #endif

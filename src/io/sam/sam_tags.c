@@ -100,9 +100,6 @@ bool filter_tags(Buffer *tags, size_t start, const char *unwanted, Error *error)
     return true;
 }
 
-/* Each put_parsed_ function below converts text to BAM. It returns the end of what it wrote, or NULL if the
- * text is not valid for its type. */
-
 static bool parse_decimal(Text text, bool whole, double *value) {
     char digits[LONGEST_NUMBER + 1], *end = NULL;
     if (text.size == 0 || text.size > LONGEST_NUMBER) return false;
@@ -111,6 +108,9 @@ static bool parse_decimal(Text text, bool whole, double *value) {
     *value = whole ? (double)strtoll(digits, &end, 10) : strtod(digits, &end);
     return !*end;
 }
+
+/* Each put_parsed_ function below converts text to BAM. It returns the end of what it wrote, or NULL if the
+ * text is not valid for its type. */
 
 static char *put_parsed_number(char *to, Text text, const NumberType *type) {
     double value = 0;
