@@ -88,7 +88,8 @@ static void *take_from_shared_slab(Queue *queue, MemoryKind kind, size_t size, E
     return address;
 }
 
-/* If the device has no room for a slab, it may still have room for the block, once idle memory is freed. */
+/* If the device has no room for a slab, it may still have room for the block, once idle memory is freed. A
+ * slab that other blocks still use is not released, but its freed parts can hold the block. */
 void *take_block(Queue *queue, MemoryKind kind, size_t size) {
     Device *device = queue->device;
     size_t slab_size = 0;
@@ -104,7 +105,8 @@ void *take_block(Queue *queue, MemoryKind kind, size_t size) {
         release_spare_slabs(device, MEMORY_LASTING, 0);
         release_spare_slabs(device, MEMORY_BORROWED, 0);
         queue->error = (Error){0};
-        address = take_new_slab(queue, kind, size, size, &queue->error);
+        address = take_from_heap(device, kind, size, &slab_size);
+        if (!address) address = take_new_slab(queue, kind, size, size, &queue->error);
     }
     if (!address) queue->short_of_memory = kind != MEMORY_ON_HOST;
     return address;

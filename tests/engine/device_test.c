@@ -69,6 +69,27 @@ static void a_small_device_does_not_hold_back_the_others(void) {
     device_set_close(&set);
 }
 
+static bool borrow_part_of_a_slab(void *queue, Error *error) {
+    queue_borrow(queue, 100000);
+    return queue_wait(queue, error);
+}
+
+/* The CPU's memory is dealt out as a GPU's is, here in slabs of 256 KiB. The last block needs most of one. */
+static void a_full_device_reuses_what_a_finished_attempt_borrowed(void) {
+    Device *device = device_open(DEVICE_CPU, &test_error);
+    CHECK(device);
+    device->traits.is_host = device->shuns_slabs = false;
+    device->room = 32 << 20;
+    Queue *busy = queue_open(device, &test_error), *resting = queue_open(device, &test_error);
+    CHECK(busy && resting && queue_borrow(busy, 1000).address);
+    CHECK(queue_attempt(resting, borrow_part_of_a_slab, resting, &test_error));
+    CHECK(queue_allocate(busy, device->room - device->memory).address);
+    CHECK(queue_borrow(busy, 180000).address && queue_wait(busy, &test_error));
+    queue_close(busy);
+    queue_close(resting);
+    device_close(device);
+}
+
 static void an_error_stays_with_its_queue(void) {
     Error error;
     HostBuffer small;
@@ -102,6 +123,7 @@ static const Test TESTS[] = {
     TEST(sort_is_stable_on_the_low_bits),
     TEST(min_and_max_keep_a_minus),
     TEST(a_small_device_does_not_hold_back_the_others),
+    TEST(a_full_device_reuses_what_a_finished_attempt_borrowed),
     TEST(an_error_stays_with_its_queue),
     TEST(lanes_share_scratch_memory),
     {0},
