@@ -50,8 +50,7 @@ static bool allocate(Stream *stream, bool on_host, size_t size, void **address, 
 }
 
 static void release(int number, bool on_host, DeviceMemory memory) {
-    (void)number;
-    (void)on_host;
+    (void)number, (void)on_host;
     free(memory.address);
 }
 
@@ -106,5 +105,14 @@ static bool wait_for(Stream *stream, Error *error) {
     return true;
 }
 
-const Backend CPU_BACKEND = {open_device, open_stream, close_stream, allocate, release,  copy,
-                             clear,       launch,      scan,         sort,     wait_for, NULL};
+const Backend CPU_BACKEND = {.open_device = open_device,
+                             .open_stream = open_stream,
+                             .close_stream = close_stream,
+                             .allocate = allocate,
+                             .release = release,
+                             .copy = copy,
+                             .clear = clear,
+                             .launch = launch,
+                             .scan = scan,
+                             .sort = sort,
+                             .wait = wait_for};

@@ -216,7 +216,17 @@ static bool sort(Stream *stream, const SortJob *job, DeviceMemory *workspace, Er
 }
 
 const Backend *cuda_backend(void) {
-    static const Backend backend = {open_device, open_stream, close_stream, allocate, release,  copy,
-                                    clear,       launch,      scan,         sort,     wait_for, launch_loop};
+    static const Backend backend = {.open_device = open_device,
+                                    .open_stream = open_stream,
+                                    .close_stream = close_stream,
+                                    .allocate = allocate,
+                                    .release = release,
+                                    .copy = copy,
+                                    .clear = clear,
+                                    .launch = launch,
+                                    .scan = scan,
+                                    .sort = sort,
+                                    .wait = wait_for,
+                                    .launch_loop = launch_loop};
     return &backend;
 }

@@ -71,8 +71,10 @@ bool make_pair_settings(const wfagpu_pair_options *options, PairSettings *settin
     for (size_t i = 0; i < sizeof costs / sizeof *costs; i++) unit = greatest_common_divisor(unit, costs[i]);
     *settings = (PairSettings){
         .kernel.mode = (PairMode)options->mode,
-        .kernel.penalties = {(p.mismatch + reward) / unit, scale_piece(p.first, reward, unit),
-                             scale_piece(p.second, reward, unit), p.two_pieces, 0},
+        .kernel.penalties = {.mismatch = (p.mismatch + reward) / unit,
+                             .first = scale_piece(p.first, reward, unit),
+                             .second = scale_piece(p.second, reward, unit),
+                             .two_pieces = p.two_pieces},
         .kernel.reward = reward / unit,
         .kernel.band = min32(options->band, 2 * WFAGPU_MAX_LENGTH),
         /* Even without a CIGAR, a traceback may be needed: for the start, the matches, or rescoring. */
