@@ -19,7 +19,6 @@ typedef struct {
     /* The first is the most significant. Those that a sort does not use are 0. */
     uint64_t words[MOST_KEY_WORDS];
 } SortKey;
-DEFINE_SPAN(SortKey, SortKey);
 
 KERNEL_FUNCTION bool key_before(const SortKey *a, const SortKey *b) {
     for (int i = 0; i < MOST_KEY_WORDS; i++)

@@ -1,6 +1,7 @@
 #include "sort/spill.h"
 
 #include <fcntl.h>
+#include <stdatomic.h>
 #include <unistd.h>
 
 #include "io/file/descriptor.h"

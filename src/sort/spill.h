@@ -3,8 +3,6 @@
 #ifndef SORT_SPILL_H
 #define SORT_SPILL_H
 
-#include <stdatomic.h>
-
 #include "sort/run.h"
 
 typedef struct {

@@ -24,8 +24,7 @@ static char *put_name(char *at, Text name) { return stpcpy(mempcpy(at, name.data
 static char *put_cigar(char *at, const wfagpu_alignment *a, char match) {
     for (size_t i = 0; i < a->cigar_length; i++) {
         const CigarKind kind = op_kind(a->cigar[i]);
-        at = put_field(at, op_length(a->cigar[i]),
-                       (char)(kind == CIGAR_EQUAL ? match : letter_of_op((CigarKind)kind)));
+        at = put_field(at, op_length(a->cigar[i]), (char)(kind == CIGAR_EQUAL ? match : letter_of_op(kind)));
     }
     return at;
 }

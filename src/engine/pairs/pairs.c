@@ -74,7 +74,7 @@ static bool upload_pairs(TierJob *job, const PairSettings *settings, const wfagp
     Queue *queue = job->queue;
     HostBuffer layout, letters;
     BatchSize size;
-    count = count < BATCH_PAIRS ? count : BATCH_PAIRS;
+    count = smaller(count, BATCH_PAIRS);
 
     if (!queue_borrow_host(queue, count * sizeof(Pair), &layout, error) ||
         !lay_out(job, settings, pairs, count, layout.data, &size, error) ||
