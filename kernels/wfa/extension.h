@@ -10,9 +10,8 @@
 #include "kernels/wfa/look_ahead.h"
 #include "kernels/wfa/traceback.h"
 
-enum {
-    UNKNOWN_PENALTY = 1
-}; /* for aligning a base with N, whatever the other scores; as in bwa and minimap2 */
+/* For aligning a base with N, whatever the other scores; as in bwa and minimap2. */
+enum { UNKNOWN_PENALTY = 1 };
 
 /* Penalties are given as positive numbers. */
 typedef struct {

@@ -67,8 +67,7 @@ static inline size_t fit_batch(const DeviceTraits *traits, size_t size, size_t m
 
 MUST_CHECK Queue *queue_open(Device *device, Error *error);
 
-/* A GPU starts this queue's kernels before those that wait in others. It is for brief work that many wait on.
- */
+/* For brief work that many wait on. A GPU starts this queue's kernels before those that wait in others. */
 MUST_CHECK Queue *queue_open_urgent(Device *device, Error *error);
 void queue_close(Queue *queue);
 const Device *queue_device(const Queue *queue);
@@ -127,7 +126,8 @@ typedef bool Attempt(void *context, Error *error);
 
 /* Recycles the queue, and runs work that borrows from it and ends by waiting for it. Work that outgrows its
  * share of memory is run again, once it can have the device to itself. So it must not wait for other threads,
- * and the device memory that it borrowed ends with it. */
+ * and the device memory that it borrowed ends with it: any thread that finds no room may take that back.
+ * Recycle the queue before it borrows device memory outside an attempt. */
 MUST_CHECK bool queue_attempt(Queue *queue, Attempt *attempt, void *context, Error *error);
 
 #define SPAN_FROM(source, Name, queue, count) \

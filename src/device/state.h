@@ -28,7 +28,7 @@ struct Device {
 
     pthread_mutex_t lock; /* for what follows */
     Heap heaps[MEMORY_KINDS];
-    Queue *resting; /* a list of the queues that are between attempts */
+    Queue *resting; /* a list of the queues that have not been recycled since an attempt ended */
     size_t memory, peak_memory;
     KernelTimes kernel_times;
 };

@@ -33,7 +33,7 @@ void record_sort_close(RecordSort *sort);
  * closed. */
 void record_sort_abandon(RecordSort *sort, Queue *const *queues);
 
-/* The size of the records that it takes best at once. */
+/* How many bytes of records to give record_sort_add() at once: what an open run holds. */
 size_t record_sort_part_size(const RecordSort *sort);
 
 /* Takes the records of some reads. Batches may come in any order: the reads' numbers in the input settle

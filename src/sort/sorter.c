@@ -160,7 +160,7 @@ static MergePlan plan_for(const Sorter *sorter, size_t runs) {
     return plan_merge(&sorter->limits, runs, sorter->memory_taken);
 }
 
-/* Of the oldest runs. */
+/* Plans a merge of the oldest `runs` runs. */
 static Merge merge_of(Sorter *sorter, size_t runs, Queue *const *queues) {
     const MergePlan plan = plan_for(sorter, runs);
     return (Merge){.runs = runs_of(sorter),
@@ -205,7 +205,8 @@ static void free_borrowed(const Sorter *sorter, Queue *const *queues) {
     for (int i = 0; i < sorter->limits.traits->workers; i++) queue_free_borrowed(queues[i]);
 }
 
-/* Runs stay in memory, unless the merge needs that. */
+/* Merges runs until one pass can take the rest. Runs stay in memory, unless spilling them lets a pass take
+ * more. */
 static bool prepare_last_merge(Sorter *sorter, Queue *const *queues, Error *error) {
     free_borrowed(sorter, queues);
     if (run_count(sorter) <= most_runs(sorter)) return true;

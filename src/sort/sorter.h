@@ -32,7 +32,7 @@ MUST_CHECK bool sorter_add(Sorter *sorter, int worker, size_t size, Error *error
  * the same device as before. */
 MUST_CHECK bool sorter_finish(Sorter *sorter, Queue *const *queues, Error *error);
 
-/* In place of that, only frees it. */
+/* Frees the open runs' device memory without sorting them, in place of sorter_finish(). */
 void sorter_abandon(Sorter *sorter, Queue *const *queues);
 
 /* After sorter_finish(), passes all items to the sink in order, and adds what was spilled to `counts`. */

@@ -1,4 +1,4 @@
-/* The job behind `wfagpu pairs`.  */
+/* The job behind `wfagpu pairs`. */
 #ifndef COMMANDS_PAIRS_PAIRS_H
 #define COMMANDS_PAIRS_PAIRS_H
 
