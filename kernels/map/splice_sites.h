@@ -77,7 +77,7 @@ KERNEL_FUNCTION int32_t first_intron_from(const Reference *reference, int64_t po
 
 /* Whether three quarters of some bases are A, or T. A poly-A tail would find such an exon near any gene. */
 KERNEL_FUNCTION bool is_like_poly_a(U64View words, int64_t start, int32_t length) {
-    const uint64_t each_a = 0x1111111111111111U, each_t = 0x8888888888888888U;
+    const uint64_t each_a = in_every_base(CODE_A), each_t = in_every_base(CODE_T);
     int32_t a = 0, t = 0;
     for (int32_t at = 0; at < length; at += BASES_PER_WORD) {
         const uint64_t bases = first_bases(bases_at(words, (uint64_t)(start + at)), length - at);

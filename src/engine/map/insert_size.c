@@ -89,7 +89,7 @@ static MeasuredPair longest_of(const MeasuredPair *pairs, size_t count) {
 /* The insert at which the library's furthest peak beyond `main_end` ends, or 0 if it has none. Each locus
  * counts once. */
 static int32_t end_of_far_peaks(MeasuredPair *sorted, size_t count, int32_t main_end) {
-    const size_t rare = count / PEAK_RARITY, needed = rare > PEAK_LOCI ? rare : PEAK_LOCI;
+    const size_t rare = count / PEAK_RARITY, needed = larger(rare, PEAK_LOCI);
     while (count > 0 && sorted[count - 1].insert > FURTHEST_PEAK) count--;
     for (; count > 0 && sorted->insert <= main_end; count--) sorted++;
     qsort(sorted, count, sizeof *sorted, by_start);

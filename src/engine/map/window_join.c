@@ -10,8 +10,9 @@ static Cigar cigar_in(const JoinedAlignment *own) {
 static bool take_mapping(JoinedAlignment *own, ReadRegion window, MappedBatch mapped, const Mapping *mapping,
                          Error *error) {
     const uint32_t *first = mapped.details + mapping->first_op, *last = first + mapping->cigar_ops - 1;
-    const int32_t before = op_kind(*first) == CIGAR_SOFT_CLIP ? op_length(*first++) : 0,
-                  after = op_kind(*last) == CIGAR_SOFT_CLIP ? op_length(*last--) : 0;
+    const int32_t before = soft_clip_in(*first), after = soft_clip_in(*last);
+    first += before > 0;
+    last -= after > 0;
     *own = (JoinedAlignment){.bases = {window.start + (mapping->reverse ? after : before),
                                        window.end - (mapping->reverse ? before : after)},
                              .contig = mapping->contig,
