@@ -151,8 +151,8 @@ KERNEL_FUNCTION void finish_seeding(Team team, const Shortlist *list, uint32_t i
     const Batch *batch = list->batch;
     state.ungapped = shortlist_finish(team, list, ungapped_slots(batch, item));
     if (state.ungapped == batch->mapper.caps.ungapped) /* what a full list turned away is unseen too */
-        state.unseen_loss = min32(filtered_loss, batch->mapper.scoring.match * list->read->length -
-                                                     best_turned_away(list, state.ungapped));
+        state.unseen_loss =
+            min32(filtered_loss, batch->mapper.scoring.match * list->read->length - best_turned_away(list));
     if (team_leads(team)) AT(batch->states, item) = state;
     note_ungapped(team, batch, list->read, ungapped_of(batch, item, state.ungapped));
 }

@@ -191,10 +191,9 @@ KERNEL_FUNCTION int32_t listed_score(const Shortlist *list, int32_t i) {
     return (int32_t)(AT(list->ranks, i) >> LOCUS_BITS);
 }
 
-/* The best estimate_diagonal() that a locus can have which was offered but did not make the list; 0 if the
- * list is not full. */
-KERNEL_FUNCTION int32_t best_turned_away(const Shortlist *list, int32_t kept) {
-    return kept < (int32_t)list->loci.length ? 0 : (int32_t)(list->rank_to_beat >> LOCUS_BITS);
+/* The best estimate_diagonal() that a locus can have which a full list has turned away. */
+KERNEL_FUNCTION int32_t best_turned_away(const Shortlist *list) {
+    return (int32_t)(list->rank_to_beat >> LOCUS_BITS);
 }
 
 KERNEL_FUNCTION Ungapped listed_ungapped(const Shortlist *list, int32_t i) {
