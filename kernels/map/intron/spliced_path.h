@@ -7,8 +7,8 @@
 #ifndef KERNELS_MAP_INTRON_SPLICED_PATH_H
 #define KERNELS_MAP_INTRON_SPLICED_PATH_H
 
-#include "kernels/map/extend/gapped.h"
 #include "kernels/map/intron/task.h"
+#include "kernels/map/trace_memory.h"
 
 enum {
     COLUMN_BITS = 8,

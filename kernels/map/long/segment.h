@@ -8,8 +8,8 @@
 #ifndef KERNELS_MAP_LONG_SEGMENT_H
 #define KERNELS_MAP_LONG_SEGMENT_H
 
-#include "kernels/map/extend/gapped.h"
 #include "kernels/map/long/splice.h"
+#include "kernels/map/trace_memory.h"
 
 enum {
     STEP_BASES = 384,  /* most segments are shorter; the traceback matrix grows with it */

@@ -6,7 +6,7 @@
 #ifndef KERNELS_MAP_SELECT_CLIP_GAP_H
 #define KERNELS_MAP_SELECT_CLIP_GAP_H
 
-#include "kernels/map/extend/junction.h"
+#include "kernels/map/seed/ungapped.h"
 
 enum {
     /* The second piece opens at twice the cost and extends at half, as in minimap2's preset for short reads.

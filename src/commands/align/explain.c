@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "kernels/map/select/pairing.h"
 #include "kernels/records/reported.h"

@@ -3,7 +3,6 @@
 #define ENGINE_MAP_UPLOAD_H
 
 #include "engine/map/map.h"
-#include "kernels/map/extend/gapped.h"
 
 /* The reads of a batch, described in a buffer for upload. */
 typedef struct {
