@@ -32,7 +32,11 @@ static bool add_records(ReferenceBuilder *builder, Reads *reads, Queue *queue, B
 bool read_reference_fastq(ReferenceBuilder *builder, Source *source, Error *error) {
     Device *cpu = device_open(DEVICE_CPU, error);
     Queue *queue = cpu ? queue_open(cpu, error) : NULL;
-    if (!queue) return source_close(source), device_close(cpu), false;
+    if (!queue) {
+        source_close(source);
+        device_close(cpu);
+        return false;
+    }
     Chunking chunking = chunking_on(cpu, 1, BATCH_BASES);
     chunking.max_record_size = LONGEST_RECORD;
     Reads reads;

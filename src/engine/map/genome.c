@@ -119,7 +119,8 @@ bool genome_close_circles(Genome *genome, const bool *circular, Error *error) {
         memset(words.items + end + added, 0xff, room * sizeof(uint64_t));
         *contig = (Interval){contig->start + (int64_t)added * BASES_PER_WORD,
                              contig->end + (int64_t)added * BASES_PER_WORD};
-        repeat_start(words, *contig, ((int32_t *)genome->overlaps.data)[i] = overlap);
+        ((int32_t *)genome->overlaps.data)[i] = overlap;
+        repeat_start(words, *contig, overlap);
         end = first;
     }
     return check_genome_size(0, genome->length, error);

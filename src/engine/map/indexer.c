@@ -90,14 +90,13 @@ static bool upload_reference(void *indexers, size_t device, int worker, Error *e
     if (!queue_set_open(&indexer->queues, &alone,
                         min32(indexer->threads, min32(traits->workers, traits->queues)), error))
         return false;
-    reference->bases = ALLOCATE(U64, indexer->queues.queues[0], genome->words.size / sizeof(uint64_t));
-    reference->contigs = ALLOCATE(Interval, indexer->queues.queues[0], contig_count(genome));
-    reference->alts = ALLOCATE(Byte, indexer->queues.queues[0], genome->alts.size);
-    reference->overlaps = ALLOCATE(I32, indexer->queues.queues[0], genome->overlaps.size / sizeof(int32_t));
-    reference->introns_by_start =
-        ALLOCATE(Intron, indexer->queues.queues[0], genome->introns.size / sizeof(Intron));
-    reference->introns_by_end =
-        ALLOCATE(Intron, indexer->queues.queues[0], reference->introns_by_start.length);
+    Queue *queue = indexer->queues.queues[0];
+    reference->bases = ALLOCATE(U64, queue, genome->words.size / sizeof(uint64_t));
+    reference->contigs = ALLOCATE(Interval, queue, contig_count(genome));
+    reference->alts = ALLOCATE(Byte, queue, genome->alts.size);
+    reference->overlaps = ALLOCATE(I32, queue, genome->overlaps.size / sizeof(int32_t));
+    reference->introns_by_start = ALLOCATE(Intron, queue, genome->introns.size / sizeof(Intron));
+    reference->introns_by_end = ALLOCATE(Intron, queue, reference->introns_by_start.length);
     return upload(indexer, MEMORY_OF(reference->introns_by_start), &genome->introns, error) &&
            upload(indexer, MEMORY_OF(reference->introns_by_end), &genome->introns_by_end, error) &&
            upload(indexer, MEMORY_OF(reference->overlaps), &genome->overlaps, error) &&
@@ -150,9 +149,10 @@ typedef struct {
 } PartitionJob;
 
 static bool attempt_sorting(void *context, Error *error) {
-    const Indexer *indexer = ((PartitionJob *)context)->indexer;
-    Queue *queue = ((PartitionJob *)context)->queue;
-    const size_t partition = ((PartitionJob *)context)->partition;
+    const PartitionJob *job = context;
+    const Indexer *indexer = job->indexer;
+    Queue *queue = job->queue;
+    const size_t partition = job->partition;
     const uint32_t first = indexer->partition_starts[partition],
                    count = indexer->partition_starts[partition + 1] - first;
     PartitionArgs args = {.reference = indexer->deal.reference,
