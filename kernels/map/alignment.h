@@ -116,10 +116,11 @@ KERNEL_FUNCTION int32_t whole_read_score(const Mapper *mapper, const Candidate *
                               : score_with_clips(&mapper->scoring, candidate, read_length);
 }
 
+/* A ranking key has a score in its upper 32 bits, and below that a tie-break and an index. */
 enum {
-    INDEX_BITS = 13,
-    MOST_TIE_BREAK = (1 << (32 - INDEX_BITS)) - 1
-}; /* the index numbers a read's candidates */
+    INDEX_BITS = 13, /* enough to number a read's candidates */
+    MOST_TIE_BREAK = (1 << (32 - INDEX_BITS)) - 1,
+};
 
 KERNEL_FUNCTION int64_t key_with_tie_break(int32_t score, int32_t tie_break, int32_t index) {
     return (int64_t)score * ((int64_t)1 << 32) + ((int64_t)tie_break << INDEX_BITS | index);

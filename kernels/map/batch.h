@@ -22,7 +22,7 @@
 
 enum {
     LONGEST_AUTO_SHORT_READ = 320, /* Illumina's longest are 301 */
-    /* A short read has room for one from each mate rescue, besides one for each ungapped extension. */
+    /* A read has a slot for a candidate from each mate rescue, and from each ungapped extension. */
     RESCUED_CANDIDATES = 16,
     /* Primary and supplementary alignments of a read; each one's SA tag lists all the others. */
     MAX_PIECES = 1000,

@@ -32,7 +32,7 @@ DEFINE_SPAN(Mapping, Mapping);
  * kernels again from choose_alignments. */
 typedef struct {
     uint32_t non_primary_mappings, cigar_ops, details;
-    uint32_t rejected_reads; /* by select/thresholds.h, for which it does so too */
+    uint32_t rejected_reads; /* by select/thresholds.h; if there are any, the kernels run again too */
 } PoolUse;
 DEFINE_SPAN(PoolUse, PoolUse);
 

@@ -81,7 +81,8 @@ KERNEL_FUNCTION void print_secondaries(Printer *printer, const Record *record) {
     if (entries > 0) end_text_tag(printer);
 }
 
-/* The tags of SAM and BAM that PAF lacks, or has elsewhere. ../sort/depth.h finds MC after the read's own. */
+/* The tags of SAM and BAM that PAF lacks, or has elsewhere. ../sort/depth.h skips the tags before MC, and
+ * knows only the types that are written here. */
 KERNEL_FUNCTION void print_sam_tags(Printer *printer, const Record *record) {
     const RecordBatch *batch = record->batch;
     const Mapping *mapping = record->mapping;

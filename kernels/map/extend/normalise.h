@@ -13,10 +13,10 @@ enum {
     SLIDE_DROP = 2, /* mismatches. On the way to its true position, a gap meets only the read's own errors. */
     LEAST_LONG_GAP = 8, /* a shorter gap comes from one WFA extension, which has already weighed it against
                            its neighbours */
-    NEAR_GAPS = 16, /* bases between two such gaps that cancel, within which mismatches may score as well */
+    NEAR_GAPS = 16, /* bases between two short gaps that cancel, within which mismatches may score as well */
     /* In a long read, a longer gap or run of N costs a candidate no more, since it is one event. */
     LONGEST_CHARGED_GAP = 100,
-    FURTHEST_MERGE = 4096, /* bases between any two gaps; bounds the work in long tandem repeats */
+    FURTHEST_MERGE = 4096, /* bases between gaps that merge; bounds the work in long tandem repeats */
 };
 
 /* An insertion beside a deletion can be optimal, but many tools reject it. So a base of each is paired up

@@ -11,8 +11,8 @@
 enum {
     REALIGNED_BASES = 24, /* of each path; chance seldom carries one further into an intron */
     END_BASES = 192,      /* that are searched at a chain's end; a longer exon would have been seeded */
-    WEAK_CHAIN_RATIO =
-        8, /* a chain that scores less, against a read of up to 1 kb, gets no search at its ends */
+    /* A chain's ends are not searched if it scores under an eighth of the read's length, up to 1 kb. */
+    WEAK_CHAIN_RATIO = 8,
     MOST_SPLICED_BASES = 512, /* in one segment. With more between its paths, the alignment is split there. */
 };
 
@@ -25,8 +25,8 @@ typedef struct {
     int32_t ops;
     uint32_t last_op;
     int32_t in_read, in_reference;
-    int32_t
-        matched; /* the read's bases up to where the path stopped, or met a deletion that may be an intron */
+    /* The read's bases up to where the path stopped, or met a deletion that may be an intron. */
+    int32_t matched;
 } KeptPath;
 
 KERNEL_FUNCTION KeptPath kept_of(U32View ops) {

@@ -181,8 +181,8 @@ KERNEL_FUNCTION void splice_read(Team team, const Batch *batch, uint32_t item, T
     OpsLeft left = {item * room, item * room + (uint32_t)spliced_ops_for(own.read.length)};
     const ByteView tried = SCRATCH(Byte, &team, count);
     FOR_LANES (team, i, 0, count) AT(tried, i) = false;
-    const int32_t leading =
-        best_score(team, mapper, &own); /* before splicing, so that equal copies fare alike */
+    /* This is taken before any splicing, so that equal copies fare alike. */
+    const int32_t leading = best_score(team, mapper, &own);
     for (int32_t attempt = 0; attempt < MOST_SPLICED; attempt++) {
         int64_t best = INT64_MIN;
         FOR_LANES (team, i, 0, count) {

@@ -17,8 +17,8 @@ enum {
         1 << 16, /* between two bands; no path pays for such a deletion, and its cost fits in 32 bits */
 };
 
-/* The steps within a cell, in their order. The traceback matrix has the column from which an intron comes
- * above these. */
+/* The flags of a cell in the traceback matrix, in the order of its steps. The bits above them hold the column
+ * from which its intron comes. */
 enum {
     CELL_INSERTED = 1, /* the row's base is inserted, and not aligned */
     CELL_INSERTION_GOES_ON = 2,

@@ -1,5 +1,6 @@
 /* How a long read gets its candidates. The host cuts it into subsequences, which make a batch of short reads.
  *
+ *     estimate_error_rates from the read's qualities                           error_rate.h
  *     seed_subsequences    ungapped extensions, as for a short read            subsequences.h
  *     count_chain_nodes    each extension is a node for chaining
  *     key_chain_nodes      the device then sorts the nodes by position

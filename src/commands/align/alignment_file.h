@@ -19,8 +19,7 @@ typedef struct {
     DuplicateMetrics duplicates;
 } AlignmentFile;
 
-/* Writes the header, and on the way learns the reads' format. Close the
- * file even if this fails. */
+/* Writes the header, and on the way learns the reads' format. Close the file even if this fails. */
 MUST_CHECK bool alignment_file_open(AlignmentFile *file, const AlignOptions *options, Output *output,
                                     const Aligner *aligner, Reads *reads, Error *error);
 void alignment_file_close(AlignmentFile *file);

@@ -10,9 +10,10 @@ typedef struct {
     Buffer alts;     /* a byte for each contig: whether it is an ALT contig. Zero until the caller sets it. */
     Buffer overlaps; /* as in Reference; empty until genome_close_circles() */
     Buffer words;    /* the packed bases */
-    Buffer introns, introns_by_end; /* of Intron; in any order, and empty, until genome_sort_introns() */
-    int64_t length;                 /* in bases, counting the N between contigs */
-    int64_t open_start;             /* of the contig that is being added */
+    Buffer introns;  /* of Intron; in any order until genome_sort_introns() */
+    Buffer introns_by_end; /* empty until then */
+    int64_t length;        /* in bases, counting the N between contigs */
+    int64_t open_start;    /* of the contig that is being added */
 } Genome;
 
 static inline size_t contig_count(const Genome *genome) { return genome->contigs.size / sizeof(Interval); }

@@ -6,9 +6,8 @@
 #include "kernels/map/trace_memory.h"
 
 /* For all workers of the queue's device, once its memory is shared among them. Wait for the queue before
- * another uses the pool. It lasts until it is freed or the device is closed, and is empty on the CPU or if
- * memory is short once so much is taken from their shares.
- */
+ * another uses the pool. It lasts until it is freed or the device is closed. It is empty on the CPU, or if
+ * the workers' memory, less `taken_from_workers`, is too little. */
 TracePool allocate_trace_pool(Queue *queue, size_t taken_from_workers);
 void free_trace_pool(TracePool pool, Queue *queue);
 
