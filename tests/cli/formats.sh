@@ -135,6 +135,14 @@ test_aligned_reads_are_mapped_afresh_or_refused() {
     refused 2 'this is SAM' ref.fa <(samtools view -h first.bam)
 }
 
+test_no_comment_doubles_a_tag() {
+    fastq $'long de:f:0.5\tcs:Z::5\ttp:A:S\tcg:Z:5M' "$(bases NC_001416.1:1001-2000)" >reads.fq
+    align -C --cs lambda.fa reads.fq
+    equal "$(columns 16-)" 'de:f:0 cs:Z::1000 tp:A:S cg:Z:5M,'
+    align -C --format paf lambda.fa reads.fq
+    equal "$(columns 15-)" 'tp:A:P cg:Z:1000M de:f:0 cs:Z::5,'
+}
+
 test_comments_become_tags() {
     local read
     read=$(bases NC_001416.1:101-160)

@@ -6,7 +6,8 @@
 
 void list_written_tags(const AlignOptions *options, char names[WRITTEN_TAGS_SIZE]) {
     const UmiSource umi = options->style.umi;
-    snprintf(names, WRITTEN_TAGS_SIZE, "NMMDASXSMCMQmsSAXACG%s%s%s",
+    snprintf(names, WRITTEN_TAGS_SIZE, "NMMDASXSMCMQmsSAXACGde%s%s%s%s%s",
+             options->style.cs != CS_NONE ? "cs" : "", options->style.paf ? "tpcg" : "",
              options->read_sets[0].read_group.size > 0 ? "RG" : "",
              options->style.spliced   ? "NHHIts"
              : options->map.bisulfite ? "XMXRXGYD"
