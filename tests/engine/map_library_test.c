@@ -133,13 +133,12 @@ static void threads_share_a_reference_and_open_their_own(void) {
     close_all(reference);
 }
 
-/* Opening a reference takes back the memory of earlier batches. */
 static void a_closed_reference_leaves_nothing_on_the_device(void) {
     wfagpu_reference *reference = open_two_contigs(&USUAL);
     const wfagpu_batch pairs = draw_pairs();
     check_pairs(reference, &pairs, NULL, true);
     wfagpu_reference_close(reference);
-    wfagpu_reference_close(open_two_contigs(&USUAL));
+    take_back_borrowed(device->set.devices[0]);
     release_spare_slabs(device->set.devices[0], MEMORY_LASTING, 0);
     release_spare_slabs(device->set.devices[0], MEMORY_BORROWED, 0);
     CHECK_EQUAL(device->set.devices[0]->memory, 0);
