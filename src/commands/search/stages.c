@@ -7,7 +7,7 @@
 
 /* Bounds memory where hits are dense: a batch with more output waits for its turn, and writes as it goes. */
 static size_t most_output_held(const Scan *scan) {
-    enum { LEAST = 8 << 20, BYTES_PER_LETTER = 4 };
+    enum { LEAST = 8 << 20, BYTES_PER_LETTER = 8 }; /* about a full list of hits, as BED */
     return larger(LEAST, BYTES_PER_LETTER * scan->text.size);
 }
 

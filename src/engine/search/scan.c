@@ -10,7 +10,7 @@ enum {
     LEAST_SEGMENT = 32,
     SEGMENTS_PER_TEAM = 256,    /* eight for each of a warp's threads, which evens out their work */
     HEAVY_SLICES_PER_TEAM = 32, /* with more, every thread has a heavy bucket of its own to verify */
-    LETTERS_PER_HIT = 16,       /* the list's 12 bytes for a hit then take less memory than the text */
+    LETTERS_PER_HIT = 8,        /* many patterns from a human genome hit nearly so often, in its repeats */
     LETTERS_PER_BLOCK = 4,      /* many patterns list a block for every tenth letter of a genome */
     LEAST_SWEEP = 512,          /* letters for a thread, beside which its start costs little */
     LEAST_HITS = 1 << 14,       /* keeps a small batch from overflowing its list again and again */
